@@ -1,0 +1,44 @@
+// Pure operations on registers: every instruction and library function that touches no memory.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace gpulab::sim {
+
+// Operations work on this many lanes at once. A warp of 64 lanes takes two calls.
+constexpr int laneGroup = 32;
+
+// How an operand's lanes are stored, and how a literal is converted for it. Types of up to 32 bits take a uint32_t a
+// lane: an operation ignores the bits above its type when it reads, and sign- or zero-extends to 32 bits when it
+// writes. A predicate is 0 or 1.
+enum class ValueType : std::uint8_t { Bits32, Bits64, Float32, Float64 };
+
+constexpr int laneBytes(ValueType type) { return type == ValueType::Bits32 || type == ValueType::Float32 ? 4 : 8; }
+
+// The hardware unit that the profile charges an operation's FLOPs to.
+enum class Unit : std::uint8_t { None, Fp16, Fp32, Fp64, Sfu, Tensor };
+
+// `operands` points to the results and then the sources, in PTX's order, each laneGroup lanes long and aligned to 32
+// bytes. No result overlaps a source. Lanes that are switched off hold garbage, so no input may trap.
+using LaneFunction = void (*)(void* const* operands, std::uint32_t variant);
+
+struct Operation {
+  LaneFunction run = nullptr;
+  std::uint32_t variant = 0;  // Passed to run: modifiers that are too rare to deserve a function each.
+  std::vector<ValueType> results;
+  std::vector<ValueType> sources;
+  Unit unit = Unit::None;
+  int flopsPerLane = 0;
+  bool acrossLanes = false;  // A matrix instruction: all lanes of the group must run it together.
+};
+
+// For an opcode with its modifiers, such as "add.rn.ftz.f32". Operands in braces count one by one.
+std::optional<Operation> findInstruction(std::string_view opcode);
+
+// For a function of libdevice, such as "__nv_sinf".
+std::optional<Operation> findLibraryFunction(std::string_view name);
+
+}  // namespace gpulab::sim

@@ -1,0 +1,36 @@
+// Texture addressing and filtering.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace gpulab::sim {
+
+struct Texture {
+  enum class Channel : std::uint8_t { Signed, Unsigned, Float };
+  enum class Addressing : std::uint8_t { Wrap, Clamp, Mirror, Border };
+
+  std::array<std::size_t, 3> extent{1, 1, 1};  // In texels.
+  std::size_t rowBytes = 0;                    // A slice is extent[1] rows.
+  Channel channel = Channel::Float;
+  int channelBytes = 4;
+  int channelCount = 1;
+  std::array<Addressing, 3> addressing{};
+  std::array<float, 4> border{};
+  bool linearFilter = false;
+  bool normalizedCoordinates = false;
+  bool readAsNormalizedFloat = false;
+};
+
+// Four channels, as the bits of floats or of 32-bit integers.
+using Texel = std::array<std::uint32_t, 4>;
+
+// tex1D, tex2D and tex3D. `layer` selects the slice of a layered texture of one or two dimensions.
+Texel sampleTexture(const Texture& texture, const std::byte* texels, int dimensions, std::array<float, 3> position,
+                    int layer = 0);
+
+// tex1Dfetch: zero outside the texture.
+Texel fetchTexel(const Texture& texture, const std::byte* texels, std::int32_t index);
+
+}  // namespace gpulab::sim
