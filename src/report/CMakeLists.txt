@@ -1,0 +1,25 @@
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(fmt 8 REQUIRED)
+
+file(GLOB_RECURSE data_files CONFIGURE_DEPENDS data/*)
+add_custom_command(
+  OUTPUT embedded_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/data -DOUTPUT=embedded_files.cpp
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+  DEPENDS embed.cmake ${data_files}
+  VERBATIM)
+
+add_library(gpulab_report STATIC
+  counters.cpp
+  explain.cpp
+  finding_text.cpp
+  palette.cpp
+  report_json.cpp
+  sim_report.cpp
+  source_files.cpp
+  unicode.cpp
+  wording.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
+target_compile_features(gpulab_report PUBLIC cxx_std_20)
+target_include_directories(gpulab_report PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+target_link_libraries(gpulab_report PUBLIC nlohmann_json::nlohmann_json PRIVATE fmt::fmt)

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "report/counters.h"
+#include "report/finding.h"
+
+namespace gpulab::report {
+
+struct Occupancy {
+  std::uint64_t blocksPerSm = 0, warpsPerSm = 0, maxWarpsPerSm = 0;
+  std::string limitedBy;  // "warps", "blocks", "registers" or "shared memory"
+  std::uint64_t registersPerThread = 0;
+  std::string registersFrom;  // "ptxas" or "estimate"
+  std::uint64_t sharedBytesPerBlock = 0;
+};
+
+// One warp's costliest request on a line.
+struct Access {
+  bool shared = false;
+  bool store = false;
+  std::uint64_t bytes = 0;                              // Of one lane.
+  std::vector<std::optional<std::uint64_t>> addresses;  // One a lane; nothing for an inactive lane.
+  std::uint64_t cost = 0, ideal = 0;                    // Sectors, or wavefronts in shared memory.
+  Index3 block{};
+  std::uint64_t warp = 0;
+};
+
+// One warp at a branch where its lanes disagreed.
+struct Divergence {
+  std::string active, taken;  // '0' or '1' for each lane.
+  Index3 block{};
+  std::uint64_t warp = 0;
+};
+
+struct LineProfile {
+  std::string file;
+  int line = 0;
+  Counters counters;
+  std::optional<Access> worstAccess;
+  std::optional<Divergence> divergence;
+};
+
+struct Launch {
+  std::string kernel;
+  Index3 grid{}, block{};
+  std::uint64_t dynamicSharedBytes = 0, stream = 0;
+  std::string device;
+  std::uint64_t warpSize = 0;
+  std::uint64_t mostBytesReadByAThread = 0;
+  bool counted = false;  // Without it, only bytesRead and bytesWritten are set among the counters.
+  Counters counters;
+  std::optional<Occupancy> occupancy;
+  std::vector<LineProfile> lines;
+  std::string json;  // As the simulator wrote it, so that a report keeps the fields that are not named above.
+};
+
+// A step of the stream timeline.
+struct Operation {
+  std::uint64_t id = 0;
+  std::string kind, name;
+  std::uint64_t stream = 0, bytes = 0;
+  bool pageable = false;
+  std::vector<std::uint64_t> after;
+  std::string file;
+  int line = 0;
+};
+
+}  // namespace gpulab::report
