@@ -1,0 +1,60 @@
+// CUDA's keywords and version macros, in terms of clang's attributes.
+#pragma once
+
+#define CUDA_VERSION 12000
+
+#ifdef __CUDA__
+
+#ifndef __CUDACC__
+#define __CUDACC__ 1
+#endif
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 0
+#define __CUDACC_VER_BUILD__ 0
+#define __CUDACC_EXTENDED_LAMBDA__ 1
+
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+
+// The host's copy of a managed variable is the variable. It gets pages of its own, so that the runtime can guard them.
+#ifdef __CUDA_ARCH__
+#define __managed__ __attribute__((device))
+#else
+#define __managed__ __attribute__((device, section("gpulab_managed"), aligned(4096)))
+#endif
+
+// The standard library writes __attribute__((__noinline__)), which survives only a keyword or an empty macro.
+#if !__has_feature(cuda_noinline_keyword)
+#define __noinline__
+#endif
+
+// Our own functions leave no trace in the line table, so a finding inside one names the caller's line.
+#define GPULAB_DEVICE __attribute__((device, always_inline, nodebug)) inline
+#define GPULAB_HOST_DEVICE __attribute__((host, device, always_inline, nodebug)) inline
+
+#else
+
+#define __host__
+#define __device__
+#define __global__
+#define __shared__
+#define __constant__
+#define __managed__
+#define __launch_bounds__(...)
+#define GPULAB_HOST_DEVICE inline
+
+#endif
+
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+
+// Hints to a code generator that the simulator does not have.
+#define __grid_constant__
+#define __inline_hint__
+#define __maxnreg__(registers)
+#define __device_builtin__

@@ -1,0 +1,83 @@
+// The functions that divide a group into smaller ones.
+#pragma once
+
+#include "tile_groups.h"
+
+namespace gpulab_sim {
+
+// The one maker of subgroups, whose constructors are not public.
+struct Partitioner {
+  using Group = cooperative_groups::thread_group;
+  using Coalesced = cooperative_groups::coalesced_group;
+
+  static GPULAB_DEVICE Group tileOfBlock(unsigned size) {
+    auto kind = static_cast<int>(size) > warpSize ? Group::Kind::Warps : Group::Kind::Lanes;
+    return {kind, size, rankInBlock() & (size - 1), lanesOfTile(size)};
+  }
+
+  template <class Tile>
+  static GPULAB_DEVICE Tile fixedTile(unsigned rankInParent, unsigned parentSize) {
+    constexpr unsigned size = Tile::size();
+    return {tileOfBlock(size), rankInParent / size, (parentSize + size - 1) / size};
+  }
+
+  static GPULAB_DEVICE Coalesced ofLanes(unsigned long long lanes, unsigned index = 0, unsigned siblingCount = 1) {
+    return {{Group::Kind::Lanes, static_cast<unsigned>(__popcll(lanes)), rankAmong(lanes), lanes}, index, siblingCount};
+  }
+
+  static GPULAB_DEVICE Coalesced tileOfLanes(const Group& parent, unsigned size) {
+    unsigned index = parent.rank / size;
+    unsigned first = index * size;
+    unsigned last = min(first + size, static_cast<unsigned>(parent.count)) - 1;
+    unsigned long long span = (2ULL << laneOfRank(parent.lanes, last)) - (1ULL << laneOfRank(parent.lanes, first));
+    return ofLanes(parent.lanes & span, index, (parent.count + size - 1) / size);
+  }
+
+  static GPULAB_DEVICE Group tileOfAny(const Group& parent, unsigned size) {
+    if (parent.kind == Group::Kind::Lanes) return tileOfLanes(parent, size);
+    return tileOfBlock(size);
+  }
+
+  template <class Label>
+  static GPULAB_DEVICE Coalesced byLabel(const Group& parent, Label label) {
+    unsigned long long peers = __match_any_sync(parent.lanes, label);
+    unsigned long long leaders = __ballot_sync(parent.lanes, rankAmong(peers) == 0);
+    return ofLanes(peers, __popcll(leaders & ((peers & (0 - peers)) - 1)), __popcll(leaders));
+  }
+
+  static GPULAB_DEVICE Coalesced byPredicate(const Group& parent, bool predicate) {
+    return ofLanes(__match_any_sync(parent.lanes, predicate), predicate, 2);
+  }
+};
+
+}  // namespace gpulab_sim
+
+namespace cooperative_groups {
+
+template <unsigned Size, class Parent>
+GPULAB_DEVICE thread_block_tile<Size, Parent> tiled_partition(const Parent& parent) {
+  return gpulab_sim::Partitioner::fixedTile<thread_block_tile<Size, Parent>>(parent.thread_rank(), parent.size());
+}
+
+GPULAB_DEVICE thread_group tiled_partition(const thread_group& parent, unsigned size) {
+  return gpulab_sim::Partitioner::tileOfAny(parent, size);
+}
+
+GPULAB_DEVICE coalesced_group tiled_partition(const coalesced_group& parent, unsigned size) {
+  return gpulab_sim::Partitioner::tileOfLanes(parent, size);
+}
+
+GPULAB_DEVICE thread_block_tile<1> this_thread() { return tiled_partition<1>(this_thread_block()); }
+
+GPULAB_DEVICE coalesced_group coalesced_threads() { return gpulab_sim::Partitioner::ofLanes(__activemask64()); }
+
+template <class Label>
+GPULAB_DEVICE coalesced_group labeled_partition(const gpulab_sim::Subgroup& parent, Label label) {
+  return gpulab_sim::Partitioner::byLabel(parent, label);
+}
+
+GPULAB_DEVICE coalesced_group binary_partition(const gpulab_sim::Subgroup& parent, bool predicate) {
+  return gpulab_sim::Partitioner::byPredicate(parent, predicate);
+}
+
+}  // namespace cooperative_groups

@@ -1,0 +1,20 @@
+// Everything that nvcc gives a .cu file without being asked. A plain C++ file gets the attributes and vector types.
+#pragma once
+
+#include "attributes.h"
+#include "vector_types.h"
+
+#ifdef __CUDA__
+// Comes first: it declares device overloads that must precede the standard library's own.
+#include "math_library.h"
+// The rest, in any order.
+#include "atomics.h"
+#include "c_library.h"
+#include "integer_intrinsics.h"
+#include "memory_intrinsics.h"
+#include "texture_fetch.h"
+#include "thread_indices.h"
+#include "warp_intrinsics.h"
+#endif
+
+using cudaTextureObject_t = unsigned long long;

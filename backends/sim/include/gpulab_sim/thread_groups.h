@@ -1,0 +1,119 @@
+// The group of any kind, and the two that a launch makes: the block and the grid.
+#pragma once
+
+#include "language.h"
+
+namespace gpulab_sim {
+
+GPULAB_DEVICE unsigned rankInBlock() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
+GPULAB_DEVICE unsigned threadsInBlock() { return blockDim.x * blockDim.y * blockDim.z; }
+GPULAB_DEVICE void syncGrid() { asm volatile("gpulab.grid.sync;" : : : "memory"); }
+
+// A tile of several warps meets at a barrier of its own. Numbering the tiles as nodes of a binary tree over the
+// largest block keeps tiles of different sizes apart, and takes barriers 1 to 31.
+GPULAB_DEVICE void syncWarpsOfTile(unsigned size) {
+  asm volatile("bar.sync %0, %1;" : : "r"((1024 + rankInBlock()) / size), "r"(size) : "memory");
+}
+
+struct Partitioner;
+
+}  // namespace gpulab_sim
+
+namespace cooperative_groups {
+
+// Each derived group hides these functions with ones that need not ask what kind it is.
+class thread_group {
+ public:
+  GPULAB_DEVICE unsigned long long size() const { return count; }
+  GPULAB_DEVICE unsigned long long num_threads() const { return count; }
+  GPULAB_DEVICE unsigned long long thread_rank() const { return rank; }
+
+  GPULAB_DEVICE void sync() const {
+    if (kind == Kind::Lanes) {
+      __syncwarp(lanes);
+    } else if (kind == Kind::Block) {
+      __syncthreads();
+    } else if (kind == Kind::Warps) {
+      gpulab_sim::syncWarpsOfTile(count);
+    } else {
+      gpulab_sim::syncGrid();
+    }
+  }
+
+ protected:
+  friend gpulab_sim::Partitioner;
+  enum class Kind { Lanes, Warps, Block, Grid };
+
+  GPULAB_DEVICE thread_group(Kind kind, unsigned long long count, unsigned long long rank, unsigned long long lanes = 0)
+      : kind(kind), count(count), rank(rank), lanes(lanes) {}
+
+  Kind kind;
+  unsigned long long count;
+  unsigned long long rank;
+  unsigned long long lanes;  // The members, if they are within a warp.
+};
+
+// Hardware before compute capability 8.0 needs it for tiles of several warps.
+template <unsigned MaxBlockSize = 1024>
+struct block_tile_memory {};
+
+class thread_block : public thread_group {
+ public:
+  struct arrival_token {};
+
+  GPULAB_DEVICE thread_block() : thread_group(Kind::Block, size(), thread_rank()) {}
+
+  static GPULAB_DEVICE void sync() { __syncthreads(); }
+  static GPULAB_DEVICE unsigned size() { return gpulab_sim::threadsInBlock(); }
+  static GPULAB_DEVICE unsigned num_threads() { return gpulab_sim::threadsInBlock(); }
+  static GPULAB_DEVICE unsigned thread_rank() { return gpulab_sim::rankInBlock(); }
+  static GPULAB_DEVICE dim3 group_index() { return blockIdx; }
+  static GPULAB_DEVICE dim3 thread_index() { return threadIdx; }
+  static GPULAB_DEVICE dim3 group_dim() { return blockDim; }
+  static GPULAB_DEVICE dim3 dim_threads() { return blockDim; }
+  static GPULAB_DEVICE arrival_token barrier_arrive() { return {}; }
+  static GPULAB_DEVICE void barrier_wait(arrival_token&&) { __syncthreads(); }
+};
+
+class grid_group : public thread_group {
+ public:
+  struct arrival_token {};
+
+  GPULAB_DEVICE grid_group() : thread_group(Kind::Grid, size(), thread_rank()) {}
+
+  // The simulator itself reports a grid barrier in a launch that was not cooperative.
+  static GPULAB_DEVICE bool is_valid() { return true; }
+  static GPULAB_DEVICE void sync() { gpulab_sim::syncGrid(); }
+  static GPULAB_DEVICE unsigned long long num_blocks() { return 1ULL * gridDim.x * gridDim.y * gridDim.z; }
+  static GPULAB_DEVICE unsigned long long block_rank() {
+    return (1ULL * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  }
+  static GPULAB_DEVICE unsigned long long size() { return num_blocks() * gpulab_sim::threadsInBlock(); }
+  static GPULAB_DEVICE unsigned long long num_threads() { return size(); }
+  static GPULAB_DEVICE unsigned long long thread_rank() {
+    return block_rank() * gpulab_sim::threadsInBlock() + gpulab_sim::rankInBlock();
+  }
+  static GPULAB_DEVICE dim3 group_dim() { return gridDim; }
+  static GPULAB_DEVICE dim3 dim_blocks() { return gridDim; }
+  static GPULAB_DEVICE dim3 block_index() { return blockIdx; }
+  static GPULAB_DEVICE dim3 dim_threads() {
+    return {gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z};
+  }
+  static GPULAB_DEVICE dim3 thread_index() {
+    return {blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
+            blockIdx.z * blockDim.z + threadIdx.z};
+  }
+  static GPULAB_DEVICE arrival_token barrier_arrive() { return {}; }
+  static GPULAB_DEVICE void barrier_wait(arrival_token&&) { gpulab_sim::syncGrid(); }
+};
+
+GPULAB_DEVICE thread_block this_thread_block() { return {}; }
+
+template <unsigned MaxBlockSize>
+GPULAB_DEVICE thread_block this_thread_block(block_tile_memory<MaxBlockSize>&) {
+  return {};
+}
+
+GPULAB_DEVICE grid_group this_grid() { return {}; }
+
+}  // namespace cooperative_groups
