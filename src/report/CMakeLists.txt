@@ -13,7 +13,16 @@ add_library(gpulab_report STATIC
   counters.cpp
   explain.cpp
   finding_text.cpp
+  html_page.cpp
+  kernel_profile.cpp
+  page/finding_section.cpp
+  page/html.cpp
+  page/kernel_section.cpp
+  page/timeline.cpp
+  page/warp_pictures.cpp
   palette.cpp
+  profile_facts.cpp
+  profile_text.cpp
   report_json.cpp
   sim_report.cpp
   source_files.cpp

@@ -1,0 +1,150 @@
+#include "report/page/kernel_section.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "report/page/warp_pictures.h"
+#include "report/profile_facts.h"
+#include "report/wording.h"
+
+namespace gpulab::report {
+namespace {
+
+constexpr int contextLines = 3;
+
+struct Column {
+  std::string_view heading;
+  std::uint64_t (*value)(const Counters&);
+  bool (*costly)(const Counters&);
+};
+
+bool never(const Counters&) { return false; }
+
+// Those in which the kernel has anything to show.
+std::vector<Column> columnsOf(const KernelProfile& kernel) {
+  std::vector<Column> columns = {
+      {"instructions", [](const Counters& c) { return c.instructions; }, never},
+      {"sectors", [](const Counters& c) { return c.globalSectors(); }, isUncoalesced},
+      {"conflicts", [](const Counters& c) { return c.bankConflicts; }, hasManyConflicts},
+      {"divergent", [](const Counters& c) { return c.divergentBranches; }, divergesOften},
+      {"atomics", [](const Counters& c) { return c.atomics(); }, never},
+      {"local bytes", [](const Counters& c) { return c.localBytes(); }, usesLocalArrays},
+      {"FLOPs", [](const Counters& c) { return c.flops(); }, never},
+  };
+  std::erase_if(columns, [&](const Column& column) { return column.value(kernel.counters) == 0; });
+  return columns;
+}
+
+Html factTiles(const std::vector<Fact>& facts) {
+  Html tiles;
+  std::string unused;
+  for (const Fact& fact : facts) {
+    if (fact.headline == "none") {
+      unused += (unused.empty() ? "" : ", ") + fact.label;
+    } else {
+      tiles += html("<div class='tile{}'><dt>{}</dt><dd><b>{}</b>{}</dd></div>", fact.costly ? " costly" : "",
+                    fact.label, fact.headline, fact.detail);
+    }
+  }
+  return html("<dl class='tiles'>{}</dl>{}", tiles,
+              unused.empty() ? Html() : html("<p class='caption'>None: {}.</p>", unused));
+}
+
+Html figure(const Picture& picture) {
+  return html("<figure><h4>{}</h4><div class='scroll'>{}</div><figcaption class='caption'>{}</figcaption></figure>",
+              picture.title, picture.svg, picture.caption);
+}
+
+// Each with a bar for the line's share of the kernel's total.
+Html countCells(const KernelProfile& kernel, const Counters& counters) {
+  Html cells;
+  for (const Column& column : columnsOf(kernel)) {
+    const std::uint64_t value = column.value(counters);
+    const double share = std::min(1.0, static_cast<double>(value) / column.value(kernel.counters));
+    cells += value == 0
+                 ? html("<span class='count'></span>")
+                 : html("<span class='count bar{}' style='--share:{}%' title='{} {}, {} of the kernel'>{}</span>",
+                        column.costly(counters) ? " costly" : "", 100 * share, withCommas(value), column.heading,
+                        percent(share), abbreviated(value));
+  }
+  return cells;
+}
+
+// A line that did more than index arithmetic opens, to show its facts and pictures.
+Html sourceRow(const KernelProfile& kernel, const LineProfile& line, SourceFiles& sources) {
+  const Html cells = html("<span class='number'>{}</span><span class='code'>{}</span>{}",
+                          line.line > 0 ? std::to_string(line.line) : "?", highlighted(codeOf(line, sources)),
+                          countCells(kernel, line.counters));
+  Html more;
+  bool costly = false;
+  for (const Fact& fact : lineFacts(line.counters, kernel.warpSize)) {
+    more += html("<p class='fact{}'><span>{}</span><b>{}</b><span>{}</span></p>", fact.costly ? " costly" : "",
+                 fact.label, fact.headline, fact.detail);
+    costly = costly || fact.costly;
+  }
+  if (line.worstAccess) more += figure(accessPicture(*line.worstAccess));
+  if (line.divergence) more += figure(divergencePicture(*line.divergence));
+  if (more.empty()) return html("<div class='row'>{}</div>\n", cells);
+  return html("<details><summary class='row{}'>{}</summary><div class='more'>{}</div></details>\n",
+              costly ? " hot" : "", cells, more);
+}
+
+// The kernel's lines in one file, with a few around them.
+Html listing(const KernelProfile& kernel, const std::string& file, SourceFiles& sources) {
+  std::map<int, LineProfile> shown;
+  for (const LineProfile& line : kernel.lines) {
+    if (line.file != file) continue;
+    shown[line.line] = line;
+    for (int near = line.line - contextLines; line.line > 0 && near <= line.line + contextLines; ++near) {
+      if (sources.line(file, near)) shown.try_emplace(near, LineProfile{file, near, {}, {}, {}});
+    }
+  }
+  Html rows;
+  for (const auto& [number, line] : shown) {
+    if (!rows.empty() && !shown.contains(number - 1))
+      rows += html("<div class='row'><span class='number'>⋮</span></div>");
+    rows += sourceRow(kernel, line, sources);
+  }
+  Html headings;
+  for (const Column& column : columnsOf(kernel)) headings += html("<span class='count'>{}</span>", column.heading);
+  return html(
+      "<div class='card listing scroll'><div class='rows'><div class='row heading'><span class='file'>{}</span>{}</div>"
+      "{}</div></div>",
+      displayPath(file), headings, rows);
+}
+
+Html adviceCard(const Advice& advice, SourceFiles& sources) {
+  const LineProfile& line = *advice.line;
+  Html picture;
+  if (line.worstAccess && advice.waste == (line.worstAccess->shared ? Waste::bankConflicts : Waste::sectors)) {
+    picture = figure(accessPicture(*line.worstAccess));
+  } else if (line.divergence && advice.waste == Waste::divergence) {
+    picture = figure(divergencePicture(*line.divergence));
+  }
+  return html(
+      "<article class='card advice costly'><h3><span class='badge'>line {}</span> <span class='code'>{}</span></h3>"
+      "<p>{}</p>{}</article>\n",
+      line.line, highlighted(trimmed(codeOf(line, sources))), advice.text, picture);
+}
+
+}  // namespace
+
+Html kernelSection(const KernelProfile& kernel, const std::string& id, SourceFiles& sources) {
+  Html body = factTiles(kernelFacts(kernel));
+  std::set<std::string> files;
+  for (const LineProfile& line : kernel.lines) {
+    if (files.insert(line.file).second) body += listing(kernel, line.file, sources);
+  }
+  if (!files.empty())
+    body += html(
+        "<p class='caption'>A bar is the line's share of the kernel. Click a line marked ▸ to see what its warps "
+        "did.</p>");
+  for (const Advice& advice : adviceFor(kernel)) body += adviceCard(advice, sources);
+  return html(
+      "<section class='kernel' id='{}'><h2><small>kernel</small> <code>{}</code></h2><p "
+      "class='lead'>{}</p>{}</section>\n",
+      id, kernel.name, launchSummary(kernel), body);
+}
+
+}  // namespace gpulab::report

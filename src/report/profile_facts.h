@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/kernel_profile.h"
+#include "report/source_files.h"
+
+// Counters put into words, for the terminal and the page alike. All text here is printable.
+namespace gpulab::report {
+
+struct Fact {
+  std::string label;     // "global loads"
+  std::string headline;  // "13% coalesced", or "none"
+  std::string detail;    // "32 requests, 1,024 sectors (32 a request)"
+  bool costly = false;
+};
+
+// Every topic, even where nothing was counted.
+std::vector<Fact> kernelFacts(const KernelProfile& kernel);
+
+// Only what happened on the line; nothing for plain index arithmetic.
+std::vector<Fact> lineFacts(const Counters& counters, std::uint64_t warpSize);
+
+// The line's source, or why there is none.
+std::string codeOf(const LineProfile& line, SourceFiles& sources);
+
+std::string launchSummary(const KernelProfile& kernel);  // "2 launches of 4 blocks of 256 threads"
+std::string deviceSummary(const KernelProfile& kernel);  // "a simulated h100, with warps of 32 lanes"
+
+// What to try on the line that wastes the most, for each kind of waste.
+enum class Waste { sectors, bankConflicts, divergence, localMemory };
+struct Advice {
+  Waste waste;
+  const LineProfile* line;
+  std::string text;
+};
+std::vector<Advice> adviceFor(const KernelProfile& kernel);
+
+bool isUncoalesced(const Counters& counters);
+bool hasManyConflicts(const Counters& counters);
+bool divergesOften(const Counters& counters);
+bool usesLocalArrays(const Counters& counters);
+
+struct Term {
+  std::string_view word;
+  std::string_view meaning;
+};
+const std::vector<Term>& profileTerms();
+
+}  // namespace gpulab::report

@@ -1,0 +1,93 @@
+#include "report/profile_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/profile_facts.h"
+#include "report/unicode.h"
+#include "report/wording.h"
+
+namespace gpulab::report {
+namespace {
+
+constexpr std::size_t labelWidth = 15;
+constexpr std::size_t headlineWidth = 19;
+
+// `text` from column `indent` on, wrapped; later lines start with `margin`, which is `marginWidth` wide.
+std::string hanging(std::string_view text, std::size_t indent, const std::string& margin = "",
+                    std::size_t marginWidth = 0) {
+  std::string result;
+  for (const std::string& line : wrapped(text, terminalWidth - std::min(indent, terminalWidth / 2 + 10))) {
+    if (!result.empty()) result += margin + std::string(indent - marginWidth, ' ');
+    result += line + '\n';
+  }
+  return result;
+}
+
+// A '!' marks what is costly, for output without colour.
+std::string factsText(const std::vector<Fact>& facts, const std::string& margin, std::size_t marginWidth,
+                      const Palette& palette) {
+  std::string text;
+  for (const Fact& fact : facts) {
+    text += margin + (fact.costly ? palette.warning("! ") : "  ") + fmt::format("{:{}}", fact.label, labelWidth);
+    text += fact.costly ? palette.warning(fact.headline) : fact.headline;
+    if (fact.detail.empty()) {
+      text += '\n';
+      continue;
+    }
+    const std::size_t width = std::max(headlineWidth, fact.headline.size() + 2);
+    text += std::string(width - fact.headline.size(), ' ');
+    text += hanging(fact.detail, marginWidth + 2 + labelWidth + width, margin, marginWidth);
+  }
+  return text;
+}
+
+std::string linesText(const KernelProfile& kernel, SourceFiles& sources, const Palette& palette) {
+  std::size_t digits = 2;
+  for (const LineProfile& line : kernel.lines) digits = std::max(digits, std::to_string(line.line).size());
+  const auto margin = [&](std::string_view number) { return palette.margin(fmt::format("{:>{}} |", number, digits)); };
+
+  std::string text;
+  const std::string* file = nullptr;
+  for (const LineProfile& line : kernel.lines) {
+    const std::vector<Fact> facts = lineFacts(line.counters, kernel.warpSize);
+    if (facts.empty()) continue;
+    if (file == nullptr || *file != line.file) {
+      text += fmt::format("\n{:{}}{} {}\n", "", digits, palette.margin("-->"), displayPath(line.file));
+    }
+    file = &line.file;
+    const std::string code = codeOf(line, sources);
+    text += margin(line.line == 0 ? "?" : std::to_string(line.line)) + ' ';
+    text += palette.strong(clipped(trimmed(code), terminalWidth - digits - 3)) + '\n';
+    text += factsText(facts, margin("") + ' ', digits + 3, palette);
+  }
+  return text;
+}
+
+std::string kernelText(const KernelProfile& kernel, SourceFiles& sources, const Palette& palette) {
+  std::string text = palette.good("kernel") + ' ' + palette.strong(printable(kernel.name)) + '\n';
+  text += "  " + hanging(launchSummary(kernel), 2) + '\n';
+  text += factsText(kernelFacts(kernel), "", 0, palette) + linesText(kernel, sources, palette) + '\n';
+  for (const Advice& advice : adviceFor(kernel)) {
+    const std::string place = displayPlace(advice.line->file, advice.line->line);
+    text += palette.strong("help:") + ' ' + hanging(place + ": " + advice.text, 6);
+  }
+  return text.ends_with("\n\n") ? text : text + '\n';
+}
+
+}  // namespace
+
+std::string profileText(const std::vector<Launch>& launches, SourceFiles& sources, const Palette& palette) {
+  const std::vector<KernelProfile> kernels = profileKernels(launches);
+  if (kernels.empty()) return "No kernel ran, so there is nothing to profile.\n";
+  std::string text;
+  for (const KernelProfile& kernel : kernels) text += kernelText(kernel, sources, palette);
+  text += hanging(fmt::format("Counted on {}. A ! marks likely waste.", deviceSummary(kernels.front())), 0);
+  for (const Term& term : profileTerms()) {
+    text += palette.faint(fmt::format("  {:{}}{}", term.word, labelWidth, term.meaning)) + '\n';
+  }
+  return text;
+}
+
+}  // namespace gpulab::report
