@@ -1,0 +1,197 @@
+// cvt. The common forms have loops of their own, and the rest share one routine that rounds in software.
+#include <algorithm>
+
+#include "arithmetic/decoders.h"
+
+namespace gpulab::sim {
+namespace {
+
+using std::int32_t;
+using std::int64_t;
+using std::uint32_t;
+using std::uint64_t;
+
+struct Conversion {
+  Scalar to;
+  Scalar from;
+  Rounding rounding;
+  std::uint8_t toWhole : 1;  // The rounding is to a whole number: .rni and its kin.
+  std::uint8_t flushes : 1;
+  std::uint8_t saturates : 1;
+  std::uint8_t relu : 1;
+  std::uint8_t staysFinite : 4;
+};
+
+// The integer types are listed in pairs, each twice as wide as the last.
+int integerBits(Scalar type) { return 8 << (static_cast<int>(type) - static_cast<int>(Scalar::S8)) / 2; }
+
+uint64_t extended(Scalar type, uint64_t bits) {
+  int spare = 64 - integerBits(type);
+  return isSigned(type) ? static_cast<uint64_t>(static_cast<int64_t>(bits << spare) >> spare) : bits << spare >> spare;
+}
+
+uint64_t largestOf(Scalar type) { return ~uint64_t{0} >> (64 - integerBits(type) + static_cast<int>(isSigned(type))); }
+
+uint64_t clampedInteger(Scalar type, bool negative, uint64_t magnitude) {
+  if (!negative) return std::min(magnitude, largestOf(type));
+  return isSigned(type) ? 0 - std::min(magnitude, largestOf(type) + 1) : 0;
+}
+
+double roundedToWhole(double value, Rounding rounding) {
+  switch (rounding) {
+    case Rounding::TowardZero: return std::trunc(value);
+    case Rounding::Down: return std::floor(value);
+    case Rounding::Up: return std::ceil(value);
+    default: return std::rint(value);
+  }
+}
+
+uint64_t finishFloat(Conversion conversion, uint64_t bits) {
+  FloatFormat format = formatOf(conversion.to);
+  if (conversion.flushes != 0 && conversion.to == Scalar::F32) bits = format.flushSubnormal(bits);
+  if (conversion.saturates != 0) bits = format.encode(saturate(format.decode(bits)));
+  if (conversion.relu != 0 && (bits & format.signBit()) != 0) bits = 0;
+  if (conversion.staysFinite != 0 && (bits & ~format.signBit()) == format.infinity()) bits--;
+  return conversion.to == Scalar::Tf32 ? bits << 13 : bits;
+}
+
+uint64_t convertInteger(Conversion conversion, uint64_t bits) {
+  bits = extended(conversion.from, bits);
+  bool negative = isSigned(conversion.from) && static_cast<int64_t>(bits) < 0;
+  uint64_t magnitude = negative ? 0 - bits : bits;
+  if (!isInteger(conversion.to)) {
+    return finishFloat(conversion, formatOf(conversion.to).encode(negative, magnitude, 0, conversion.rounding));
+  }
+  return conversion.saturates != 0 ? clampedInteger(conversion.to, negative, magnitude) : extended(conversion.to, bits);
+}
+
+// Where a double is involved, a NaN keeps its sign and what fits of its payload, or becomes the integer with only its
+// top bit set.
+uint64_t convertNan(Conversion conversion, uint64_t bits) {
+  bool wide = conversion.from == Scalar::F64 || bitsOf(conversion.to) == 64;
+  if (isInteger(conversion.to))
+    return wide ? extended(conversion.to, uint64_t{1} << (integerBits(conversion.to) - 1)) : 0;
+  FloatFormat from = formatOf(conversion.from);
+  FloatFormat to = formatOf(conversion.to);
+  if (!wide) return finishFloat(conversion, to.canonicalNan());
+  uint64_t payload = bits << (64 - from.fractionBits) >> (64 - to.fractionBits);
+  uint64_t sign = (bits & from.signBit()) != 0 ? to.signBit() : 0;
+  return finishFloat(conversion, sign | to.infinity() | to.smallestNormal() >> 1 | payload);
+}
+
+uint64_t convert(Conversion conversion, uint64_t bits) {
+  if (isInteger(conversion.from)) return convertInteger(conversion, bits);
+  if (conversion.flushes != 0 && conversion.from == Scalar::F32) bits = floatFormat.flushSubnormal(bits);
+  double value = formatOf(conversion.from).decode(bits);
+  if (std::isnan(value)) return convertNan(conversion, bits);
+  if (conversion.toWhole != 0) value = roundedToWhole(value, conversion.rounding);
+  if (!isInteger(conversion.to))
+    return finishFloat(conversion, formatOf(conversion.to).encode(value, conversion.rounding));
+  uint64_t magnitude = std::abs(value) < 0x1p64 ? static_cast<uint64_t>(std::abs(value)) : ~uint64_t{0};
+  return clampedInteger(conversion.to, value < 0, magnitude);
+}
+
+template <class To, class From>
+MaybeOperation anyConversion(Conversion conversion) {
+  return lanewise(conversion, [](Conversion options, From a) { return static_cast<To>(convert(options, a)); });
+}
+
+MaybeOperation decodeRare(Conversion conversion) {
+  bool fromWide = bitsOf(conversion.from) == 64;
+  if (isPair(conversion.to)) {
+    return lanewise(conversion, [](Conversion options, uint32_t high, uint32_t low) {
+      return static_cast<uint32_t>(convert(options, high) << 16 | convert(options, low));
+    });
+  }
+  if (bitsOf(conversion.to) == 64) {
+    return fromWide ? anyConversion<uint64_t, uint64_t>(conversion) : anyConversion<uint64_t, uint32_t>(conversion);
+  }
+  return fromWide ? anyConversion<uint32_t, uint64_t>(conversion) : anyConversion<uint32_t, uint32_t>(conversion);
+}
+
+template <class To, class From>
+MaybeOperation cast() {
+  return lanewise([](From a) { return static_cast<To>(a); });
+}
+
+template <class Decode>
+MaybeOperation forAnyInteger(Scalar type, Decode decode) {
+  if (type == Scalar::S8) return decode(std::int8_t{});
+  if (type == Scalar::U8) return decode(std::uint8_t{});
+  return forInteger(type, decode);
+}
+
+template <class From>
+MaybeOperation decodeFromInteger(Conversion conversion) {
+  if (isInteger(conversion.to)) return forAnyInteger(conversion.to, []<class To>(To) { return cast<To, From>(); });
+  if (conversion.rounding != Rounding::NearestEven) return std::nullopt;
+  if (conversion.to == Scalar::F32) return cast<float, From>();
+  if (conversion.to == Scalar::F64) return cast<double, From>();
+  return std::nullopt;
+}
+
+template <class To, class From>
+MaybeOperation changePrecision() {
+  return lanewiseUnlessNan<To>(
+      [](From a) { return static_cast<To>(a); },
+      [](From a) {
+        using FromBits = std::conditional_t<sizeof(From) == 4, uint32_t, uint64_t>;
+        using ToBits = std::conditional_t<sizeof(To) == 4, uint32_t, uint64_t>;
+        Conversion conversion{};
+        conversion.to = sizeof(To) == 4 ? Scalar::F32 : Scalar::F64;
+        conversion.from = sizeof(From) == 4 ? Scalar::F32 : Scalar::F64;
+        return std::bit_cast<To>(static_cast<ToBits>(convert(conversion, std::bit_cast<FromBits>(a))));
+      });
+}
+
+int32_t truncateToInt(float value) {
+  auto inRange = static_cast<int32_t>(std::abs(value) < 0x1p31F ? value : 0);
+  return value >= 0x1p31F ? INT32_MAX : value <= -0x1p31F ? INT32_MIN : inRange;
+}
+
+// Multiplying moves the exponent into float's range, and normalises a subnormal.
+float widenHalf(uint32_t bits) {
+  float magnitude = std::bit_cast<float>((bits & 0x7fff) << 13) * 0x1p112F;
+  magnitude = magnitude >= 0x1p16F ? (magnitude > 0x1p16F ? NAN : INFINITY) : magnitude;
+  return canonical(std::bit_cast<float>(std::bit_cast<uint32_t>(magnitude) | (bits & 0x8000) << 16));
+}
+
+MaybeOperation decodeCommon(Conversion conversion) {
+  using enum Scalar;
+  auto is = [&](Scalar to, Scalar from, Rounding rounding = Rounding::NearestEven) {
+    return conversion.to == to && conversion.from == from && conversion.rounding == rounding;
+  };
+  if (is(F64, F32)) return changePrecision<double, float>();
+  if (is(F32, F64)) return changePrecision<float, double>();
+  if (is(F32, F16)) return lanewise([](uint32_t a) { return widenHalf(a); });
+  if (is(F32, Bf16)) return lanewise([](uint32_t a) { return a << 16; });
+  if (is(S32, F32, Rounding::TowardZero)) return lanewise([](float a) { return truncateToInt(a); });
+  return forAnyInteger(conversion.from, [&]<class From>(From) { return decodeFromInteger<From>(conversion); });
+}
+
+}  // namespace
+
+MaybeOperation decodeConversion(Opcode& opcode) {
+  if (!opcode.is("cvt", 2) || isPair(opcode.types[1]) || opcode.types[1] == Scalar::Tf32) return std::nullopt;
+  if (opcode.types[0] == Scalar::Pred || opcode.types[1] == Scalar::Pred) return std::nullopt;
+  auto wholeRounding = opcode.takeOneOf({"rni", "rzi", "rmi", "rpi"});
+  Rounding rounding = wholeRounding        ? static_cast<Rounding>(*wholeRounding)
+                      : opcode.take("rna") ? Rounding::NearestAway
+                                           : opcode.takeRounding().value_or(Rounding::NearestEven);
+  Conversion conversion{opcode.types[0],           opcode.types[1],         rounding,
+                        wholeRounding.has_value(), opcode.take("ftz"),      opcode.take("sat"),
+                        opcode.take("relu"),       opcode.take("satfinite")};
+
+  MaybeOperation operation;
+  if ((conversion.flushes | conversion.saturates | conversion.relu | conversion.staysFinite) == 0) {
+    operation = decodeCommon(conversion);
+  }
+  if (!operation) operation = decodeRare(conversion);
+  if (operation) {
+    operation->results[0] = valueTypeFor(conversion.to);
+    for (ValueType& source : operation->sources) source = valueTypeFor(conversion.from);
+  }
+  return operation;
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,189 @@
+// mma.sync: D = A * B + C on tiles that are spread over 32 lanes. B and D have 8 columns.
+#include <algorithm>
+#include <array>
+
+#include "arithmetic/decoders.h"
+
+namespace gpulab::sim {
+namespace {
+
+using std::uint32_t;
+using std::uint8_t;
+
+constexpr int columns = 8;
+constexpr int maxRows = 16;
+constexpr int maxDepth = 32;
+
+struct Product {
+  Scalar left;
+  Scalar right;
+  Scalar sum;
+  uint8_t rowGroups : 2;    // Of 8 rows.
+  uint8_t depthGroups : 5;  // Of 4 registers' worth, one from each lane of a quad.
+  uint8_t saturates : 1;
+
+  int rows() const { return 8 * rowGroups; }
+  int leftRegisters() const { return rowGroups * depthGroups; }
+  int sumRegisters() const { return sum == Scalar::F16 ? rowGroups : 2 * rowGroups; }
+};
+
+int elementsPerRegister(Scalar type) { return std::max(32 / bitsOf(type), 1); }
+
+// Every element type fits a double exactly.
+double readElement(Scalar type, void* operand, int lane, int index) {
+  if (type == Scalar::F64) return lanesOf<double>(operand)[lane];
+  uint32_t word = lanesOf<uint32_t>(operand)[lane];
+  switch (type) {
+    case Scalar::S8: return static_cast<std::int8_t>(word >> (8 * index));
+    case Scalar::U8: return static_cast<uint8_t>(word >> (8 * index));
+    case Scalar::S32: return static_cast<std::int32_t>(word);
+    case Scalar::Tf32: return tensorFloatFormat.decode(word >> 13);
+    default: return formatOf(type).decode(word >> (16 * index));
+  }
+}
+
+// Zero takes no part in choosing the exponent that the terms are aligned to.
+constexpr int exponentOfZero = -1000;
+
+int exponentOf(double value, Scalar type) {
+  if (value == 0) return exponentOfZero;
+  return std::max(static_cast<int>(std::bit_cast<std::uint64_t>(value) >> 52 & 0x7ff) - 1023,
+                  formatOf(type).minExponent());
+}
+
+// A row of A or a column of B.
+struct Line {
+  std::array<double, maxDepth> values;
+  std::array<int, maxDepth> exponents;
+};
+
+// A register holds part of 8 lines: a quad of lanes for each, with neighbours along the depth.
+void gatherLines(Scalar type, void* const* registers, int lineGroups, int depthGroups, Line* lines) {
+  int packing = elementsPerRegister(type);
+  for (int index = 0; index < lineGroups * depthGroups; index++) {
+    for (int lane = 0; lane < laneGroup; lane++) {
+      Line& line = lines[index % lineGroups * 8 + lane / 4];
+      for (int element = 0; element < packing; element++) {
+        int depth = (index / lineGroups * 4 + lane % 4) * packing + element;
+        line.values[depth] = readElement(type, registers[index], lane, element);
+        line.exponents[depth] = exponentOf(line.values[depth], type);
+      }
+    }
+  }
+}
+
+// As Hopper's tensor cores do it: the exact products and the addend are aligned to the largest exponent among them,
+// cut off 25 bits below it, and added without further error.
+double alignedSum(const Line& row, const Line& column, int depth, double addend, Scalar sumType) {
+  int largest = exponentOf(addend, sumType);
+  for (int k = 0; k < depth; k++) largest = std::max(largest, row.exponents[k] + column.exponents[k]);
+  largest = std::clamp(largest, -300, 300);
+  double scale = powerOfTwo(25 - largest);
+  double unaligned = addend;
+  for (int k = 0; k < depth; k++) unaligned += row.values[k] * column.values[k];
+  if (!std::isfinite(unaligned)) return unaligned;
+
+  std::int64_t total = static_cast<std::int32_t>(addend * scale);
+  for (int k = 0; k < depth; k++) total += static_cast<std::int32_t>(row.values[k] * column.values[k] * scale);
+  return static_cast<double>(total) * powerOfTwo(largest - 25);
+}
+
+// The bits of one element of D.
+std::uint64_t multiplyLines(Product product, const Line& row, const Line& column, int depth, double addend) {
+  if (product.sum == Scalar::F64) {
+    for (int k = 0; k < depth; k++) {
+      addend = canonical(std::fma(row.values[k], column.values[k], addend), column.values[k], addend, row.values[k]);
+    }
+    return std::bit_cast<std::uint64_t>(addend);
+  }
+  if (product.sum == Scalar::S32) {
+    for (int k = 0; k < depth; k++) addend += row.values[k] * column.values[k];
+    return static_cast<std::int64_t>(product.saturates != 0 ? std::clamp<double>(addend, INT32_MIN, INT32_MAX)
+                                                            : addend);
+  }
+  double sum = alignedSum(row, column, depth, addend, product.sum);
+  if (product.sum == Scalar::F16) return halfFormat.encode(sum);
+  return floatFormat.encode(sum, std::abs(sum) < 0x1p128 ? Rounding::TowardZero : Rounding::NearestEven);
+}
+
+void multiplyTiles(void* const* operands, uint32_t variant) {
+  auto product = std::bit_cast<Product>(variant);
+  void* const* left = operands + product.sumRegisters();
+  void* const* right = left + product.leftRegisters();
+  void* const* addends = right + product.depthGroups;
+  std::array<Line, maxRows> rowsOfA;
+  std::array<Line, columns> columnsOfB;
+  gatherLines(product.left, left, product.rowGroups, product.depthGroups, rowsOfA.data());
+  gatherLines(product.right, right, 1, product.depthGroups, columnsOfB.data());
+
+  int depth = 4 * product.depthGroups * elementsPerRegister(product.left);
+  int packing = elementsPerRegister(product.sum);
+  for (int row = 0; row < product.rows(); row++) {
+    for (int column = 0; column < columns; column++) {
+      int lane = row % 8 * 4 + column / 2;
+      int element = row / 8 * 2 + column % 2;
+      double addend = readElement(product.sum, addends[element / packing], lane, element % packing);
+      std::uint64_t bits = multiplyLines(product, rowsOfA[row], columnsOfB[column], depth, addend);
+      if (product.sum == Scalar::F64) {
+        lanesOf<std::uint64_t>(operands[element])[lane] = bits;
+      } else {
+        uint32_t& word = lanesOf<uint32_t>(operands[element / packing])[lane];
+        word = static_cast<uint32_t>(element % packing == 0 ? bits : bits << 16 | word);
+      }
+    }
+  }
+}
+
+struct Shape {
+  std::string_view name;
+  int rows;
+  int depth;
+  Scalar input;
+};
+
+constexpr Shape shapes[] = {{"m16n8k8", 16, 8, Scalar::F16},  {"m16n8k16", 16, 16, Scalar::F16},
+                            {"m16n8k8", 16, 8, Scalar::Bf16}, {"m16n8k16", 16, 16, Scalar::Bf16},
+                            {"m16n8k4", 16, 4, Scalar::Tf32}, {"m16n8k8", 16, 8, Scalar::Tf32},
+                            {"m8n8k16", 8, 16, Scalar::S8},   {"m16n8k16", 16, 16, Scalar::S8},
+                            {"m16n8k32", 16, 32, Scalar::S8}, {"m8n8k4", 8, 4, Scalar::F64}};
+
+Scalar withoutSignedness(Scalar type) { return type == Scalar::U8 ? Scalar::S8 : type; }
+
+bool canAccumulate(Scalar sum, Scalar input) {
+  if (input == Scalar::S8) return sum == Scalar::S32;
+  if (input == Scalar::F64) return sum == Scalar::F64;
+  return sum == Scalar::F32 || (sum == Scalar::F16 && input == Scalar::F16);
+}
+
+}  // namespace
+
+MaybeOperation decodeMatrix(Opcode& opcode) {
+  if (!opcode.is("mma", 4) || !opcode.take("sync") || !opcode.take("aligned")) return std::nullopt;
+  if (!opcode.take("row") || !opcode.take("col")) return std::nullopt;
+  Scalar sum = opcode.types[0];
+  Scalar input = withoutSignedness(opcode.types[1]);
+  if (opcode.types[3] != sum || withoutSignedness(opcode.types[2]) != input || !canAccumulate(sum, input))
+    return std::nullopt;
+
+  for (const Shape& shape : shapes) {
+    if (shape.input != input || !opcode.take(shape.name)) continue;
+    Product product{opcode.types[1],
+                    opcode.types[2],
+                    sum,
+                    static_cast<uint8_t>(shape.rows / 8),
+                    static_cast<uint8_t>(shape.depth / 4 / elementsPerRegister(input)),
+                    sum == Scalar::S32 && opcode.take("satfinite")};
+    Operation operation{.run = multiplyTiles,
+                        .variant = std::bit_cast<uint32_t>(product),
+                        .results = std::vector(product.sumRegisters(), valueTypeFor(sum)),
+                        .sources = std::vector(product.leftRegisters() + product.depthGroups, valueTypeFor(input)),
+                        .unit = Unit::Tensor,
+                        .flopsPerLane = 2 * shape.rows * columns * shape.depth / laneGroup,
+                        .acrossLanes = true};
+    for (ValueType addend : operation.results) operation.sources.push_back(addend);
+    return operation;
+  }
+  return std::nullopt;
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,101 @@
+// Arithmetic on half and bfloat16, alone and in pairs. It is done in double, and rounded once.
+#include "arithmetic/decoders.h"
+
+namespace gpulab::sim {
+namespace {
+
+using std::uint32_t;
+
+enum class Limit : std::uint8_t { None, Saturate, Relu };
+
+struct Modifiers {
+  Scalar type;
+  bool flushes;
+  Limit limit;
+  bool keepsNan;
+};
+
+template <class Function, class... Bits>
+uint32_t applyToOne(Modifiers modifiers, Function function, Bits... operands) {
+  FloatFormat format = formatOf(modifiers.type);
+  auto flushed = [&](std::uint64_t bits) { return modifiers.flushes ? format.flushSubnormal(bits) : bits; };
+  double result = function(format.decode(flushed(operands))...);
+  if (modifiers.limit == Limit::Saturate) result = saturate(result);
+  if (modifiers.limit == Limit::Relu && result <= 0) result = 0;
+  return static_cast<uint32_t>(flushed(format.encode(result)));
+}
+
+template <class Function, class... Bits>
+uint32_t apply(Modifiers modifiers, Function function, Bits... operands) {
+  uint32_t low = applyToOne(modifiers, function, operands...);
+  return isPair(modifiers.type) ? applyToOne(modifiers, function, (operands >> 16)...) << 16 | low : low;
+}
+
+template <class Function>
+MaybeOperation unary(Modifiers modifiers, Function /*function*/) {
+  return lanewise(modifiers, [](Modifiers options, uint32_t a) { return apply(options, Function{}, a); });
+}
+
+template <class Function>
+MaybeOperation binary(Modifiers modifiers, Function /*function*/) {
+  return lanewise(modifiers,
+                  [](Modifiers options, uint32_t a, uint32_t b) { return apply(options, Function{}, a, b); });
+}
+
+// An inexact sum gets an odd last bit, so that rounding it again cannot mistake it for a tie.
+double multiplyAddToOdd(double a, double b, double c) {
+  double product = a * b;
+  double sum = product + c;
+  double addendPart = sum - product;
+  double error = (product - (sum - addendPart)) + (c - addendPart);
+  if (error == 0 || !std::isfinite(sum) || (std::bit_cast<std::uint64_t>(sum) & 1) != 0) return sum;
+  return std::nextafter(sum, error > 0 ? HUGE_VAL : -HUGE_VAL);
+}
+
+template <bool Minimum>
+MaybeOperation decodeExtreme(Modifiers modifiers) {
+  return lanewise(modifiers, [](Modifiers options, uint32_t left, uint32_t right) {
+    auto extreme = [&](double a, double b) {
+      if (std::isnan(a)) return options.keepsNan ? a : b;
+      if (std::isnan(b)) return options.keepsNan ? b : a;
+      return (a == b ? std::signbit(a) : a < b) == Minimum ? a : b;
+    };
+    return apply(options, extreme, left, right);
+  });
+}
+
+MaybeOperation decodeRounded(const Opcode& opcode, Modifiers modifiers) {
+  if (opcode.is("add")) return binary(modifiers, [](double a, double b) { return a + b; });
+  if (opcode.is("sub")) return binary(modifiers, [](double a, double b) { return a - b; });
+  if (opcode.is("mul")) return binary(modifiers, [](double a, double b) { return a * b; });
+  if (!opcode.is("fma")) return std::nullopt;
+  return lanewise(modifiers, [](Modifiers options, uint32_t a, uint32_t b, uint32_t c) {
+    return apply(options, multiplyAddToOdd, a, b, c);
+  });
+}
+
+}  // namespace
+
+MaybeOperation decodeNarrow(Opcode& opcode) {
+  Scalar type = opcode.types[0];
+  if (!isNarrow(type)) return std::nullopt;
+  opcode.take("noftz");  // How atomics spell the default.
+  Modifiers modifiers{type, opcode.take("ftz"), static_cast<Limit>(opcode.takeOneOf({"sat", "relu"}).value_or(-1) + 1),
+                      opcode.take("NaN")};
+  int valuesPerLane = isPair(type) ? 2 : 1;
+
+  if (opcode.is("min")) return decodeExtreme<true>(modifiers);
+  if (opcode.is("max")) return decodeExtreme<false>(modifiers);
+  if (opcode.is("neg")) return unary(modifiers, [](double a) { return -a; });
+  if (opcode.is("abs")) return unary(modifiers, [](double a) { return std::abs(a); });
+  if (opcode.is("ex2") && opcode.take("approx")) {
+    return costing(unary(modifiers, [](double a) { return std::exp2(a); }), Unit::Sfu, valuesPerLane);
+  }
+  if (opcode.is("tanh") && opcode.take("approx")) {
+    return costing(unary(modifiers, [](double a) { return std::tanh(a); }), Unit::Sfu, valuesPerLane);
+  }
+  opcode.take("rn");
+  return costing(decodeRounded(opcode, modifiers), Unit::Fp16, valuesPerLane * (opcode.is("fma") ? 2 : 1));
+}
+
+}  // namespace gpulab::sim

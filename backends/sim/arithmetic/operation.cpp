@@ -1,0 +1,38 @@
+#include "arithmetic/operation.h"
+
+#include "arithmetic/decoders.h"
+
+namespace gpulab::sim {
+
+ValueType valueTypeFor(Scalar type) {
+  if (type == Scalar::F32) return ValueType::Float32;
+  if (type == Scalar::F64) return ValueType::Float64;
+  return bitsOf(type) == 64 ? ValueType::Bits64 : ValueType::Bits32;
+}
+
+MaybeOperation makeOperation(LaneFunction run, std::uint32_t variant, ValueType result,
+                             std::initializer_list<ValueType> sources) {
+  return Operation{.run = run, .variant = variant, .results = {result}, .sources = sources};
+}
+
+MaybeOperation costing(MaybeOperation operation, Unit unit, int flopsPerLane) {
+  if (operation) {
+    operation->unit = unit;
+    operation->flopsPerLane = flopsPerLane;
+  }
+  return operation;
+}
+
+std::optional<Operation> findInstruction(std::string_view opcode) {
+  const Opcode parsed(opcode);
+  if (parsed.types.empty()) return std::nullopt;
+  for (auto decode : {decodeBitwise, decodeInteger, decodeComparison, decodeFloating, decodeConversion,
+                      decodeApproximate, decodeNarrow, decodeVideo, decodeMatrix}) {
+    Opcode remaining = parsed;
+    MaybeOperation operation = decode(remaining);
+    if (operation && remaining.allTaken()) return operation;
+  }
+  return std::nullopt;
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,128 @@
+#include "arithmetic/texture.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "arithmetic/float_format.h"
+
+namespace gpulab::sim {
+namespace {
+
+using Addressing = Texture::Addressing;
+using Channel = Texture::Channel;
+using std::int64_t;
+using std::uint32_t;
+
+// The hardware places a sample to 1/256 of a texel.
+constexpr int weightBits = 8;
+constexpr int64_t wholeWeight = 1 << weightBits;
+
+constexpr int64_t inBorder = -1;
+
+bool readsAsFloat(const Texture& texture) { return texture.channel == Channel::Float || texture.readAsNormalizedFloat; }
+
+uint32_t readChannel(const Texture& texture, const std::byte* source) {
+  uint32_t bits = 0;
+  std::memcpy(&bits, source, texture.channelBytes);
+  if (texture.channel == Channel::Float) {
+    return texture.channelBytes == 4 ? bits : static_cast<uint32_t>(floatFormat.encode(halfFormat.decode(bits)));
+  }
+  int spare = 32 - 8 * texture.channelBytes;
+  bool isSigned = texture.channel == Channel::Signed;
+  int64_t value = isSigned ? int64_t{static_cast<std::int32_t>(bits << spare) >> spare} : int64_t{bits};
+  if (!texture.readAsNormalizedFloat) return static_cast<uint32_t>(value);
+  auto largest = static_cast<float>(~0U >> (spare + static_cast<int>(isSigned)));
+  return std::bit_cast<uint32_t>(std::max(static_cast<float>(value) / largest, -1.0F));
+}
+
+Texel readTexel(const Texture& texture, const std::byte* texels, std::array<int64_t, 3> index) {
+  Texel texel{};
+  if (std::find(index.begin(), index.end(), inBorder) != index.end()) {
+    for (int channel = 0; channel < texture.channelCount; channel++)
+      texel[channel] = std::bit_cast<uint32_t>(texture.border[channel]);
+    return texel;
+  }
+  const std::byte* source = texels + (index[2] * texture.extent[1] + index[1]) * texture.rowBytes +
+                            index[0] * texture.channelCount * texture.channelBytes;
+  for (int channel = 0; channel < texture.channelCount; channel++) {
+    texel[channel] = readChannel(texture, source + channel * texture.channelBytes);
+  }
+  return texel;
+}
+
+// Wrapping and mirroring need normalised coordinates, and otherwise clamp.
+Addressing addressingOf(const Texture& texture, int axis) {
+  Addressing mode = texture.addressing[axis];
+  return texture.normalizedCoordinates || mode == Addressing::Border ? mode : Addressing::Clamp;
+}
+
+int64_t resolveIndex(Addressing mode, int64_t index, int64_t extent) {
+  switch (mode) {
+    case Addressing::Wrap: return (index % extent + extent) % extent;
+    case Addressing::Mirror: {
+      int64_t inPeriod = resolveIndex(Addressing::Wrap, index, 2 * extent);
+      return std::min(inPeriod, 2 * extent - 1 - inPeriod);
+    }
+    case Addressing::Border: return index >= 0 && index < extent ? index : inBorder;
+    default: return std::clamp<int64_t>(index, 0, extent - 1);
+  }
+}
+
+// Along one axis: the two texels that a sample lies between, and the share of the second.
+struct Span {
+  std::array<int64_t, 2> indices{};
+  int64_t weight = 0;
+};
+
+Span locate(const Texture& texture, int axis, float coordinate, bool filters) {
+  auto extent = static_cast<int64_t>(texture.extent[axis]);
+  Addressing mode = addressingOf(texture, axis);
+  double position = std::isnan(coordinate) ? 0 : std::clamp<double>(flushSubnormal(coordinate), -0x1p30, 0x1p30);
+  if (texture.normalizedCoordinates) position *= static_cast<double>(extent);
+  if (!filters) return {{resolveIndex(mode, static_cast<int64_t>(std::floor(position)), extent), 0}, 0};
+  auto fixed = static_cast<int64_t>(std::floor((position - 0.5) * wholeWeight + 0.5));
+  int64_t first = fixed >> weightBits;
+  return {{resolveIndex(mode, first, extent), resolveIndex(mode, first + 1, extent)}, fixed & (wholeWeight - 1)};
+}
+
+Texel blend(const Texture& texture, const std::byte* texels, const std::array<Span, 3>& spans) {
+  std::array<double, 4> sums{};
+  for (int corner = 0; corner < 8; corner++) {
+    double weight = 1;
+    std::array<int64_t, 3> index{};
+    for (int axis = 0; axis < 3; axis++) {
+      int side = corner >> axis & 1;
+      index[axis] = spans[axis].indices[side];
+      weight *= static_cast<double>(side == 1 ? spans[axis].weight : wholeWeight - spans[axis].weight) / wholeWeight;
+    }
+    if (weight == 0) continue;
+    Texel texel = readTexel(texture, texels, index);
+    for (int channel = 0; channel < 4; channel++) sums[channel] += weight * std::bit_cast<float>(texel[channel]);
+  }
+  Texel result{};
+  for (int channel = 0; channel < 4; channel++)
+    result[channel] = static_cast<uint32_t>(floatFormat.encode(sums[channel]));
+  return result;
+}
+
+}  // namespace
+
+Texel sampleTexture(const Texture& texture, const std::byte* texels, int dimensions, std::array<float, 3> position,
+                    int layer) {
+  bool filters = texture.linearFilter && readsAsFloat(texture);
+  std::array<Span, 3> spans{};
+  if (dimensions < 3) {
+    auto lastLayer = static_cast<int64_t>(texture.extent[2]) - 1;
+    spans[2].indices[0] = std::min<int64_t>(static_cast<uint32_t>(layer), lastLayer);
+  }
+  for (int axis = 0; axis < dimensions; axis++) spans[axis] = locate(texture, axis, position[axis], filters);
+  if (filters) return blend(texture, texels, spans);
+  return readTexel(texture, texels, {spans[0].indices[0], spans[1].indices[0], spans[2].indices[0]});
+}
+
+Texel fetchTexel(const Texture& texture, const std::byte* texels, std::int32_t index) {
+  if (index < 0 || static_cast<std::size_t>(index) >= texture.extent[0]) return {};
+  return readTexel(texture, texels, {index, 0, 0});
+}
+
+}  // namespace gpulab::sim
