@@ -1,0 +1,35 @@
+// The address space that kernels see. Every array sits alone in a wide gap, so that an index which overruns it never
+// lands in a neighbour, and the nearest array is the one that was meant.
+#pragma once
+
+#include <cstdint>
+
+namespace gpulab::sim {
+
+using Address = std::uint64_t;
+
+// The top byte of an address. Global memory is wherever these are not.
+enum class Window : std::uint8_t { Shared = 0x10, Local = 0x20, Parameter = 0x30, Function = 0x40 };
+
+constexpr Window windowOf(Address address) { return static_cast<Window>(address >> 56); }
+
+// The middle of a window, so that large offsets of either sign stay inside it.
+constexpr Address windowBase(Window window) { return Address{static_cast<std::uint8_t>(window)} << 56 | 1ULL << 55; }
+
+// Addresses in the shared state space must fit 32 bits. Array 0 is the dynamic shared memory.
+constexpr int sharedSlotBits = 20;
+constexpr std::uint32_t maxSharedArrays = 2048;
+constexpr Address sharedOffset(std::uint32_t array) { return (2 * Address{array} + 1) << (sharedSlotBits - 1); }
+
+// A thread's local variables are numbered through all the calls that are in progress.
+constexpr int localSlotBits = 36;
+constexpr Address localAddress(std::uint32_t object) {
+  return windowBase(Window::Local) + ((2 * Address{object} + 1) << (localSlotBits - 1));
+}
+
+constexpr int functionSlotBits = 4;
+constexpr Address functionAddress(std::uint32_t number) {
+  return windowBase(Window::Function) + (Address{number} << functionSlotBits);
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,32 @@
+#include "ptx/decoder.h"
+
+#include "ptx/lowering.h"
+
+namespace gpulab::sim {
+
+void decodeFunction(Program& program, Symbol& symbol, Build build, Function& function) {
+  if (symbol.definitions[static_cast<int>(build)] == nullptr && build == Build::Checked) {
+    function.code.emplace_back().text = "a call to `" + demangle(symbol.name) + "`, which has no checked code";
+    return;
+  }
+  FlowGraph graph = Lowering(program, symbol, build, function).lower();
+  orderBlocks(graph);
+  if (build == Build::Checked) promoteLocals(graph);
+  simplify(graph);
+  function.liveRegisters = countLiveRegisters(graph);
+  assemble(graph, program.warpSize(), function);
+  classifyLoads(function.code);
+}
+
+void markAddressesTaken(const Program& program, const SourceUnit& unit) {
+  for (const ParsedModule& module : unit.modules) {
+    for (const ParsedFunction& function : module.functions) {
+      for (const Statement& statement : function.statements) {
+        if (!statement.opcode.starts_with("mov") || statement.operands.size() != 2) continue;
+        if (Symbol* symbol = program.find(unit, statement.operands[1].name)) symbol->addressTaken = true;
+      }
+    }
+  }
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,276 @@
+#include "ptx/program.h"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <sstream>
+#include <unordered_set>
+
+#include "ptx/decoder.h"
+
+namespace gpulab::sim {
+namespace {
+
+// Written by the compile script.
+constexpr std::string_view optimizedMarker = "\n// gpulab: optimized\n";
+constexpr std::string_view registersMarker = "\n// gpulab: registers ";
+
+std::size_t alignUp(std::size_t value, std::size_t alignment) { return (value + alignment - 1) / alignment * alignment; }
+
+// "void sum<4>(float*, int)" becomes "sum<4>".
+std::string plainKernelName(std::string_view mangled) {
+  std::string name = demangle(mangled);
+  int depth = 0;
+  for (std::size_t at = name.size(); name.ends_with(')') && at-- > 0;) {
+    depth += static_cast<int>(name[at] == ')') - static_cast<int>(name[at] == '(');
+    if (depth != 0) continue;
+    name.resize(at);
+    break;
+  }
+  for (const std::string_view noise : {"void ", "(anonymous namespace)::"}) {
+    if (name.starts_with(noise)) name.erase(0, noise.size());
+  }
+  return name;
+}
+
+void readPtxasRegisters(SourceUnit& unit) {
+  const std::string& text = unit.text;
+  for (auto at = text.find(registersMarker); at != std::string::npos; at = text.find(registersMarker, at)) {
+    at += registersMarker.size();
+    std::istringstream fields(text.substr(at, text.find('\n', at) - at));
+    std::string kernel;
+    int count = 0;
+    if (fields >> kernel >> count) unit.ptxasRegisters[kernel] = count;
+  }
+}
+
+// ptxas needs a few registers besides the live values, and gives none of these kernels fewer than 16.
+int estimateRegisters(int liveValues, std::uint32_t maxThreads) {
+  const int limit = maxThreads == 0 ? 255 : std::min(255, 65536 / static_cast<int>(alignUp(maxThreads, 128)) / 8 * 8);
+  return std::clamp(liveValues + 4, 16, std::max(limit, 16));
+}
+
+void noteInstructions(const Function& function, Kernel& kernel) {
+  for (const Instruction& instruction : function.code) {
+    const Opcode opcode = instruction.opcode;
+    kernel.hasOrderedAccesses |= instruction.strength >= Strength::Volatile;
+    kernel.needsOneHostThread |= opcode == Opcode::Malloc || opcode == Opcode::Free || opcode == Opcode::GridBarrier;
+  }
+  kernel.registers = std::max(kernel.registers, function.liveRegisters);
+}
+
+void addSharedArray(const Symbol& symbol, Kernel& kernel) {
+  const std::size_t number = symbol.address >> sharedSlotBits;
+  kernel.sharedArrays.resize(std::max(kernel.sharedArrays.size(), number + 1));
+  const std::size_t offset = alignUp(kernel.staticSharedBytes, symbol.variable->alignment);
+  kernel.sharedArrays[number] = {&symbol, offset};
+  if (number != 0) kernel.staticSharedBytes = offset + symbol.variable->bytes;
+}
+
+}  // namespace
+
+bool isLibraryFile(std::string_view path) {
+  for (const std::string_view part : {"/lib/gpulab/", "/include/gpu/", "/lib/clang/", "/include/c++/"}) {
+    if (path.find(part) != std::string_view::npos) return true;
+  }
+  return path.starts_with("/usr/include/");
+}
+
+std::string demangle(std::string_view name) {
+  std::string text(name);
+  if (!name.starts_with("_Z")) return text;
+  const std::unique_ptr<char, decltype(&std::free)> plain(abi::__cxa_demangle(text.c_str(), nullptr, nullptr, nullptr),
+                                                          &std::free);
+  return plain ? plain.get() : text;
+}
+
+std::vector<KernelParameter> layOutParameters(const ParsedFunction& kernel) {
+  std::vector<KernelParameter> parameters;
+  std::size_t end = 0;
+  for (const ParsedVariable& parameter : std::span(kernel.locals).first(kernel.parameterCount)) {
+    parameters.push_back({{}, alignUp(end, parameter.alignment), parameter.bytes});
+    end = parameters.back().offset + parameter.bytes;
+  }
+  return parameters;
+}
+
+SourceUnit& Program::add(std::string text) {
+  units.emplace_back().text = std::move(text);
+  return units.back();
+}
+
+Symbol& Program::symbolFor(SourceUnit& unit, std::string_view name, Linkage linkage) {
+  Symbol*& symbol = unit.symbols[name];
+  if (symbol == nullptr && linkage == Linkage::Visible) symbol = visible[name];
+  if (symbol == nullptr) {
+    symbol = &symbols.emplace_back();
+    symbol->name = name;
+    symbol->unit = &unit;
+    if (linkage == Linkage::Visible) visible[name] = symbol;
+  }
+  return *symbol;
+}
+
+void Program::define(SourceUnit& unit) {
+  const std::string_view text = unit.text;
+  const std::size_t split = std::min(text.find(optimizedMarker), text.size());
+  unit.modules = {parseModule(text.substr(0, split)), parseModule(text.substr(split))};
+  readDebugInfo(unit.modules[0], unit.debugInfo);
+  readPtxasRegisters(unit);
+
+  for (std::size_t build = 0; build < unit.modules.size(); ++build) {
+    for (const ParsedFunction& function : unit.modules[build].functions) {
+      Symbol& symbol = symbolFor(unit, function.name, function.linkage);
+      if (symbol.unit == &unit) symbol.definitions[build] = &function;
+    }
+    for (const ParsedVariable& variable : unit.modules[build].variables) {
+      const bool dynamicShared = variable.space == Space::Shared && variable.bytes == 0;
+      if (variable.linkage == Linkage::External && !dynamicShared) continue;
+      Symbol& symbol = symbolFor(unit, variable.name, variable.linkage);
+      if (symbol.variable != nullptr) continue;
+      symbol.variable = &variable;
+      const auto described = unit.debugInfo.variables.find(variable.name);
+      const bool known = described != unit.debugInfo.variables.end();
+      symbol.source = known ? described->second[0] : SourceVariable{demangle(variable.name), nullptr, 0};
+    }
+  }
+}
+
+void Program::place(Symbol& symbol, const Loader& loader) {
+  if (symbol.variable == nullptr) {
+    symbol.address = functionAddress(functions.size());
+    functions.push_back(&symbol);
+  } else if (symbol.variable->space != Space::Shared) {
+    symbol.address = loader.allocate(symbol);
+  } else if (symbol.variable->bytes == 0) {
+    symbol.address = sharedOffset(0);
+  }
+}
+
+void Program::initialize(const Symbol& symbol, const Loader& loader) const {
+  std::vector<std::byte> bytes = symbol.variable->initial;
+  for (const Relocation& relocation : symbol.variable->relocations) {
+    Symbol* target = find(*symbol.unit, relocation.symbol);
+    if (target == nullptr) continue;  // Such as __cxa_pure_virtual: a call through it is then reported.
+    target->addressTaken = true;
+    const Address address = (target->address + relocation.addend) >> relocation.shift;
+    std::memcpy(&bytes[relocation.offset], &address, relocation.bytes);
+  }
+  bytes.resize(std::min(bytes.size(), symbol.variable->bytes));
+  loader.initialize(symbol, bytes);
+}
+
+void Program::link(const Loader& loader) {
+  if (linkedUnits == units.size()) return;
+  const std::size_t firstNew = symbols.size();
+  if (symbols.empty()) {
+    // `warpSize` is a variable that the headers declare and only the run can define.
+    warpSizeVariable = {"warpSize", Space::Constant, Linkage::Visible, sizeof lanes, sizeof lanes, 0, {}, {}};
+    const auto bytes = std::as_bytes(std::span(&lanes, 1));
+    warpSizeVariable.initial.assign(bytes.begin(), bytes.end());
+    symbolFor(units[0], warpSizeVariable.name, Linkage::Visible).variable = &warpSizeVariable;
+  }
+  while (linkedUnits < units.size()) define(units[linkedUnits++]);
+  for (std::size_t at = firstNew; at < symbols.size(); ++at) place(symbols[at], loader);
+  for (std::size_t at = firstNew; at < symbols.size(); ++at) {
+    const Symbol& symbol = symbols[at];
+    if (symbol.variable != nullptr && symbol.variable->space != Space::Shared) initialize(symbol, loader);
+  }
+  for (SourceUnit& unit : units) markAddressesTaken(*this, unit);
+}
+
+Symbol* Program::find(const SourceUnit& unit, std::string_view name) const {
+  for (const auto* table : {&unit.symbols, &visible}) {
+    if (const auto found = table->find(name); found != table->end()) return found->second;
+  }
+  return nullptr;
+}
+
+Function& Program::declare(Symbol& symbol, Build build) {
+  auto& function = symbol.functions[static_cast<int>(build)];
+  if (!function) function = std::make_unique<Function>();
+  return *function;
+}
+
+Address Program::addressOf(Symbol& symbol) {
+  // Shared arrays are numbered when code that uses them is decoded, since templates can declare thousands.
+  if (symbol.address == 0) {
+    if (sharedArrayCount == maxSharedArrays) throw UnsupportedPtx("more than 2047 shared arrays in one program");
+    symbol.address = sharedOffset(sharedArrayCount++);
+  }
+  return symbol.address;
+}
+
+SiteId Program::siteFor(const std::string& file, const LineInfo& line) {
+  const auto [entry, added] = siteIds.try_emplace({line.line, line.column, file}, sites.size());
+  if (added) sites.push_back({std::filesystem::path(file).lexically_normal(), line.line, line.column});
+  return entry->second;
+}
+
+void Program::collectUses(Symbol& entry, Kernel& kernel) {
+  std::vector<Symbol*> pending{&entry};
+  std::unordered_set<const Symbol*> seen{&entry};
+  const auto visit = [&](Symbol* symbol) {
+    if (seen.insert(symbol).second) pending.push_back(symbol);
+  };
+  for (std::size_t next = 0; next < pending.size(); ++next) {
+    Symbol& symbol = *pending[next];
+    if (symbol.variable != nullptr) {
+      if (symbol.variable->space == Space::Shared) {
+        addSharedArray(symbol, kernel);
+      } else {
+        kernel.variables.push_back(&symbol);
+      }
+      continue;
+    }
+    Function& function = declare(symbol, kernel.build);
+    if (function.code.empty()) decodeFunction(*this, symbol, kernel.build, function);
+    noteInstructions(function, kernel);
+    std::ranges::for_each(function.references, visit);
+    if (!function.callsIndirectly) continue;
+    for (Symbol* candidate : functions) {
+      if (candidate->addressTaken) visit(candidate);
+    }
+  }
+}
+
+const Kernel* Program::kernel(const SourceUnit& unit, std::string_view name, Build build) {
+  Symbol* symbol = find(unit, name);
+  const ParsedFunction* parsed = symbol == nullptr ? nullptr : symbol->definitions[static_cast<int>(build)];
+  if (parsed == nullptr) return nullptr;
+  const auto [entry, added] = kernels.try_emplace({symbol, build});
+  Kernel& kernel = entry->second;
+  if (!added) return &kernel;
+
+  kernel.name = plainKernelName(name);
+  kernel.build = build;
+  kernel.maxThreads = parsed->maxThreads;
+  kernel.parameters = layOutParameters(*parsed);
+  const std::vector<SourceVariable>& described = symbol->unit->debugInfo.parameters[std::string(name)];
+  for (std::size_t at = 0; at < kernel.parameters.size(); ++at) {
+    if (described.size() == kernel.parameters.size()) kernel.parameters[at].source = described[at];
+    kernel.parameterBytes = kernel.parameters[at].offset + kernel.parameters[at].bytes;
+  }
+  kernel.sharedArrays.resize(1);
+  collectUses(*symbol, kernel);
+  kernel.sharedArrays[0].offset = alignUp(kernel.staticSharedBytes, 16);
+  kernel.entry = &declare(*symbol, build);
+
+  const auto measured = symbol->unit->ptxasRegisters.find(name);
+  kernel.registersFromPtxas = build == Build::Optimized && measured != symbol->unit->ptxasRegisters.end();
+  // Unoptimised code keeps more values alive than real code would, and must not make a launch fail for that.
+  const std::uint32_t threads = build == Build::Checked ? 1024 : kernel.maxThreads;
+  kernel.registers = kernel.registersFromPtxas ? measured->second : estimateRegisters(kernel.registers, threads);
+  return &kernel;
+}
+
+const Function* Program::functionAt(Address address, Build build) const {
+  const Address number = (address - functionAddress(0)) >> functionSlotBits;
+  if (number >= functions.size() || functionAddress(number) != address) return nullptr;
+  const Function* function = functions[number]->functions[static_cast<int>(build)].get();
+  return function != nullptr && !function->code.empty() ? function : nullptr;
+}
+
+}  // namespace gpulab::sim
