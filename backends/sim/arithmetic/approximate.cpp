@@ -52,17 +52,19 @@ MaybeOperation decodeSingle(Opcode& opcode) {
 
 // The unit sees, and gives, only the upper word of a double.
 double upperWord(double value) {
-  std::uint64_t bits =
-      std::isnan(value) ? doubleFormat.canonicalNan() : std::bit_cast<std::uint64_t>(flushSubnormal(value));
-  return std::bit_cast<double>(bits >> 32 << 32);
+  return flushSubnormal(std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) >> 32 << 32));
+}
+
+double coarseResult(double value) {
+  return upperWord(std::isnan(value) ? std::bit_cast<double>(doubleFormat.canonicalNan()) : value);
 }
 
 MaybeOperation decodeDouble(Opcode& opcode) {
   if (!opcode.take("approx")) return std::nullopt;
   bool coarse = opcode.take("ftz");
-  if (opcode.is("rcp") && coarse) return lanewise([](double a) { return upperWord(1 / upperWord(a)); });
+  if (opcode.is("rcp") && coarse) return lanewise([](double a) { return coarseResult(1 / upperWord(a)); });
   if (!opcode.is("rsqrt")) return std::nullopt;
-  if (coarse) return lanewise([](double a) { return upperWord(1 / std::sqrt(upperWord(a))); });
+  if (coarse) return lanewise([](double a) { return coarseResult(1 / std::sqrt(upperWord(a))); });
   return lanewise([](double a) { return canonical(1 / std::sqrt(a), a); });
 }
 
@@ -74,7 +76,9 @@ float approximateCosine(float x) { return static_cast<float>(toFixedPoint(std::c
 
 float approximateExp2(float x) { return static_cast<float>(std::exp2(toFixedPoint(x, 23))); }
 
-float approximateLog2(float x) { return static_cast<float>(toFixedPoint(std::log2(static_cast<double>(x)), 23)); }
+float approximateLog2(float x) {
+  return static_cast<float>(std::floor(std::log2(static_cast<double>(x)) * 0x1p23) * 0x1p-23);
+}
 
 float approximateTanh(float x) {
   constexpr FloatFormat seventeenBits{8, 16};

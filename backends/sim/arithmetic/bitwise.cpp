@@ -176,6 +176,7 @@ uint32_t applyTruthTable(uint32_t a, uint32_t b, uint32_t c, uint32_t table) {
 // The position of the offset-th set bit, counting up or down from `base`.
 uint32_t findNthSetBit(uint32_t mask, uint32_t base, int32_t offset) {
   if (offset == 0) return base < 32 && (mask >> base & 1) != 0 ? base : ~0U;
+  if (offset == INT32_MIN) return 0;
   int step = offset > 0 ? 1 : -1;
   for (uint32_t position = base; position < 32; position += step) {
     if ((mask >> position & 1) == 0) continue;

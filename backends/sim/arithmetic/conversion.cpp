@@ -73,6 +73,8 @@ uint64_t convertNan(Conversion conversion, uint64_t bits) {
     return wide ? extended(conversion.to, uint64_t{1} << (integerBits(conversion.to) - 1)) : 0;
   FloatFormat from = formatOf(conversion.from);
   FloatFormat to = formatOf(conversion.to);
+  if (conversion.rounding == Rounding::NearestAway) return bits >> 13 << 13;
+  if (conversion.flushes != 0 && conversion.from == Scalar::F32) bits = from.canonicalNan();
   if (!wide) return finishFloat(conversion, to.canonicalNan());
   uint64_t payload = bits << (64 - from.fractionBits) >> (64 - to.fractionBits);
   uint64_t sign = (bits & from.signBit()) != 0 ? to.signBit() : 0;
@@ -156,6 +158,22 @@ float widenHalf(uint32_t bits) {
   return canonical(std::bit_cast<float>(std::bit_cast<uint32_t>(magnitude) | (bits & 0x8000) << 16));
 }
 
+// Rounds to nearest even by adding just under half a unit, and the last kept bit, before dropping the low bits.
+uint32_t dropBits(uint32_t bits, int count) { return (bits + (1U << (count - 1)) - 1 + (bits >> count & 1)) >> count; }
+
+uint32_t narrowToBfloat(float value) {
+  return std::isnan(value) ? 0x7fff : dropBits(std::bit_cast<uint32_t>(value), 16);
+}
+
+// Adding a half leaves a subnormal result in the low bits, rounded.
+uint32_t narrowToHalf(float value) {
+  float magnitude = std::abs(value) < 0x1p16F ? std::abs(value) : 0x1p16F;
+  uint32_t subnormal = std::bit_cast<uint32_t>(magnitude + 0.5F) - std::bit_cast<uint32_t>(0.5F);
+  uint32_t normal = dropBits(std::bit_cast<uint32_t>(magnitude) - (112U << 23), 13);
+  uint32_t bits = (magnitude < 0x1p-14F ? subnormal : normal) | (std::bit_cast<uint32_t>(value) >> 16 & 0x8000);
+  return std::isnan(value) ? 0x7fff : bits;
+}
+
 MaybeOperation decodeCommon(Conversion conversion) {
   using enum Scalar;
   auto is = [&](Scalar to, Scalar from, Rounding rounding = Rounding::NearestEven) {
@@ -165,6 +183,12 @@ MaybeOperation decodeCommon(Conversion conversion) {
   if (is(F32, F64)) return changePrecision<float, double>();
   if (is(F32, F16)) return lanewise([](uint32_t a) { return widenHalf(a); });
   if (is(F32, Bf16)) return lanewise([](uint32_t a) { return a << 16; });
+  if (is(F16, F32)) return lanewise([](float a) { return narrowToHalf(a); });
+  if (is(Bf16, F32)) return lanewise([](float a) { return narrowToBfloat(a); });
+  if (is(F32, F32, Rounding::Down)) return lanewise([](float a) { return canonical(std::floor(a)); });
+  if (is(U32, F32, Rounding::TowardZero)) {
+    return lanewise([](float a) { return a >= 0x1p32F ? UINT32_MAX : static_cast<uint32_t>(a > 0 ? a : 0); });
+  }
   if (is(S32, F32, Rounding::TowardZero)) return lanewise([](float a) { return truncateToInt(a); });
   return forAnyInteger(conversion.from, [&]<class From>(From) { return decodeFromInteger<From>(conversion); });
 }

@@ -60,6 +60,14 @@ Real exactly(Operands... operands) {
   }
 }
 
+// A result that only a subnormal's coarser rounding lifted to the smallest normal number is flushed too.
+template <class Kind, class... Operands>
+bool isTiny(double result, Operands... operands) {
+  constexpr float smallestNormal = std::numeric_limits<float>::min();
+  if (std::abs(result) != smallestNormal) return std::abs(result) < smallestNormal;
+  return std::abs(static_cast<float>(2 * Kind::apply(static_cast<double>(operands)...))) < 2 * smallestNormal;
+}
+
 // The call through a volatile pointer keeps the compiler from moving arithmetic across the change of mode.
 template <class Function>
 void runInRoundingMode(void* const* operands, uint32_t variant) {
@@ -104,7 +112,7 @@ MaybeOperation decodeRounded(Opcode& opcode) {
                       .saturates = isSingle<Real> && opcode.take("sat")};
   auto modified = [](Modifiers options, Operands... operands) {
     Real result = exactly<Kind, Real>((options.flushes ? flushSubnormal(operands) : operands)...);
-    if (options.flushes) result = flushSubnormal(result);
+    if (options.flushes && isTiny<Kind>(result, flushSubnormal(operands)...)) result = std::copysign(Real{0}, result);
     return options.saturates ? saturate(result) : result;
   };
   MaybeOperation operation = modifiers.plain()

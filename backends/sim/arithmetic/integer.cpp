@@ -43,6 +43,11 @@ Int lowProduct(Int a, Int b) {
 
 template <class Int>
 Doubled<Int> wideProduct(Int a, Int b) {
+  if constexpr (std::is_same_v<Int, int32_t>) {
+    // Every array index takes this path, and x86-64's baseline can only vectorise the unsigned product.
+    uint32_t excess = static_cast<uint32_t>(a >> 31 & b) + static_cast<uint32_t>(b >> 31 & a);
+    return static_cast<int64_t>(wideProduct<uint32_t>(a, b) - (uint64_t{excess} << 32));
+  }
   return static_cast<Doubled<Int>>(a) * b;
 }
 

@@ -138,12 +138,10 @@ struct RealFunction {
 };
 
 double positiveDifference(double a, double b) { return a <= b ? 0 : a - b; }
-double length3(double a, double b, double c) { return std::hypot(std::hypot(a, b), c); }
-double length4(double a, double b, double c, double d) { return std::hypot(std::hypot(a, b), std::hypot(c, d)); }
 
-// Dividing in a wider type keeps a length that overflows from turning its reciprocal into zero.
-double reciprocalLength(long double a, long double b, long double c = 0, long double d = 0) {
-  return static_cast<double>(1 / std::hypot(std::hypot(a, b), std::hypot(c, d)));
+// In a wider type, so that no step overflows.
+long double length(long double a, long double b, long double c = 0, long double d = 0) {
+  return std::hypot(std::hypot(a, b), std::hypot(c, d));
 }
 
 constexpr RealFunction<double(double)> unaryFunctions[] = {
@@ -194,17 +192,18 @@ constexpr RealFunction<double(double, double)> binaryFunctions[] = {
     {"pow", ::pow, 60},
     {"atan2", ::atan2, 26},
     {"hypot", ::hypot, 8},
-    {"rhypot", [](double a, double b) { return reciprocalLength(a, b); }, 8},
+    {"rhypot", [](double a, double b) -> double { return 1 / length(a, b); }, 8},
     {"fmod", ::fmod, 8},
     {"remainder", ::remainder, 10},
     {"fdim", positiveDifference, 1}};
 
 constexpr RealFunction<double(double, double, double)> ternaryFunctions[] = {
-    {"norm3d", length3, 12}, {"rnorm3d", [](double a, double b, double c) { return reciprocalLength(a, b, c); }, 12}};
+    {"norm3d", [](double a, double b, double c) -> double { return length(a, b, c); }, 12},
+    {"rnorm3d", [](double a, double b, double c) -> double { return 1 / length(a, b, c); }, 12}};
 
 constexpr RealFunction<double(double, double, double, double)> quaternaryFunctions[] = {
-    {"norm4d", length4, 16},
-    {"rnorm4d", [](double a, double b, double c, double d) { return reciprocalLength(a, b, c, d); }, 16}};
+    {"norm4d", [](double a, double b, double c, double d) -> double { return length(a, b, c, d); }, 16},
+    {"rnorm4d", [](double a, double b, double c, double d) -> double { return 1 / length(a, b, c, d); }, 16}};
 
 constexpr RealFunction<double(double, int)> scalingFunctions[] = {
     {"ldexp", ::ldexp, 2}, {"scalbn", ::scalbn, 2}, {"powi", [](double x, int n) { return std::pow(x, n); }, 8}};
@@ -214,6 +213,10 @@ constexpr RealFunction<double(int, double)> besselFunctions[] = {{"jn", besselJ,
 template <class Value>
 using InSingle = std::conditional_t<std::is_same_v<Value, double>, float, Value>;
 
+// The C library makes pow(1, NaN) a NaN if that NaN is a signalling one. The GPU tells no difference.
+double withoutSignal(double value) { return std::isnan(value) ? quieted(value) : value; }
+int withoutSignal(int value) { return value; }
+
 // A table's function is the double version, and with an f after its name, the float one.
 template <const auto& Table, class... Parameters>
 MaybeOperation findInTable(string_view name, double (* /*signature*/)(Parameters...)) {
@@ -222,7 +225,7 @@ MaybeOperation findInTable(string_view name, double (* /*signature*/)(Parameters
     string_view suffix = name.substr(Table[row].name.size());
     if (suffix.empty()) {
       auto inDouble = [](int index, Parameters... values) {
-        return canonical(Table[index].function(values...), values...);
+        return canonical(Table[index].function(withoutSignal(values)...), values...);
       };
       return costing(lanewise(row, inDouble), Unit::Fp64, 2 * Table[row].flops);
     }

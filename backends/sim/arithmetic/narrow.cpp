@@ -22,7 +22,9 @@ uint32_t applyToOne(Modifiers modifiers, Function function, Bits... operands) {
   double result = function(format.decode(flushed(operands))...);
   if (modifiers.limit == Limit::Saturate) result = saturate(result);
   if (modifiers.limit == Limit::Relu && result <= 0) result = 0;
-  return static_cast<uint32_t>(flushed(format.encode(result)));
+  // Doubling shows whether the result would be subnormal if it were rounded to full precision.
+  if (modifiers.flushes && format.encode(2 * std::abs(result)) < 2 * format.smallestNormal()) result *= 0;
+  return static_cast<uint32_t>(format.encode(result));
 }
 
 template <class Function, class... Bits>

@@ -1,3 +1,4 @@
+// The fixed-point formats and roundings here were fitted to the recording in tests/sim/hardware.
 #include "arithmetic/texture.h"
 
 #include <algorithm>
@@ -16,6 +17,11 @@ using std::uint32_t;
 // The hardware places a sample to 1/256 of a texel.
 constexpr int weightBits = 8;
 constexpr int64_t wholeWeight = 1 << weightBits;
+
+// A normalised coordinate is cut to this many bits after the point.
+constexpr int coordinateBits = 21;
+// Before blending, texels are aligned to the largest in their slice, and keep this many bits beyond its last.
+constexpr int guardBits = 4;
 
 constexpr int64_t inBorder = -1;
 
@@ -78,30 +84,73 @@ Span locate(const Texture& texture, int axis, float coordinate, bool filters) {
   auto extent = static_cast<int64_t>(texture.extent[axis]);
   Addressing mode = addressingOf(texture, axis);
   double position = std::isnan(coordinate) ? 0 : std::clamp<double>(flushSubnormal(coordinate), -0x1p30, 0x1p30);
-  if (texture.normalizedCoordinates) position *= static_cast<double>(extent);
+  if (texture.normalizedCoordinates) {
+    position =
+        std::floor(position * powerOfTwo(coordinateBits)) * powerOfTwo(-coordinateBits) * static_cast<double>(extent);
+  }
   if (!filters) return {{resolveIndex(mode, static_cast<int64_t>(std::floor(position)), extent), 0}, 0};
   auto fixed = static_cast<int64_t>(std::floor((position - 0.5) * wholeWeight + 0.5));
+  if (mode == Addressing::Clamp) fixed = std::clamp<int64_t>(fixed, 0, (extent - 1) * wholeWeight);
   int64_t first = fixed >> weightBits;
   return {{resolveIndex(mode, first, extent), resolveIndex(mode, first + 1, extent)}, fixed & (wholeWeight - 1)};
 }
 
+int64_t shareOf(int64_t weight, int64_t share) { return (weight * share + wholeWeight / 2) >> weightBits; }
+
+// The whole weight is split along z, x and then y, and rounded each time. A corner's bits are its sides: x, y, z.
+int64_t cornerWeight(const std::array<Span, 3>& spans, int corner) {
+  int64_t slice = (corner & 4) != 0 ? spans[2].weight : wholeWeight - spans[2].weight;
+  int64_t right = shareOf(slice, spans[0].weight);
+  int64_t column = (corner & 1) != 0 ? right : slice - right;
+  int64_t lower =
+      (corner & 1) != 0 ? shareOf(column, spans[1].weight) : column - shareOf(column, wholeWeight - spans[1].weight);
+  return (corner & 2) != 0 ? lower : column - lower;
+}
+
+using Corners = std::array<double, 8>;
+
+double blendFloats(const Corners& weights, const Corners& values, FloatFormat format) {
+  double sum = 0;
+  for (int first : {0, 4}) {
+    double largest = 0;
+    for (int corner = first; corner < first + 4; corner++) largest = std::max(largest, std::abs(values[corner]));
+    int exponent = largest > 0 && std::isfinite(largest) ? std::ilogb(largest) : 0;
+    double unit = powerOfTwo(exponent - format.fractionBits - guardBits);
+    for (int corner = first; corner < first + 4; corner++)
+      sum += weights[corner] * std::trunc(values[corner] / unit) * unit;
+  }
+  return format.decode(format.encode(sum, Rounding::NearestAway));
+}
+
+// Normalised integers are blended as 16-bit ones, whatever their own width.
+double blendIntegers(const Corners& weights, const Corners& values, double largest) {
+  double sum = 0;
+  for (int corner = 0; corner < 8; corner++) sum += weights[corner] * std::rint(values[corner] * largest);
+  return std::floor(sum + 0.5) / largest;
+}
+
+uint32_t blendChannel(const Texture& texture, const Corners& weights, const Corners& values) {
+  if (texture.channel != Channel::Float) {
+    return floatFormat.encode(
+        blendIntegers(weights, values, texture.channel == Channel::Signed ? INT16_MAX : UINT16_MAX));
+  }
+  return floatFormat.encode(blendFloats(weights, values, texture.channelBytes == 2 ? halfFormat : floatFormat));
+}
+
 Texel blend(const Texture& texture, const std::byte* texels, const std::array<Span, 3>& spans) {
-  std::array<double, 4> sums{};
+  Corners weights{};
+  std::array<Corners, 4> values{};
   for (int corner = 0; corner < 8; corner++) {
-    double weight = 1;
-    std::array<int64_t, 3> index{};
-    for (int axis = 0; axis < 3; axis++) {
-      int side = corner >> axis & 1;
-      index[axis] = spans[axis].indices[side];
-      weight *= static_cast<double>(side == 1 ? spans[axis].weight : wholeWeight - spans[axis].weight) / wholeWeight;
-    }
-    if (weight == 0) continue;
-    Texel texel = readTexel(texture, texels, index);
-    for (int channel = 0; channel < 4; channel++) sums[channel] += weight * std::bit_cast<float>(texel[channel]);
+    weights[corner] = static_cast<double>(cornerWeight(spans, corner)) / wholeWeight;
+    if (weights[corner] == 0) continue;
+    Texel texel =
+        readTexel(texture, texels,
+                  {spans[0].indices[corner & 1], spans[1].indices[corner >> 1 & 1], spans[2].indices[corner >> 2]});
+    for (int channel = 0; channel < 4; channel++) values[channel][corner] = std::bit_cast<float>(texel[channel]);
   }
   Texel result{};
-  for (int channel = 0; channel < 4; channel++)
-    result[channel] = static_cast<uint32_t>(floatFormat.encode(sums[channel]));
+  for (int channel = 0; channel < texture.channelCount; channel++)
+    result[channel] = blendChannel(texture, weights, values[channel]);
   return result;
 }
 
@@ -115,7 +164,10 @@ Texel sampleTexture(const Texture& texture, const std::byte* texels, int dimensi
     auto lastLayer = static_cast<int64_t>(texture.extent[2]) - 1;
     spans[2].indices[0] = std::min<int64_t>(static_cast<uint32_t>(layer), lastLayer);
   }
-  for (int axis = 0; axis < dimensions; axis++) spans[axis] = locate(texture, axis, position[axis], filters);
+  // A line is sampled as an image at y = 0, so a border along y shows through the filter.
+  if (dimensions == 1) position[1] = 0;
+  for (int axis = 0; axis < std::max(dimensions, 2); axis++)
+    spans[axis] = locate(texture, axis, position[axis], filters);
   if (filters) return blend(texture, texels, spans);
   return readTexel(texture, texels, {spans[0].indices[0], spans[1].indices[0], spans[2].indices[0]});
 }
