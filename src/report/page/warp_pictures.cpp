@@ -127,7 +127,7 @@ Picture sectorPicture(const Access& access) {
   const std::string title = accessTitle(access, "global", "sector");
   return {title,
           fmt::format("{}, {} a lane. Memory moves whole sectors of 32 bytes: the solid parts were asked for, and the "
-                      "pale parts moved for nothing.",
+                      "outlined parts moved for nothing.",
                       whichWarp(access.warp, access.block), counted(access.bytes, "byte")),
           svg("sectors", title, sectorTop + sectorHeight + 24, body)};
 }
