@@ -23,7 +23,7 @@ void show(const char* name, unsigned mask, int first, int second, Operation oper
 }
 
 #define SHOW(name, mask, first, second, expression) \
-  show(name, mask, first, second, [=] __device__([[maybe_unused]] int lane) -> unsigned { return expression; })
+  show(name, mask, first, second, [=] __device__(int lane) -> unsigned { return expression; })
 
 // PTX's own form, whose third operand packs the width and the last lane.
 #define RAW_SHUFFLE(name, mode)                                       \

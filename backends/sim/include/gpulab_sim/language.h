@@ -14,6 +14,7 @@
 #include "memory_intrinsics.h"
 #include "texture_fetch.h"
 #include "thread_indices.h"
+#include "unsupported_fetch.h"
 #include "warp_intrinsics.h"
 #endif
 
