@@ -11,7 +11,7 @@
 namespace gpulab::report {
 namespace {
 
-constexpr int contextLines = 3;
+constexpr int linesAroundKernel = 3;
 
 struct Column {
   std::string_view heading;
@@ -96,7 +96,7 @@ Html listing(const KernelProfile& kernel, const std::string& file, SourceFiles& 
   for (const LineProfile& line : kernel.lines) {
     if (line.file != file) continue;
     shown[line.line] = line;
-    for (int near = line.line - contextLines; line.line > 0 && near <= line.line + contextLines; ++near) {
+    for (int near = line.line - linesAroundKernel; line.line > 0 && near <= line.line + linesAroundKernel; ++near) {
       if (sources.line(file, near)) shown.try_emplace(near, LineProfile{file, near, {}, {}, {}});
     }
   }

@@ -10,8 +10,8 @@ namespace gpulab::report {
 namespace {
 
 constexpr double pictureWidth = 1000;
-constexpr double leftEdge = 96;  // Room for the names of the rows.
-constexpr double rowWidth = pictureWidth - leftEdge - 8;
+constexpr double rowLeft = 96;  // Room for the names of the rows.
+constexpr double rowWidth = pictureWidth - rowLeft - 8;
 constexpr double cellHeight = 22;
 
 using Lanes = std::vector<std::size_t>;
@@ -22,7 +22,7 @@ Html svg(std::string_view kind, const std::string& title, double height, const H
 }
 
 Html rowName(double middle, std::string_view name) {
-  return html("<text class='row-name' x='{}' y='{}'>{}</text>", leftEdge - 10, middle, name);
+  return html("<text class='row-name' x='{}' y='{}'>{}</text>", rowLeft - 10, middle, name);
 }
 
 Html cell(std::string_view kind, double x, double y, double width, double height, const std::string& label,
@@ -36,7 +36,7 @@ Html cell(std::string_view kind, double x, double y, double width, double height
 
 Html laneCell(std::string_view kind, std::size_t lane, std::size_t lanes, double y, const std::string& tip) {
   const double width = rowWidth / lanes;
-  return cell(kind, leftEdge + lane * width, y, width, cellHeight, std::to_string(lane),
+  return cell(kind, rowLeft + lane * width, y, width, cellHeight, std::to_string(lane),
               fmt::format("lane {}: {}", lane, tip));
 }
 
@@ -65,7 +65,7 @@ double placeSectors(std::map<std::uint64_t, Sector>& sectors) {
     end = sector.x + 1;
   }
   const double width = std::min(rowWidth / end, rowWidth / 4);
-  for (auto& [index, sector] : sectors) sector.x = leftEdge + (rowWidth - end * width) / 2 + sector.x * width;
+  for (auto& [index, sector] : sectors) sector.x = rowLeft + (rowWidth - end * width) / 2 + sector.x * width;
   return width;
 }
 
@@ -108,7 +108,7 @@ Picture sectorPicture(const Access& access) {
     group += html("</g>");
     for (const std::size_t lane : sector.lanes) {
       const std::uint64_t address = access.addresses[lane].value_or(0);
-      const double from = leftEdge + (lane + 0.5) * rowWidth / lanes;
+      const double from = rowLeft + (lane + 0.5) * rowWidth / lanes;
       const double to = sector.x + 1 + (address % sectorBytes + access.bytes / 2.0) * byteWidth;
       const double middle = (laneTop + cellHeight + sectorTop) / 2;
       group += html("<path d='M{} {}C{} {} {} {} {} {}'/>", from, laneTop + cellHeight, from, middle, to, middle, to,
@@ -150,7 +150,7 @@ Html wordCell(std::uint64_t word, const Lanes& lanes, bool conflict, double y, d
   constexpr double width = rowWidth / bankCount;
   std::string tip = fmt::format("word {}, for {}", word, lanes.size() == 1 ? "lane" : "lanes");
   for (const std::size_t lane : lanes) tip += fmt::format(" {}", lane);
-  return cell(conflict ? "word conflict" : "word", leftEdge + word % bankCount * width, y, width, height,
+  return cell(conflict ? "word conflict" : "word", rowLeft + word % bankCount * width, y, width, height,
               fmt::format("{}{}", lanes.front(), lanes.size() > 1 ? "+" : ""), tip);
 }
 
@@ -183,7 +183,7 @@ Picture bankPicture(const Access& access) {
 
   Html body = rowName(11, "bank");
   for (std::uint64_t bank = 0; bank < bankCount; ++bank) {
-    const double x = leftEdge + bank * width;
+    const double x = rowLeft + bank * width;
     body += html(
         "<rect class='bank' x='{}' y='22' width='{}' height='{}' rx='3'/><text class='axis' x='{}' y='11'>{}</text>",
         x + 1, width - 2, y - 28, x + width / 2, bank);
