@@ -1,0 +1,17 @@
+// Drop-in: a HIP program builds for NVIDIA unchanged.
+#pragma once
+
+#include <assert.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "hip_runtime_api.h"
+
+// HIP's warp functions take no mask. As in AMD's own NVIDIA port, the whole warp must reach them.
+#define __shfl(...) __shfl_sync(0xffffffffu, __VA_ARGS__)
+#define __shfl_up(...) __shfl_up_sync(0xffffffffu, __VA_ARGS__)
+#define __shfl_down(...) __shfl_down_sync(0xffffffffu, __VA_ARGS__)
+#define __shfl_xor(...) __shfl_xor_sync(0xffffffffu, __VA_ARGS__)
+#define __ballot(...) static_cast<unsigned long long>(__ballot_sync(0xffffffffu, __VA_ARGS__))
+#define __any(...) __any_sync(0xffffffffu, __VA_ARGS__)
+#define __all(...) __all_sync(0xffffffffu, __VA_ARGS__)
