@@ -1,0 +1,38 @@
+# What the command and the judges share.
+add_library(gpulab_process STATIC interrupt.cpp job.cpp process.cpp)
+target_include_directories(gpulab_process PUBLIC ..)
+target_link_libraries(gpulab_process PRIVATE nlohmann_json::nlohmann_json)
+gpulab_compile_quickly(gpulab_process)
+
+# Shared, with its main, so that a lab's judge is its test.cpp and little more.
+add_library(gpulab_judge SHARED
+  array.cpp
+  benchmark.cpp
+  checked_call.cpp
+  compare.cpp
+  exchange.cpp
+  judge_main.cpp
+  pattern.cpp
+  session.cpp
+  worker_link.cpp)
+target_include_directories(gpulab_judge PUBLIC ..)
+target_link_libraries(gpulab_judge PUBLIC doctest::doctest PRIVATE gpulab_process gpulab_report fmt::fmt)
+gpulab_compile_quickly(gpulab_judge -O1)
+set_source_files_properties(judge_main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_target_properties(gpulab_judge PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/gpulab")
+install(TARGETS gpulab_judge DESTINATION lib/gpulab)
+
+# The worker for timing is compiled when it is needed.
+gpulab_stage(. share/gpulab/include/harness element.h protocol.h random.h worker/*.h worker/bench_worker.cu)
+
+foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
+  set(folder lib/gpulab/${backend})
+  gpulab_add_object("${PROJECT_BINARY_DIR}/${folder}/check_worker.o" BACKEND ${backend} SOURCE worker/check_worker.cu
+                    OPTIONS -I "${PROJECT_SOURCE_DIR}/src" ${GPULAB_WARNINGS})
+  add_custom_target(${backend}-worker DEPENDS "${PROJECT_BINARY_DIR}/${folder}/check_worker.o")
+  gpulab_add_executable(${backend}-probe BACKEND ${backend} SOURCES worker/probe.cu OPTIONS ${GPULAB_WARNINGS}
+                        OUTPUT "${PROJECT_BINARY_DIR}/${folder}/probe")
+  gpulab_install_staged(${folder}/check_worker.o)
+  gpulab_install_staged(${folder}/probe)
+  add_dependencies(course ${backend}-worker ${backend}-probe)
+endforeach()

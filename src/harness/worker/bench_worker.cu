@@ -1,0 +1,129 @@
+// The main that a file is linked to for timing. It has kernels, so it is compiled for the GPU at hand when needed.
+#include <gpu/gpu.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "harness/worker/serve.h"
+
+namespace gpulab::harness {
+namespace {
+
+constexpr int blockSize = 256;
+
+unsigned blocksFor(size_t count) { return std::min<size_t>(count / blockSize + 1, 4096); }
+
+template <typename T>
+__global__ void generateKernel(T* values, size_t count, Recipe recipe) {
+  for (size_t i = blockIdx.x * blockSize + threadIdx.x; i < count; i += gridDim.x * blockSize) {
+    values[i] = static_cast<T>(recipe.at(i));
+  }
+}
+
+// Reads, because a cache full of written lines would bill their write-back to whoever comes next.
+__global__ void evictKernel(int* zeros, size_t count) {
+  int seen = 0;
+  for (size_t i = blockIdx.x * blockSize + threadIdx.x; i < count; i += gridDim.x * blockSize) seen |= zeros[i];
+  if (seen != 0) zeros[0] = 0;  // Never true, but the compiler cannot know.
+}
+
+// An array argument, kept from one repeat to the next.
+class Slot {
+ public:
+  void fill(const Argument& argument, const char* shared) {
+    size_t paddedBytes = argument.bytes + argument.bytes % sizeof outputPoison;
+    if (device_.size() != paddedBytes) device_ = gpu::Buffer<char>(paddedBytes);
+    if (argument.shared) {
+      GPU_CHECK(gpuMemcpy(device_.data(), shared + argument.offset, argument.bytes, gpuMemcpyHostToDevice));
+    } else if (argument.hasContents()) {
+      generate(argument.element, argument.bytes, argument.recipe);
+    } else {
+      generate(Element::u16, paddedBytes, {wholeNumbers(outputPoison, outputPoison), 0});
+    }
+    pointer = device_.data();
+    if (argument.place == Place::host) {
+      host_.resize(paddedBytes);
+      device_.copyTo(host_.data());
+      pointer = host_.data();
+    }
+  }
+
+  char* pointer = nullptr;
+
+ private:
+  void generate(Element element, size_t bytes, Recipe recipe) {
+    visitElement(element, [&](auto zero) {
+      using T = decltype(zero);
+      size_t count = bytes / sizeof(T);
+      generateKernel<<<blocksFor(count), blockSize>>>(reinterpret_cast<T*>(device_.data()), count, recipe);
+    });
+  }
+
+  gpu::Buffer<char> device_;
+  std::vector<char> host_;
+};
+
+class Bench {
+ public:
+  Reply handle(const Request& request, char* shared) {
+    Reply reply{};
+    if (request.command == Command::prepare) prepare(request, shared);
+    if (request.command == Command::time) reply.milliseconds = time(request, shared);
+    if (request.command == Command::sample) sample(request, shared);
+    return reply;
+  }
+
+ private:
+  void prepare(const Request& request, const char* shared) {
+    for (unsigned i = 0; i < request.argumentCount; ++i) {
+      if (request.arguments[i].place != Place::value) slots_[i].fill(request.arguments[i], shared);
+    }
+    flushCaches(request.flushBytes);
+    require(gpuDeviceSynchronize(), "making the inputs failed");
+  }
+
+  void flushCaches(size_t flushBytes) {
+    if (zeros_.size() == 0) {
+      zeros_ = gpu::Buffer<int>(flushBytes / sizeof(int));
+      GPU_CHECK(gpuMemset(zeros_.data(), 0, zeros_.bytes()));
+    }
+    evictKernel<<<blocksFor(zeros_.size()), blockSize>>>(zeros_.data(), zeros_.size());
+  }
+
+  float time(const Request& request, char* shared) {
+    void* values[maxArguments] = {};
+    for (unsigned i = 0; i < request.argumentCount; ++i) {
+      const Argument& argument = request.arguments[i];
+      values[i] = argument.place == Place::value ? static_cast<void*>(shared + argument.offset) : &slots_[i].pointer;
+    }
+    const Entry& entry = findEntry(request.function);
+    gpu::Timer timer;
+    timer.start();
+    entry.call(values, shared + request.resultOffset);
+    finishWork();  // Inside the timed region, so that work left on another stream counts.
+    return timer.stop();
+  }
+
+  void sample(const Request& request, char* shared) {
+    size_t elementBytes = request.arguments[request.sampledArgument].elementBytes;
+    const auto* indices = reinterpret_cast<const std::uint64_t*>(shared + request.sampleOffset);
+    char* elements = shared + request.sampleOffset + request.sampleCount * sizeof *indices;
+    for (size_t i = 0; i < request.sampleCount; ++i) {
+      const char* element = slots_[request.sampledArgument].pointer + indices[i] * elementBytes;
+      require(gpuMemcpy(elements + i * elementBytes, element, elementBytes, gpuMemcpyDefault),
+              "a result could not be read back");
+    }
+  }
+
+  Slot slots_[maxArguments];
+  gpu::Buffer<int> zeros_;
+};
+
+}  // namespace
+}  // namespace gpulab::harness
+
+int main() {
+  using namespace gpulab::harness;
+  Bench bench;
+  return serve([&](const Request& request, char* shared) { return bench.handle(request, shared); });
+}

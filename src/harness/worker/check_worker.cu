@@ -1,0 +1,78 @@
+// The main that a student's file is linked to for a check. It has no kernel, so one object serves every GPU.
+#include <cstdlib>
+
+#include "harness/worker/serve.h"
+
+#if __has_include(<gpulab_sim.h>)
+#include <gpulab_sim.h>
+#else
+static void gpulabSimDescribe(const void*, const char*, size_t) {}
+static void gpulabSimForget(void*, size_t) {}
+static void gpulabSimRemember(void*, size_t) {}
+static void gpulabSimReportLeaks() {}
+#endif
+
+namespace gpulab::harness {
+namespace {
+
+// Returns the start of the first guard zone.
+char* copyIn(const Argument& argument, const char* from) {
+  char* copy = nullptr;
+  if (argument.place == Place::host) {
+    copy = static_cast<char*>(std::malloc(argument.guardedBytes()));
+    if (copy == nullptr) replyWithError("making the inputs failed", "malloc", "out of memory");
+    std::memcpy(copy, from, argument.guardedBytes());
+  } else if (argument.guardedBytes() > 0) {
+    require(gpuMalloc(&copy, argument.guardedBytes()), "making the inputs failed");
+    require(gpuMemcpy(copy, from, argument.guardedBytes(), gpuMemcpyHostToDevice), "making the inputs failed");
+    gpulabSimDescribe(copy, argument.name, argument.elementBytes);
+    if (!argument.hasContents()) gpulabSimForget(copy, argument.guardedBytes());
+  }
+  return copy;
+}
+
+void copyBackFromDevice(const Argument& argument, char* copy, char* to) {
+  if (copy == nullptr) return;
+  gpulabSimRemember(copy, argument.guardedBytes());
+  require(gpuMemcpy(to, copy, argument.guardedBytes(), gpuMemcpyDeviceToHost),
+          "an argument could not be read back; did the function free it?");
+  require(gpuFree(copy), "an argument could not be freed");
+}
+
+Reply call(const Request& request, char* shared) {
+  const Argument* arguments = request.arguments;
+  char* copies[maxArguments] = {};
+  char* pointers[maxArguments] = {};
+  void* values[maxArguments] = {};
+  for (unsigned i = 0; i < request.argumentCount; ++i) {
+    if (arguments[i].place == Place::value) {
+      values[i] = shared + arguments[i].offset;
+    } else {
+      copies[i] = copyIn(arguments[i], shared + arguments[i].offset);
+      pointers[i] = copies[i] + arguments[i].guardBytes;
+      values[i] = &pointers[i];
+    }
+  }
+  // A copy from pageable memory may return before it lands, and the function may use streams that do not wait for it.
+  require(gpuDeviceSynchronize(), "making the inputs failed");
+
+  findEntry(request.function).call(values, shared + request.resultOffset);
+
+  // Results in host memory are due when the function returns, so take them before waiting for the device.
+  for (unsigned i = 0; i < request.argumentCount; ++i) {
+    if (arguments[i].place != Place::host) continue;
+    std::memcpy(shared + arguments[i].offset, copies[i], arguments[i].guardedBytes());
+  }
+  finishWork();
+  for (unsigned i = 0; i < request.argumentCount; ++i) {
+    if (arguments[i].place == Place::host) std::free(copies[i]);
+    if (arguments[i].place == Place::device) copyBackFromDevice(arguments[i], copies[i], shared + arguments[i].offset);
+  }
+  gpulabSimReportLeaks();
+  return {};
+}
+
+}  // namespace
+}  // namespace gpulab::harness
+
+int main() { return gpulab::harness::serve(gpulab::harness::call); }
