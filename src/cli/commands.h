@@ -1,0 +1,16 @@
+// Each is in a file of its own.
+#pragma once
+
+#include "cli/command.h"
+
+namespace gpulab::cli {
+
+void addListCommand(Command& gpulab);
+void addStartCommand(Command& gpulab);
+void addCheckCommand(Command& gpulab);
+void addHintCommand(Command& gpulab);
+void addBenchCommand(Command& gpulab);
+void addRunCommand(Command& gpulab);
+void addVerifyCommand(Command& gpulab);
+
+}  // namespace gpulab::cli

@@ -1,0 +1,43 @@
+#include <cstdio>
+#include <exception>
+
+#include "cli/commands.h"
+#include "harness/interrupt.h"
+#include "report/palette.h"
+
+namespace {
+
+void defineCommands(gpulab::cli::Command& gpulab) {
+  addListCommand(gpulab);
+  addStartCommand(gpulab);
+  addCheckCommand(gpulab);
+  addHintCommand(gpulab);
+  addBenchCommand(gpulab);
+  addRunCommand(gpulab);
+  addVerifyCommand(gpulab);
+}
+
+int runCommand(int count, char** words) {
+  try {
+    return gpulab::cli::dispatch({words + 1, words + count}, defineCommands);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s %s\n", gpulab::report::Palette::of(stderr).error("gpulab:").c_str(), error.what());
+    return 2;
+  }
+}
+
+}  // namespace
+
+int main(int count, char** words) {
+  using namespace gpulab::harness;
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);  // Keeps it in step with standard error, also through a pipe.
+  catchInterrupts();
+  try {
+    int status = runCommand(count, words);
+    endDescendants();
+    throwIfInterrupted();
+    return status;
+  } catch (const Interrupted& interrupted) {
+    dieOf(interrupted);
+  }
+}

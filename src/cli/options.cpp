@@ -1,0 +1,76 @@
+#include "cli/options.h"
+
+#include <cstdlib>
+#include <random>
+
+#include "course/json_output.h"
+#include "course/workspace.h"
+
+namespace gpulab::cli {
+
+void addTargetOptions(Command& command, course::TargetOptions& options) {
+  command.choice(
+      "--backend", course::backendNames, [&](const std::string& name) { options.backend = name; },
+      "Where to run (default: a GPU that answers, else sim)");
+  command.choice(
+      "--warp-size", {"32", "64"}, [&](const std::string& lanes) { options.warpSize = std::stoi(lanes); },
+      "Simulate warps of this many lanes");
+  command.option("--device", "PROFILE", options.profile, "Simulate this GPU, such as h100 or mi250x");
+  command.number(
+      "--max-steps", 1, 1e18, [&](double steps) { options.maxSteps = static_cast<std::uint64_t>(steps); },
+      "Steps that a simulated block may take before it counts as hung");
+}
+
+void addCheckOptions(Command& command, course::CheckOptions& options) {
+  options.seed = std::random_device()();
+  // A double holds every whole number up to 2^53, and so does a JSON reader.
+  command.number(
+      "--seed", 0, 9e15, [&](double seed) { options.seed = static_cast<std::uint64_t>(seed); },
+      "Repeat the inputs of an earlier run (default: new ones)");
+  command.number(
+      "--timeout", 0.01, 1e6, [&](double seconds) { options.timeoutSeconds = seconds; },
+      "Seconds that one call of the function may take");
+}
+
+void addLanguageOption(Command& command, std::string& language) {
+  language = "en";
+  for (const char* variable : {"LANG", "LC_MESSAGES", "LC_ALL"}) {  // The last that is set wins.
+    const char* locale = std::getenv(variable);
+    if (locale != nullptr && *locale != '\0') language = std::string_view(locale).starts_with("zh") ? "zh" : "en";
+  }
+  command.choice(
+      "--lang", {"en", "zh"}, [&](const std::string& chosen) { language = chosen; },
+      "Language (default: the locale's)");
+}
+
+void ReportOption::addTo(Command& command) {
+  command.option("--report", "OUT.json", file_, "Also write a JSON report");
+}
+
+void ReportOption::requireUsable() const {
+  if (wanted()) course::requireReportPath(file_);
+}
+
+void ReportOption::write(const course::Outcome& outcome) const {
+  if (wanted()) course::writeFile(file_, course::reportJson(outcome));
+}
+
+void LabArguments::addTo(Command& command, bool labIsOptional) {
+  if (labIsOptional) {
+    command.optionalArgument("LAB", lab, "The lab (default: this folder's, else each in turn until one fails)");
+  } else {
+    command.argument("LAB", lab, "The lab");
+  }
+  command.optionalArgument("FILE", file, "Your file (default: the one in your workspace)");
+  addTargetOptions(command, target);
+  addCheckOptions(command, check);
+  report.addTo(command);
+}
+
+course::Path LabArguments::fileFor(const course::Lab& chosen) const {
+  course::Path path = file.empty() ? course::studentFile(chosen) : course::Path(file);
+  course::requireFile(path);
+  return path;
+}
+
+}  // namespace gpulab::cli

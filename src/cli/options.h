@@ -1,0 +1,44 @@
+// The options that several commands share.
+#pragma once
+
+#include <string>
+
+#include "cli/command.h"
+#include "course/check.h"
+
+namespace gpulab::cli {
+
+void addTargetOptions(Command& command, course::TargetOptions& options);
+
+// Also draws the seed that serves when none is given.
+void addCheckOptions(Command& command, course::CheckOptions& options);
+
+// "en" or "zh": the locale's, unless --lang is given.
+void addLanguageOption(Command& command, std::string& language);
+
+// --report FILE
+class ReportOption {
+ public:
+  void addTo(Command& command);
+  bool wanted() const { return !file_.empty(); }
+
+  void requireUsable() const;
+  void write(const course::Outcome& outcome) const;
+
+ private:
+  std::string file_;
+};
+
+// LAB and FILE, with all that decides how one is checked against the other.
+struct LabArguments {
+  void addTo(Command& command, bool labIsOptional);
+  course::Path fileFor(const course::Lab& chosen) const;
+
+  std::string lab;
+  std::string file;
+  course::TargetOptions target;
+  course::CheckOptions check;
+  ReportOption report;
+};
+
+}  // namespace gpulab::cli

@@ -1,0 +1,107 @@
+#include "cli/print.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/finding_text.h"
+#include "report/unicode.h"
+#include "report/wording.h"
+
+namespace gpulab::cli {
+namespace {
+
+using report::Palette;
+
+// What a student's program prints may be anything, so it is made safe for the terminal.
+void printIndented(const std::string& text, const char* margin, size_t mostLines) {
+  constexpr size_t mostColumns = 240;
+  std::vector<std::string_view> lines = report::splitLines(text);
+  for (size_t i = 0; i < std::min(lines.size(), mostLines); ++i) {
+    fmt::print("      {}{}\n", margin, report::clipped(report::printable(lines[i]), mostColumns));
+  }
+  if (lines.size() > mostLines) fmt::print("      {}... and {} more\n", margin, lines.size() - mostLines);
+}
+
+void printCase(const harness::CaseResult& result) {
+  if (result.verdict == harness::verdict::notRun) return fmt::print("skip  {}: {}\n", result.name, result.message);
+  printVerdictLine(result.passed(), result.name);
+  if (result.passed()) return;
+  printIndented(result.call, "", 1);
+  printIndented(result.message, "", 20);
+  if (result.printed.empty()) return;
+  fmt::print("      it printed:\n");
+  printIndented(result.printed, "| ", 12);
+}
+
+void printMeasurement(const course::Measurement& measurement, size_t nameWidth) {
+  std::string name = report::printable(measurement.name), rates;
+  if (measurement.bytesPerSecond > 0) rates += fmt::format("  {:7.1f} GB/s", measurement.bytesPerSecond / 1e9);
+  if (measurement.flopsPerSecond > 0) rates += fmt::format("  {:7.2f} TFLOP/s", measurement.flopsPerSecond / 1e12);
+  fmt::print("  {}{}  median {:8.4f} ms  spread {:4.1f}%{}  ({} runs, {} checked)\n", name,
+             std::string(nameWidth - report::displayWidth(name), ' '), measurement.medianMilliseconds,
+             measurement.spread * 100, rates, measurement.runs, measurement.verifiedRuns);
+}
+
+void printComparison(const course::Comparison& comparison) {
+  size_t nameWidth = std::max(report::displayWidth(report::printable(comparison.measured.name)),
+                              report::displayWidth(report::printable(comparison.baseline.name)));
+  fmt::print("\n{}\n", Palette::of(stdout).strong(comparison.name));
+  printMeasurement(comparison.measured, nameWidth);
+  printMeasurement(comparison.baseline, nameWidth);
+  fmt::print("  {:.3f}x the speed of {}\n", comparison.speedRatio(), comparison.baseline.name);
+}
+
+void printConclusion(const course::Outcome& outcome) {
+  Palette palette = Palette::of(stdout);
+  if (outcome.passed()) {
+    fmt::print("{}\n", palette.good(outcome.lab + " passed"));
+  } else if (outcome.verdict == harness::verdict::compileError) {
+    fmt::print("{}\n", palette.error(outcome.lab + " did not compile"));
+  } else if (outcome.verdict == harness::verdict::unsupported) {
+    fmt::print("{}: it uses something that the simulator lacks\n", palette.warning(outcome.lab + " was not judged"));
+  } else {
+    fmt::print("{} ({}). Repeat these inputs with --seed {}; for help, `gpulab hint {}`.\n",
+               palette.error(outcome.lab + " failed"), report::printable(outcome.verdict), outcome.seed, outcome.lab);
+  }
+}
+
+}  // namespace
+
+void printCompilerMessages(const std::string& messages) {
+  // They quote the source, which may be GBK.
+  for (std::string_view line : report::splitLines(messages)) {
+    fmt::print(stderr, "{}\n", report::printable(report::decodeSource(line)));
+  }
+}
+
+void printFindings(const course::Outcome& outcome) {
+  if (outcome.simulator.findings().empty()) return;
+  report::SourceFiles sources;
+  fmt::print(stderr, "\n{}", report::findingsText(outcome.simulator.findings(), sources, Palette::of(stderr)));
+}
+
+void printVerdictLine(bool passed, const std::string& name) {
+  Palette palette = Palette::of(stdout);
+  fmt::print("{}  {}\n", passed ? palette.good("pass") : palette.error("FAIL"), name);
+}
+
+void printHeading(const std::string& subject, const course::Target& target) {
+  std::string place = target.isSimulator() ? fmt::format("in the simulator, at warp size {}", target.warpSize)
+                                           : "on " + target.deviceName;
+  fmt::print("{} {}\n", Palette::of(stdout).strong(report::printable(subject)), place);
+}
+
+void printLabOutcome(const course::Outcome& outcome) {
+  printCompilerMessages(outcome.compilerMessages);
+  for (const harness::CaseResult& result : outcome.cases) printCase(result);
+  printFindings(outcome);
+  for (const course::Comparison& comparison : outcome.benchmarks) printComparison(comparison);
+  if (!outcome.benchmarks.empty()) fmt::print("\n");
+  for (const std::string& note : outcome.notes) {
+    for (const std::string& line : report::wrapped("note: " + note, report::terminalWidth)) fmt::print("{}\n", line);
+  }
+  printConclusion(outcome);
+}
+
+}  // namespace gpulab::cli

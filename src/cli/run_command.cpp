@@ -1,0 +1,46 @@
+#include <fmt/core.h>
+
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "cli/print.h"
+#include "course/run.h"
+
+namespace gpulab::cli {
+namespace {
+
+struct RunArguments {
+  course::RunOptions program;
+  course::TargetOptions target;
+  ReportOption report;
+};
+
+int run(RunArguments given, const std::vector<std::string>& programArguments) {
+  given.report.requireUsable();
+  given.program.arguments = programArguments;
+  given.program.counters = given.report.wanted() ? 1 : 0;
+  given.program.onCompiled = printCompilerMessages;
+  course::Outcome outcome = course::runProgram(course::chooseTarget(given.target), given.program);
+  printFindings(outcome);
+  if (outcome.programExit && !outcome.programExit->succeeded()) {
+    fmt::print(stderr, "gpulab: the program {}\n", outcome.programExit->describe());
+  }
+  given.report.write(outcome);
+  return outcome.exitStatus();
+}
+
+}  // namespace
+
+void addRunCommand(Command& gpulab) {
+  auto given = std::make_shared<RunArguments>();
+  Command command = gpulab.subcommand("run", "Compile and run any CUDA, HIP or gpu* program; its arguments follow --");
+  command.arguments("FILE", given->program.files, "The source files");
+  command.repeatedOption("-I", "DIR", given->program.includeFolders, "Look for headers here too");
+  command.repeatedOption("-D", "NAME[=VALUE]", given->program.definitions, "Define a macro");
+  command.repeatedOption("-l", "LIBRARY", given->program.libraries, "Link with a library");
+  addTargetOptions(command, given->target);
+  command.flag("--no-checks", given->target.noChecks, "Simulate faster, without looking for races or unset values");
+  given->report.addTo(command);
+  command.action([given, &words = command.programArguments()] { return run(*given, words); });
+}
+
+}  // namespace gpulab::cli

@@ -1,0 +1,39 @@
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "cli/print.h"
+#include "course/installation.h"
+#include "course/verify.h"
+
+namespace gpulab::cli {
+namespace {
+
+struct VerifyArguments {
+  std::string lab;
+  course::TargetOptions target;
+  course::CheckOptions check;
+};
+
+void printClaim(const course::Claim& claim) {
+  printVerdictLine(claim.holds, claim.statement);
+  if (!claim.holds && claim.evidence) printLabOutcome(*claim.evidence);
+}
+
+int verify(const VerifyArguments& given) {
+  course::Lab lab = course::findLab(course::loadCourse(course::labsFolder()), given.lab);
+  return course::verifyLab(lab, course::chooseTarget(given.target), given.check, printClaim) ? 0 : 1;
+}
+
+}  // namespace
+
+void addVerifyCommand(Command& gpulab) {
+  auto given = std::make_shared<VerifyArguments>();
+  Command command =
+      gpulab.subcommand("verify", "Prove that a lab passes its solutions, and fails its starter and mistakes");
+  command.argument("LAB", given->lab, "The lab");
+  addTargetOptions(command, given->target);
+  addCheckOptions(command, given->check);
+  command.flag("--sanitize", given->check.sanitize, "On an NVIDIA GPU, also run the solutions under compute-sanitizer");
+  command.action([given] { return verify(*given); });
+}
+
+}  // namespace gpulab::cli

@@ -1,0 +1,75 @@
+#include "course/catalogue.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "course/error.h"
+#include "course/libraries.h"
+#include "course/target.h"
+
+namespace gpulab::course {
+namespace {
+
+void requireAmong(const TomlTable& table, const char* key, const std::vector<std::string>& given,
+                  const std::vector<std::string>& known) {
+  for (const std::string& name : given) {
+    if (std::ranges::find(known, name) != known.end()) continue;
+    table.fail(key, fmt::format("`{}` is not one of {}", name, fmt::join(known, ", ")));
+  }
+}
+
+Baseline readBaseline(const TomlTable& table, const Path& folder) {
+  table.allowOnly({"name", "backend", "file", "libraries"});
+  Baseline baseline{table.string("name"), folder / table.string("file"), table.string("backend"),
+                    table.strings("libraries")};
+  requireAmong(table, "backend", {baseline.backend}, backendNames);
+  if (!is_regular_file(baseline.file)) table.fail("file", "there is no file " + baseline.file.string());
+  return baseline;
+}
+
+}  // namespace
+
+Lab loadLab(const Path& folder, const std::vector<Limit>& courseLimits) {
+  TomlTable file = TomlTable::load(folder / "lab.toml");
+  file.allowOnly(
+      {"format", "title", "concepts", "points", "needs", "allowed_libraries", "hints", "limits", "baselines"});
+  Lab lab{.name = folder.filename(),
+          .folder = folder,
+          .title = file.text("title"),
+          .concepts = file.strings("concepts"),
+          .points = file.number("points"),
+          .needs = file.strings("needs"),
+          .allowedLibraries = file.strings("allowed_libraries"),
+          .limits = readLimits(file, courseLimits)};
+  requireAmong(file, "needs", lab.needs, deviceFeatures);
+  requireAmong(file, "allowed_libraries", lab.allowedLibraries, vendorLibraries);
+  for (const TomlTable& hint : file.tables("hints")) lab.hints.push_back(hint.asText());
+  for (const TomlTable& baseline : file.tables("baselines")) lab.baselines.push_back(readBaseline(baseline, folder));
+  return lab;
+}
+
+std::vector<Lab> loadCourse(const Path& labsFolder) {
+  TomlTable file = TomlTable::load(labsFolder / "course.toml");
+  file.allowOnly({"format", "chapters", "limits"});
+  std::vector<Limit> limits = readLimits(file, {});
+  std::vector<Lab> labs;
+  for (const TomlTable& chapter : file.tables("chapters")) {
+    chapter.allowOnly({"name", "folder", "labs"});
+    for (const std::string& name : chapter.strings("labs")) {
+      if (std::ranges::count(labs, name, &Lab::name) > 0) chapter.fail("labs", fmt::format("`{}` comes twice", name));
+      labs.push_back(loadLab(labsFolder / chapter.string("folder") / name, limits));
+      labs.back().chapter = chapter.string("name");
+    }
+  }
+  return labs;
+}
+
+Lab findLab(const std::vector<Lab>& labs, const std::string& name) {
+  if (auto lab = std::ranges::find(labs, name, &Lab::name); lab != labs.end()) return *lab;
+  std::vector<std::string> names(labs.size());
+  std::ranges::transform(labs, names.begin(), &Lab::name);
+  throw Error(fmt::format("there is no lab `{}`; the labs are {}", name, fmt::join(names, ", ")));
+}
+
+}  // namespace gpulab::course

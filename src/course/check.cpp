@@ -1,0 +1,124 @@
+#include "course/check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "course/error.h"
+#include "course/installation.h"
+#include "course/judge.h"
+#include "course/libraries.h"
+#include "course/sanitize.h"
+
+namespace gpulab::course {
+namespace {
+
+// In the simulator the step budget stops a kernel first, and names its loop. The clock is for loops on the host.
+constexpr double gpuSeconds = 10;
+constexpr double simulatorSeconds = 60;
+constexpr std::uint64_t labSteps = 200'000'000;
+
+void requireFeatures(const Lab& lab, const Target& target) {
+  for (const std::string& need : lab.needs) {
+    if (std::ranges::count(target.features, need) > 0) continue;
+    throw Error(fmt::format("{} needs {}, which {} lacks; use --backend sim", lab.name, need, target.deviceName));
+  }
+}
+
+void applyLimits(const Lab& lab, harness::CaseResult& result, report::SimReport& simulator) {
+  for (const harness::CallRecord& call : result.calls) {
+    std::optional<report::Finding> broken = brokenLimit(lab.limits, call);
+    if (!broken) continue;
+    result.verdict = harness::verdict::limit;
+    result.call = call.description;
+    result.message = "the result is right, but " + broken->message;
+    simulator.add(*broken);
+    return;
+  }
+}
+
+}  // namespace
+
+LabProgram::LabProgram(const Lab& lab, const Path& file, const Target& target, const CheckOptions& options)
+    : lab_(lab), file_(file), options_(options), compiler_(target, scratch_) {
+  requireFeatures(lab, target);
+  if (options.sanitize) requireSanitizer(target);
+  if (needsCounters(lab.limits)) options_.counters = std::max(options.counters, 1);
+  build(target);
+}
+
+void LabProgram::build(const Target& target) {
+  Path dependencies = scratch_.newPath("dependencies.d");
+  std::vector<std::string> flags = {"-I", lab_.folder, "-MD", "-MF", dependencies};
+  if (options_.counters > 0 && target.isSimulator()) flags.emplace_back("--counters");
+  object_ = compiler_.compile(file_, flags);
+  compilerMessages_ = compiler_.takeMessages();
+  if (!object_) return;
+
+  if (auto library = forbiddenLibraryIn(readFile(dependencies), lab_.allowedLibraries)) {
+    compilerMessages_ += fmt::format("{}: error: this lab is about writing the kernel yourself, so {} is not allowed\n",
+                                     file_.string(), *library);
+    return;
+  }
+  worker_ = compiler_.link({*object_, entriesObject(lab_), backendFolder(target.backend) / "check_worker.o"});
+  compilerMessages_ += compiler_.takeMessages();
+  if (!worker_) notes_.emplace_back("the file must define each function exactly as lab.h declares it, and no main");
+}
+
+Outcome LabProgram::check(const Target& target) {
+  Outcome outcome = judge(target);
+  if (!worker_) return outcome;
+  if (target.isSimulator()) {
+    explainWarpSize(outcome);
+  } else if (outcome.passed()) {
+    outcome.notes.emplace_back("a GPU hides races, and cannot apply the lab's limits; --backend sim checks both");
+  }
+  return outcome;
+}
+
+Outcome LabProgram::judge(const Target& target) {
+  Outcome outcome{.target = target,
+                  .compilerMessages = compilerMessages_,
+                  .notes = notes_,
+                  .lab = lab_.name,
+                  .file = file_,
+                  .seed = options_.seed};
+  if (!worker_) {
+    compiler_.explainFailure(outcome);
+    return outcome;
+  }
+
+  Target bounded = target;
+  if (!bounded.options.maxSteps) bounded.options.maxSteps = labSteps;
+  Path simulatorReport = target.isSimulator() ? scratch_.newPath("simulator.jsonl") : "";
+  harness::Job job{
+      .worker = {*worker_},
+      .workerEnvironment = bounded.environment(simulatorReport, options_.counters),
+      .simulatorReport = simulatorReport,
+      .seed = options_.seed,
+      .timeoutSeconds = options_.timeoutSeconds.value_or(target.isSimulator() ? simulatorSeconds : gpuSeconds),
+      .guardDeviceMemory = !target.isSimulator()};
+
+  for (harness::CaseResult& result : runJudge(lab_, job, scratch_)) {
+    for (const harness::CallRecord& call : result.calls) outcome.simulator.addLines(call.simulatorLines);
+    if (target.isSimulator() && result.passed()) applyLimits(lab_, result, outcome.simulator);
+    outcome.add(std::move(result));
+  }
+  if (options_.sanitize) {
+    for (harness::CaseResult& result : sanitize(lab_, job, scratch_)) outcome.add(std::move(result));
+  }
+  return outcome;
+}
+
+void LabProgram::explainWarpSize(Outcome& outcome) {
+  if (outcome.passed() || outcome.target.warpSize != 64) return;
+  TargetOptions narrow = outcome.target.options;
+  narrow.warpSize = 32;
+  narrow.profile.clear();
+  if (!judge(chooseTarget(narrow)).passed()) return;
+  outcome.notes.emplace_back(
+      "this file passes at warp size 32 and fails at 64, so it assumes 32 lanes and would go wrong on AMD's CDNA GPUs. "
+      "Look for a 32, 31, 16 or 0xffffffff that should come from gpuWarpSize(), or a lane mask kept in 32 bits.");
+}
+
+}  // namespace gpulab::course

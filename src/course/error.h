@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace gpulab::course {
+
+// The call or the installation is at fault, never the student's program. The message names the cause and the next step.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace gpulab::course

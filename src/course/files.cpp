@@ -1,0 +1,58 @@
+#include "course/files.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "course/error.h"
+
+namespace gpulab::course {
+namespace fs = std::filesystem;
+
+void requireFile(const Path& file) {
+  if (access(file.c_str(), R_OK) != 0) throw Error(fmt::format("cannot read {}: {}", file.string(), strerror(errno)));
+  if (fs::is_directory(file)) throw Error(fmt::format("{} is a folder; name a file in it", file.string()));
+}
+
+std::string readFile(const Path& file) {
+  requireFile(file);
+  std::ostringstream text;
+  text << std::ifstream(file, std::ios::binary).rdbuf();
+  return text.str();
+}
+
+void writeFile(const Path& file, std::string_view text) {
+  // Renaming would replace a link or a device, such as /dev/stdout, instead of writing to it.
+  fs::file_status status = fs::symlink_status(file);
+  bool direct = fs::exists(status) && !fs::is_regular_file(status);
+  Path written = direct ? file : Path(fmt::format("{}.{}.part", file.string(), getpid()));
+
+  std::ofstream stream(written, std::ios::binary);
+  stream << text;
+  stream.close();
+  if (stream && (direct || std::rename(written.c_str(), file.c_str()) == 0)) return;
+  std::string cause = strerror(errno);
+  if (!direct) unlink(written.c_str());
+  throw Error(fmt::format("cannot write {}: {}", file.string(), cause));
+}
+
+ScratchFolder::ScratchFolder() {
+  const char* chosen = std::getenv("TMPDIR");
+  Path parent = fs::absolute(chosen != nullptr && *chosen != '\0' ? chosen : "/tmp");
+  std::string name = parent / "gpulab-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) {
+    throw Error(fmt::format("cannot make a temporary folder in {}: {}; set TMPDIR to a folder that you can write to",
+                            parent.string(), strerror(errno)));
+  }
+  path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace gpulab::course

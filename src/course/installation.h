@@ -1,0 +1,19 @@
+// Where gpulab's own files are. The build tree and an installed tree have one layout, found from the running program.
+#pragma once
+
+#include <string>
+
+#include "course/files.h"
+
+namespace gpulab::course {
+
+inline Path prefix() { return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path(); }
+
+inline Path labsFolder() { return prefix() / "share/gpulab/labs"; }
+inline Path builtLabFolder(const std::string& lab) { return prefix() / "lib/gpulab/labs" / lab; }
+inline Path backendFolder(const std::string& backend) { return prefix() / "lib/gpulab" / backend; }
+
+// What to put on the include path for <harness/...>.
+inline Path harnessFolder() { return prefix() / "share/gpulab/include"; }
+
+}  // namespace gpulab::course

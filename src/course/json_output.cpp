@@ -1,0 +1,88 @@
+#include "course/json_output.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "course/error.h"
+#include "report/report_json.h"
+
+namespace gpulab::course {
+namespace {
+
+using nlohmann::json;
+
+json toJson(const Measurement& measurement) {
+  return {{"name", measurement.name},
+          {"median_ms", measurement.medianMilliseconds},
+          {"spread", measurement.spread},
+          {"runs", measurement.runs},
+          {"verified_runs", measurement.verifiedRuns},
+          {"bytes_per_second", measurement.bytesPerSecond},
+          {"flops_per_second", measurement.flopsPerSecond}};
+}
+
+void addLabFields(json& document, const Outcome& outcome) {
+  document["lab"] = outcome.lab;
+  document["file"] = outcome.file.string();
+  document["seed"] = outcome.seed;
+  json& cases = document["cases"] = json::array();
+  for (const harness::CaseResult& result : outcome.cases) {
+    cases.push_back({{"name", result.name},
+                     {"passed", result.passed()},
+                     {"verdict", result.verdict},
+                     {"call", result.call},
+                     {"message", result.message},
+                     {"printed", result.printed}});
+  }
+  for (const Comparison& comparison : outcome.benchmarks) {
+    document["benchmarks"].push_back({{"name", comparison.name},
+                                      {"measured", toJson(comparison.measured)},
+                                      {"baseline", toJson(comparison.baseline)},
+                                      {"speed_ratio", comparison.speedRatio()}});
+  }
+}
+
+}  // namespace
+
+std::string reportJson(const Outcome& outcome) {
+  json document = report::toJson(outcome.simulator);
+  document["backend"] = outcome.target.backend;
+  document["device"] = outcome.target.deviceName;
+  document["warp_size"] = outcome.target.warpSize;
+  document["passed"] = outcome.passed();
+  document["verdict"] = outcome.verdict;
+  document["compiler_messages"] = outcome.compilerMessages;
+  document["notes"] = outcome.notes;
+  if (outcome.programExit) {
+    document["program"] = {{"exit_status", outcome.programExit->status}, {"signal", outcome.programExit->signal}};
+  }
+  if (!outcome.lab.empty()) addLabFields(document, outcome);
+  return report::jsonText(document);
+}
+
+std::string catalogueJson(const std::vector<Lab>& labs, std::string_view language) {
+  json list = json::array();
+  for (const Lab& lab : labs) {
+    list.push_back({{"name", lab.name},
+                    {"chapter", lab.chapter},
+                    {"title", lab.title.in(language)},
+                    {"concepts", lab.concepts},
+                    {"points", lab.points},
+                    {"folder", lab.folder.string()}});
+  }
+  return report::jsonText(list);
+}
+
+void requireReportPath(const Path& file) {
+  Path folder = absolute(file).parent_path();
+  if (!is_directory(folder)) throw Error(fmt::format("there is no folder {} for the report", folder.string()));
+  if (is_directory(file)) throw Error(fmt::format("{} is a folder; give the report a file's name", file.string()));
+  if (file.extension() == ".json" || !is_regular_file(file) || is_empty(file)) return;
+  if (!readFile(file).starts_with('{')) {
+    throw Error(
+        fmt::format("{} is not a report, so it will not be replaced; choose a name that ends in .json", file.string()));
+  }
+}
+
+}  // namespace gpulab::course

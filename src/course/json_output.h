@@ -1,0 +1,18 @@
+// The JSON that outside scripts read. docs/commands.md describes it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "course/catalogue.h"
+#include "course/outcome.h"
+
+namespace gpulab::course {
+
+std::string reportJson(const Outcome& outcome);
+std::string catalogueJson(const std::vector<Lab>& labs, std::string_view language);
+
+// Call before the work: throws Error if a report cannot go there, or would replace something that is not a report.
+void requireReportPath(const Path& file);
+
+}  // namespace gpulab::course

@@ -1,0 +1,21 @@
+// A lab's mistakes.toml: typical mistakes, each a small change to solution.cu, with the verdict that it must get.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "course/files.h"
+
+namespace gpulab::course {
+
+struct Mistake {
+  std::string name;
+  std::string source;  // The solution, with the mistake made.
+  std::string verdict;
+  std::string says;  // Text that the check's messages must hold; may be empty.
+  int warpSize;
+};
+
+std::vector<Mistake> loadMistakes(const Path& labFolder);
+
+}  // namespace gpulab::course

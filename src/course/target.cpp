@@ -1,0 +1,90 @@
+#include "course/target.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "course/error.h"
+#include "course/installation.h"
+#include "report/wording.h"
+
+namespace gpulab::course {
+namespace {
+
+constexpr double probeSeconds = 60;
+
+std::string withoutLastNewline(std::string text) {
+  if (text.ends_with('\n')) text.pop_back();
+  return text;
+}
+
+Target probe(const std::string& backend, const TargetOptions& options) {
+  Path folder = backendFolder(backend);
+  if (!exists(folder / "probe")) {
+    std::string remedy = exists(folder / "missing") ? readFile(folder / "missing") : "Run ./dev build.";
+    throw Error(fmt::format("this gpulab was built without the {} backend. {}", backend, withoutLastNewline(remedy)));
+  }
+  Target target{.options = options, .backend = backend};
+  harness::Finished finished = harness::runProcess(
+      {.command = {folder / "probe"}, .environment = target.environment("", 0)}, harness::secondsFromNow(probeSeconds));
+  if (!finished.succeeded()) {
+    std::string reason = finished.exit ? withoutLastNewline(finished.errors) : "the driver does not answer";
+    if (target.isSimulator()) throw Error("the simulator cannot start: " + reason);
+    throw Error(fmt::format("no {} device answers ({}). Check the driver, or use --backend sim.", backend, reason));
+  }
+
+  std::map<std::string, std::string> facts;
+  for (std::string_view line : report::splitLines(finished.output)) {
+    size_t equals = line.find('=');
+    facts.emplace(line.substr(0, equals), line.substr(equals + 1));
+  }
+  target.deviceName = facts["name"];
+  target.architecture = facts["architecture"];
+  target.warpSize = std::stoi(facts["warp_size"]);
+  target.bytesPerSecond = std::stod(facts["bytes_per_second"]);
+  std::ranges::copy_if(deviceFeatures, std::back_inserter(target.features),
+                       [&](const std::string& feature) { return facts[feature] != "0"; });
+  if (target.warpSize != options.warpSize.value_or(target.warpSize)) {
+    throw Error(fmt::format("--device {} has warps of {} lanes; leave out --warp-size or --device", options.profile,
+                            target.warpSize));
+  }
+  return target;
+}
+
+}  // namespace
+
+harness::Environment Target::environment(const Path& simulatorReport, int counters) const {
+  harness::Environment variables;
+  if (!isSimulator()) return variables;
+  if (!simulatorReport.empty()) variables["GPULAB_SIM_REPORT"] = simulatorReport;
+  if (!options.profile.empty()) variables["GPULAB_SIM_DEVICE"] = options.profile;
+  if (options.warpSize) variables["GPULAB_SIM_WARP_SIZE"] = std::to_string(*options.warpSize);
+  if (options.maxSteps) variables["GPULAB_SIM_MAX_STEPS"] = std::to_string(*options.maxSteps);
+  variables["GPULAB_SIM_CHECKS"] = options.noChecks ? "0" : "1";
+  variables["GPULAB_SIM_COUNTERS"] = std::to_string(counters);
+  return variables;
+}
+
+Target chooseTarget(const TargetOptions& options) {
+  if (options.warpSize || !options.profile.empty() || options.maxSteps || options.noChecks) {
+    if (options.backend.empty() || options.backend == "sim") return probe("sim", options);
+    throw Error(
+        fmt::format("--warp-size, --device, --max-steps and --no-checks are the simulator's; leave them out, or "
+                    "leave out --backend {}",
+                    options.backend));
+  }
+  if (!options.backend.empty()) return probe(options.backend, options);
+
+  std::string reasons;
+  for (const std::string& backend : backendNames) {
+    try {
+      return probe(backend, options);
+    } catch (const Error& error) {
+      reasons += fmt::format("\n  {}", error.what());
+    }
+  }
+  throw Error("there is nothing to run on:" + reasons);
+}
+
+}  // namespace gpulab::course
