@@ -1,0 +1,28 @@
+#include <harness/test.h>
+
+#include "lab.h"
+
+static void checkHello(int blocks, int threadsPerBlock) {
+  std::vector<std::string> greetings(blocks * threadsPerBlock);
+  for (int number = 0; number < blocks * threadsPerBlock; ++number) {
+    greetings[number] = "block " + std::to_string(number / threadsPerBlock) + ", thread " +
+                        std::to_string(number % threadsPerBlock) + ": I am number " + std::to_string(number);
+  }
+
+  auto run = CALL(hello, blocks, threadsPerBlock);
+  checkLines(run.printed, {{"host: launching"}, greetings, {"host: done"}});
+
+  if (!run.simulated) return;
+  if (run.launches.empty()) FAIL("no kernel ran: the greetings must come from GPU threads");
+  if (int(run.launches[0].grid[0]) != blocks || int(run.launches[0].block[0]) != threadsPerBlock) {
+    FAIL("each greeting must come from a thread of its own: launch <<<blocks, threadsPerBlock>>>");
+  }
+}
+
+TEST_CASE("every thread of one block says hello") {
+  for (int threadsPerBlock : sizes({4, 1, 33, 1024})) checkHello(1, threadsPerBlock);
+}
+
+TEST_CASE("threads are numbered across blocks") {
+  for (auto [blocks, threadsPerBlock] : shapes({{2, 3}, {5, 1}, {7, 65}})) checkHello(blocks, threadsPerBlock);
+}
