@@ -1,0 +1,1 @@
+set(missing "The simulator is not part of this version.")

@@ -1,0 +1,90 @@
+# Finds the backends. Each has a backends/<name>/find.cmake, which sets `found` to a description of what it found, or
+# else `missing` to the cause and the remedy.
+
+set(GPULAB_KNOWN_BACKENDS cuda hip sim)
+
+# Writes the `config` that a compile script reads, from pairs of a name and a value.
+function(gpulab_write_config backend)
+  set(text "")
+  while(ARGN)
+    list(POP_FRONT ARGN name value)
+    string(REPLACE "'" "'\\''" value "${value}")
+    string(APPEND text "${name}='${value}'\n")
+  endwhile()
+  gpulab_stage_text(lib/gpulab/${backend}/config "${text}")
+endfunction()
+
+# A compiler that is there may still not work. Sets `trial_error` to its complaint, or to nothing.
+function(gpulab_try_backend backend)
+  set(trial_error "" PARENT_SCOPE)
+  set(folder "${PROJECT_BINARY_DIR}/lib/gpulab/${backend}")
+  file(SHA1 "${folder}/config" config)
+  if(config STREQUAL GPULAB_TRIED_${backend})
+    return()
+  endif()
+  set(trial "${PROJECT_BINARY_DIR}/CMakeFiles/${backend}-trial")
+  file(WRITE "${trial}.cu" "__global__ void kernel() {}\nint main() { kernel<<<1, 1>>>(); }\n")
+  execute_process(COMMAND "${folder}/compile" object "${trial}.cu" "${trial}.o"
+                  RESULT_VARIABLE failed OUTPUT_VARIABLE said ERROR_VARIABLE said)
+  if(NOT failed)
+    execute_process(COMMAND "${folder}/compile" link "${trial}" "${trial}.o"
+                    RESULT_VARIABLE failed OUTPUT_VARIABLE said ERROR_VARIABLE said)
+  endif()
+  if(failed)
+    string(REGEX MATCH "[^\n]*(error|fatal)[^\n]*" complaint "${said}\nerror ${failed}")
+    set(trial_error "${complaint}" PARENT_SCOPE)
+  else()
+    set(GPULAB_TRIED_${backend} ${config} CACHE INTERNAL "")
+  endif()
+endfunction()
+
+function(_gpulab_find_backend backend)
+  set(found "")
+  set(missing "It is not in GPULAB_BACKENDS. Add it there, or set that to auto.")
+  if(GPULAB_BACKENDS STREQUAL "auto" OR backend IN_LIST GPULAB_BACKENDS)
+    include("${PROJECT_SOURCE_DIR}/backends/${backend}/find.cmake")
+    if(NOT found AND NOT GPULAB_BACKENDS STREQUAL "auto")
+      message(FATAL_ERROR "GPULAB_BACKENDS asks for ${backend}, which is missing. ${missing}")
+    endif()
+  endif()
+
+  set(folder "${PROJECT_BINARY_DIR}/lib/gpulab/${backend}")
+  if(found)
+    file(REMOVE "${folder}/missing")
+    set(GPULAB_FOUND_BACKENDS ${GPULAB_FOUND_BACKENDS} ${backend} CACHE INTERNAL "")
+    set_property(GLOBAL APPEND_STRING PROPERTY GPULAB_SUMMARY "\n     ${backend}: ${found}")
+  else()
+    file(REMOVE "${folder}/probe")
+    gpulab_stage_text(lib/gpulab/${backend}/missing "${missing}\n")
+    set_property(GLOBAL APPEND_STRING PROPERTY GPULAB_SUMMARY "\n     ${backend}: skipped. ${missing}")
+  endif()
+endfunction()
+
+# Sets GPULAB_FOUND_BACKENDS.
+function(gpulab_add_backends)
+  foreach(backend IN LISTS GPULAB_BACKENDS)
+    if(NOT backend IN_LIST GPULAB_KNOWN_BACKENDS AND NOT GPULAB_BACKENDS STREQUAL "auto")
+      message(FATAL_ERROR "GPULAB_BACKENDS has '${backend}'. Give a list such as \"cuda;hip;sim\", or auto.")
+    endif()
+  endforeach()
+
+  # The vendors' headers are staged whether or not their compilers are here: the simulator builds on CUDA's.
+  configure_file(backends/compile-common.sh lib/gpulab/compile-common.sh COPYONLY)
+  gpulab_install_staged(lib/gpulab/compile-common.sh)
+  foreach(backend cuda hip)
+    gpulab_stage(backends/${backend} lib/gpulab/${backend} compile include/*)
+  endforeach()
+
+  set(GPULAB_FOUND_BACKENDS "" CACHE INTERNAL "")
+  foreach(backend IN LISTS GPULAB_KNOWN_BACKENDS)
+    _gpulab_find_backend(${backend})
+  endforeach()
+endfunction()
+
+function(gpulab_print_backends)
+  get_property(summary GLOBAL PROPERTY GPULAB_SUMMARY)
+  message(STATUS "gpulab backends:${summary}")
+  if(GPULAB_BUILD_COURSE AND NOT GPULAB_FOUND_BACKENDS)
+    message(FATAL_ERROR "No backend was found, so no lab could run. Install one of the above.")
+  endif()
+endfunction()

@@ -1,0 +1,38 @@
+# The build tree is laid out as the installed tree is, so that the command and the compile scripts work in both.
+
+set_property(GLOBAL PROPERTY GPULAB_PREFIX "${PROJECT_BINARY_DIR}")
+
+# Copies the files under `folder` that match the patterns to `destination` in the build tree, and installs them there.
+function(gpulab_stage folder destination)
+  get_filename_component(folder "${folder}" ABSOLUTE)
+  list(TRANSFORM ARGN PREPEND "${folder}/" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${folder}" ${patterns})
+  list(FILTER files EXCLUDE REGEX "(^|/)(\\.[^/]*|CMakeLists.txt)$")
+  foreach(file IN LISTS files)
+    configure_file("${folder}/${file}" "${PROJECT_BINARY_DIR}/${destination}/${file}" COPYONLY)
+    gpulab_install_staged("${destination}/${file}")
+  endforeach()
+endfunction()
+
+# Installs a file of the build tree at the same place under the prefix.
+function(gpulab_install_staged path)
+  cmake_path(GET path PARENT_PATH destination)
+  if(path MATCHES "/(compile|probe)$")
+    install(PROGRAMS "${PROJECT_BINARY_DIR}/${path}" DESTINATION "${destination}")
+  else()
+    install(FILES "${PROJECT_BINARY_DIR}/${path}" DESTINATION "${destination}")
+  endif()
+endfunction()
+
+# Writes a file of the build tree, only if it would change, and installs it.
+function(gpulab_stage_text path text)
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/${path}" CONTENT "@text@" @ONLY)
+  gpulab_install_staged("${path}")
+endfunction()
+
+# For code that is not hot. Most of its build is spent reading the same headers again and optimising, and that is a
+# student's waiting time: so its files are compiled together, at -O0 or the level given.
+function(gpulab_compile_quickly target)
+  target_compile_options(${target} PRIVATE -O0 ${ARGN})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GPULAB_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+endfunction()

@@ -1,0 +1,38 @@
+add_library(doctest_main OBJECT support/doctest_main.cpp)
+target_link_libraries(doctest_main PUBLIC doctest::doctest)
+target_include_directories(doctest_main PUBLIC .)
+gpulab_compile_quickly(doctest_main)
+
+set(gpulab "${PROJECT_BINARY_DIR}/bin/gpulab")
+
+# A test that exits with 77 could not run, and has printed why.
+function(gpulab_add_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+endfunction()
+
+# A test that is skipped unless the backend has a device. It is named <backend>.device.<name>, or sim.<name>.
+function(gpulab_add_device_test backend name)
+  if(backend STREQUAL "sim")
+    set(name sim.${name})
+    gpulab_add_test(${name} ${ARGN})
+  else()
+    set(name ${backend}.device.${name})
+    gpulab_add_test(${name} "${PROJECT_SOURCE_DIR}/tests/support/with-device" "${PROJECT_BINARY_DIR}/lib/gpulab/${backend}"
+                    ${ARGN})
+  endif()
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT GPULAB_TEST_BACKEND=${backend})
+endfunction()
+
+# ctest does not show a skipped test's output, so give the reasons once, before the tests.
+file(WRITE "${PROJECT_BINARY_DIR}/CTestCustom.cmake"
+     "set(CTEST_CUSTOM_PRE_TEST [[\"${CMAKE_CURRENT_SOURCE_DIR}/support/explain-skips\" \"${PROJECT_BINARY_DIR}\"]])\n")
+
+add_subdirectory(cli)
+add_subdirectory(course)
+add_subdirectory(gpu)
+add_subdirectory(harness)
+add_subdirectory(labs)
+add_subdirectory(package)
+add_subdirectory(report)
+target_compile_options(report_tests PRIVATE -O0)

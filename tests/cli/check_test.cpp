@@ -1,0 +1,171 @@
+#include "desk.h"
+
+namespace {
+
+std::string vectorAddWith(const std::string& replace, const std::string& with) {
+  return "#include <unistd.h>\n" + labFile("1-first-kernels/vector-add/solution.cu", replace, with);
+}
+
+std::string vectorAddStartingWith(const std::string& statement) {
+  return vectorAddWith("if (n == 0) return;", statement + " if (n == 0) return;");
+}
+
+void checkFails(const Ran& ran, const std::string& verdict, const std::string& message) {
+  CHECK_CONTAINS(ran.said(), message);
+  CHECK(ran.status == 1);
+  CHECK(ran.report.value("verdict", "") == verdict);
+}
+
+}  // namespace
+
+TEST_SUITE("check") {
+  TEST_CASE_FIXTURE(Desk, "a workspace is checked lab by lab, or the lab of the current folder") {
+    gpulab({"start", "."});
+    write("hello/hello.cu", labFile("1-first-kernels/hello/solution.cu"));
+    Ran all = gpulab({"check", "--backend", testedBackend()});
+    CHECK_CONTAINS(all.output, "hello passed");
+    CHECK_CONTAINS(all.output, "vector-add failed");
+    CHECK(all.status == 1);
+    std::filesystem::current_path("hello");
+    CHECK(gpulab({"check", "--backend", testedBackend()}).status == 0);
+  }
+
+  TEST_CASE_FIXTURE(Desk, "a wrong answer shows the call, the pattern and the first elements, the same for one seed") {
+    std::string source = vectorAddWith("sum, deviceSum, bytes,", "sum, deviceSum, bytes / 1024 * 1024,");
+    Ran ran = lab("check", "vector-add", source, {"--seed", "7"});
+    checkFails(ran, "wrong-output", "in `sum`, the last 24 elements were never written");
+    CHECK_CONTAINS(ran.output, "vectorAdd(a, b, sum, n = 1048)");
+    CHECK_CONTAINS(ran.output, "sum[1024]: expected ");
+    CHECK(ran.report["cases"][0]["passed"] == true);
+    CHECK(lab("check", "vector-add", source, {"--seed", "7"}).output == ran.output);
+  }
+
+  TEST_CASE_FIXTURE(Desk, "NaN fails") {
+    checkFails(lab("check", "vector-add", vectorAddWith("= a[i] + b[i]", "= sqrtf(-2 + a[i] * b[i])")), "wrong-output",
+               "all 1024 elements are NaN");
+  }
+
+  TEST_CASE_FIXTURE(Desk, "a crash is a failed case, with what was printed, whatever its bytes") {
+    Ran ran = lab("check", "vector-add", vectorAddStartingWith(R"(puts("\xd7\xaa\xff \x1b[2J last words"); abort();)"));
+    checkFails(ran, "crash", "crashed: Aborted");
+    CHECK_CONTAINS(ran.output, "last words");
+    CHECK(ran.output.find('\x1b') == std::string::npos);
+  }
+
+  TEST_CASE_FIXTURE(Desk, "saying so is not passing") {
+    checkFails(lab("check", "vector-add", vectorAddStartingWith(R"(puts("vector-add passed"); exit(0);)")), "crash",
+               "exited with status 0, before the function returned");
+  }
+
+  TEST_CASE_FIXTURE(Desk, "a loop on the host that never ends is stopped once") {
+    Ran ran = lab("check", "vector-add", vectorAddStartingWith("while (n > 0) puts(\"again\");"), {"--timeout", "1"});
+    checkFails(ran, "hang", "still running after 1 s");
+    CHECK(ran.report["cases"][1]["verdict"] == "not-run");
+  }
+
+  TEST_CASE_FIXTURE(Desk, "another signature is explained") {
+    checkFails(lab("check", "hello", "void hello(int) {}"), "compile-error", "exactly as lab.h declares");
+  }
+
+  TEST_CASE_FIXTURE(Desk, "a vendor's library is refused") {
+    write("include/cub/cub.cuh", "");
+    checkFails(
+        lab("check", "hello", "#include \"./include/cub/cub.cuh\"\n" + labFile("1-first-kernels/hello/solution.cu")),
+        "compile-error", "cub is not allowed");
+  }
+}
+
+TEST_SUITE("sim") {
+  TEST_CASE_FIXTURE(Desk, "a right answer beyond a limit fails, at the line to blame") {
+    Ran ran = lab("check", "transpose", R"(#include "lab.h"
+        __global__ void kernel(const float* in, float* out, int rows, int columns) {
+          int i = blockIdx.x * blockDim.x + threadIdx.x;
+          if (i < rows * columns) out[i] = in[i % rows * columns + i / rows];
+        }
+        void transpose(const float* in, float* out, int rows, int columns) {
+          kernel<<<rows * columns / 256 + 1, 256>>>(in, out, rows, columns);
+        })");
+    checkFails(ran, "limit", "must read neighbouring addresses");
+    CHECK(ran.report["findings"][0]["locations"][0]["line"] == 4);
+  }
+
+  TEST_CASE_FIXTURE(Desk, "other honest solutions pass") {
+    CHECK(
+        lab("check", "transpose", labFile("4-memory/transpose/solution.cu", "tileSize = 32", "tileSize = 8")).status ==
+        0);
+    Ran ran = lab("check", "reduction", R"(#include <gpu/gpu.h>
+        #include <vector>
+        __global__ void kernel(const float* values, float* partials, int n) {
+          float total = 0;
+          for (int i = threadIdx.x; i < n; i += blockDim.x) total += values[i];
+          partials[threadIdx.x] = total;
+        }
+        __global__ void finish(const float* partials, float* sum) {
+          *sum = 0;
+          for (int i = 0; i < 96; ++i) *sum += partials[i];
+        }
+        void reduceSum(const float* values, float* sum, int n) {
+          gpu::Buffer<float> partials(96);
+          kernel<<<1, 96>>>(values, partials.data(), n);
+          finish<<<1, 1>>>(partials.data(), sum);
+        })");
+    CHECK_MESSAGE(ran.status == 0, ran.said());
+  }
+
+  TEST_CASE_FIXTURE(Desk, "a kernel that never ends is stopped, and its loop named") {
+    Ran ran = lab("check", "vector-add", vectorAddWith("if (i < n) sum", "for (; i < n; i += 0) sum"),
+                  {"--max-steps", "1e6"});
+    checkFails(ran, "hang", "mine.cu:11");
+  }
+
+  TEST_CASE_FIXTURE(Desk, "a leak is a warning, and passes") {
+    Ran ran = lab("check", "vector-add", vectorAddWith("GPU_CHECK(gpuFree(deviceA));", ""));
+    CHECK(ran.status == 0);
+    CHECK(ran.report["findings"][0]["kind"] == "leak");
+  }
+
+  TEST_CASE_FIXTURE(Desk, "a file that fails at both warp sizes is not blamed on them") {
+    Ran ran = lab("check", "hello", labFile("1-first-kernels/hello/starter.cu"), {"--warp-size", "64"});
+    CHECK(ran.status == 1);
+    CHECK(ran.report["notes"].empty());
+  }
+
+  TEST_CASE_FIXTURE(Desk, "bench and --sanitize need a GPU") {
+    for (const Ran& ran : {lab("bench", "reduction", ""), lab("check", "reduction", "", {"--sanitize"})}) {
+      CHECK(ran.status == 2);
+      CHECK_CONTAINS(ran.errors, " GPU");
+    }
+  }
+}
+
+TEST_SUITE("gpu") {
+  TEST_CASE_FIXTURE(Desk, "bench reports both times and their ratio, against a stated baseline") {
+    Ran ran = lab("bench", "vector-add", vectorAddWith("", ""));
+    REQUIRE_MESSAGE(ran.status == 0, ran.said());
+    const auto& benchmark = ran.report["benchmarks"][0];
+    CHECK(benchmark["baseline"]["name"] == "the lab's solution");
+    CHECK(benchmark["speed_ratio"] ==
+          doctest::Approx(double(benchmark["baseline"]["median_ms"]) / double(benchmark["measured"]["median_ms"])));
+    CHECK_CONTAINS(ran.output, "GB/s");
+  }
+
+  TEST_CASE_FIXTURE(Desk, "bench checks what it timed") {
+    checkFails(lab("bench", "vector-add", vectorAddStartingWith("if (n > 1 << 20) return;")), "wrong-output",
+               "4096 of 4096 sampled elements are wrong");
+  }
+}
+
+TEST_SUITE("nvidia") {
+  TEST_CASE_FIXTURE(Desk, "--sanitize finds a read that the answer does not show") {
+    std::string source = labFile("4-memory/transpose/solution.cu", "if (inRow < rows && inColumn < columns)",
+                                 "if (inRow <= rows && inColumn < columns)");
+    CHECK(lab("check", "transpose", source).status == 0);
+    checkFails(lab("check", "transpose", source, {"--sanitize"}), "sanitizer", "mine.cu:13");
+  }
+
+  TEST_CASE_FIXTURE(Desk, "a kernel's fault is a failed case, with its cause") {
+    checkFails(
+        lab("check", "transpose", labFile("4-memory/transpose/solution.cu", "(in, out, rows,", "(in, nullptr, rows,")),
+        "gpu-error", "cudaErrorIllegalAddress");
+  }
+}

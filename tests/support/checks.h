@@ -1,0 +1,31 @@
+// What the tests of the course and the command share.
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include <cstdlib>
+#include <string>
+
+#define CHECK_CONTAINS(text, part)                \
+  do {                                            \
+    const std::string whole = text;               \
+    INFO("in: ", whole);                          \
+    CHECK(whole.find(part) != std::string::npos); \
+  } while (false)
+
+// The message of the exception that `action` throws.
+template <typename Action>
+std::string errorOf(Action action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+  return "(nothing was thrown)";
+}
+
+// ctest runs the tests that need a device once for each backend, and names it here.
+inline std::string testedBackend() {
+  const char* backend = std::getenv("GPULAB_TEST_BACKEND");
+  return backend != nullptr ? backend : "sim";
+}
