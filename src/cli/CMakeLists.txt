@@ -2,11 +2,14 @@ add_executable(gpulab
   bench_command.cpp
   check_command.cpp
   command.cpp
+  explain_command.cpp
   hint_command.cpp
+  html_option.cpp
   list_command.cpp
   main.cpp
   options.cpp
   print.cpp
+  profile_command.cpp
   run_command.cpp
   start_command.cpp
   verify_command.cpp)

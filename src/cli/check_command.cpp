@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/html_option.h"
 #include "cli/options.h"
 #include "cli/print.h"
 #include "course/installation.h"
@@ -7,10 +8,11 @@
 namespace gpulab::cli {
 namespace {
 
-int check(const LabArguments& given) {
+int check(LabArguments given, const HtmlOption& html) {
   std::vector<course::Lab> labs = course::loadCourse(course::labsFolder());
   labs = given.lab.empty() ? course::labsAtHand(labs) : std::vector{course::findLab(labs, given.lab)};
   given.report.requireUsable();
+  html.prepare(given.target, given.check.counters);
   std::optional<course::Target> target;
   for (const course::Lab& lab : labs) {
     course::Path file = given.fileFor(lab);
@@ -19,6 +21,7 @@ int check(const LabArguments& given) {
     course::Outcome outcome = course::checkLab(lab, file, *target, given.check);
     printLabOutcome(outcome);
     given.report.write(outcome);
+    html.write(outcome, lab.name);
     if (!outcome.passed()) return outcome.exitStatus();
   }
   return 0;
@@ -31,7 +34,9 @@ void addCheckCommand(Command& gpulab) {
   Command command = gpulab.subcommand("check", "Check your file for a lab");
   given->addTo(command, true);
   command.flag("--sanitize", given->check.sanitize, "On an NVIDIA GPU, also run under compute-sanitizer");
-  command.action([given] { return check(*given); });
+  auto html = std::make_shared<HtmlOption>();
+  html->addTo(command);
+  command.action([given, html] { return check(*given, *html); });
 }
 
 }  // namespace gpulab::cli

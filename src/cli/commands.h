@@ -11,6 +11,8 @@ void addCheckCommand(Command& gpulab);
 void addHintCommand(Command& gpulab);
 void addBenchCommand(Command& gpulab);
 void addRunCommand(Command& gpulab);
+void addProfileCommand(Command& gpulab);
+void addExplainCommand(Command& gpulab);
 void addVerifyCommand(Command& gpulab);
 
 }  // namespace gpulab::cli

@@ -14,6 +14,8 @@ void defineCommands(gpulab::cli::Command& gpulab) {
   addHintCommand(gpulab);
   addBenchCommand(gpulab);
   addRunCommand(gpulab);
+  addProfileCommand(gpulab);
+  addExplainCommand(gpulab);
   addVerifyCommand(gpulab);
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.h"
+#include "cli/html_option.h"
 #include "cli/options.h"
 #include "cli/print.h"
 #include "course/run.h"
@@ -12,12 +13,14 @@ struct RunArguments {
   course::RunOptions program;
   course::TargetOptions target;
   ReportOption report;
+  HtmlOption html;
 };
 
 int run(RunArguments given, const std::vector<std::string>& programArguments) {
   given.report.requireUsable();
   given.program.arguments = programArguments;
   given.program.counters = given.report.wanted() ? 1 : 0;
+  given.html.prepare(given.target, given.program.counters);
   given.program.onCompiled = printCompilerMessages;
   course::Outcome outcome = course::runProgram(course::chooseTarget(given.target), given.program);
   printFindings(outcome);
@@ -25,6 +28,7 @@ int run(RunArguments given, const std::vector<std::string>& programArguments) {
     fmt::print(stderr, "gpulab: the program {}\n", outcome.programExit->describe());
   }
   given.report.write(outcome);
+  given.html.write(outcome, given.program.files.front());
   return outcome.exitStatus();
 }
 
@@ -40,6 +44,7 @@ void addRunCommand(Command& gpulab) {
   addTargetOptions(command, given->target);
   command.flag("--no-checks", given->target.noChecks, "Simulate faster, without looking for races or unset values");
   given->report.addTo(command);
+  given->html.addTo(command);
   command.action([given, &words = command.programArguments()] { return run(*given, words); });
 }
 

@@ -1,0 +1,28 @@
+// --html FILE
+#pragma once
+
+#include <string>
+
+#include "cli/command.h"
+#include "course/outcome.h"
+
+namespace gpulab::cli {
+
+class HtmlOption {
+ public:
+  void addTo(Command& command);
+
+  // Does nothing without the option. Otherwise it refuses a path that would lose other work, chooses the simulator,
+  // and asks that for pictures.
+  void prepare(course::TargetOptions& target, int& counters) const;
+
+  void write(const course::Outcome& outcome, const std::string& title) const;
+
+ private:
+  std::string file_;
+};
+
+// Throws Error if another backend was asked for. `what` is the command or option that needs the simulator.
+void requireSimulator(course::TargetOptions& target, const std::string& what);
+
+}  // namespace gpulab::cli

@@ -1,0 +1,102 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "cli/commands.h"
+#include "cli/html_option.h"
+#include "cli/options.h"
+#include "cli/print.h"
+#include "course/error.h"
+#include "course/installation.h"
+#include "course/run.h"
+#include "course/workspace.h"
+#include "report/profile_text.h"
+
+namespace gpulab::cli {
+namespace {
+
+struct ProfileArguments {
+  course::RunOptions program;  // Its files are LAB [FILE] when the first names a lab.
+  course::TargetOptions target;
+  course::CheckOptions check;
+  ReportOption report;
+  HtmlOption html;
+};
+
+// A source file has an extension, and a lab's name has none.
+bool namesLab(const std::string& word) { return !course::Path(word).has_extension(); }
+
+void printProfile(const course::Outcome& outcome) {
+  if (outcome.verdict == harness::verdict::compileError) return;
+  report::SourceFiles sources;
+  fmt::print("\n{}", report::profileText(outcome.simulator.launches(), sources, report::Palette::of(stdout)));
+}
+
+// The profile comes before the findings and the verdict, which would otherwise scroll out of sight.
+course::Outcome profileProgram(ProfileArguments given) {
+  given.program.counters = given.check.counters;
+  given.program.onCompiled = printCompilerMessages;
+  course::Outcome outcome = course::runProgram(course::chooseTarget(given.target), given.program);
+  printProfile(outcome);
+  printFindings(outcome);
+  if (outcome.programExit && !outcome.programExit->succeeded()) {
+    fmt::print(stderr, "gpulab: the program {}\n", outcome.programExit->describe());
+  }
+  return outcome;
+}
+
+course::Outcome profileLab(const ProfileArguments& given) {
+  const course::RunOptions& program = given.program;
+  std::string name = program.files.front();
+  if (name.ends_with('/')) name.pop_back();  // As the shell completes a lab's folder.
+  const std::vector<course::Lab> labs = course::loadCourse(course::labsFolder());
+  const course::Lab& lab = course::findLab(labs, name);
+  if (program.files.size() > 2) throw course::Error(fmt::format("a lab takes one file: gpulab profile {} FILE", name));
+  if (!program.includeFolders.empty() || !program.definitions.empty() || !program.libraries.empty() ||
+      !program.arguments.empty()) {
+    throw course::Error(
+        fmt::format("{} is a lab, which its own test builds and calls; leave out -I, -D, -l and --", name));
+  }
+  const course::Path file = program.files.size() == 2 ? course::Path(program.files[1]) : course::studentFile(lab);
+  course::requireFile(file);
+
+  const course::Target target = course::chooseTarget(given.target);
+  printHeading(file, target);
+  course::Outcome outcome = course::checkLab(lab, file, target, given.check);
+  printProfile(outcome);
+  fmt::print("\n");
+  printLabOutcome(outcome);
+  return outcome;
+}
+
+int profile(ProfileArguments given, const std::vector<std::string>& programArguments) {
+  given.program.arguments = programArguments;
+  given.check.counters = 1;
+  requireSimulator(given.target, "profile");
+  given.html.prepare(given.target, given.check.counters);
+  given.report.requireUsable();
+  const std::string& subject = given.program.files.front();
+  const course::Outcome outcome = namesLab(subject) ? profileLab(given) : profileProgram(given);
+  given.report.write(outcome);
+  given.html.write(outcome, subject);
+  return outcome.exitStatus();
+}
+
+}  // namespace
+
+void addProfileCommand(Command& gpulab) {
+  auto given = std::make_shared<ProfileArguments>();
+  Command command =
+      gpulab.subcommand("profile", "Count memory traffic, divergence and FLOPs by line, in the simulator");
+  command.arguments("FILE", given->program.files, "A program's source files (its arguments follow --), or LAB [FILE]");
+  command.repeatedOption("-I", "DIR", given->program.includeFolders, "Look for headers here too");
+  command.repeatedOption("-D", "NAME[=VALUE]", given->program.definitions, "Define a macro");
+  command.repeatedOption("-l", "LIBRARY", given->program.libraries, "Link with a library");
+  addTargetOptions(command, given->target);
+  addCheckOptions(command, given->check);
+  given->report.addTo(command);
+  given->html.addTo(command);
+  command.action([given, &words = command.programArguments()] { return profile(*given, words); });
+}
+
+}  // namespace gpulab::cli
