@@ -17,8 +17,7 @@ bool isPadding(const DataType& type, std::size_t offset) {
       return std::ranges::none_of(type.members, [&](const DataType::Member& member) {
         return offset - member.offset < member.type->bytes && !isPadding(*member.type, offset - member.offset);
       });
-    default:
-      return type.kind == DataType::Kind::Opaque;
+    default: return type.kind == DataType::Kind::Opaque;
   }
 }
 

@@ -93,31 +93,21 @@ struct Value {
 
 Value readValue(Cursor& cursor, std::uint64_t form) {
   switch (form) {
-    case 0x08:
-      return {0, cursor.text(), {}};
-    case 0x0a:
-      return {0, {}, cursor.block(cursor.fixed(1))};
-    case 0x03:
-      return {0, {}, cursor.block(cursor.fixed(2))};
-    case 0x04:
-      return {0, {}, cursor.block(cursor.fixed(4))};
+    case 0x08: return {0, cursor.text(), {}};
+    case 0x0a: return {0, {}, cursor.block(cursor.fixed(1))};
+    case 0x03: return {0, {}, cursor.block(cursor.fixed(2))};
+    case 0x04: return {0, {}, cursor.block(cursor.fixed(4))};
     case 0x0b:
-    case 0x0c:
-      return {cursor.fixed(1), {}, {}};
-    case 0x05:
-      return {cursor.fixed(2), {}, {}};
+    case 0x0c: return {cursor.fixed(1), {}, {}};
+    case 0x05: return {cursor.fixed(2), {}, {}};
     case 0x06:
-    case 0x13:
-      return {cursor.fixed(4), {}, {}};
+    case 0x13: return {cursor.fixed(4), {}, {}};
     case 0x01:
     case 0x07:
-    case 0x10:
-      return {cursor.fixed(8), {}, {}};
+    case 0x10: return {cursor.fixed(8), {}, {}};
     case 0x0d:
-    case 0x0f:
-      return {cursor.variable(), {}, {}};
-    default:
-      throw UnsupportedPtx("debug information of form " + std::to_string(form));
+    case 0x0f: return {cursor.variable(), {}, {}};
+    default: throw UnsupportedPtx("debug information of form " + std::to_string(form));
   }
 }
 
@@ -136,33 +126,18 @@ struct Entry {
 
 void setAttribute(Entry& entry, std::uint64_t attribute, const Value& value) {
   switch (attribute) {
-    case NameAttribute:
-      entry.name = value.text;
-      break;
+    case NameAttribute: entry.name = value.text; break;
     case LinkageNameAttribute:
-    case MipsLinkageNameAttribute:
-      entry.linkageName = value.text;
-      break;
-    case TypeAttribute:
-      entry.type = value.number;
-      break;
+    case MipsLinkageNameAttribute: entry.linkageName = value.text; break;
+    case TypeAttribute: entry.type = value.number; break;
     case AbstractOriginAttribute:
-    case SpecificationAttribute:
-      entry.origin = value.number;
-      break;
+    case SpecificationAttribute: entry.origin = value.number; break;
     case ByteSizeAttribute:
-    case CountAttribute:
-      entry.count = value.number;
-      break;
-    case BitSizeAttribute:
-      entry.bitField = true;
-      break;
+    case CountAttribute: entry.count = value.number; break;
+    case BitSizeAttribute: entry.bitField = true; break;
     case LocationAttribute:
-    case MemberLocationAttribute:
-      entry.location = value.block;
-      break;
-    default:
-      break;
+    case MemberLocationAttribute: entry.location = value.block; break;
+    default: break;
   }
 }
 
@@ -214,7 +189,8 @@ class Reader {
       const Abbreviation& abbreviation = abbreviations[code];
       Entry& entry = entries[offset];
       entry.tag = abbreviation.tag;
-      for (auto [attribute, form] : abbreviation.attributeForms) setAttribute(entry, attribute, readValue(cursor, form));
+      for (auto [attribute, form] : abbreviation.attributeForms)
+        setAttribute(entry, attribute, readValue(cursor, form));
       if (!parents.empty()) entries[parents.back()].children.push_back(offset);
       if (abbreviation.hasChildren) parents.push_back(offset);
       order.push_back(offset);

@@ -5,10 +5,6 @@
 namespace gpulab::sim {
 
 void decodeFunction(Program& program, Symbol& symbol, Build build, Function& function) {
-  if (symbol.definitions[static_cast<int>(build)] == nullptr && build == Build::Checked) {
-    function.code.emplace_back().text = "a call to `" + demangle(symbol.name) + "`, which has no checked code";
-    return;
-  }
   FlowGraph graph = Lowering(program, symbol, build, function).lower();
   orderBlocks(graph);
   if (build == Build::Checked) promoteLocals(graph);

@@ -139,8 +139,9 @@ struct Instruction {
   Strength strength = Strength::Plain;
   std::uint8_t elementBytes = 0;
   std::uint8_t elementCount = 1;
+  std::uint8_t structAlignment = 0;  // Of the struct that this access is the first piece of, if that is more.
   bool isSigned = false;
-  bool resultUsed = true;
+  bool resultUsed = false;
   bool plainWidth = false;  // A shuffle's segment is a width, and not PTX's packed clamp.
   std::uint32_t object = 0;
   std::int64_t offset = 0;
@@ -154,6 +155,7 @@ struct Instruction {
   [[nodiscard]] std::span<const Operand> results() const { return std::span(operands).first(resultCount); }
   [[nodiscard]] std::span<const Operand> sources() const { return std::span(operands).subspan(resultCount); }
   [[nodiscard]] int accessBytes() const { return elementBytes * elementCount; }
+  [[nodiscard]] int alignment() const { return structAlignment != 0 ? structAlignment : accessBytes(); }
   template <class Mode>
   [[nodiscard]] Mode modeAs() const {
     return static_cast<Mode>(mode);

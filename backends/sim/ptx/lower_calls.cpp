@@ -34,7 +34,8 @@ void Lowering::findBuiltinArguments() {
     if (parts.target == nullptr || parts.target->kind != Kind::Name || program.find(unit, parts.target->name)) continue;
     for (const auto& list : {parts.results, parts.arguments}) {
       for (const ParsedOperand& item : list) {
-        if (item.kind == Kind::Local) builtinArguments[item.index] = graph.newRegister(parsed.locals[item.index].bytes == 8);
+        if (item.kind == Kind::Local)
+          builtinArguments[item.index] = graph.newRegister(parsed.locals[item.index].bytes == 8);
       }
     }
   }

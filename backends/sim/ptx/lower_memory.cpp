@@ -16,7 +16,8 @@ Instruction describeAccess(Opcode opcode, const Modifiers& modifiers) {
   access.elementCount = modifiers.has("v4") ? 4 : modifiers.has("v2") ? 2 : 1;
   access.isSigned = modifiers.type().starts_with('s');
   if (modifiers.has("volatile")) access.strength = Strength::Volatile;
-  if (opcode == Opcode::Atomic || modifiers.which({"relaxed", "acquire", "release"})) access.strength = Strength::Atomic;
+  if (opcode == Opcode::Atomic || modifiers.which({"relaxed", "acquire", "release"}))
+    access.strength = Strength::Atomic;
   return access;
 }
 
@@ -108,8 +109,8 @@ void Lowering::lowerLoad(const Modifiers& modifiers) {
   if (isArgument || fitsObject(place, load.accessBytes())) {
     load.opcode = isArgument ? Opcode::LoadParameter : Opcode::LoadFrame;
     load.object = isArgument ? 0 : place->object;
-    load.offset = isArgument ? static_cast<std::int64_t>(kernelParameters[address.index].offset + address.bits)
-                             : place->offset;
+    load.offset =
+        isArgument ? static_cast<std::int64_t>(kernelParameters[address.index].offset + address.bits) : place->offset;
     load.strength = Strength::Plain;
     load.resultCount = load.elementCount = 1;
     for (const Operand& value : values) {

@@ -69,14 +69,11 @@ Operand Lowering::read(const ParsedOperand& source, ValueType type) {
     }
     case Kind::Local:  // A kernel's argument; the others are in the frame.
       return graph.constant(windowBase(Window::Parameter) + kernelParameters[source.index].offset + source.bits, wide);
-    case Kind::Name:
-      return readName(source, wide);
+    case Kind::Name: return readName(source, wide);
     case Kind::Integer:
     case Kind::Float32:
-    case Kind::Float64:
-      return graph.constant(literalAs(source, type), wide);
-    default:
-      unsupported();
+    case Kind::Float64: return graph.constant(literalAs(source, type), wide);
+    default: unsupported();
   }
 }
 
@@ -137,7 +134,8 @@ void Lowering::lowerCompute(const Modifiers& modifiers) {
   emit(makeCompute(operation, statement->opcode, operands));
   const bool isSigned = statement->opcode.find(".s") != std::string_view::npos;
   for (std::size_t at = 0; at < destinations.size(); ++at) {
-    write(destinations[at], at < operation.results.size() ? operands[at] : compute("not.pred", {operands[0]}), isSigned);
+    write(destinations[at], at < operation.results.size() ? operands[at] : compute("not.pred", {operands[0]}),
+          isSigned);
   }
 }
 

@@ -7,9 +7,10 @@ namespace {
 
 using Kind = ParsedOperand::Kind;
 
-// The optimiser drops functions that only the checked build's vtables still point to.
+// The builds share their vtables, so either may reach a function that only the other one has kept.
 int definedBuild(const Symbol& symbol, Build build) {
-  return static_cast<int>(symbol.definitions[static_cast<int>(build)] != nullptr ? build : Build::Checked);
+  const int wanted = static_cast<int>(build);
+  return symbol.definitions[wanted] != nullptr ? wanted : 1 - wanted;
 }
 
 bool isOneOf(std::string_view name, std::initializer_list<std::string_view> names) {

@@ -17,7 +17,9 @@ namespace {
 constexpr std::string_view optimizedMarker = "\n// gpulab: optimized\n";
 constexpr std::string_view registersMarker = "\n// gpulab: registers ";
 
-std::size_t alignUp(std::size_t value, std::size_t alignment) { return (value + alignment - 1) / alignment * alignment; }
+std::size_t alignUp(std::size_t value, std::size_t alignment) {
+  return (value + alignment - 1) / alignment * alignment;
+}
 
 // "void sum<4>(float*, int)" becomes "sum<4>".
 std::string plainKernelName(std::string_view mangled) {
@@ -103,12 +105,12 @@ SourceUnit& Program::add(std::string text) {
 
 Symbol& Program::symbolFor(SourceUnit& unit, std::string_view name, Linkage linkage) {
   Symbol*& symbol = unit.symbols[name];
-  if (symbol == nullptr && linkage == Linkage::Visible) symbol = visible[name];
+  // As in a build without relocatable device code, a file that has a definition of its own uses that one.
   if (symbol == nullptr) {
     symbol = &symbols.emplace_back();
     symbol->name = name;
     symbol->unit = &unit;
-    if (linkage == Linkage::Visible) visible[name] = symbol;
+    if (linkage == Linkage::Visible) visible.try_emplace(name, symbol);
   }
   return *symbol;
 }
@@ -122,8 +124,7 @@ void Program::define(SourceUnit& unit) {
 
   for (std::size_t build = 0; build < unit.modules.size(); ++build) {
     for (const ParsedFunction& function : unit.modules[build].functions) {
-      Symbol& symbol = symbolFor(unit, function.name, function.linkage);
-      if (symbol.unit == &unit) symbol.definitions[build] = &function;
+      symbolFor(unit, function.name, function.linkage).definitions[build] = &function;
     }
     for (const ParsedVariable& variable : unit.modules[build].variables) {
       const bool dynamicShared = variable.space == Space::Shared && variable.bytes == 0;

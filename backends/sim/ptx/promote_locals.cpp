@@ -43,7 +43,8 @@ Slots findSlots(const FlowGraph& graph) {
     Slot& slot = at->second;
     slot.number = number++;
     if (graph.objects[object].passesArguments || offset + slot.bytes > firstEscaping[object]) slot.promotable = false;
-    for (auto next = std::next(at); next != slots.end() && next->first < std::pair(object, offset + slot.bytes); ++next) {
+    for (auto next = std::next(at); next != slots.end() && next->first < std::pair(object, offset + slot.bytes);
+         ++next) {
       slot.promotable = next->second.promotable = false;
     }
   }

@@ -1,0 +1,206 @@
+#include "checks/race.h"
+
+#include <fmt/core.h>
+
+#include "checks/describe.h"
+#include "machine/access.h"
+
+namespace gpulab::sim {
+namespace {
+
+std::string raceHelp(const Access& access, const Stamp& earlier, const Stamp& later, const Block& block) {
+  const SourceLine& earlierLine = block.device().program.line(earlier.site);
+  const SourceLine& laterLine = block.device().program.line(later.site);
+  const bool sameWarp = earlier.thread / block.warpSize == later.thread / block.warpSize;
+  if (earlier.block == later.block && sameWarp && later.strength() == Strength::Volatile) {
+    return "the lanes of a warp do not run in lock step: read, call __syncwarp(), write, and call __syncwarp() again";
+  }
+  if (earlierLine.line == laterLine.line && earlierLine.file == laterLine.file) {
+    return "give each thread an element of its own; to add to one from many threads, use atomicAdd";
+  }
+  if (earlier.block != later.block) {
+    return "__syncthreads() does not wait for other blocks: do the second step in another kernel, or use atomics";
+  }
+  return access.region.kind == RegionKind::Shared && sameWarp && block.threadCount <= block.warpSize
+             ? "call __syncwarp() or __syncthreads() between the two accesses"
+             : "call __syncthreads() between the two accesses";
+}
+
+}  // namespace
+
+class RaceShadow::Checker {
+ public:
+  Checker(RaceShadow& shadow, const Access& access)
+      : shadow(shadow),
+        access(access),
+        step(access.step),
+        order(step.block.order),
+        otherBlocksMatter(access.region.kind != RegionKind::Shared),
+        barrierTime(order.barrierTime),
+        readsDone(order.readsDoneInWarp(step.warp.index)),
+        firstThread(step.warp.firstThread),
+        warpSize(step.block.warpSize),
+        stamp{order.block, order.now, 0, static_cast<std::uint32_t>(step.instruction.strength), 0, step.site()} {
+    if (access.bytes < 4 && shadow.cellBits != 0) shadow.splitIntoBytes(step.block.worker.arena);
+  }
+
+  template <class Visit>
+  void forEachCell(LaneMask lanes, Visit visit) {
+    const int cellBits = shadow.cellBits;
+    const std::size_t cells = access.bytes >> cellBits;
+    forEachLane(lanes, [&](int lane) {
+      Stamp own = stamp;
+      own.thread = firstThread + lane;
+      const std::size_t first = (access.region.watchedOffset + access.offsets[lane]) % watchedPageBytes >> cellBits;
+      for (std::size_t cell = first; cell < first + cells && visit(lane, cell, own); ++cell) {
+      }
+    });
+  }
+
+  bool read(int lane, std::size_t cell, const Stamp& own) {
+    auto& [first, second] = shadow.reads[cell];
+    if (!isUnorderedRead(first, own)) {
+      first = own;
+    } else if (!isUnorderedRead(second, own) || isBetterWitness(own, second, first)) {
+      second = own;
+    }
+    if (shadow.lastWrites == nullptr) return true;
+    const Stamp& last = shadow.lastWrites[cell];
+    if (isUnordered(last, own) && !(last.repeated && distance(last, own) == 0) && races(last, true, own, false)) {
+      return report(lane, last, true, own, false);
+    }
+    if (shadow.otherWrites == nullptr) return true;
+    const Stamp& other = shadow.otherWrites[cell];
+    return other.repeated || !isUnordered(other, own) || !races(other, true, own, false) ||
+           report(lane, other, true, own, false);
+  }
+
+  bool write(int lane, std::size_t cell, Stamp own, bool unchanged) {
+    if (own.strength() == Strength::Volatile && order.hasFenced(own.thread)) {
+      own.strengthBits = static_cast<std::uint32_t>(Strength::Atomic);
+    }
+    const Stamp last = std::exchange(shadow.lastWrites[cell], own);
+    if (last.block == 0 && shadow.reads == nullptr) return true;
+
+    const bool lastIsUnordered = isUnordered(last, own);
+    const bool lastRaces = lastIsUnordered && races(last, true, own, true);
+    if (unchanged && (lastRaces || (last.repeated && last.time >= barrierTime))) {
+      shadow.lastWrites[cell].repeated = true;
+      if (lastIsUnordered) keepOtherWrite(cell, last, own, true);
+      return true;
+    }
+    if (lastRaces) return report(lane, last, true, own, true);
+    if (shadow.otherWrites != nullptr) {
+      Stamp& other = shadow.otherWrites[cell];
+      if (isUnordered(other, own) && races(other, true, own, true)) return report(lane, other, true, own, true);
+      // A thread that looks at an atomic's result has seen the atomics before it.
+      if (own.strength() != Strength::Atomic || step.instruction.resultUsed) other = {};
+    }
+    if (lastIsUnordered && own.strength() == Strength::Atomic && !step.instruction.resultUsed) {
+      keepOtherWrite(cell, last, own, false);
+    }
+    if (shadow.reads == nullptr) return true;
+    for (const Stamp& read : shadow.reads[cell]) {
+      if (isUnordered(read, own) && races(read, false, own, true)) return report(lane, read, false, own, true);
+    }
+    return true;
+  }
+
+ private:
+  // By barriers and program order, which is quick to tell and settles nearly every case.
+  [[nodiscard]] bool isUnordered(const Stamp& earlier, const Stamp& own) const {
+    if (earlier.block != own.block) return otherBlocksMatter && earlier.block != 0;
+    return earlier.time >= barrierTime && earlier.thread != own.thread;
+  }
+
+  [[nodiscard]] bool isUnorderedRead(const Stamp& earlier, const Stamp& own) const {
+    return isUnordered(earlier, own) && (earlier.time >= readsDone || distance(earlier, own) != 0);
+  }
+
+  // 0 within a warp, 1 within a block, 2 between blocks.
+  [[nodiscard]] int distance(const Stamp& one, const Stamp& other) const {
+    return one.block != other.block ? 2 : static_cast<std::uint32_t>(one.thread ^ other.thread) >= warpSize ? 1 : 0;
+  }
+
+  [[nodiscard]] bool isBetterWitness(const Stamp& candidate, const Stamp& kept, const Stamp& partner) const {
+    return candidate.strengthBits <= kept.strengthBits && distance(candidate, partner) >= distance(kept, partner);
+  }
+
+  void keepOtherWrite(std::size_t cell, const Stamp& last, const Stamp& own, bool repeated) {
+    if (shadow.otherWrites == nullptr)
+      shadow.otherWrites = step.block.worker.arena.allocateZeroed<Stamp>(shadow.cellCount());
+    Stamp& other = shadow.otherWrites[cell];
+    if (isUnordered(other, own) && distance(other, own) > distance(last, own)) return;
+    other = last;
+    other.repeated = repeated;
+  }
+
+  [[nodiscard]] bool races(const Stamp& earlier, bool earlierWrites, const Stamp& own, bool ownWrites) const {
+    const Strength weaker = std::min(earlier.strength(), own.strength());
+    if (weaker != Strength::Plain && std::max(earlier.strength(), own.strength()) == Strength::Atomic) return false;
+    // Blocks pass flags and values through volatile global memory, which PTX makes safe.
+    if (weaker == Strength::Volatile && otherBlocksMatter && earlierWrites != ownWrites) return false;
+    return !order.precedes(earlier, !earlierWrites, own.thread);
+  }
+
+  // Returns false, since one report is enough for a lane's access.
+  [[gnu::noinline]] bool report(int lane, const Stamp& earlier, bool earlierWrites, const Stamp& own, bool ownWrites) {
+    Finding* finding = step.report(FindingKind::Race, laneBit(lane), Severity::Error, earlier.site);
+    if (finding == nullptr) return false;
+    const Launch& launch = step.block.launch();
+    const bool acrossBlocks = earlier.block != own.block;
+    const auto label = [&](const Stamp& who, bool writes) {
+      std::string thread = "thread " + describeIndex(who.thread, launch.block);
+      if (acrossBlocks) thread += " of block " + describeIndex(who.block - 1, launch.grid);
+      return fmt::format(fmt::runtime(writes ? "{} writes it here" : "{} reads it here"), thread);
+    };
+    const std::string element = describeElement(access.region, access.offsets[lane], access.bytes);
+    finding->message = acrossBlocks ? fmt::format("two blocks use {} with nothing to order them", element)
+                                    : fmt::format("two threads use {} with no barrier between them", element);
+    finding->locations = {{{earlier.site}, label(earlier, earlierWrites)}, {{own.site}, label(own, ownWrites)}};
+    finding->help = raceHelp(access, earlier, own, step.block);
+    finding->notes = {describeRegion(access.region, access.bytes)};
+    return false;
+  }
+
+  RaceShadow& shadow;
+  const Access& access;
+  const Step& step;
+  const BlockOrder& order;
+  const bool otherBlocksMatter;
+  const std::uint32_t barrierTime;
+  const std::uint32_t readsDone;
+  const std::uint32_t firstThread;
+  const std::uint32_t warpSize;
+  const Stamp stamp;
+};
+
+void RaceShadow::splitIntoBytes(Arena& arena) {
+  cellBits = 0;
+  const auto split = [&]<class Cell>(Cell*& words) {
+    if (words == nullptr) return;
+    Cell* cells = arena.allocateZeroed<Cell>(cellCount());
+    for (std::size_t cell = 0; cell < cellCount(); ++cell) cells[cell] = words[cell / 4];
+    words = cells;
+  };
+  split(lastWrites);
+  split(otherWrites);
+  split(reads);
+}
+
+void RaceShadow::read(const Access& access, LaneMask lanes) {
+  Checker checker(*this, access);
+  if (reads == nullptr) reads = access.step.block.worker.arena.allocateZeroed<ReadPair>(cellCount());
+  checker.forEachCell(lanes,
+                      [&](int lane, std::size_t cell, const Stamp& own) { return checker.read(lane, cell, own); });
+}
+
+void RaceShadow::write(const Access& access, LaneMask lanes, LaneMask unchanged) {
+  Checker checker(*this, access);
+  if (lastWrites == nullptr) lastWrites = access.step.block.worker.arena.allocateZeroed<Stamp>(cellCount());
+  checker.forEachCell(lanes, [&](int lane, std::size_t cell, const Stamp& own) {
+    return checker.write(lane, cell, own, hasLane(unchanged, lane));
+  });
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,41 @@
+// Finds accesses to the same bytes, one of them a write, that nothing orders.
+#pragma once
+
+#include "checks/ordering.h"
+#include "machine/pages.h"
+
+namespace gpulab::sim {
+
+struct Access;
+
+// Memory is watched, saved and marked in pages of this size, whatever the host's is.
+constexpr int watchedPageBits = 12;
+constexpr std::size_t watchedPageBytes = 1 << watchedPageBits;
+
+// The latest accesses to one page: for each word, or for each byte once something smaller than a word is accessed.
+// Two reads and two writes are enough to show a race, as long as they are the two that are farthest apart.
+class RaceShadow {
+ public:
+  explicit RaceShadow(std::size_t bytes) : bytes(bytes) {}
+
+  void read(const Access& access, LaneMask lanes);
+  // `unchanged` are the lanes that wrote the value which was already there.
+  void write(const Access& access, LaneMask lanes, LaneMask unchanged);
+  void clear() { *this = RaceShadow(bytes); }
+
+ private:
+  class Checker;
+  using ReadPair = std::array<Stamp, 2>;
+
+  [[nodiscard]] std::size_t cellCount() const { return (bytes + 15) / 16 * 16 >> cellBits; }
+  void splitIntoBytes(Arena& arena);
+
+  std::size_t bytes;
+  int cellBits = 2;
+  // Each is allocated on first use.
+  Stamp* lastWrites = nullptr;
+  Stamp* otherWrites = nullptr;
+  ReadPair* reads = nullptr;
+};
+
+}  // namespace gpulab::sim

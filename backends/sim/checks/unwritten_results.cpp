@@ -1,0 +1,64 @@
+#include "checks/unwritten_results.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checks/describe.h"
+
+namespace gpulab::sim {
+namespace {
+
+// Where no kernel has shown a buffer's type, a gap this short between written bytes is taken for padding.
+constexpr std::size_t longestPadding = 15;
+
+}  // namespace
+
+std::size_t UnwrittenResults::elementBytes() const {
+  const DataType* type = innermostElement(buffer.type);
+  return type != nullptr && type->bytes != 0 ? type->bytes : 1;
+}
+
+bool UnwrittenResults::carriesData(std::size_t offset) const {
+  if (buffer.pitch != 0 && offset % buffer.pitch >= buffer.rowBytes) return false;
+  const DataType* type = innermostElement(buffer.type);
+  return type == nullptr || type->bytes == 0 || !isPadding(*type, offset % type->bytes);
+}
+
+void UnwrittenResults::scan(std::size_t offset, std::size_t bytes) {
+  if (buffer.state == nullptr || buffer.excused) return;
+  const std::uint8_t* const state = buffer.state;
+  const std::uint8_t* const end = state + offset + bytes;
+  const auto isUndefined = [](std::uint8_t byte) { return byte != defined; };
+  for (const std::uint8_t* gap = std::find_if(state + offset, end, isUndefined); gap != end;) {
+    const std::uint8_t* const gapEnd = std::find(gap, end, defined);
+    const auto length = static_cast<std::size_t>(gapEnd - gap);
+    const bool mayBePadding = buffer.type == nullptr && length <= longestPadding && length < bytes;
+    for (std::size_t at = gap - state; state + at < gapEnd && !mayBePadding; ++at) {
+      if (at / elementBytes() == lastElement || !carriesData(at)) continue;
+      if (count++ == 0) first = at;
+      lastElement = at / elementBytes();
+    }
+    gap = std::find_if(gapEnd, end, isUndefined);
+  }
+}
+
+std::optional<Finding> UnwrittenResults::finding(const Place& copy, Origins& origins) const {
+  if (count == 0) return std::nullopt;
+  const Region region = regionOf(buffer);
+  const std::string element = describeElement(region, static_cast<std::int64_t>(first), 0);
+  if (buffer.state[first] != neverWritten) {
+    Finding finding = origins.describe(buffer.state[first]);
+    finding.locations.push_back({copy, fmt::format("it reaches the host here, in {}", element)});
+    return finding;
+  }
+  const std::string amount = countOf(count, buffer.type != nullptr ? "element" : "byte");
+  return Finding{FindingKind::Uninitialized,
+                 Severity::Error,
+                 fmt::format("a copy brings the host {} that nothing has written", amount),
+                 {{copy, fmt::format("the first is {}", element)}},
+                 "make the kernel write every element that is copied back, or clear the buffer first with cudaMemset",
+                 {describeRegion(region, 0)}};
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,219 @@
+#include "machine/block.h"
+
+#include <algorithm>
+
+#include "checks/barriers.h"
+#include "machine/collectives.h"
+#include "machine/interpreter.h"
+
+namespace gpulab::sim {
+namespace {
+
+// A warp runs this many instructions before the next gets its turn.
+constexpr std::uint64_t sliceSteps = 8192;
+constexpr int idleRoundsToStall = 4;
+
+// The ready path that is furthest behind, merged with those that have reached the same place. Null if none is ready.
+Path* nextPath(Warp& warp) {
+  std::vector<Path>& paths = warp.paths;
+  std::size_t best = paths.size();
+  for (std::size_t at = 0; at < paths.size(); ++at) {
+    if (paths[at].state == PathState::Ready && (best == paths.size() || paths[at].isBehind(paths[best]))) best = at;
+  }
+  if (best == paths.size()) return nullptr;
+  for (std::size_t at = paths.size() - 1; at > best; --at) {
+    if (paths[at].state != PathState::Ready || paths[at].frame != paths[best].frame ||
+        paths[at].position != paths[best].position) {
+      continue;
+    }
+    paths[best].lanes |= paths[at].lanes;
+    paths[at] = paths.back();
+    paths.pop_back();
+  }
+  return &paths[best];
+}
+
+std::uint32_t reduceAtBarrier(Block& block, BarrierKind kind) {
+  int arrived = 0;
+  int votes = 0;
+  for (Warp& warp : block.warps) {
+    for (const Path& path : warp.paths) {
+      const Step step(block, warp, path);
+      if (step.instruction.resultCount == 0) continue;
+      arrived += std::popcount(path.lanes);
+      votes += std::popcount(path.lanes & lanesWhereSet(step.words<std::uint32_t>(step.source(0)), block.warpSize));
+    }
+  }
+  return kind == BarrierKind::Count ? votes : kind == BarrierKind::All ? votes == arrived : votes > 0;
+}
+
+}  // namespace
+
+Block::Block(Worker& worker)
+    : worker(worker),
+      pass(worker.pass),
+      warpSize(pass.device.profile.warpSize),
+      threadCount(static_cast<int>(volume(pass.launch.block))),
+      warps((threadCount + warpSize - 1) / warpSize),
+      shared(pass.kernel.sharedArrays[0].offset + pass.launch.dynamicSharedBytes),
+      sharedState(shared.size()) {
+  for (std::size_t offset = 0; offset < shared.size(); offset += watchedPageBytes) {
+    sharedRaces.emplace_back(std::min(watchedPageBytes, shared.size() - offset));
+  }
+  for (int thread = 0; thread < threadCount; ++thread) {
+    Warp& warp = warps[thread / warpSize];
+    warp.index = thread / warpSize;
+    warp.firstThread = warp.index * warpSize;
+    warp.allLanes |= laneBit(thread % warpSize);
+    const Index3 coordinates = unflatten(thread, pass.launch.block);
+    for (std::size_t axis = 0; axis < 3; ++axis) warp.threadIndex[axis][thread % warpSize] = coordinates[axis];
+  }
+}
+
+void Block::start(std::uint64_t blockIndex) {
+  index = blockIndex;
+  position = unflatten(index, pass.launch.grid);
+  std::ranges::fill(shared, std::byte{0});
+  std::ranges::fill(sharedState, neverWritten);
+  sharedSignals.clear();
+  order.reset(index % UINT32_MAX + 1, threadCount, warpSize);
+  steps = faultyAccesses = printedBytes = 0;
+  idleRounds = 0;
+  hasTurn = false;
+  loops = {};
+  for (Warp& warp : warps) {
+    warp.liveLanes = warp.allLanes;
+    warp.paths.assign(1, {&enterFunction(*pass.kernel.entry, warp.allLanes), 0, warp.allLanes, PathState::Ready, 0});
+    warp.recentPolls = {};
+    warp.pollCount = 0;
+    warp.isSpinning = false;
+    warp.bytesReadByEachLane = 0;
+    warp.bytesReadByLane = {};
+  }
+}
+
+Frame& Block::enterFunction(const Function& function, LaneMask lanes) {
+  if (spareFrames.empty()) spareFrames.push_back(&frames.emplace_back());
+  Frame& frame = *spareFrames.back();
+  spareFrames.pop_back();
+  frame.function = &function;
+  frame.caller = nullptr;
+  frame.callSite = noSite;
+  frame.depth = 0;
+  frame.firstObject = 0;
+  frame.lanes = lanes;
+  frame.registers.resize(std::max(frame.registers.size(), function.registerBytes / sizeof(LaneStorage)));
+  frame.localStride = (function.frameBytes + 15) / 16 * 16;
+  frame.locals.assign(frame.localStride * warpSize, std::byte{0});
+  frame.localState.assign(frame.localStride * warpSize, neverWritten);
+  frame.undefined.inUse = false;
+  return frame;
+}
+
+void Block::leaveFunction(Frame& frame, LaneMask lanes) {
+  frame.lanes &= ~lanes;
+  if (frame.lanes == 0) spareFrames.push_back(&frame);
+}
+
+void Block::takeTurn() {
+  if (!std::exchange(hasTurn, true)) pass.awaitTurn(worker, index);
+}
+
+void Block::runWarp(Warp& warp) {
+  for (Path& path : warp.paths) {
+    if (path.state == PathState::Asleep) path.state = PathState::Ready;
+  }
+  sliceEnd = steps + sliceSteps;
+  while (Path* next = nextPath(warp)) {
+    const Path path = *next;
+    *next = warp.paths.back();
+    warp.paths.pop_back();
+    const PathEnd end = runPath(*this, warp, path);
+    if (end == PathEnd::MayCompleteCollective) completeCollectives(*this, warp);
+    if (end != PathEnd::SliceOver) continue;
+    idleRounds = 0;
+    if (!loops.suspectsHang) return;
+    // The lanes behind may be waiting for the lanes ahead, without saying so through an atomic.
+    warp.paths.back().state = PathState::Asleep;
+    sliceEnd = steps + sliceSteps;
+  }
+}
+
+BlockOutcome Block::run() {
+  while (!isAtGridBarrier) {
+    bool canRun = false;
+    const Path* waiting = nullptr;
+    polledThisRound = false;
+    for (Warp& warp : warps) {
+      runWarp(warp);
+      for (const Path& path : warp.paths) {
+        canRun |= path.state == PathState::Ready || path.state == PathState::Asleep;
+        waiting = &path;
+      }
+    }
+    if (waiting == nullptr) {
+      noteTraffic();
+      return BlockOutcome::Finished;
+    }
+    if (!canRun) {
+      checkBarrier(*this);
+      isAtGridBarrier = waiting->state == PathState::AtGridBarrier;
+      if (!isAtGridBarrier) releaseBarrier();
+    }
+    pass.stopIfAbandoned();
+    if (steps >= loops.nextCheck && loops.isRepeating(*this)) return BlockOutcome::Repeating;
+    if (polledThisRound && ++idleRounds >= idleRoundsToStall) {
+      idleRounds = 0;
+      return BlockOutcome::Stalled;
+    }
+  }
+  return BlockOutcome::AtGridBarrier;
+}
+
+void Block::releaseBarrier() {
+  isAtGridBarrier = false;
+  order.barrier();
+  std::optional<std::uint32_t> reduced;
+  for (Warp& warp : warps) {
+    for (const Path& path : warp.paths) {
+      const Instruction& barrier = path.instruction();
+      if (barrier.resultCount != 0 && !reduced) reduced = reduceAtBarrier(*this, barrier.modeAs<BarrierKind>());
+    }
+    for (Path& path : warp.paths) {
+      const Step step(*this, warp, path);
+      for (const Operand& result : step.instruction.results()) {
+        forEachLane(path.lanes, [&](int lane) { step.set(result, lane, reduced.value_or(0)); });
+      }
+      path.state = PathState::Ready;
+      ++path.position;
+    }
+  }
+}
+
+void Block::noteTraffic() {
+  std::uint64_t& most = worker.traffic.mostBytesReadByAThread;
+  for (const Warp& warp : warps)
+    most = std::max(most, warp.bytesReadByEachLane + std::ranges::max(warp.bytesReadByLane));
+}
+
+Finding* Step::report(FindingKind kind, LaneMask faulty, Severity severity, SiteId otherSite) const {
+  const Pass& pass = block.pass;
+  if (severity == Severity::Error && !pass.plan.careful && kind != FindingKind::Hang) throw Restart();
+  const bool isOptional = kind == FindingKind::Race || severity == Severity::Warning;
+  if (pass.plan.counting || (isOptional && !pass.checking)) return nullptr;
+  Finding* finding = block.worker.findings.add(kind, severity, site(), otherSite, block.index, std::popcount(faulty));
+  if (finding != nullptr) identifyThread(*finding, firstLane(faulty));
+  return finding;
+}
+
+void Step::identifyThread(Finding& finding, int lane) const {
+  finding.kernel = block.pass.kernel.name;
+  finding.blockAndThread = {block.position, unflatten(warp.firstThread + lane, block.launch().block)};
+  finding.locations = {{{site()}, {}}};
+}
+
+std::string Step::threadName(int lane) const {
+  return "thread " + describeIndex(warp.firstThread + lane, block.launch().block);
+}
+
+}  // namespace gpulab::sim

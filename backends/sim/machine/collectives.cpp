@@ -1,0 +1,172 @@
+#include "machine/collectives.h"
+
+#include <algorithm>
+
+#include "checks/undefined_values.h"
+#include "checks/warp_masks.h"
+
+namespace gpulab::sim {
+namespace {
+
+struct Outcome {
+  std::uint64_t value = 0;
+  bool flag = false;
+  UndefinedWord undefined;
+};
+
+bool isShuffle(CollectiveKind kind) { return kind < CollectiveKind::Sync; }
+
+// The lane that a shuffle reads from, or nothing if that lies outside the lane's segment.
+std::optional<int> shuffleSource(const Step& step, int lane) {
+  const auto kind = step.instruction.modeAs<CollectiveKind>();
+  const auto segment = static_cast<std::uint32_t>(step.get(step.source(3), lane));
+  const bool plain = step.instruction.plainWidth;
+  const int laneBits = plain ? step.block.warpSize - 1 : laneGroup - 1;
+  const int fixedBits = static_cast<int>(plain ? -segment : segment >> 8) | ~laneBits;
+  const int clamp = plain ? (kind == CollectiveKind::ShuffleUp ? 0 : laneBits) : static_cast<int>(segment);
+  const int amount = static_cast<int>(step.get(step.source(2), lane)) & laneBits;
+  const int limit = (lane & fixedBits) | (clamp & ~fixedBits);
+  if (kind == CollectiveKind::ShuffleUp) return lane - amount >= limit ? std::optional(lane - amount) : std::nullopt;
+  const int source = kind == CollectiveKind::ShuffleDown  ? lane + amount
+                     : kind == CollectiveKind::ShuffleXor ? lane ^ amount
+                                                          : (lane & fixedBits) | (amount & ~fixedBits);
+  return source <= limit ? std::optional(source) : std::nullopt;
+}
+
+std::uint32_t combine(const Instruction& instruction, std::uint32_t total, std::uint32_t value) {
+  const bool isLess =
+      instruction.isSigned ? static_cast<std::int32_t>(value) < static_cast<std::int32_t>(total) : value < total;
+  switch (instruction.modeAs<CollectiveKind>()) {
+    case CollectiveKind::Min: return isLess ? value : total;
+    case CollectiveKind::Max: return isLess ? total : value;
+    case CollectiveKind::And: return total & value;
+    case CollectiveKind::Or: return total | value;
+    case CollectiveKind::Xor: return total ^ value;
+    default: return total + value;
+  }
+}
+
+class Meeting {
+ public:
+  Meeting(Block& block, Warp& warp) : block(block), warp(warp) {}
+
+  void complete() {
+    for (const Path& path : warp.paths) {
+      if (path.state == PathState::AtCollective) gather(Step(block, warp, path));
+    }
+    LaneMask done = 0;
+    for (LaneMask remaining = waiting; remaining != 0;) {
+      const int leader = firstLane(remaining);
+      LaneMask peers = 0;
+      forEachLane(remaining, [&](int lane) {
+        peers |= LaneMask{members[lane] == members[leader] && kinds[lane] == kinds[leader]} << lane;
+      });
+      remaining &= ~peers;
+      if (peers != members[leader]) continue;
+      run(peers, kinds[leader]);
+      done |= peers;
+    }
+    for (std::size_t at = 0, count = warp.paths.size(); at < count; ++at) {
+      Path released = warp.paths[at];
+      released.lanes &= done;
+      if (released.lanes == 0) continue;
+      released.state = PathState::Ready;
+      ++released.position;
+      if ((warp.paths[at].lanes &= ~done) == 0) {
+        warp.paths[at] = released;
+      } else {
+        warp.paths.push_back(released);
+      }
+    }
+  }
+
+ private:
+  void gather(const Step& step) {
+    const auto kind = step.instruction.modeAs<CollectiveKind>();
+    waiting |= step.lanes;
+    LaneMask strangers = 0;
+    forEachLane(step.lanes, [&](int lane) {
+      members[lane] = step.get(step.source(0), lane) & warp.liveLanes;
+      strangers |= laneBit(lane) & ~members[lane];
+      kinds[lane] = kind;
+      values[lane] = kind == CollectiveKind::Sync ? 0 : step.get(step.source(1), lane);
+    });
+    if (strangers != 0) {
+      reportLanesOutsideMask(step, strangers);
+      forEachLane(step.lanes, [&](int lane) { members[lane] = step.lanes; });  // As on AMD, which ignores masks.
+    }
+    if (isShuffle(kind) && originOf(step.frame, step.source(1)) != 0) {
+      anyUndefined |= step.lanes;
+      forEachLane(step.lanes, [&](int lane) { undefined[lane] = undefinedWordOf(step.frame, step.source(1), lane); });
+    }
+  }
+
+  [[nodiscard]] LaneMask lanesWithValue(LaneMask peers, std::uint64_t value) const {
+    LaneMask lanes = 0;
+    forEachLane(peers, [&](int lane) { lanes |= LaneMask{values[lane] == value} << lane; });
+    return lanes;
+  }
+
+  [[nodiscard]] Outcome shuffle(const Step& step, LaneMask peers, int lane) const {
+    const std::optional<int> source = shuffleSource(step, lane);
+    const int from = source.value_or(lane);
+    if (!hasLane(peers, from)) return {values[lane], true, undefinedByShuffle(step, lane, from)};
+    return {values[from], source.has_value(), hasLane(anyUndefined, from) ? undefined[from] : UndefinedWord{}};
+  }
+
+  // For the operations that give every lane the same result.
+  [[nodiscard]] Outcome summarize(const Instruction& instruction, LaneMask peers) const {
+    const auto kind = instruction.modeAs<CollectiveKind>();
+    const std::uint64_t first = values[firstLane(peers)];
+    if (kind >= CollectiveKind::Add) {
+      std::uint32_t total = first;
+      forEachLane(peers & (peers - 1), [&](int lane) { total = combine(instruction, total, values[lane]); });
+      return {total, false, {}};
+    }
+    const bool allEqual = lanesWithValue(peers, first) == peers;
+    if (kind == CollectiveKind::MatchAll) return {allEqual ? peers : 0, allEqual, {}};
+    const LaneMask votes = peers & ~lanesWithValue(peers, 0);
+    if (kind == CollectiveKind::Ballot) return {votes, false, {}};
+    return {kind == CollectiveKind::All   ? votes == peers
+            : kind == CollectiveKind::Any ? votes != 0
+                                          : allEqual,
+            false,
+            {}};
+  }
+
+  void run(LaneMask peers, CollectiveKind kind) {
+    if (!block.pass.plan.counting) {
+      block.order.warpMeets(warp.index, peers, peers == warp.liveLanes, kind == CollectiveKind::Sync);
+    }
+    for (const Path& path : warp.paths) {
+      if ((path.lanes & peers) == 0 || kind == CollectiveKind::Sync) continue;
+      const Step step(block, warp, path);
+      const std::span<const Operand> results = step.instruction.results();
+      Outcome outcome = isShuffle(kind) ? Outcome() : summarize(step.instruction, peers);
+      forEachLane(path.lanes & peers, [&](int lane) {
+        if (isShuffle(kind)) outcome = shuffle(step, peers, lane);
+        if (kind == CollectiveKind::MatchAny) outcome.value = lanesWithValue(peers, values[lane]);
+        step.set(results[0], lane, outcome.value);
+        if (results.size() == 2) step.set(results[1], lane, outcome.flag ? 1 : 0);
+        if (outcome.undefined.bits != 0 || step.frame.undefined.inUse)
+          setUndefinedWord(step, results[0], lane, outcome.undefined);
+      });
+    }
+  }
+
+  Block& block;
+  Warp& warp;
+  LaneMask waiting = 0;
+  LaneMask anyUndefined = 0;
+  // Only the waiting lanes are filled in.
+  PerLane<LaneMask> members;
+  PerLane<CollectiveKind> kinds;
+  PerLane<std::uint64_t> values;
+  PerLane<UndefinedWord> undefined;
+};
+
+}  // namespace
+
+void completeCollectives(Block& block, Warp& warp) { Meeting(block, warp).complete(); }
+
+}  // namespace gpulab::sim

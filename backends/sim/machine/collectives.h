@@ -1,0 +1,11 @@
+// Shuffles, votes, matches and reductions. As since Volta, the lanes in a mask may arrive one after another.
+#pragma once
+
+#include "machine/block.h"
+
+namespace gpulab::sim {
+
+// Runs every operation of the warp whose lanes have all arrived, and makes those lanes ready.
+void completeCollectives(Block& block, Warp& warp);
+
+}  // namespace gpulab::sim

@@ -1,0 +1,129 @@
+#include "machine/device_printf.h"
+
+#include <cstdio>
+
+#include "checks/bad_addresses.h"
+#include "checks/undefined_values.h"
+
+namespace gpulab::sim {
+namespace {
+
+// A GPU's buffer overflows much sooner. These two keep a loop that prints for ever from filling the host's memory.
+constexpr std::size_t mostBytesPerBlock = 16 << 20;
+constexpr std::uint64_t stepsPerCall = 200;
+
+// Reads the arguments that the compiler packed into local memory, each aligned to its size.
+class Arguments {
+ public:
+  Arguments(const Step& step, int lane)
+      : step(step), lane(lane), address(step.get(step.source(1), lane)), region(regionNear(step, address)) {}
+
+  // Zero once they run out, which the compiler has warned of.
+  template <class Value>
+  Value next() {
+    address = (address + sizeof(Value) - 1) / sizeof(Value) * sizeof(Value);
+    const std::size_t offset = address - region.begin;
+    address += sizeof(Value);
+    ++count;
+    Value value{};
+    if (region.kind != RegionKind::Local || offset + sizeof(Value) > region.bytes) return value;
+    const std::size_t position = offset + lane * region.laneStride;
+    std::memcpy(&value, region.data + position, sizeof value);
+    if (region.state[position] != neverWritten && region.state[position] != defined) {
+      reportUse(step, laneBit(lane), region.state[position], "it is printed here");
+    }
+    return value;
+  }
+
+  int count = 0;
+
+ private:
+  const Step& step;
+  int lane;
+  Address address;
+  Region region;
+};
+
+template <class Value>
+void appendFormatted(std::string& text, const std::string& specification, Value value) {
+  const int length = std::snprintf(nullptr, 0, specification.c_str(), value);
+  if (length <= 0 || static_cast<std::size_t>(length) > mostBytesPerBlock) return;
+  text.resize(text.size() + length);
+  std::snprintf(&text[text.size() - length], length + 1, specification.c_str(), value);
+}
+
+// `directive` is what follows a percent sign, up to and with its conversion letter.
+void appendDirective(std::string& text, std::string_view directive, const Step& step, int lane, Arguments& arguments) {
+  const char conversion = directive.back();
+  std::string specification = "%";
+  bool isLong = false;
+  for (const char c : directive.substr(0, directive.size() - 1)) {
+    if (std::string_view("lzjtL").find(c) != std::string_view::npos) {
+      isLong = true;
+    } else {
+      specification += c == '*' ? std::to_string(arguments.next<int>()) : std::string(1, c);
+    }
+  }
+  if (std::string_view("diouxX").find(conversion) != std::string_view::npos && isLong) {
+    appendFormatted(text, specification + "ll" + conversion, arguments.next<long long>());
+  } else if (std::string_view("diouxXc").find(conversion) != std::string_view::npos) {
+    appendFormatted(text, specification + conversion, arguments.next<int>());
+  } else if (std::string_view("aAeEfFgG").find(conversion) != std::string_view::npos) {
+    appendFormatted(text, specification + conversion, arguments.next<double>());
+  } else if (conversion == 'p') {
+    appendFormatted(text, specification + conversion, arguments.next<void*>());
+  } else if (conversion == 's') {
+    const std::size_t dot = specification.find('.');
+    const std::size_t most = dot == std::string::npos ? SIZE_MAX : std::strtoull(&specification[dot + 1], nullptr, 10);
+    const auto address = arguments.next<Address>();
+    appendFormatted(text, specification + conversion,
+                    address == 0 ? "(null)" : readDeviceString(step, lane, address, most).c_str());
+  } else {
+    text += conversion == '%' ? "%" : "%" + std::string(directive);
+  }
+}
+
+}  // namespace
+
+std::string readDeviceString(const Step& step, int lane, Address address, std::size_t mostBytes) {
+  const Region region = regionNear(step, address);
+  const std::size_t readable = region.allocation != nullptr && region.allocation->freed ? 0 : region.bytes;
+  std::string text;
+  for (; text.size() < mostBytes; ++address) {
+    if (address - region.begin >= readable) {
+      reportBadAddress(step, region, lane, address);
+      break;
+    }
+    const auto c = static_cast<char>(region.data[address - region.begin + lane * region.laneStride]);
+    if (c == '\0') break;
+    text += c;
+  }
+  return text;
+}
+
+void printFromDevice(const Step& step, int lane) {
+  const std::string format = readDeviceString(step, lane, step.get(step.source(0), lane));
+  Arguments arguments(step, lane);
+  std::string text;
+  for (std::size_t at = 0; at < format.size(); ++at) {
+    const std::size_t end =
+        format[at] == '%' ? format.find_first_not_of("-+ #0123456789.*hlzjtL", at + 1) : std::string::npos;
+    if (end == std::string::npos) {
+      text += format[at];
+    } else {
+      appendDirective(text, std::string_view(format).substr(at + 1, end - at), step, lane, arguments);
+      at = end;
+    }
+  }
+  step.set(step.instruction.operands[0], lane, arguments.count);
+
+  Block& block = step.block;
+  block.steps += stepsPerCall;
+  block.printedBytes += text.size();
+  if (block.printedBytes > mostBytesPerBlock || block.pass.plan.counting) return;
+  auto& output = block.worker.output;
+  if (output.empty() || output.back().first != block.index) output.emplace_back(block.index, "");
+  output.back().second += text;
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,251 @@
+#include "machine/interpreter.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checks/undefined_values.h"
+#include "checks/warp_masks.h"
+#include "machine/calls.h"
+#include "machine/memory_instructions.h"
+#include "machine/services.h"
+
+namespace gpulab::sim {
+namespace {
+
+constexpr int maxResults = 8;
+// How long lanes wait for others of their warp that are spinning, before they ask which lanes are active.
+constexpr int mostRoundsToReconverge = 1000;
+
+template <class Word>
+void fillLanes(const Step& step, Word value) {
+  alignas(LaneStorage) PerLane<Word> values;
+  const LaneMask lanes = step.writableLanes();
+  const bool whole = lanes == firstLanes(step.block.warpSize);
+  Word* to = whole ? step.words<Word>(step.instruction.operands[0]) : values.data();
+  for (int first = 0; first < step.block.warpSize; first += laneGroup) std::fill_n(to + first, laneGroup, value);
+  if (!whole) copyLanes(step.storage(step.instruction.operands[0]), values.data(), lanes, sizeof(Word) == 8);
+}
+
+void broadcast(const Step& step, std::uint64_t value) {
+  step.instruction.operands[0].wide ? fillLanes(step, value) : fillLanes(step, static_cast<std::uint32_t>(value));
+}
+
+std::uint64_t specialValue(const Step& step, int lane) {
+  using enum SpecialRegister;
+  const Block& block = step.block;
+  const DeviceProfile& profile = block.device().profile;
+  const int mode = step.instruction.mode;
+  switch (static_cast<SpecialRegister>(mode < static_cast<int>(Lane) ? mode / 3 * 3 : mode)) {
+    case ThreadIndex: return step.warp.threadIndex[mode % 3][lane];
+    case BlockSize: return block.launch().block[mode % 3];
+    case BlockIndex: return block.position[mode % 3];
+    case GridSize: return block.launch().grid[mode % 3];
+    case Lane: return lane;
+    case WarpIndex: return step.warp.index;
+    case WarpCount: return profile.maxThreads / profile.warpSize;
+    case Multiprocessor: return block.index % profile.multiprocessors;
+    case MultiprocessorCount: return profile.multiprocessors;
+    case LanesEqual: return laneBit(lane);
+    case LanesBelow: return firstLanes(lane);
+    case LanesUpTo: return firstLanes(lane + 1);
+    case LanesAbove: return firstLanes(block.warpSize) & ~firstLanes(lane + 1);
+    case LanesFrom: return firstLanes(block.warpSize) & ~firstLanes(lane);
+    case Clock:  // Fast enough that a kernel which waits for a second of it ends soon.
+      return block.launch().clockAtStart + 64 * block.steps;
+    case DynamicSharedBytes: return block.launch().dynamicSharedBytes;
+  }
+  return 0;
+}
+
+void readSpecial(const Step& step) {
+  const int mode = step.instruction.mode;
+  const Operand& result = step.instruction.operands[0];
+  if (mode < static_cast<int>(SpecialRegister::BlockSize) && !result.wide) {
+    copyLanes(step.storage(result), step.warp.threadIndex[mode].data(), step.writableLanes(), false);
+  } else if (mode >= static_cast<int>(SpecialRegister::BlockSize) && mode < static_cast<int>(SpecialRegister::Lane)) {
+    broadcast(step, specialValue(step, 0));
+  } else {
+    forEachLane(step.lanes, [&](int lane) { step.set(result, lane, specialValue(step, lane)); });
+  }
+}
+
+void loadParameter(const Step& step) {
+  const Instruction& instruction = step.instruction;
+  const std::vector<std::byte>& arguments = step.block.launch().arguments;
+  std::uint64_t bits = 0;
+  if (static_cast<std::size_t>(instruction.offset) + sizeof bits <= arguments.size()) {
+    std::memcpy(&bits, arguments.data() + instruction.offset, sizeof bits);
+  }
+  broadcast(step, extend(bits, instruction));
+}
+
+[[gnu::always_inline]] inline void compute(const Step& step) {
+  const Instruction& instruction = step.instruction;
+  std::array<std::byte*, maxOperands> operands;
+  const std::size_t count = instruction.operands.size();
+  for (std::size_t at = 0; at < count; ++at) operands[at] = step.storage(instruction.operands[at]);
+  if (instruction.acrossLanes) checkWholeGroups(step);
+  const LaneMask lanes = step.writableLanes();
+  if (lanes == firstLanes(laneGroup) && !instruction.overwritesSource) {
+    instruction.run(reinterpret_cast<void* const*>(operands.data()), instruction.variant);
+  } else {
+    computeLanes(step, {operands.data(), count}, lanes);
+  }
+}
+
+bool mustWaitToReconverge(const Warp& warp, const Path& path) {
+  return path.roundsWaited < mostRoundsToReconverge && std::ranges::any_of(warp.paths, [&](const Path& other) {
+           return other.state == PathState::Asleep && other.isBehind(path);
+         });
+}
+
+// Where the path would catch up with another that is ready.
+std::uint32_t meetingPoint(const Warp& warp, const Path& path) {
+  std::uint32_t position = UINT32_MAX;
+  for (const Path& other : warp.paths) {
+    if (other.frame == path.frame && other.state == PathState::Ready) position = std::min(position, other.position);
+  }
+  return position;
+}
+
+// Instructions after which the same lanes go on with the next.
+[[gnu::always_inline]] inline bool runStraight(const Step& step) {
+  const Instruction& instruction = step.instruction;
+  switch (instruction.opcode) {
+    case Opcode::Compute: compute(step); return true;
+    case Opcode::Copy:
+      copyLanes(step.storage(instruction.operands[0]), step.storage(instruction.operands[1]), step.writableLanes(),
+                instruction.operands[0].wide);
+      return true;
+    case Opcode::Special: readSpecial(step); return true;
+    case Opcode::LocalAddress:
+      broadcast(step, localAddress(step.frame.firstObject + instruction.object) +
+                          step.frame.function->objects[instruction.object].lowBits + instruction.offset);
+      return true;
+    case Opcode::LoadParameter: loadParameter(step); return true;
+    case Opcode::LoadFrame:
+    case Opcode::StoreFrame: accessFrame(step); return true;
+    case Opcode::Load:
+    case Opcode::Store:
+    case Opcode::Atomic: accessMemory(step); return true;
+    case Opcode::Fence:
+      forEachLane(step.lanes, [&](int lane) {
+        step.block.order.fence(step.warp.firstThread + lane, instruction.modeAs<FenceScope>());
+      });
+      return true;
+    case Opcode::Texture:
+    case Opcode::Printf:
+    case Opcode::Malloc:
+    case Opcode::Free:
+    case Opcode::AssertFail:
+    case Opcode::Trap:
+    case Opcode::Unsupported: runService(step); return true;
+    default: return false;
+  }
+}
+
+// Instructions that hand the path back to the scheduler.
+PathEnd leavePath(const Step& step, Path path) {
+  Warp& warp = step.warp;
+  switch (step.instruction.opcode) {
+    case Opcode::Call: callFunction(step, path.position); return PathEnd::Other;
+    case Opcode::Return: returnFromFunction(step); return PathEnd::Other;
+    case Opcode::Exit:
+      warp.liveLanes &= ~step.lanes;
+      for (Frame* frame = &step.frame; frame != nullptr; frame = frame->caller)
+        step.block.leaveFunction(*frame, step.lanes);
+      return warp.paths.empty() ? PathEnd::Other : PathEnd::MayCompleteCollective;
+    case Opcode::Collective:
+      path.state = PathState::AtCollective;
+      warp.paths.push_back(path);
+      return PathEnd::MayCompleteCollective;
+    case Opcode::ActiveMask:
+      if (mustWaitToReconverge(warp, path)) {
+        path.state = PathState::Asleep;
+        ++path.roundsWaited;
+      } else {
+        broadcast(step, step.lanes);
+        ++path.position;
+      }
+      break;
+    default: path.state = step.instruction.opcode == Opcode::Barrier ? PathState::AtBarrier : PathState::AtGridBarrier;
+  }
+  warp.paths.push_back(path);
+  return PathEnd::Other;
+}
+
+}  // namespace
+
+void computeLanes(const Step& step, std::span<std::byte* const> operands, LaneMask lanes) {
+  const Instruction& instruction = step.instruction;
+  std::array<std::array<LaneStorage, 2>, maxResults> results;
+  std::array<void*, maxOperands> group;
+  for (int first = 0; first < step.block.warpSize; first += laneGroup) {
+    const auto groupLanes = static_cast<std::uint32_t>(lanes >> first);
+    if (groupLanes == 0) continue;
+    const auto inGroup = [&](std::size_t at) { return operands[at] + first * (instruction.operands[at].wide ? 8 : 4); };
+    const std::size_t staged = groupLanes == ~0U && !instruction.overwritesSource ? 0 : instruction.resultCount;
+    for (std::size_t at = 0; at < operands.size(); ++at) group[at] = at < staged ? results[at][0].bytes : inGroup(at);
+    instruction.run(group.data(), instruction.variant);
+    for (std::size_t at = 0; at < staged; ++at)
+      copyLanes(inGroup(at), group[at], groupLanes, instruction.operands[at].wide);
+  }
+}
+
+PathEnd runPath(Block& block, Warp& warp, Path path) {
+  Frame& frame = *path.frame;
+  const Instruction* const code = frame.function->code.data();
+  const std::uint32_t meeting = meetingPoint(warp, path);
+  const bool counting = block.pass.plan.counting;
+  while (path.position < meeting) {
+    const Instruction& instruction = code[path.position];
+    const Step step(block, warp, frame, instruction, path.lanes);
+    ++block.steps;
+    if (counting) [[unlikely]]
+      countInstruction(step);
+    if (frame.undefined.inUse) [[unlikely]]
+      followUndefinedValues(step);
+    if (runStraight(step)) {
+      ++path.position;
+      continue;
+    }
+    if (instruction.opcode != Opcode::Jump && instruction.opcode != Opcode::Branch) return leavePath(step, path);
+
+    const std::uint32_t from = path.position;
+    path.position = instruction.target;
+    LaneMask ahead = 0;
+    if (instruction.opcode == Opcode::Branch) {
+      const LaneMask taken =
+          path.lanes & lanesWhereSet(step.words<std::uint32_t>(instruction.operands[0]), block.warpSize);
+      if (counting) [[unlikely]]
+        countBranch(step, taken);
+      if (taken == 0) {
+        path.position = instruction.otherTarget;
+      } else if (taken != path.lanes) {
+        ahead = instruction.target > instruction.otherTarget ? taken : path.lanes & ~taken;
+        warp.paths.push_back(
+            {&frame, std::max(instruction.target, instruction.otherTarget), ahead, PathState::Ready, 0});
+        path.position = std::min(instruction.target, instruction.otherTarget);
+        path.lanes &= ~ahead;
+      }
+    }
+    if (path.position <= from) {
+      block.loops.noteLoop(frame.depth, from - path.position, step.site(), warp.index, path.lanes);
+      if (std::exchange(warp.isSpinning, false)) {
+        block.polledThisRound = true;
+        path.state = PathState::Asleep;
+        break;
+      }
+      if (block.steps >= block.sliceEnd) {
+        warp.paths.push_back(path);
+        return PathEnd::SliceOver;
+      }
+    }
+    if (ahead != 0) break;
+  }
+  warp.paths.push_back(path);
+  return PathEnd::Other;
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,71 @@
+// Sets of lanes, and loops over them that the compiler can vectorise.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+#include "ptx/instruction.h"
+
+namespace gpulab::sim {
+
+using LaneMask = std::uint64_t;
+
+template <class Value>
+using PerLane = std::array<Value, maxLanes>;
+
+constexpr LaneMask laneBit(int lane) { return LaneMask{1} << lane; }
+constexpr LaneMask firstLanes(int count) { return count >= maxLanes ? ~LaneMask{0} : laneBit(count) - 1; }
+constexpr bool hasLane(LaneMask lanes, int lane) { return (lanes >> lane & 1) != 0; }
+constexpr int firstLane(LaneMask lanes) { return std::countr_zero(lanes); }
+
+template <class Visit>
+[[gnu::always_inline]] inline void forEachLane(LaneMask lanes, Visit visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(firstLane(lanes));
+}
+
+// Baseline vector units cannot shift each lane by its own amount, but they can look the bit up.
+template <int WordsPerLane>
+constexpr auto laneBitOfWord = [] {
+  std::array<std::uint32_t, laneGroup * WordsPerLane> bits{};
+  for (std::size_t word = 0; word < bits.size(); ++word) bits[word] = 1U << (word / WordsPerLane);
+  return bits;
+}();
+
+inline LaneMask lanesWhereSet(const std::uint32_t* predicates, int warpSize) {
+  LaneMask lanes = 0;
+  for (int first = 0; first < warpSize; first += laneGroup) {
+    std::uint32_t group = 0;
+    for (int lane = 0; lane < laneGroup; ++lane) group |= -(predicates[first + lane] & 1) & laneBitOfWord<1>[lane];
+    lanes |= LaneMask{group} << first;
+  }
+  return lanes;
+}
+
+template <int WordsPerLane>
+void blendGroup(std::uint32_t* __restrict to, const std::uint32_t* __restrict from, std::uint32_t lanes) {
+  for (int word = 0; word < laneGroup * WordsPerLane; ++word) {
+    const std::uint32_t kept = (lanes & laneBitOfWord<WordsPerLane>[word]) == 0 ? ~0U : 0;
+    to[word] = (to[word] & kept) | (from[word] & ~kept);
+  }
+}
+
+// Copies the given lanes of one register to another.
+inline void copyLanes(void* to, const void* from, LaneMask lanes, bool wide) {
+  auto* toWords = static_cast<std::uint32_t*>(to);
+  const auto* fromWords = static_cast<const std::uint32_t*>(from);
+  for (; lanes != 0 && to != from; lanes >>= laneGroup) {
+    const auto group = static_cast<std::uint32_t>(lanes);
+    if (group == ~0U) {
+      wide ? std::memcpy(toWords, fromWords, laneGroup * 8) : std::memcpy(toWords, fromWords, laneGroup * 4);
+    } else {
+      wide ? blendGroup<2>(toWords, fromWords, group) : blendGroup<1>(toWords, fromWords, group);
+    }
+    toWords += wide ? 2 * laneGroup : laneGroup;
+    fromWords += wide ? 2 * laneGroup : laneGroup;
+  }
+}
+
+}  // namespace gpulab::sim

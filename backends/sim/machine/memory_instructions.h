@@ -1,0 +1,14 @@
+// Every access to memory passes through here, where the checkers and counters observe it.
+#pragma once
+
+#include "machine/transfers.h"
+
+namespace gpulab::sim {
+
+// A load, a store or an atomic through an address.
+void accessMemory(const Step& step);
+
+// A load or a store at a fixed place in the frame.
+void accessFrame(const Step& step);
+
+}  // namespace gpulab::sim

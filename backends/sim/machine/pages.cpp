@@ -1,0 +1,69 @@
+#include "machine/pages.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+
+namespace gpulab::sim {
+namespace {
+
+constexpr std::size_t leastMappedBytes = 128 << 10;
+constexpr std::size_t hugePageBytes = 2 << 20;
+constexpr std::size_t chunkBytes = 2 * hugePageBytes;
+constexpr std::size_t chunksKept = 16;
+
+}  // namespace
+
+void ReleasePages::operator()(std::byte* memory) const {
+  if (bytes < leastMappedBytes) {
+    std::free(memory);
+  } else {
+    munmap(memory, bytes);
+  }
+}
+
+Pages allocatePages(std::size_t bytes) {
+  void* memory = bytes < leastMappedBytes
+                     ? std::calloc(std::max<std::size_t>(bytes, 1), 1)
+                     : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == nullptr || memory == MAP_FAILED) throw std::bad_alloc();
+  return {static_cast<std::byte*>(memory), {bytes}};
+}
+
+std::size_t hostPageBytes() {
+  static const std::size_t bytes = sysconf(_SC_PAGESIZE);
+  return bytes;
+}
+
+bool isMappedOnHost(const void* address) {
+  const std::uintptr_t page = reinterpret_cast<std::uintptr_t>(address) & ~(hostPageBytes() - 1);
+  return msync(reinterpret_cast<void*>(page), 1, MS_ASYNC) == 0;
+}
+
+std::byte* Arena::take(std::size_t bytes) {
+  bytes = (bytes + 63) / 64 * 64;
+  if (chunksInUse == 0 || taken + bytes > chunkBytes) {
+    if (chunksInUse++ == chunks.size()) {
+      chunks.push_back(allocatePages(chunkBytes));
+      // Small launches never get this far, and large ones spend much of their time in page faults.
+      if (chunks.size() > 1) madvise(chunks.back().get(), chunkBytes, MADV_HUGEPAGE);
+    }
+    taken = 0;
+  }
+  std::byte* memory = chunks[chunksInUse - 1].get() + taken;
+  taken += bytes;
+  if (chunksInUse <= dirtyChunks) std::memset(memory, 0, bytes);
+  return memory;
+}
+
+void Arena::reset() {
+  chunks.resize(std::min(chunks.size(), chunksKept));
+  dirtyChunks = chunks.size();
+  chunksInUse = 0;
+}
+
+}  // namespace gpulab::sim

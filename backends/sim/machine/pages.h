@@ -1,0 +1,42 @@
+// Host memory that costs nothing until it is touched.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+namespace gpulab::sim {
+
+struct ReleasePages {
+  std::size_t bytes = 0;
+  void operator()(std::byte* memory) const;
+};
+using Pages = std::unique_ptr<std::byte, ReleasePages>;
+
+// Zeroed. Throws std::bad_alloc.
+Pages allocatePages(std::size_t bytes);
+
+std::size_t hostPageBytes();
+
+// Whether the host has any memory at that address.
+bool isMappedOnHost(const void* address);
+
+// Hands out memory for the length of one pass over a grid. It keeps some for the next, to spare page faults.
+class Arena {
+ public:
+  template <class Value>
+  Value* allocateZeroed(std::size_t count) {
+    return reinterpret_cast<Value*>(take(count * sizeof(Value)));
+  }
+  void reset();
+
+ private:
+  std::byte* take(std::size_t bytes);
+
+  std::vector<Pages> chunks;
+  std::size_t chunksInUse = 0;
+  std::size_t dirtyChunks = 0;
+  std::size_t taken = 0;
+};
+
+}  // namespace gpulab::sim

@@ -1,0 +1,119 @@
+#include "runtime/host_lines.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <link.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <unwind.h>
+
+#include <filesystem>
+#include <sstream>
+
+namespace gpulab::sim {
+namespace {
+
+struct Unwinding {
+  CallStack stack{};
+  std::size_t count = 0;
+};
+
+// Where this library's code lies. Its frames say nothing about the program.
+std::pair<std::uintptr_t, std::uintptr_t> findOwnCode() {
+  std::pair<std::uintptr_t, std::uintptr_t> range;
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, std::size_t, void* result) {
+        for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+          const std::uintptr_t begin = object->dlpi_addr + segment.p_vaddr;
+          if (segment.p_type != PT_LOAD || reinterpret_cast<std::uintptr_t>(&findOwnCode) - begin >= segment.p_memsz)
+            continue;
+          *static_cast<decltype(range)*>(result) = {begin, begin + segment.p_memsz};
+          return 1;
+        }
+        return 0;
+      },
+      &range);
+  return range;
+}
+
+_Unwind_Reason_Code addFrame(_Unwind_Context* context, void* data) {
+  static const auto ownCode = findOwnCode();
+  auto& unwinding = *static_cast<Unwinding*>(data);
+  int isExact = 0;  // It is for the frame that a signal interrupted; the others point behind their calls.
+  const std::uintptr_t next = _Unwind_GetIPInfo(context, &isExact);
+  if (next == 0) return _URC_END_OF_STACK;
+  if (next < ownCode.first || next >= ownCode.second) {
+    unwinding.stack[unwinding.count++] = reinterpret_cast<void*>(isExact != 0 ? next : next - 1);
+  }
+  return unwinding.count + 1 == unwinding.stack.size() ? _URC_END_OF_STACK : _URC_NO_REASON;
+}
+
+// Empty if the command cannot run.
+std::string outputOf(std::vector<std::string> command) {
+  std::array<int, 2> pipeEnds{};
+  if (pipe2(pipeEnds.data(), O_CLOEXEC) != 0) return {};
+  std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
+  for (std::string& word : command) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, pipeEnds[1], STDOUT_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  pid_t child = 0;
+  const bool started = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ) == 0;
+  posix_spawn_file_actions_destroy(&actions);
+  close(pipeEnds[1]);
+  std::string output;
+  std::array<char, 4096> buffer{};
+  for (ssize_t count = 0; (count = read(pipeEnds[0], buffer.data(), buffer.size())) != 0;) {
+    if (count < 0 && errno != EINTR) break;
+    if (count > 0) output.append(buffer.data(), count);
+  }
+  close(pipeEnds[0]);
+  if (started) waitpid(child, nullptr, 0);
+  return output;
+}
+
+// addr2line answers with a function's name and then `file:line`, for each frame and each call inlined into it.
+std::optional<SourceLine> firstUserLine(const std::string& answer) {
+  std::istringstream lines(answer);
+  for (std::string function, place; std::getline(lines, function) && std::getline(lines, place);) {
+    place = place.substr(0, place.rfind(" (discriminator"));
+    const std::size_t colon = place.rfind(':');
+    if (colon == std::string::npos || function.find("__device_stub__") != std::string::npos) continue;
+    const auto line = static_cast<std::uint32_t>(std::strtoul(&place[colon + 1], nullptr, 10));
+    place.resize(colon);
+    if (line != 0 && !isLibraryFile(place)) return SourceLine{std::filesystem::path(place).lexically_normal(), line, 0};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Place currentHostPlace() {
+  Unwinding unwinding;
+  _Unwind_Backtrace(addFrame, &unwinding);
+  return {noSite, unwinding.stack};
+}
+
+const std::optional<SourceLine>& HostLines::lineOf(const CallStack& stack) {
+  const auto [entry, added] = known.try_emplace(stack);
+  if (!added) return entry->second;
+  std::vector<std::string> command{"addr2line", "-f", "-i", "-e", fmt::format("/proc/{}/exe", getpid())};
+  const std::size_t options = command.size();
+  for (void* frame : stack) {
+    Dl_info symbol;
+    link_map* object = nullptr;
+    const bool found =
+        frame != nullptr && dladdr1(frame, &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP) != 0;
+    const bool isInProgram = found && object->l_name[0] == '\0';
+    if (isInProgram) command.push_back(fmt::format("{:#x}", reinterpret_cast<std::uintptr_t>(frame) - object->l_addr));
+  }
+  if (command.size() > options) entry->second = firstUserLine(outputOf(std::move(command)));
+  return entry->second;
+}
+
+}  // namespace gpulab::sim

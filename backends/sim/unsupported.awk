@@ -1,0 +1,45 @@
+# Reads the list of CUDA's names and then clang's errors. Prints those errors that come from a real CUDA or HIP feature
+# which the simulator lacks, and exits with 0 if there is one. A misspelt name stays the program's own error.
+
+function report(feature) {
+  if (!(feature in reported)) print place ": unsupported: the simulator does not have " feature
+  reported[feature] = found = 1
+}
+
+FNR == NR {
+  if ($0 !~ /^#/) for (word = 1; word <= NF; ++word) real[$word] = 1
+  next
+}
+
+{ gsub(/\033\[[0-9;]*m/, "") }
+
+/error: / {
+  place = match($0, /:[0-9]+:[0-9]+: /) ? substr($0, 1, RSTART + RLENGTH - 3) : source ":1:1"
+  message = substr($0, index($0, "error: ") + 7)
+  split(message, quoted, "'")
+  name = quoted[2]
+  bare = name
+  sub(/^(cuda|hip)/, "", bare)
+}
+
+/error: .* file not found/ {
+  if (name ~ /^(thrust|cub|cuda|hip|hipcub|cutlass|cute|nvtx3|cooperative_groups|roc[a-z]+|hip[a-z]+)\// ||
+      name ~ /^(cublas|cufft|curand|cusparse|cusolver|cudnn|cupti|cuda_|cudaGL|nccl|npp|nvrtc|nvml|nvjpeg|nvToolsExt|hipblas|rocblas)/)
+    report("the header <" name ">")
+}
+
+/error: (use of undeclared identifier|unknown type name|no template named)/ {
+  if ((bare != name && bare in real) || (name ~ /^(__|tex|surf)/ && name in real)) report("`" name "`")
+  else if (name ~ /^(cu[A-Z]|CU[a-z])/ && name !~ /^cu(Float|Double)?Complex/) report("the driver API (`" name "`)")
+}
+
+/error: reference to __global__ function .* in __(global|device)__ function/ {
+  report("launches from device code (dynamic parallelism)")
+}
+
+/error: error in backend: / {
+  sub(/^error in backend: /, "", message)
+  report("a way to compile this with the installed clang, which says: " substr(message, 1, 100))
+}
+
+END { exit !found }
