@@ -12,6 +12,7 @@ int check(LabArguments given, const HtmlOption& html) {
   std::vector<course::Lab> labs = course::loadCourse(course::labsFolder());
   labs = given.lab.empty() ? course::labsAtHand(labs) : std::vector{course::findLab(labs, given.lab)};
   given.report.requireUsable();
+  if (given.report.wanted()) given.check.counters = 1;
   html.prepare(given.target, given.check.counters);
   std::optional<course::Target> target;
   for (const course::Lab& lab : labs) {

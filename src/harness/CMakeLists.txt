@@ -30,8 +30,13 @@ foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
   gpulab_add_object("${PROJECT_BINARY_DIR}/${folder}/check_worker.o" BACKEND ${backend} SOURCE worker/check_worker.cu
                     OPTIONS -I "${PROJECT_SOURCE_DIR}/src" ${GPULAB_WARNINGS})
   add_custom_target(${backend}-worker DEPENDS "${PROJECT_BINARY_DIR}/${folder}/check_worker.o")
+  # The simulator's library lies beside its probe, wherever the tree is moved.
+  set(link_options "")
+  if(backend STREQUAL "sim")
+    set(link_options "-Wl,-rpath,$ORIGIN")
+  endif()
   gpulab_add_executable(${backend}-probe BACKEND ${backend} SOURCES worker/probe.cu OPTIONS ${GPULAB_WARNINGS}
-                        OUTPUT "${PROJECT_BINARY_DIR}/${folder}/probe")
+                        LINK_OPTIONS ${link_options} OUTPUT "${PROJECT_BINARY_DIR}/${folder}/probe")
   gpulab_install_staged(${folder}/check_worker.o)
   gpulab_install_staged(${folder}/probe)
   add_dependencies(course ${backend}-worker ${backend}-probe)

@@ -127,8 +127,8 @@ TEST_CASE("a kernel that asks for it gets all the shared memory") {
   CHECK(toHost(values) == reversed(countingFrom(0, 100)));
 }
 
-TEST_CASE("a cooperative launch has a barrier for the whole grid") {
-  if (!deviceHas(deviceProperties().cooperativeLaunch, "cooperative launch")) return;
+TEST_CASE("a cooperative launch has a barrier for the whole grid" *
+          needs(&gpuDeviceProp::cooperativeLaunch, "cooperative launch")) {
   auto values = toDevice(countingFrom(0, 4 * 64));
   int* pointer = values.data();
   void* arguments[] = {&pointer};

@@ -101,22 +101,27 @@ TEST_CASE("a kernel writes mapped host memory") {
   OK(gpuFreeHost(host));
 }
 
-TEST_CASE("host and device share managed memory") {
-  gpuDeviceProp device = deviceProperties();
-  if (!deviceHas(device.managedMemory, "managed memory")) return;
+TEST_CASE("host and device share managed memory" * needs(&gpuDeviceProp::managedMemory, "managed memory")) {
   int* values = nullptr;
   OK(gpuMallocManaged(&values, bytes, gpuMemAttachGlobal));
   std::iota(values, values + n, 0);
-  bool migrates = deviceHas(device.concurrentManagedAccess, "prefetching or advice");
-  if (migrates) {
-    for (gpuMemoryAdvise advice :
-         {gpuMemAdviseSetReadMostly, gpuMemAdviseSetPreferredLocation, gpuMemAdviseSetAccessedBy}) {
-      OK(gpuMemAdvise(values, bytes, advice, 0));
-    }
-    OK(gpuMemPrefetchAsync(values, bytes, 0));
-  }
   addKernel<<<1, n>>>(values, 3);
-  if (migrates) OK(gpuMemPrefetchAsync(values, bytes, gpuCpuDeviceId));
+  OK(gpuDeviceSynchronize());
+  CHECK(std::vector<int>(values, values + n) == countingFrom(3, n));
+  OK(gpuFree(values));
+}
+
+TEST_CASE("advice and prefetching keep the values" * needs(&gpuDeviceProp::concurrentManagedAccess, "page migration")) {
+  int* values = nullptr;
+  OK(gpuMallocManaged(&values, bytes));
+  std::iota(values, values + n, 0);
+  for (gpuMemoryAdvise advice :
+       {gpuMemAdviseSetReadMostly, gpuMemAdviseSetPreferredLocation, gpuMemAdviseSetAccessedBy}) {
+    OK(gpuMemAdvise(values, bytes, advice, 0));
+  }
+  OK(gpuMemPrefetchAsync(values, bytes, 0));
+  addKernel<<<1, n>>>(values, 3);
+  OK(gpuMemPrefetchAsync(values, bytes, gpuCpuDeviceId));
   OK(gpuDeviceSynchronize());
   CHECK(std::vector<int>(values, values + n) == countingFrom(3, n));
   OK(gpuFree(values));
@@ -164,8 +169,8 @@ static float sample(const gpuResourceDesc& resource, const gpuTextureDesc& sampl
   return texel;
 }
 
-TEST_CASE("textures filter, and treat their edges as they are told") {
-  if (!deviceHas(deviceProperties().textureSupport, "textures")) return;
+TEST_CASE("textures filter, and treat their edges as they are told" *
+          needs(&gpuDeviceProp::textureSupport, "textures")) {
   const float texels[2][4] = {{1, 2, 3, 4}, {5, 6, 7, 8}};
   gpuChannelFormatDesc format = gpuCreateChannelDesc<float>();
   gpuArray_t array = static_cast<gpuArray*>(nullptr);
@@ -194,8 +199,8 @@ TEST_CASE("textures filter, and treat their edges as they are told") {
   OK(gpuFreeArray(array));
 }
 
-TEST_CASE("textures read ordinary memory, and turn bytes into fractions") {
-  if (!deviceHas(deviceProperties().textureSupport, "textures")) return;
+TEST_CASE("textures read ordinary memory, and turn bytes into fractions" *
+          needs(&gpuDeviceProp::textureSupport, "textures")) {
   constexpr size_t pitch = 512;
   std::vector<unsigned char> texels(2 * pitch, 0);
   texels[pitch + 1] = 255;

@@ -15,10 +15,12 @@ inline gpuDeviceProp deviceProperties() {
   return properties;
 }
 
-// Says so where a device lacks something that the vendors leave optional.
-inline bool deviceHas(int feature, const char* name) {
-  if (feature == 0) MESSAGE("Skipped: this device has no ", name);
-  return feature != 0;
+// Marks a test of something that the vendors leave optional.
+inline doctest::skip needs(int gpuDeviceProp::*feature, const char* name) {
+  gpuDeviceProp device{};
+  bool lacks = gpuGetDeviceProperties(&device, 0) == gpuSuccess && device.*feature == 0;
+  if (lacks) printf("Skipping a test: this device has no %s\n", name);
+  return {lacks};
 }
 
 template <typename T>

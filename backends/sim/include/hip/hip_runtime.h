@@ -1,0 +1,4 @@
+// Drop-in for HIP programs. The simulator has HIP's maskless warp functions of its own.
+#pragma once
+
+#include <hip/hip_runtime_api.h>
