@@ -22,3 +22,4 @@ set_target_properties(gpulab_sim_arithmetic PROPERTIES POSITION_INDEPENDENT_CODE
 # results depend on the host. Debug information for thousands of tiny functions would double the time to compile.
 target_compile_options(gpulab_sim_arithmetic PRIVATE
   $<$<NOT:$<CONFIG:Debug>>:-O3 -g0> -fno-trapping-math -fno-math-errno -ffp-contract=off)
+set_target_properties(gpulab_sim_arithmetic PROPERTIES UNITY_BUILD "${GPULAB_UNITY_BUILD}" UNITY_BUILD_BATCH_SIZE 0)

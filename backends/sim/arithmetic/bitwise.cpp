@@ -114,7 +114,7 @@ MaybeOperation decodeFields(Opcode& opcode) {
 }
 
 template <class Int>
-MaybeOperation decodeTyped(Opcode& opcode) {
+MaybeOperation decodeBitwiseOfType(Opcode& opcode) {
   if (opcode.is("shr")) return LaneLoop<Int, Int, uint32_t>::describe(shiftLanes<Int, false>);
   if constexpr (std::is_unsigned_v<Int>) {
     if (opcode.is("shl")) return LaneLoop<Int, Int, uint32_t>::describe(shiftLanes<Int, true>);
@@ -203,7 +203,7 @@ MaybeOperation decodeBitwise(Opcode& opcode) {
       return lanewise([](uint32_t mask, uint32_t base, int32_t offset) { return findNthSetBit(mask, base, offset); });
     }
   }
-  return forInteger(type, [&]<class Int>(Int) { return decodeTyped<Int>(opcode); });
+  return forInteger(type, [&]<class Int>(Int) { return decodeBitwiseOfType<Int>(opcode); });
 }
 
 }  // namespace gpulab::sim

@@ -9,7 +9,7 @@ namespace {
 using std::uint32_t;
 using std::uint64_t;
 
-struct Modifiers {
+struct FloatModifiers {
   Rounding rounding = Rounding::NearestEven;
   bool flushes = false;
   bool saturates = false;
@@ -72,8 +72,8 @@ bool isTiny(double result, Operands... operands) {
 template <class Function>
 void runInRoundingMode(void* const* operands, uint32_t variant) {
   constexpr int hostModes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-  const volatile LaneFunction run = runWithOptions<Modifiers, Function>;
-  std::fesetround(hostModes[static_cast<int>(std::bit_cast<Modifiers>(variant).rounding)]);
+  const volatile LaneFunction run = runWithOptions<FloatModifiers, Function>;
+  std::fesetround(hostModes[static_cast<int>(std::bit_cast<FloatModifiers>(variant).rounding)]);
   run(operands, variant);
   std::fesetround(FE_TONEAREST);
 }
@@ -107,10 +107,10 @@ MaybeOperation decodePlain() {
 
 template <class Kind, class Real, class... Operands>
 MaybeOperation decodeRounded(Opcode& opcode) {
-  Modifiers modifiers{.rounding = opcode.takeRounding().value_or(Rounding::NearestEven),
-                      .flushes = isSingle<Real> && opcode.take("ftz"),
-                      .saturates = isSingle<Real> && opcode.take("sat")};
-  auto modified = [](Modifiers options, Operands... operands) {
+  FloatModifiers modifiers{.rounding = opcode.takeRounding().value_or(Rounding::NearestEven),
+                           .flushes = isSingle<Real> && opcode.take("ftz"),
+                           .saturates = isSingle<Real> && opcode.take("sat")};
+  auto modified = [](FloatModifiers options, Operands... operands) {
     Real result = exactly<Kind, Real>((options.flushes ? flushSubnormal(operands) : operands)...);
     if (options.flushes && isTiny<Kind>(result, flushSubnormal(operands)...)) result = std::copysign(Real{0}, result);
     return options.saturates ? saturate(result) : result;
@@ -140,9 +140,9 @@ Real extreme(Real a, Real b) {
 template <class Real, bool Minimum>
 MaybeOperation decodeExtreme(Opcode& opcode) {
   if constexpr (isSingle<Real>) {
-    Modifiers modifiers{.flushes = opcode.take("ftz"), .keepsNan = opcode.take("NaN")};
+    FloatModifiers modifiers{.flushes = opcode.take("ftz"), .keepsNan = opcode.take("NaN")};
     if (modifiers.flushes || modifiers.keepsNan) {
-      return lanewise(modifiers, [](Modifiers options, float a, float b) {
+      return lanewise(modifiers, [](FloatModifiers options, float a, float b) {
         float result = options.keepsNan && std::isunordered(a, b) ? canonical(NAN) : extreme<float, Minimum>(a, b);
         return options.flushes ? flushSubnormal(result) : result;
       });
@@ -163,7 +163,7 @@ MaybeOperation decodeSignChange(Opcode& opcode) {
 }
 
 template <class Real>
-MaybeOperation decodeTyped(Opcode& opcode) {
+MaybeOperation decodeFloatingOfType(Opcode& opcode) {
   if (opcode.is("add")) return decodeRounded<Add, Real, Real, Real>(opcode);
   if (opcode.is("sub")) return decodeRounded<Subtract, Real, Real, Real>(opcode);
   if (opcode.is("mul")) return decodeRounded<Multiply, Real, Real, Real>(opcode);
@@ -182,8 +182,8 @@ MaybeOperation decodeTyped(Opcode& opcode) {
 }  // namespace
 
 MaybeOperation decodeFloating(Opcode& opcode) {
-  if (opcode.types[0] == Scalar::F32) return decodeTyped<float>(opcode);
-  if (opcode.types[0] == Scalar::F64) return decodeTyped<double>(opcode);
+  if (opcode.types[0] == Scalar::F32) return decodeFloatingOfType<float>(opcode);
+  if (opcode.types[0] == Scalar::F64) return decodeFloatingOfType<double>(opcode);
   return std::nullopt;
 }
 

@@ -58,14 +58,14 @@ Int highProduct(Int a, Int b) {
 
 // PTX leaves division by zero unspecified. These give what the hardware does.
 template <class Int>
-Int quotient(Int a, Int b) {
+Int quotientOf(Int a, Int b) {
   if (b == 0) return static_cast<Int>(-1);
   if (std::is_signed_v<Int> && b == static_cast<Int>(-1)) return minus<Int>(0, a);
   return a / b;
 }
 
 template <class Int>
-Int remainder(Int a, Int b) {
+Int remainderOf(Int a, Int b) {
   if (b == 0) return static_cast<Int>(-1);
   if (std::is_signed_v<Int> && b == static_cast<Int>(-1)) return 0;
   return a % b;
@@ -118,12 +118,12 @@ MaybeOperation decodeProduct24(Opcode& opcode) {
 }
 
 template <class Int>
-MaybeOperation decodeTyped(Opcode& opcode) {
+MaybeOperation decodeIntegerOfType(Opcode& opcode) {
   if (opcode.is("add")) return lanewise([](Int a, Int b) { return plus(a, b); });
   if (opcode.is("sub")) return lanewise([](Int a, Int b) { return minus(a, b); });
   if (opcode.is("mul") || opcode.is("mad")) return decodeProduct<Int>(opcode);
-  if (opcode.is("div")) return lanewise([](Int a, Int b) { return quotient(a, b); });
-  if (opcode.is("rem")) return lanewise([](Int a, Int b) { return remainder(a, b); });
+  if (opcode.is("div")) return lanewise([](Int a, Int b) { return quotientOf(a, b); });
+  if (opcode.is("rem")) return lanewise([](Int a, Int b) { return remainderOf(a, b); });
   if (opcode.is("min")) return lanewise([](Int a, Int b) { return a < b ? a : b; });
   if (opcode.is("max")) return lanewise([](Int a, Int b) { return a < b ? b : a; });
   if (opcode.is("sad")) return lanewise([](Int a, Int b, Int c) { return plus(c, a < b ? minus(b, a) : minus(a, b)); });
@@ -141,7 +141,7 @@ MaybeOperation decodeTyped(Opcode& opcode) {
 
 MaybeOperation decodeInteger(Opcode& opcode) {
   if (opcode.types[0] == Scalar::S32 && opcode.take("sat")) return decodeSaturating(opcode);
-  return forInteger(opcode.types[0], [&]<class Int>(Int) { return decodeTyped<Int>(opcode); });
+  return forInteger(opcode.types[0], [&]<class Int>(Int) { return decodeIntegerOfType<Int>(opcode); });
 }
 
 }  // namespace gpulab::sim

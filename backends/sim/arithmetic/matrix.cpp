@@ -45,7 +45,7 @@ double readElement(Scalar type, void* operand, int lane, int index) {
 // Zero takes no part in choosing the exponent that the terms are aligned to.
 constexpr int exponentOfZero = -1000;
 
-int exponentOf(double value, Scalar type) {
+int alignmentExponent(double value, Scalar type) {
   if (value == 0) return exponentOfZero;
   return std::max(static_cast<int>(std::bit_cast<std::uint64_t>(value) >> 52 & 0x7ff) - 1023,
                   formatOf(type).minExponent());
@@ -66,7 +66,7 @@ void gatherLines(Scalar type, void* const* registers, int lineGroups, int depthG
       for (int element = 0; element < packing; element++) {
         int depth = (index / lineGroups * 4 + lane % 4) * packing + element;
         line.values[depth] = readElement(type, registers[index], lane, element);
-        line.exponents[depth] = exponentOf(line.values[depth], type);
+        line.exponents[depth] = alignmentExponent(line.values[depth], type);
       }
     }
   }
@@ -75,7 +75,7 @@ void gatherLines(Scalar type, void* const* registers, int lineGroups, int depthG
 // As Hopper's tensor cores do it: the exact products and the addend are aligned to the largest exponent among them,
 // cut off 25 bits below it, and added without further error.
 double alignedSum(const Line& row, const Line& column, int depth, double addend, Scalar sumType) {
-  int largest = exponentOf(addend, sumType);
+  int largest = alignmentExponent(addend, sumType);
   for (int k = 0; k < depth; k++) largest = std::max(largest, row.exponents[k] + column.exponents[k]);
   largest = std::clamp(largest, -300, 300);
   double scale = powerOfTwo(25 - largest);

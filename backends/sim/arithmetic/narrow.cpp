@@ -8,7 +8,7 @@ using std::uint32_t;
 
 enum class Limit : std::uint8_t { None, Saturate, Relu };
 
-struct Modifiers {
+struct NarrowModifiers {
   Scalar type;
   bool flushes;
   Limit limit;
@@ -16,7 +16,7 @@ struct Modifiers {
 };
 
 template <class Function, class... Bits>
-uint32_t applyToOne(Modifiers modifiers, Function function, Bits... operands) {
+uint32_t applyToOne(NarrowModifiers modifiers, Function function, Bits... operands) {
   FloatFormat format = formatOf(modifiers.type);
   auto flushed = [&](std::uint64_t bits) { return modifiers.flushes ? format.flushSubnormal(bits) : bits; };
   double result = function(format.decode(flushed(operands))...);
@@ -28,20 +28,20 @@ uint32_t applyToOne(Modifiers modifiers, Function function, Bits... operands) {
 }
 
 template <class Function, class... Bits>
-uint32_t apply(Modifiers modifiers, Function function, Bits... operands) {
+uint32_t apply(NarrowModifiers modifiers, Function function, Bits... operands) {
   uint32_t low = applyToOne(modifiers, function, operands...);
   return isPair(modifiers.type) ? applyToOne(modifiers, function, (operands >> 16)...) << 16 | low : low;
 }
 
 template <class Function>
-MaybeOperation unary(Modifiers modifiers, Function /*function*/) {
-  return lanewise(modifiers, [](Modifiers options, uint32_t a) { return apply(options, Function{}, a); });
+MaybeOperation unary(NarrowModifiers modifiers, Function /*function*/) {
+  return lanewise(modifiers, [](NarrowModifiers options, uint32_t a) { return apply(options, Function{}, a); });
 }
 
 template <class Function>
-MaybeOperation binary(Modifiers modifiers, Function /*function*/) {
+MaybeOperation binary(NarrowModifiers modifiers, Function /*function*/) {
   return lanewise(modifiers,
-                  [](Modifiers options, uint32_t a, uint32_t b) { return apply(options, Function{}, a, b); });
+                  [](NarrowModifiers options, uint32_t a, uint32_t b) { return apply(options, Function{}, a, b); });
 }
 
 // An inexact sum gets an odd last bit, so that rounding it again cannot mistake it for a tie.
@@ -55,8 +55,8 @@ double multiplyAddToOdd(double a, double b, double c) {
 }
 
 template <bool Minimum>
-MaybeOperation decodeExtreme(Modifiers modifiers) {
-  return lanewise(modifiers, [](Modifiers options, uint32_t left, uint32_t right) {
+MaybeOperation decodeNarrowExtreme(NarrowModifiers modifiers) {
+  return lanewise(modifiers, [](NarrowModifiers options, uint32_t left, uint32_t right) {
     auto extreme = [&](double a, double b) {
       if (std::isnan(a)) return options.keepsNan ? a : b;
       if (std::isnan(b)) return options.keepsNan ? b : a;
@@ -66,12 +66,12 @@ MaybeOperation decodeExtreme(Modifiers modifiers) {
   });
 }
 
-MaybeOperation decodeRounded(const Opcode& opcode, Modifiers modifiers) {
+MaybeOperation decodeNarrowRounded(const Opcode& opcode, NarrowModifiers modifiers) {
   if (opcode.is("add")) return binary(modifiers, [](double a, double b) { return a + b; });
   if (opcode.is("sub")) return binary(modifiers, [](double a, double b) { return a - b; });
   if (opcode.is("mul")) return binary(modifiers, [](double a, double b) { return a * b; });
   if (!opcode.is("fma")) return std::nullopt;
-  return lanewise(modifiers, [](Modifiers options, uint32_t a, uint32_t b, uint32_t c) {
+  return lanewise(modifiers, [](NarrowModifiers options, uint32_t a, uint32_t b, uint32_t c) {
     return apply(options, multiplyAddToOdd, a, b, c);
   });
 }
@@ -82,12 +82,12 @@ MaybeOperation decodeNarrow(Opcode& opcode) {
   Scalar type = opcode.types[0];
   if (!isNarrow(type)) return std::nullopt;
   opcode.take("noftz");  // How atomics spell the default.
-  Modifiers modifiers{type, opcode.take("ftz"), static_cast<Limit>(opcode.takeOneOf({"sat", "relu"}).value_or(-1) + 1),
-                      opcode.take("NaN")};
+  NarrowModifiers modifiers{type, opcode.take("ftz"),
+                            static_cast<Limit>(opcode.takeOneOf({"sat", "relu"}).value_or(-1) + 1), opcode.take("NaN")};
   int valuesPerLane = isPair(type) ? 2 : 1;
 
-  if (opcode.is("min")) return decodeExtreme<true>(modifiers);
-  if (opcode.is("max")) return decodeExtreme<false>(modifiers);
+  if (opcode.is("min")) return decodeNarrowExtreme<true>(modifiers);
+  if (opcode.is("max")) return decodeNarrowExtreme<false>(modifiers);
   if (opcode.is("neg")) return unary(modifiers, [](double a) { return -a; });
   if (opcode.is("abs")) return unary(modifiers, [](double a) { return std::abs(a); });
   if (opcode.is("ex2") && opcode.take("approx")) {
@@ -97,7 +97,7 @@ MaybeOperation decodeNarrow(Opcode& opcode) {
     return costing(unary(modifiers, [](double a) { return std::tanh(a); }), Unit::Sfu, valuesPerLane);
   }
   opcode.take("rn");
-  return costing(decodeRounded(opcode, modifiers), Unit::Fp16, valuesPerLane * (opcode.is("fma") ? 2 : 1));
+  return costing(decodeNarrowRounded(opcode, modifiers), Unit::Fp16, valuesPerLane * (opcode.is("fma") ? 2 : 1));
 }
 
 }  // namespace gpulab::sim

@@ -9,7 +9,7 @@ namespace {
 using std::uint32_t;
 using std::uint8_t;
 
-enum class Function : uint8_t {
+enum class PartFunction : uint8_t {
   Add,
   Subtract,
   Average,
@@ -25,7 +25,7 @@ enum class Function : uint8_t {
 };
 
 struct Packed {
-  Function function;
+  PartFunction function;
   uint8_t bits;  // Of one part.
   uint8_t leftSigned : 4;
   uint8_t rightSigned : 4;
@@ -39,20 +39,20 @@ int partOf(uint32_t word, int index, int bits, bool isSigned) {
   return isSigned ? static_cast<int>(raised) >> (32 - bits) : static_cast<int>(raised >> (32 - bits));
 }
 
-int applyToParts(Function function, int a, int b) {
+int applyToParts(PartFunction function, int a, int b) {
   switch (function) {
-    case Function::Add: return a + b;
-    case Function::Subtract: return a - b;
-    case Function::Average: return (a + b + static_cast<int>(a + b >= 0)) >> 1;
-    case Function::Distance: return std::abs(a - b);
-    case Function::Minimum: return std::min(a, b);
-    case Function::Maximum: return std::max(a, b);
-    case Function::Equal: return a == b;
-    case Function::NotEqual: return a != b;
-    case Function::Less: return a < b;
-    case Function::LessOrEqual: return a <= b;
-    case Function::Greater: return a > b;
-    case Function::GreaterOrEqual: return a >= b;
+    case PartFunction::Add: return a + b;
+    case PartFunction::Subtract: return a - b;
+    case PartFunction::Average: return (a + b + static_cast<int>(a + b >= 0)) >> 1;
+    case PartFunction::Distance: return std::abs(a - b);
+    case PartFunction::Minimum: return std::min(a, b);
+    case PartFunction::Maximum: return std::max(a, b);
+    case PartFunction::Equal: return a == b;
+    case PartFunction::NotEqual: return a != b;
+    case PartFunction::Less: return a < b;
+    case PartFunction::LessOrEqual: return a <= b;
+    case PartFunction::Greater: return a > b;
+    case PartFunction::GreaterOrEqual: return a >= b;
   }
   return 0;
 }
@@ -70,15 +70,15 @@ uint32_t applyPacked(Packed packed, uint32_t a, uint32_t b, uint32_t c) {
   return result;
 }
 
-std::optional<Function> takeFunction(Opcode& opcode) {
+std::optional<PartFunction> takeFunction(Opcode& opcode) {
   std::string_view stem = opcode.name.substr(0, opcode.name.size() - 1);
   if (stem == "vset" && opcode.types.size() == 2) {
     auto position = opcode.takeOneOf({"eq", "ne", "lt", "le", "gt", "ge"});
-    if (position) return static_cast<Function>(static_cast<int>(Function::Equal) + *position);
+    if (position) return static_cast<PartFunction>(static_cast<int>(PartFunction::Equal) + *position);
   }
   int position = 0;
   for (std::string_view name : {"vadd", "vsub", "vavrg", "vabsdiff", "vmin", "vmax"}) {
-    if (stem == name && opcode.types.size() == 3) return static_cast<Function>(position);
+    if (stem == name && opcode.types.size() == 3) return static_cast<PartFunction>(position);
     position++;
   }
   return std::nullopt;

@@ -20,6 +20,10 @@ struct Tolerance {
 // "lane" for one below 32.
 using Types = std::vector<std::string>;
 
+// Signatures in which T stands for the type at hand.
+inline const Types unary = {"T", "T"};
+inline const Types binary = {"T", "T", "T"};
+
 struct Case {
   std::string name;  // An opcode, or a function that starts with __nv_.
   Types results;

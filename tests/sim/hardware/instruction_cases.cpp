@@ -33,8 +33,6 @@ class Catalogue {
   std::vector<Case> cases;
 };
 
-const Types unary = {"T", "T"};
-const Types binary = {"T", "T", "T"};
 const Types ternary = {"T", "T", "T", "T"};
 const Types test = {"pred", "T", "T"};
 const Types conversion = {"D", "T"};

@@ -6,7 +6,7 @@
 namespace gpulab::hardware {
 namespace {
 
-class Catalogue {
+class FunctionCatalogue {
  public:
   // `operands` lists the result and then the parameters.
   void add(const std::string& pattern, const Types& operands, Tolerance tolerance = {}) {
@@ -32,15 +32,12 @@ class Catalogue {
   }
 };
 
-const Types unary = {"T", "T"};
-const Types binary = {"T", "T", "T"};
-
 constexpr Tolerance documented(double ulps, double absolute = 0) { return {ulps + 1, absolute}; }
 
 // Exact for every number, but which NaN comes back depends on how libdevice's routine happens to be written.
 constexpr Tolerance anyNan{.ulps = 0.25};
 
-void addExact(Catalogue& all) {
+void addExact(FunctionCatalogue& all) {
   all.addReal("{fabs,sqrt,floor,ceil,trunc,rint,nearbyint}", unary);
   all.addReal("{fmin,fmax,copysign}", binary);
   all.addReal("fma", {"T", "T", "T", "T"});
@@ -60,7 +57,7 @@ void addExact(Catalogue& all) {
 }
 
 // Each is another name for an instruction that is compared in every rounding mode, so one or two modes suffice.
-void addRounded(Catalogue& all) {
+void addRounded(FunctionCatalogue& all) {
   all.add("{fadd_rd,fadd_ru,fsub_rz,fmul_rn,fdiv_ru}", {"f32", "f32", "f32"});
   all.add("{dadd_rd,dsub_ru,dmul_rz,ddiv_rn}", {"f64", "f64", "f64"});
   all.add("{frcp,fsqrt}_{rn,ru}", {"f32", "f32"});
@@ -78,7 +75,7 @@ void addRounded(Catalogue& all) {
   all.add("{ll,ull}2double_r{z,u}", {"f64", "s64"});
 }
 
-void addInteger(Catalogue& all) {
+void addIntegerFunctions(FunctionCatalogue& all) {
   all.add("{abs,brev,clz,popc,ffs}", {"s32", "s32"});
   all.add("{clz,popc,ffs}ll", {"s32", "s64"});
   all.add("{llabs,brevll}", {"s64", "s64"});
@@ -87,7 +84,7 @@ void addInteger(Catalogue& all) {
   all.add("{sad,usad,byte_perm}", {"s32", "s32", "s32", "s32"});
 }
 
-void addTranscendental(Catalogue& all) {
+void addTranscendental(FunctionCatalogue& all) {
   all.addReal("{sin,cos,sinpi,cospi,asin,acos,atan,cosh,tanh,erf}", unary, documented(2), documented(2));
   all.addReal("{exp,exp2,exp10,rsqrt}", unary, documented(2), documented(1));
   all.addReal("{expm1,log,log2,log1p,cbrt,rcbrt}", unary, documented(1), documented(1));
@@ -113,7 +110,7 @@ void addTranscendental(Catalogue& all) {
 
 // The simulator builds these from the same steps as the GPU, so it stays within the error of the last step, even where
 // the documented error of the whole is larger.
-void addFast(Catalogue& all) {
+void addFast(FunctionCatalogue& all) {
   all.add("fast_{sin,cos}f", {"f32", "f32"}, {.absolute = 0x1p-21});
   all.add("fast_tanf", {"f32", "f32"},
           {.ulps = 64, .absolute = 0x1p-20, .covers = [](double x) { return std::abs(x) < 1.5; }});
@@ -127,8 +124,8 @@ void addFast(Catalogue& all) {
 }  // namespace
 
 std::vector<Case> libraryCases() {
-  Catalogue all;
-  for (auto add : {addExact, addRounded, addInteger, addTranscendental, addFast}) add(all);
+  FunctionCatalogue all;
+  for (auto add : {addExact, addRounded, addIntegerFunctions, addTranscendental, addFast}) add(all);
   return all.cases;
 }
 
