@@ -11,14 +11,33 @@ struct Partitioner {
   using Coalesced = cooperative_groups::coalesced_group;
 
   static GPULAB_DEVICE Group tileOfBlock(unsigned size) {
-    auto kind = static_cast<int>(size) > warpSize ? Group::Kind::Warps : Group::Kind::Lanes;
-    return {kind, size, rankInBlock() & (size - 1), lanesOfTile(size)};
+    return {Group::Kind::Lanes, size, rankInBlock() & (size - 1), lanesOfTile(size)};
   }
 
-  template <class Tile>
-  static GPULAB_DEVICE Tile fixedTile(unsigned rankInParent, unsigned parentSize) {
+  // Numbering the tiles as nodes of a binary tree over the largest block keeps tiles of different sizes apart.
+  template <class Parent>
+  static GPULAB_DEVICE void giveBarrier(Group& tile, const Parent& parent) {
+    __shared__ unsigned cooperativeGroupsArrivals[32];
+    tile.kind = Group::Kind::Warps;
+    tile.arrivals = &cooperativeGroupsArrivals[(1024 + rankInBlock()) / tile.count];
+    parent.sync();
+    if (tile.rank == 0) *tile.arrivals = 0;
+    parent.sync();
+  }
+
+  template <class Tile, class Parent>
+  static GPULAB_DEVICE Tile fixedTile(const Parent& parent) {
     constexpr unsigned size = Tile::size();
-    return {tileOfBlock(size), rankInParent / size, (parentSize + size - 1) / size};
+    Group members = tileOfBlock(size);
+    if constexpr (size > 32) {
+      if (size == parent.size() && parent.kind == Group::Kind::Warps) {
+        members = parent;
+      } else if (static_cast<int>(size) > warpSize) {
+        giveBarrier(members, parent);
+      }
+    }
+    return {members, static_cast<unsigned>(parent.thread_rank() / size),
+            static_cast<unsigned>((parent.size() + size - 1) / size)};
   }
 
   static GPULAB_DEVICE Coalesced ofLanes(unsigned long long lanes, unsigned index = 0, unsigned siblingCount = 1) {
@@ -34,6 +53,7 @@ struct Partitioner {
   }
 
   static GPULAB_DEVICE Group tileOfAny(const Group& parent, unsigned size) {
+    assert(static_cast<int>(size) <= warpSize && "a tile whose size is chosen at run time must fit in a warp");
     if (parent.kind == Group::Kind::Lanes) return tileOfLanes(parent, size);
     return tileOfBlock(size);
   }
@@ -56,7 +76,7 @@ namespace cooperative_groups {
 
 template <unsigned Size, class Parent>
 GPULAB_DEVICE thread_block_tile<Size, Parent> tiled_partition(const Parent& parent) {
-  return gpulab_sim::Partitioner::fixedTile<thread_block_tile<Size, Parent>>(parent.thread_rank(), parent.size());
+  return gpulab_sim::Partitioner::fixedTile<thread_block_tile<Size, Parent>>(parent);
 }
 
 GPULAB_DEVICE thread_group tiled_partition(const thread_group& parent, unsigned size) {

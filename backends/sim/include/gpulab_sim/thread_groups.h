@@ -9,10 +9,18 @@ GPULAB_DEVICE unsigned rankInBlock() { return (threadIdx.z * blockDim.y + thread
 GPULAB_DEVICE unsigned threadsInBlock() { return blockDim.x * blockDim.y * blockDim.z; }
 GPULAB_DEVICE void syncGrid() { asm volatile("gpulab.grid.sync;" : : : "memory"); }
 
-// A tile of several warps meets at a barrier of its own. Numbering the tiles as nodes of a binary tree over the
-// largest block keeps tiles of different sizes apart, and takes barriers 1 to 31.
-GPULAB_DEVICE void syncWarpsOfTile(unsigned size) {
-  asm volatile("bar.sync %0, %1;" : : "r"((1024 + rankInBlock()) / size), "r"(size) : "memory");
+// A tile of several warps has no barrier instruction. One lane of each warp counts itself in, and waits until the count
+// is a whole number of rounds.
+GPULAB_DEVICE void syncWarpsOfTile(unsigned* arrivals, unsigned size) {
+  __syncwarp();
+  if (__lane_id() == 0) {
+    unsigned warps = size / warpSize;
+    __threadfence_block();
+    unsigned round = atomicAdd_block(arrivals, 1U) / warps;
+    while (atomicAdd_block(arrivals, 0U) / warps == round) __nanosleep(0);
+    __threadfence_block();
+  }
+  __syncwarp();
 }
 
 struct Partitioner;
@@ -34,7 +42,7 @@ class thread_group {
     } else if (kind == Kind::Block) {
       __syncthreads();
     } else if (kind == Kind::Warps) {
-      gpulab_sim::syncWarpsOfTile(count);
+      gpulab_sim::syncWarpsOfTile(arrivals, count);
     } else {
       gpulab_sim::syncGrid();
     }
@@ -50,7 +58,8 @@ class thread_group {
   Kind kind;
   unsigned long long count;
   unsigned long long rank;
-  unsigned long long lanes;  // The members, if they are within a warp.
+  unsigned long long lanes;      // The members, if they are within a warp.
+  unsigned* arrivals = nullptr;  // The barrier, if they are a tile of several warps.
 };
 
 // Hardware before compute capability 8.0 needs it for tiles of several warps.

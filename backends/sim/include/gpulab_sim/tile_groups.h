@@ -72,7 +72,7 @@ class thread_block_tile<Size, void> : public gpulab_sim::Subgroup {
 
   GPULAB_DEVICE void sync() const {
     if constexpr (Size > 32) {
-      if (spansWarps()) return gpulab_sim::syncWarpsOfTile(Size);
+      if (spansWarps()) return gpulab_sim::syncWarpsOfTile(arrivals, Size);
     }
     __syncwarp(lanes);
   }
@@ -152,14 +152,14 @@ class thread_block_tile<Size, void> : public gpulab_sim::Subgroup {
   static GPULAB_DEVICE Ranks toRanks(unsigned long long chosen) { return chosen >> (__lane_id() & ~(Size - 1)); }
 
   template <class Value>
-  static GPULAB_DEVICE Value readAcrossWarps(Value value, unsigned source) {
+  GPULAB_DEVICE Value readAcrossWarps(Value value, unsigned source) const {
     return gpulab_sim::exchangeWords(
-        value, [source](unsigned word) __attribute__((always_inline, nodebug)) {
+        value, [ this, source ](unsigned word) __attribute__((always_inline, nodebug)) {
           unsigned self = gpulab_sim::rankInBlock();
           gpulab_sim::tileScratch()[self] = word;
-          gpulab_sim::syncWarpsOfTile(Size);
+          gpulab_sim::syncWarpsOfTile(arrivals, Size);
           word = gpulab_sim::tileScratch()[self / Size * Size + source];
-          gpulab_sim::syncWarpsOfTile(Size);
+          gpulab_sim::syncWarpsOfTile(arrivals, Size);
           return word;
         });
   }

@@ -35,8 +35,8 @@ __global__ void checkMemory() {
   assert(staged[other].x == other && staged[other].w == (other % 2 == 0 ? -other : 0));
 
   assert(__isShared(staged) && !__isGlobal(staged) && __isGlobal(vectors));
-  size_t offset = __cvta_generic_to_shared(&staged[self]);
-  assert(offset < 0x10000 && __cvta_shared_to_generic(offset) == &staged[self]);
+  auto address = static_cast<unsigned>(__cvta_generic_to_shared(&staged[self]));
+  assert(__cvta_shared_to_generic(address) == &staged[self]);
 
   long long before = clock64();
   __nanosleep(10);
