@@ -72,6 +72,7 @@ course::Outcome profileLab(const ProfileArguments& given) {
 int profile(ProfileArguments given, const std::vector<std::string>& programArguments) {
   given.program.arguments = programArguments;
   given.check.counters = 1;
+  given.check.askPtxas = given.program.askPtxas = true;
   requireSimulator(given.target, "profile");
   given.html.prepare(given.target, given.check.counters);
   given.report.requireUsable();

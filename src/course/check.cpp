@@ -51,6 +51,7 @@ void LabProgram::build(const Target& target) {
   Path dependencies = scratch_.newPath("dependencies.d");
   std::vector<std::string> flags = {"-I", lab_.folder, "-MD", "-MF", dependencies};
   if (options_.counters > 0 && target.isSimulator()) flags.emplace_back("--counters");
+  if (options_.askPtxas && target.isSimulator()) flags.emplace_back("--ptxas");
   object_ = compiler_.compile(file_, flags);
   compilerMessages_ = compiler_.takeMessages();
   if (!object_) return;

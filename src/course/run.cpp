@@ -12,6 +12,7 @@ std::optional<Path> build(Compiler& compiler, const Target& target, const RunOpt
   for (const std::string& folder : options.includeFolders) flags.insert(flags.end(), {"-I", asArgument(folder)});
   for (const std::string& definition : options.definitions) flags.insert(flags.end(), {"-D", definition});
   if (options.counters > 0 && target.isSimulator()) flags.emplace_back("--counters");
+  if (options.askPtxas && target.isSimulator()) flags.emplace_back("--ptxas");
   linkFlags.reserve(options.libraries.size());
   for (const std::string& library : options.libraries) linkFlags.push_back("-l" + library);
 

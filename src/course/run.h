@@ -15,7 +15,8 @@ struct RunOptions {
   std::vector<std::string> definitions{};
   std::vector<std::string> libraries{};
   std::vector<std::string> arguments{};
-  int counters = 0;  // As in Target::environment.
+  int counters = 0;       // As in Target::environment.
+  bool askPtxas = false;  // For register counts, where nvcc is at hand. It takes a second or more.
 
   // Gets the compiler's messages before the program starts, since that shares our terminal.
   std::function<void(const std::string&)> onCompiled{};
