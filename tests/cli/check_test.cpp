@@ -68,10 +68,10 @@ TEST_SUITE("check") {
   }
 
   TEST_CASE_FIXTURE(Desk, "a vendor's library is refused") {
-    write("include/cub/cub.cuh", "");
-    checkFails(
-        lab("check", "hello", "#include \"./include/cub/cub.cuh\"\n" + labFile("1-first-kernels/hello/solution.cu")),
-        "compile-error", "cub is not allowed");
+    write("toolkit/include/cub/cub.cuh", "");
+    checkFails(lab("check", "hello",
+                   "#include \"toolkit/include/cub/cub.cuh\"\n" + labFile("1-first-kernels/hello/solution.cu")),
+               "compile-error", "cub is not allowed");
   }
 }
 

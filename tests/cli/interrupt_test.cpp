@@ -86,9 +86,9 @@ TEST_SUITE("interrupt") {
 TEST_SUITE("sim") {
   TEST_CASE_FIXTURE(Desk, "Ctrl-C while a kernel runs") {
     write("mine.cu", R"(#include <stdio.h>
-        __device__ volatile int never;
-        __global__ void spin() { while (never == 0) continue; }
-        int main() { spin<<<8, 32>>>(); fclose(fopen("started", "w")); cudaDeviceSynchronize(); })");
+        __device__ long long last[8];
+        __global__ void spin() { for (long long i = 0; i < 1e13; ++i) last[blockIdx.x] = i; }
+        int main() { spin<<<8, 1>>>(); fclose(fopen("started", "w")); cudaDeviceSynchronize(); })");
     checkInterrupted(*this, {"run", "mine.cu", "--max-steps", "1e15"}, SIGINT, saidStarted);
   }
 }

@@ -75,7 +75,7 @@ TEST_SUITE("sim") {
   }
 
   TEST_CASE_FIXTURE(Desk, "what the simulator lacks is status 2") {
-    Ran ran = run(R"(__global__ void kernel() { asm volatile("pmevent 1;"); }
+    Ran ran = run(R"(__global__ void kernel() { asm volatile("wgmma.fence.sync.aligned;"); }
                      int main() { kernel<<<1, 1>>>(); cudaDeviceSynchronize(); })");
     CHECK(ran.report["verdict"] == "unsupported");
     CHECK(ran.status == 2);

@@ -4,6 +4,7 @@ gpulab_add_judge(fixture "${CMAKE_CURRENT_SOURCE_DIR}/fixture" "${fixture}")
 add_executable(harness_tests judge_test.cpp pattern_test.cpp process_test.cpp ../../src/harness/pattern.cpp)
 target_link_libraries(harness_tests PRIVATE doctest_main gpulab_course)
 target_compile_definitions(harness_tests PRIVATE FIXTURE_FOLDER="${fixture}")
+add_dependencies(harness_tests fixture-judge)
 gpulab_compile_quickly(harness_tests)
 gpulab_add_test(harness.unit harness_tests --test-suite-exclude=device)
 
