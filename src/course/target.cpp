@@ -45,10 +45,6 @@ Target probe(const std::string& backend, const TargetOptions& options) {
   target.bytesPerSecond = std::stod(facts["bytes_per_second"]);
   std::ranges::copy_if(deviceFeatures, std::back_inserter(target.features),
                        [&](const std::string& feature) { return facts[feature] != "0"; });
-  if (target.warpSize != options.warpSize.value_or(target.warpSize)) {
-    throw Error(fmt::format("--device {} has warps of {} lanes; leave out --warp-size or --device", options.profile,
-                            target.warpSize));
-  }
   return target;
 }
 

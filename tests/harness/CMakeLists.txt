@@ -15,7 +15,8 @@ foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
   gpulab_add_object("${bench_worker}" BACKEND ${backend} SOURCE "${PROJECT_SOURCE_DIR}/src/harness/worker/bench_worker.cu"
                     OPTIONS -I "${PROJECT_SOURCE_DIR}/src" ${GPULAB_WARNINGS})
   gpulab_add_executable(${backend}-fixture-check BACKEND ${backend} OUTPUT "${fixture}/${backend}-check"
-                        OBJECTS "${student}" "${fixture}/entries.o" "${PROJECT_BINARY_DIR}/lib/gpulab/${backend}/check_worker.o")
+                        OBJECTS "${student}" "${fixture}/entries.o"
+                                "${PROJECT_BINARY_DIR}/lib/gpulab/${backend}/check_worker.o")
   gpulab_add_executable(${backend}-fixture-bench BACKEND ${backend} OUTPUT "${fixture}/${backend}-bench"
                         OBJECTS "${student}" "${fixture}/entries.o" "${bench_worker}")
   add_dependencies(${backend}-fixture-check ${backend}-worker fixture-staged-entries)
