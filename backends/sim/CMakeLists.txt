@@ -1,4 +1,4 @@
-gpulab_stage(. lib/gpulab/sim compile unsupported.awk cuda_names.txt include/*)
+gpulab_stage(. lib/gpulab/sim compile unsupported.awk cuda_names.txt section_ends.s include/*)
 find_package(Threads REQUIRED)
 add_subdirectory(arithmetic)
 

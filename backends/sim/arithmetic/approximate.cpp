@@ -17,14 +17,14 @@ double reducedAngle(float x) {
 }
 
 template <float (*function)(float)>
-MaybeOperation decodeUnary(Opcode& opcode) {
+MaybeOperation decodeUnary(OpcodeText& opcode) {
   return lanewise(int{opcode.take("ftz")}, [](int flushes, float a) {
     return canonical(flushes != 0 ? flushSubnormal(function(flushSubnormal(a))) : function(a));
   });
 }
 
 template <float (*function)(float, float)>
-MaybeOperation decodeBinary(Opcode& opcode) {
+MaybeOperation decodeBinary(OpcodeText& opcode) {
   return lanewise(int{opcode.take("ftz")}, [](int flushes, float a, float b) {
     return canonical(flushes != 0 ? flushSubnormal(function(flushSubnormal(a), flushSubnormal(b))) : function(a, b));
   });
@@ -35,7 +35,7 @@ float squareRoot(float x) { return std::sqrt(x); }
 float reciprocalSquareRoot(float x) { return static_cast<float>(1 / std::sqrt(static_cast<double>(x))); }
 float fullRangeQuotient(float a, float b) { return a / b; }
 
-MaybeOperation decodeSingle(Opcode& opcode) {
+MaybeOperation decodeSingle(OpcodeText& opcode) {
   if (opcode.is("div") && opcode.take("full")) return decodeBinary<fullRangeQuotient>(opcode);
   if (!opcode.take("approx")) return std::nullopt;
   if (opcode.is("div")) return decodeBinary<approximateQuotient>(opcode);
@@ -59,7 +59,7 @@ double coarseResult(double value) {
   return upperWord(std::isnan(value) ? std::bit_cast<double>(doubleFormat.canonicalNan()) : value);
 }
 
-MaybeOperation decodeDouble(Opcode& opcode) {
+MaybeOperation decodeDouble(OpcodeText& opcode) {
   if (!opcode.take("approx")) return std::nullopt;
   bool coarse = opcode.take("ftz");
   if (opcode.is("rcp") && coarse) return lanewise([](double a) { return coarseResult(1 / upperWord(a)); });
@@ -92,7 +92,7 @@ float approximateQuotient(float a, float b) {
   return a * scale * flushSubnormal(1 / (b * scale));
 }
 
-MaybeOperation decodeApproximate(Opcode& opcode) {
+MaybeOperation decodeApproximate(OpcodeText& opcode) {
   if (opcode.types[0] == Scalar::F32) return costing(decodeSingle(opcode), Unit::Sfu, 1);
   if (opcode.types[0] == Scalar::F64) return costing(decodeDouble(opcode), Unit::Sfu, 1);
   return std::nullopt;

@@ -29,7 +29,7 @@ MaybeOperation decodeMove(Scalar type) {
   return lanewise([](uint32_t a) { return a; });
 }
 
-MaybeOperation decodePredicateLogic(const Opcode& opcode) {
+MaybeOperation decodePredicateLogic(const OpcodeText& opcode) {
   if (opcode.is("and")) return lanewise([](Predicate a, Predicate b) { return a & b & 1; });
   if (opcode.is("or")) return lanewise([](Predicate a, Predicate b) { return (a | b) & 1; });
   if (opcode.is("xor")) return lanewise([](Predicate a, Predicate b) { return (a ^ b) & 1; });
@@ -94,7 +94,7 @@ uint32_t findHighestBit(int asShiftAmount, Int value) {
 }
 
 template <class Int>
-MaybeOperation decodeFields(Opcode& opcode) {
+MaybeOperation decodeFields(OpcodeText& opcode) {
   if (opcode.is("bfe")) {
     return lanewise([](Int a, uint32_t position, uint32_t length) { return extractField(a, position, length); });
   }
@@ -114,7 +114,7 @@ MaybeOperation decodeFields(Opcode& opcode) {
 }
 
 template <class Int>
-MaybeOperation decodeBitwiseOfType(Opcode& opcode) {
+MaybeOperation decodeBitwiseOfType(OpcodeText& opcode) {
   if (opcode.is("shr")) return LaneLoop<Int, Int, uint32_t>::describe(shiftLanes<Int, false>);
   if constexpr (std::is_unsigned_v<Int>) {
     if (opcode.is("shl")) return LaneLoop<Int, Int, uint32_t>::describe(shiftLanes<Int, true>);
@@ -130,7 +130,7 @@ MaybeOperation decodeBitwiseOfType(Opcode& opcode) {
 
 uint64_t joined(uint32_t low, uint32_t high) { return uint64_t{high} << 32 | low; }
 
-MaybeOperation decodeFunnelShift(Opcode& opcode) {
+MaybeOperation decodeFunnelShift(OpcodeText& opcode) {
   auto direction = opcode.takeOneOf({"l", "r"});
   auto clamps = opcode.takeOneOf({"wrap", "clamp"});
   if (!direction || !clamps) return std::nullopt;
@@ -154,7 +154,7 @@ uint32_t permuteBytes(uint32_t low, uint32_t high, uint32_t selector) {
   return result;
 }
 
-MaybeOperation decodePermute(Opcode& opcode) {
+MaybeOperation decodePermute(OpcodeText& opcode) {
   auto mode = opcode.takeOneOf({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"});
   if (!mode) return lanewise([](uint32_t a, uint32_t b, uint32_t selector) { return permuteBytes(a, b, selector); });
   static constexpr std::uint16_t selectors[6][4] = {{0x3210, 0x4321, 0x5432, 0x6543}, {0x5670, 0x6701, 0x7012, 0x0123},
@@ -188,7 +188,7 @@ uint32_t findNthSetBit(uint32_t mask, uint32_t base, int32_t offset) {
 
 }  // namespace
 
-MaybeOperation decodeBitwise(Opcode& opcode) {
+MaybeOperation decodeBitwise(OpcodeText& opcode) {
   Scalar type = opcode.types[0];
   if (opcode.is("mov")) return decodeMove(type);
   if (type == Scalar::Pred) return decodePredicateLogic(opcode);

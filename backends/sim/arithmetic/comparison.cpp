@@ -14,7 +14,7 @@ constexpr uint8_t equal = 2;
 constexpr uint8_t greater = 4;
 constexpr uint8_t unordered = 8;
 
-std::optional<uint8_t> takeCondition(Opcode& opcode) {
+std::optional<uint8_t> takeCondition(OpcodeText& opcode) {
   // Listed in the order of their sets, from 1 up.
   if (auto position = opcode.takeOneOf(
           {"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu", "gtu", "neu", "geu"})) {
@@ -107,7 +107,7 @@ MaybeOperation decodeRareTest(Test test) {
   return lanewise(test, [](Test options, Bits a, Bits b, Predicate c) { return evaluate(options, a, b, c != 0); });
 }
 
-MaybeOperation decodeTest(Opcode& opcode, Scalar result) {
+MaybeOperation decodeTest(OpcodeText& opcode, Scalar result) {
   Scalar type = opcode.types.back();
   auto condition = takeCondition(opcode);
   if (!condition || (result == Scalar::Pred && isPair(type))) return std::nullopt;
@@ -134,14 +134,14 @@ MaybeOperation forSelected(Scalar type, Decode decode) {
 }
 
 template <class Bits>
-MaybeOperation decodeSelectBySign(Opcode& opcode) {
+MaybeOperation decodeSelectBySign(OpcodeText& opcode) {
   if (opcode.types[1] == Scalar::S32) return lanewise([](Bits a, Bits b, std::int32_t c) { return c >= 0 ? a : b; });
   if (opcode.take("ftz")) return lanewise([](Bits a, Bits b, float c) { return flushSubnormal(c) >= 0 ? a : b; });
   return lanewise([](Bits a, Bits b, float c) { return c >= 0 ? a : b; });
 }
 
 template <class Real>
-MaybeOperation decodeClassTest(Opcode& opcode) {
+MaybeOperation decodeClassTest(OpcodeText& opcode) {
   auto property = opcode.takeOneOf({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
   if (!property) return std::nullopt;
   return lanewise(*property, [](int wanted, Real a) -> Predicate {
@@ -155,7 +155,7 @@ MaybeOperation decodeClassTest(Opcode& opcode) {
 
 }  // namespace
 
-MaybeOperation decodeComparison(Opcode& opcode) {
+MaybeOperation decodeComparison(OpcodeText& opcode) {
   Scalar type = opcode.types[0];
   if (opcode.is("setp")) return decodeTest(opcode, Scalar::Pred);
   if (opcode.is("set", 2) && (bitsOf(type) == 32 || isNarrow(type))) return decodeTest(opcode, type);

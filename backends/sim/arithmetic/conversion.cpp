@@ -195,7 +195,7 @@ MaybeOperation decodeCommon(Conversion conversion) {
 
 }  // namespace
 
-MaybeOperation decodeConversion(Opcode& opcode) {
+MaybeOperation decodeConversion(OpcodeText& opcode) {
   if (!opcode.is("cvt", 2) || isPair(opcode.types[1]) || opcode.types[1] == Scalar::Tf32) return std::nullopt;
   if (opcode.types[0] == Scalar::Pred || opcode.types[1] == Scalar::Pred) return std::nullopt;
   auto wholeRounding = opcode.takeOneOf({"rni", "rzi", "rmi", "rpi"});

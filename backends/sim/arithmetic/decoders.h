@@ -5,14 +5,14 @@
 
 namespace gpulab::sim {
 
-MaybeOperation decodeInteger(Opcode& opcode);
-MaybeOperation decodeBitwise(Opcode& opcode);
-MaybeOperation decodeComparison(Opcode& opcode);
-MaybeOperation decodeFloating(Opcode& opcode);
-MaybeOperation decodeApproximate(Opcode& opcode);
-MaybeOperation decodeNarrow(Opcode& opcode);
-MaybeOperation decodeConversion(Opcode& opcode);
-MaybeOperation decodeVideo(Opcode& opcode);
-MaybeOperation decodeMatrix(Opcode& opcode);
+MaybeOperation decodeInteger(OpcodeText& opcode);
+MaybeOperation decodeBitwise(OpcodeText& opcode);
+MaybeOperation decodeComparison(OpcodeText& opcode);
+MaybeOperation decodeFloating(OpcodeText& opcode);
+MaybeOperation decodeApproximate(OpcodeText& opcode);
+MaybeOperation decodeNarrow(OpcodeText& opcode);
+MaybeOperation decodeConversion(OpcodeText& opcode);
+MaybeOperation decodeVideo(OpcodeText& opcode);
+MaybeOperation decodeMatrix(OpcodeText& opcode);
 
 }  // namespace gpulab::sim

@@ -106,7 +106,7 @@ MaybeOperation decodePlain() {
 }
 
 template <class Kind, class Real, class... Operands>
-MaybeOperation decodeRounded(Opcode& opcode) {
+MaybeOperation decodeRounded(OpcodeText& opcode) {
   FloatModifiers modifiers{.rounding = opcode.takeRounding().value_or(Rounding::NearestEven),
                            .flushes = isSingle<Real> && opcode.take("ftz"),
                            .saturates = isSingle<Real> && opcode.take("sat")};
@@ -138,7 +138,7 @@ Real extreme(Real a, Real b) {
 }
 
 template <class Real, bool Minimum>
-MaybeOperation decodeExtreme(Opcode& opcode) {
+MaybeOperation decodeExtreme(OpcodeText& opcode) {
   if constexpr (isSingle<Real>) {
     FloatModifiers modifiers{.flushes = opcode.take("ftz"), .keepsNan = opcode.take("NaN")};
     if (modifiers.flushes || modifiers.keepsNan) {
@@ -152,7 +152,7 @@ MaybeOperation decodeExtreme(Opcode& opcode) {
 }
 
 template <class Real, bool Negates>
-MaybeOperation decodeSignChange(Opcode& opcode) {
+MaybeOperation decodeSignChange(OpcodeText& opcode) {
   if constexpr (isSingle<Real>) {
     if (opcode.take("ftz"))
       return lanewise([](float a) { return canonical(flushSubnormal(Negates ? -a : std::abs(a))); });
@@ -163,7 +163,7 @@ MaybeOperation decodeSignChange(Opcode& opcode) {
 }
 
 template <class Real>
-MaybeOperation decodeFloatingOfType(Opcode& opcode) {
+MaybeOperation decodeFloatingOfType(OpcodeText& opcode) {
   if (opcode.is("add")) return decodeRounded<Add, Real, Real, Real>(opcode);
   if (opcode.is("sub")) return decodeRounded<Subtract, Real, Real, Real>(opcode);
   if (opcode.is("mul")) return decodeRounded<Multiply, Real, Real, Real>(opcode);
@@ -181,7 +181,7 @@ MaybeOperation decodeFloatingOfType(Opcode& opcode) {
 
 }  // namespace
 
-MaybeOperation decodeFloating(Opcode& opcode) {
+MaybeOperation decodeFloating(OpcodeText& opcode) {
   if (opcode.types[0] == Scalar::F32) return decodeFloatingOfType<float>(opcode);
   if (opcode.types[0] == Scalar::F64) return decodeFloatingOfType<double>(opcode);
   return std::nullopt;

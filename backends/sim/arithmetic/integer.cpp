@@ -73,7 +73,7 @@ Int remainderOf(Int a, Int b) {
 
 int32_t clampToInt(int64_t value) { return static_cast<int32_t>(std::clamp<int64_t>(value, INT32_MIN, INT32_MAX)); }
 
-MaybeOperation decodeSaturating(Opcode& opcode) {
+MaybeOperation decodeSaturating(OpcodeText& opcode) {
   if (opcode.is("add")) return lanewise([](int32_t a, int32_t b) { return clampToInt(int64_t{a} + b); });
   if (opcode.is("sub")) return lanewise([](int32_t a, int32_t b) { return clampToInt(int64_t{a} - b); });
   if (opcode.is("mad") && opcode.take("hi")) {
@@ -83,7 +83,7 @@ MaybeOperation decodeSaturating(Opcode& opcode) {
 }
 
 template <class Int>
-MaybeOperation decodeProduct(Opcode& opcode) {
+MaybeOperation decodeProduct(OpcodeText& opcode) {
   bool adds = opcode.name == "mad";
   if (opcode.take("lo")) {
     if (adds) return lanewise([](Int a, Int b, Int c) { return plus(lowProduct(a, b), c); });
@@ -109,7 +109,7 @@ Int product24(int shift, Int a, Int b) {
 }
 
 template <class Int>
-MaybeOperation decodeProduct24(Opcode& opcode) {
+MaybeOperation decodeProduct24(OpcodeText& opcode) {
   auto half = opcode.takeOneOf({"lo", "hi"});
   if (!half) return std::nullopt;
   if (opcode.name == "mul24")
@@ -118,7 +118,7 @@ MaybeOperation decodeProduct24(Opcode& opcode) {
 }
 
 template <class Int>
-MaybeOperation decodeIntegerOfType(Opcode& opcode) {
+MaybeOperation decodeIntegerOfType(OpcodeText& opcode) {
   if (opcode.is("add")) return lanewise([](Int a, Int b) { return plus(a, b); });
   if (opcode.is("sub")) return lanewise([](Int a, Int b) { return minus(a, b); });
   if (opcode.is("mul") || opcode.is("mad")) return decodeProduct<Int>(opcode);
@@ -139,7 +139,7 @@ MaybeOperation decodeIntegerOfType(Opcode& opcode) {
 
 }  // namespace
 
-MaybeOperation decodeInteger(Opcode& opcode) {
+MaybeOperation decodeInteger(OpcodeText& opcode) {
   if (opcode.types[0] == Scalar::S32 && opcode.take("sat")) return decodeSaturating(opcode);
   return forInteger(opcode.types[0], [&]<class Int>(Int) { return decodeIntegerOfType<Int>(opcode); });
 }

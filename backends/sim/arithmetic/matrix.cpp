@@ -157,7 +157,7 @@ bool canAccumulate(Scalar sum, Scalar input) {
 
 }  // namespace
 
-MaybeOperation decodeMatrix(Opcode& opcode) {
+MaybeOperation decodeMatrix(OpcodeText& opcode) {
   if (!opcode.is("mma", 4) || !opcode.take("sync") || !opcode.take("aligned")) return std::nullopt;
   if (!opcode.take("row") || !opcode.take("col")) return std::nullopt;
   Scalar sum = opcode.types[0];

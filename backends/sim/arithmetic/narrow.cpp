@@ -66,7 +66,7 @@ MaybeOperation decodeNarrowExtreme(NarrowModifiers modifiers) {
   });
 }
 
-MaybeOperation decodeNarrowRounded(const Opcode& opcode, NarrowModifiers modifiers) {
+MaybeOperation decodeNarrowRounded(const OpcodeText& opcode, NarrowModifiers modifiers) {
   if (opcode.is("add")) return binary(modifiers, [](double a, double b) { return a + b; });
   if (opcode.is("sub")) return binary(modifiers, [](double a, double b) { return a - b; });
   if (opcode.is("mul")) return binary(modifiers, [](double a, double b) { return a * b; });
@@ -78,7 +78,7 @@ MaybeOperation decodeNarrowRounded(const Opcode& opcode, NarrowModifiers modifie
 
 }  // namespace
 
-MaybeOperation decodeNarrow(Opcode& opcode) {
+MaybeOperation decodeNarrow(OpcodeText& opcode) {
   Scalar type = opcode.types[0];
   if (!isNarrow(type)) return std::nullopt;
   opcode.take("noftz");  // How atomics spell the default.

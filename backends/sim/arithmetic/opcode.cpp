@@ -32,7 +32,7 @@ int bitsOf(Scalar type) {
   return 0;
 }
 
-Opcode::Opcode(std::string_view text) : name(text.substr(0, text.find('.'))) {
+OpcodeText::OpcodeText(std::string_view text) : name(text.substr(0, text.find('.'))) {
   text.remove_prefix(name.size());
   while (!text.empty()) {
     text.remove_prefix(1);
@@ -46,13 +46,13 @@ Opcode::Opcode(std::string_view text) : name(text.substr(0, text.find('.'))) {
   }
 }
 
-bool Opcode::is(std::string_view wanted, std::size_t typeCount) const {
+bool OpcodeText::is(std::string_view wanted, std::size_t typeCount) const {
   return name == wanted && types.size() == typeCount;
 }
 
-bool Opcode::take(std::string_view modifier) { return std::erase(modifiers, modifier) > 0; }
+bool OpcodeText::take(std::string_view modifier) { return std::erase(modifiers, modifier) > 0; }
 
-std::optional<int> Opcode::takeOneOf(std::initializer_list<std::string_view> choices) {
+std::optional<int> OpcodeText::takeOneOf(std::initializer_list<std::string_view> choices) {
   int position = 0;
   for (std::string_view choice : choices) {
     if (take(choice)) return position;
@@ -61,7 +61,7 @@ std::optional<int> Opcode::takeOneOf(std::initializer_list<std::string_view> cho
   return std::nullopt;
 }
 
-std::optional<Rounding> Opcode::takeRounding() {
+std::optional<Rounding> OpcodeText::takeRounding() {
   if (auto position = takeOneOf({"rn", "rz", "rm", "rp"})) return static_cast<Rounding>(*position);
   return std::nullopt;
 }

@@ -54,9 +54,9 @@ constexpr FloatFormat formatOf(Scalar type) {
 
 // A decoder takes each modifier that it honours. One that is left over makes the instruction unsupported, so none is
 // ever silently ignored.
-class Opcode {
+class OpcodeText {
  public:
-  explicit Opcode(std::string_view text);
+  explicit OpcodeText(std::string_view text);
 
   bool is(std::string_view wanted, std::size_t typeCount = 1) const;
   bool take(std::string_view modifier);

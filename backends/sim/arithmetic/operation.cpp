@@ -24,11 +24,11 @@ MaybeOperation costing(MaybeOperation operation, Unit unit, int flopsPerLane) {
 }
 
 std::optional<Operation> findInstruction(std::string_view opcode) {
-  const Opcode parsed(opcode);
+  const OpcodeText parsed(opcode);
   if (parsed.types.empty()) return std::nullopt;
   for (auto decode : {decodeBitwise, decodeInteger, decodeComparison, decodeFloating, decodeConversion,
                       decodeApproximate, decodeNarrow, decodeVideo, decodeMatrix}) {
-    Opcode remaining = parsed;
+    OpcodeText remaining = parsed;
     MaybeOperation operation = decode(remaining);
     if (operation && remaining.allTaken()) return operation;
   }

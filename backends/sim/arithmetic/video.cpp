@@ -70,7 +70,7 @@ uint32_t applyPacked(Packed packed, uint32_t a, uint32_t b, uint32_t c) {
   return result;
 }
 
-std::optional<PartFunction> takeFunction(Opcode& opcode) {
+std::optional<PartFunction> takeFunction(OpcodeText& opcode) {
   std::string_view stem = opcode.name.substr(0, opcode.name.size() - 1);
   if (stem == "vset" && opcode.types.size() == 2) {
     auto position = opcode.takeOneOf({"eq", "ne", "lt", "le", "gt", "ge"});
@@ -99,7 +99,7 @@ uint32_t applyDotProduct(DotProduct product, uint32_t a, uint32_t b, uint32_t c)
   return c;
 }
 
-MaybeOperation decodeDotProduct(Opcode& opcode) {
+MaybeOperation decodeDotProduct(OpcodeText& opcode) {
   DotProduct product{4, 0, isSigned(opcode.types[0]), isSigned(opcode.types[1])};
   if (opcode.name == "dp4a") {
     return lanewise(product, [](DotProduct options, uint32_t a, uint32_t b, uint32_t c) {
@@ -117,7 +117,7 @@ MaybeOperation decodeDotProduct(Opcode& opcode) {
 
 }  // namespace
 
-MaybeOperation decodeVideo(Opcode& opcode) {
+MaybeOperation decodeVideo(OpcodeText& opcode) {
   if (opcode.is("dp4a", 2) || opcode.is("dp2a", 2)) return decodeDotProduct(opcode);
   if (!opcode.name.ends_with('2') && !opcode.name.ends_with('4')) return std::nullopt;
   auto function = takeFunction(opcode);

@@ -45,6 +45,15 @@ std::pair<SiteId, SiteId> partingSites(const Step& one, const Step& other) {
   throw KernelStopped{Fault::Timeout};
 }
 
+[[noreturn]] void reportIncompleteBarrier(const Step& step) {
+  if (Finding* finding = step.report(FindingKind::BarrierDivergence, step.lanes)) {
+    finding->message = fmt::format("this barrier waits for {} threads, and fewer reach it",
+                                   step.get(step.source(1), firstLane(step.lanes)));
+    finding->help = "every thread of the group must synchronise with it equally often";
+  }
+  throw KernelStopped{Fault::Timeout};
+}
+
 void warnOfExitedThreads(const Step& step, int exited) {
   if (Finding* finding =
           step.report(FindingKind::BarrierDivergence, laneBit(firstLane(step.lanes)), Severity::Warning)) {
@@ -70,6 +79,7 @@ void checkBarrier(Block& block) {
     if (warp.liveLanes != warp.allLanes) exited += std::popcount(warp.allLanes & ~warp.liveLanes);
     for (const Path& path : warp.paths) {
       if (path.state == PathState::AtCollective) reportMissingLanes(Step(block, warp, path));
+      if (path.state == PathState::AtPartialBarrier) reportIncompleteBarrier(Step(block, warp, path));
       if (first.second == nullptr) first = {&warp, &path};
       // The optimiser duplicates barriers, so in its build any two of a kind are the same.
       const bool same = block.pass.plan.counting ? path.state == first.second->state : isSamePlace(path, *first.second);

@@ -96,7 +96,8 @@ void countInstruction(const Step& step) {
     counters.values[static_cast<int>(Counter::Fp16Flops) + unit] += std::uint64_t{instruction.flopsPerLane} * lanes;
   }
   const Opcode opcode = instruction.opcode;
-  if (opcode == Opcode::Barrier || opcode == Opcode::GridBarrier) ++counters[Counter::Barriers];
+  if (opcode == Opcode::Barrier || opcode == Opcode::PartialBarrier || opcode == Opcode::GridBarrier)
+    ++counters[Counter::Barriers];
   if (opcode == Opcode::Texture) counters[Counter::TextureFetches] += lanes;
   if (opcode == Opcode::Collective && instruction.modeAs<CollectiveKind>() < CollectiveKind::Sync) {
     ++counters[Counter::Shuffles];

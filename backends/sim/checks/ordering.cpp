@@ -140,7 +140,7 @@ bool BlockOrder::covers(const Signal::Release& release, const Stamp& earlier) co
   if (fence.scope == FenceScope::Block && fence.block != block) return false;
   if (earlier.time < fence.barrierTime || (earlier.thread == fence.thread && earlier.time < fence.time)) return true;
   // The signalling atomic itself.
-  if (earlier.strength() == Strength::Atomic && earlier.thread == release.thread && earlier.time <= release.time) {
+  if (earlier.strength == Strength::Atomic && earlier.thread == release.thread && earlier.time <= release.time) {
     return true;
   }
   const std::uint32_t lane = earlier.thread - fence.thread / warpSize * warpSize;

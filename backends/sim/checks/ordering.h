@@ -14,12 +14,10 @@ namespace gpulab::sim {
 struct Stamp {
   std::uint32_t block;  // Counted from 1; 0 means no access.
   std::uint32_t time;
-  std::uint32_t thread : 10;
-  std::uint32_t strengthBits : 2;
-  std::uint32_t repeated : 1;  // Other threads wrote the same value at the same time.
-  std::uint32_t site : 19;
-
-  [[nodiscard]] Strength strength() const { return static_cast<Strength>(strengthBits); }
+  std::uint16_t thread;
+  Strength strength;
+  bool repeated;  // Other threads wrote the same value at the same time.
+  SiteId site;
 };
 
 struct Signal;

@@ -8,15 +8,32 @@
 namespace gpulab::sim {
 namespace {
 
+constexpr std::size_t mostDeferredReads = 2048;
+
+Stamp stampOf(const Step& step) {
+  const BlockOrder& order = step.block.order;
+  return {order.block, order.now,  static_cast<std::uint16_t>(step.warp.firstThread), step.instruction.strength,
+          false,       step.site()};
+}
+
+Stamp ofLane(Stamp stamp, int lane) {
+  stamp.thread += lane;
+  return stamp;
+}
+
 std::string raceHelp(const Access& access, const Stamp& earlier, const Stamp& later, const Block& block) {
   const SourceLine& earlierLine = block.device().program.line(earlier.site);
   const SourceLine& laterLine = block.device().program.line(later.site);
   const bool sameWarp = earlier.thread / block.warpSize == later.thread / block.warpSize;
-  if (earlier.block == later.block && sameWarp && later.strength() == Strength::Volatile) {
+  if (earlier.block == later.block && sameWarp && later.strength == Strength::Volatile) {
     return "the lanes of a warp do not run in lock step: read, call __syncwarp(), write, and call __syncwarp() again";
   }
   if (earlierLine.line == laterLine.line && earlierLine.file == laterLine.file) {
     return "give each thread an element of its own; to add to one from many threads, use atomicAdd";
+  }
+  if (earlier.block != later.block && later.strength == Strength::Atomic && earlier.strength == Strength::Plain) {
+    return "atomics are safe only among themselves: set the first value before the launch, and read the result after "
+           "it";
   }
   if (earlier.block != later.block) {
     return "__syncthreads() does not wait for other blocks: do the second step in another kernel, or use atomics";
@@ -38,10 +55,34 @@ class RaceShadow::Checker {
         otherBlocksMatter(access.region.kind != RegionKind::Shared),
         barrierTime(order.barrierTime),
         readsDone(order.readsDoneInWarp(step.warp.index)),
-        firstThread(step.warp.firstThread),
+
         warpSize(step.block.warpSize),
-        stamp{order.block, order.now, 0, static_cast<std::uint32_t>(step.instruction.strength), 0, step.site()} {
-    if (access.bytes < 4 && shadow.cellBits != 0) shadow.splitIntoBytes(step.block.worker.arena);
+        stamp(stampOf(step)) {
+    fitCells(access.bytes);
+  }
+
+  void fitCells(int bytes) {
+    if (bytes < 4 && shadow.cellBits != 0) shadow.splitIntoBytes(step.block.worker.arena);
+  }
+
+  template <class Cell>
+  Cell* plane(Cell*& cells) {
+    if (cells == nullptr) cells = step.block.worker.arena.allocateZeroed<Cell>(shadow.cellCount());
+    return cells;
+  }
+
+  void enterDeferredReads() {
+    for (const DeferredRead& read : shadow.deferred) {
+      fitCells(read.bytes);
+      plane(shadow.reads);
+      readsDone = order.readsDoneInWarp(read.stamp.thread / warpSize);
+      forEachLane(read.lanes, [&](int lane) {
+        const std::size_t first = read.offsets[lane] >> shadow.cellBits;
+        const std::size_t end = first + (read.bytes >> shadow.cellBits);
+        for (std::size_t cell = first; cell < end; ++cell) keepRead(cell, ofLane(read.stamp, lane));
+      });
+    }
+    shadow.deferred.clear();
   }
 
   template <class Visit>
@@ -49,35 +90,39 @@ class RaceShadow::Checker {
     const int cellBits = shadow.cellBits;
     const std::size_t cells = access.bytes >> cellBits;
     forEachLane(lanes, [&](int lane) {
-      Stamp own = stamp;
-      own.thread = firstThread + lane;
+      const Stamp own = ofLane(stamp, lane);
       const std::size_t first = (access.region.watchedOffset + access.offsets[lane]) % watchedPageBytes >> cellBits;
       for (std::size_t cell = first; cell < first + cells && visit(lane, cell, own); ++cell) {
       }
     });
   }
 
-  bool read(int lane, std::size_t cell, const Stamp& own) {
+  [[gnu::always_inline]] void keepRead(std::size_t cell, Stamp own) {
     auto& [first, second] = shadow.reads[cell];
     if (!isUnorderedRead(first, own)) {
       first = own;
     } else if (!isUnorderedRead(second, own) || isBetterWitness(own, second, first)) {
       second = own;
     }
+  }
+
+  [[gnu::always_inline]] bool read(int lane, std::size_t cell, Stamp own) {
+    keepRead(cell, own);
     if (shadow.lastWrites == nullptr) return true;
     const Stamp& last = shadow.lastWrites[cell];
     if (isUnordered(last, own) && !(last.repeated && distance(last, own) == 0) && races(last, true, own, false)) {
       return report(lane, last, true, own, false);
     }
+    if (racesWithCoveredWrite(cell, own, false)) return report(lane, shadow.coveredWrites[cell], true, own, false);
     if (shadow.otherWrites == nullptr) return true;
     const Stamp& other = shadow.otherWrites[cell];
     return other.repeated || !isUnordered(other, own) || !races(other, true, own, false) ||
            report(lane, other, true, own, false);
   }
 
-  bool write(int lane, std::size_t cell, Stamp own, bool unchanged) {
-    if (own.strength() == Strength::Volatile && order.hasFenced(own.thread)) {
-      own.strengthBits = static_cast<std::uint32_t>(Strength::Atomic);
+  [[gnu::always_inline]] bool write(int lane, std::size_t cell, Stamp own, bool unchanged) {
+    if (own.strength == Strength::Volatile && order.hasFenced(own.thread)) {
+      own.strength = Strength::Atomic;
     }
     const Stamp last = std::exchange(shadow.lastWrites[cell], own);
     if (last.block == 0 && shadow.reads == nullptr) return true;
@@ -90,13 +135,17 @@ class RaceShadow::Checker {
       return true;
     }
     if (lastRaces) return report(lane, last, true, own, true);
+    if (racesWithCoveredWrite(cell, own, true)) return report(lane, shadow.coveredWrites[cell], true, own, true);
+    if (own.strength >= Strength::Volatile && last.strength == Strength::Plain && last.block != 0) {
+      plane(shadow.coveredWrites)[cell] = last;
+    }
     if (shadow.otherWrites != nullptr) {
       Stamp& other = shadow.otherWrites[cell];
       if (isUnordered(other, own) && races(other, true, own, true)) return report(lane, other, true, own, true);
       // A thread that looks at an atomic's result has seen the atomics before it.
-      if (own.strength() != Strength::Atomic || step.instruction.resultUsed) other = {};
+      if (own.strength != Strength::Atomic || step.instruction.resultUsed) other = {};
     }
-    if (lastIsUnordered && own.strength() == Strength::Atomic && !step.instruction.resultUsed) {
+    if (lastIsUnordered && own.strength == Strength::Atomic && !step.instruction.resultUsed) {
       keepOtherWrite(cell, last, own, false);
     }
     if (shadow.reads == nullptr) return true;
@@ -123,21 +172,24 @@ class RaceShadow::Checker {
   }
 
   [[nodiscard]] bool isBetterWitness(const Stamp& candidate, const Stamp& kept, const Stamp& partner) const {
-    return candidate.strengthBits <= kept.strengthBits && distance(candidate, partner) >= distance(kept, partner);
+    return candidate.strength <= kept.strength && distance(candidate, partner) >= distance(kept, partner);
+  }
+
+  [[nodiscard]] bool racesWithCoveredWrite(std::size_t cell, const Stamp& own, bool ownWrites) const {
+    return shadow.coveredWrites != nullptr && isUnordered(shadow.coveredWrites[cell], own) &&
+           races(shadow.coveredWrites[cell], true, own, ownWrites);
   }
 
   void keepOtherWrite(std::size_t cell, const Stamp& last, const Stamp& own, bool repeated) {
-    if (shadow.otherWrites == nullptr)
-      shadow.otherWrites = step.block.worker.arena.allocateZeroed<Stamp>(shadow.cellCount());
-    Stamp& other = shadow.otherWrites[cell];
+    Stamp& other = plane(shadow.otherWrites)[cell];
     if (isUnordered(other, own) && distance(other, own) > distance(last, own)) return;
     other = last;
     other.repeated = repeated;
   }
 
   [[nodiscard]] bool races(const Stamp& earlier, bool earlierWrites, const Stamp& own, bool ownWrites) const {
-    const Strength weaker = std::min(earlier.strength(), own.strength());
-    if (weaker != Strength::Plain && std::max(earlier.strength(), own.strength()) == Strength::Atomic) return false;
+    const Strength weaker = std::min(earlier.strength, own.strength);
+    if (weaker != Strength::Plain && std::max(earlier.strength, own.strength) == Strength::Atomic) return false;
     // Blocks pass flags and values through volatile global memory, which PTX makes safe.
     if (weaker == Strength::Volatile && otherBlocksMatter && earlierWrites != ownWrites) return false;
     return !order.precedes(earlier, !earlierWrites, own.thread);
@@ -169,8 +221,8 @@ class RaceShadow::Checker {
   const BlockOrder& order;
   const bool otherBlocksMatter;
   const std::uint32_t barrierTime;
-  const std::uint32_t readsDone;
-  const std::uint32_t firstThread;
+  std::uint32_t readsDone;
+
   const std::uint32_t warpSize;
   const Stamp stamp;
 };
@@ -185,19 +237,41 @@ void RaceShadow::splitIntoBytes(Arena& arena) {
   };
   split(lastWrites);
   split(otherWrites);
+  split(coveredWrites);
   split(reads);
 }
 
+void RaceShadow::enterInterval(const BlockOrder& order) {
+  if (std::exchange(interval, {order.block, order.barrierTime}) == std::pair(order.block, order.barrierTime)) return;
+  deferred.clear();
+  writtenInInterval = false;
+}
+
+bool RaceShadow::defer(const Access& access, LaneMask lanes) {
+  enterInterval(access.step.block.order);
+  if (writtenInInterval) return false;
+  if (deferred.size() == mostDeferredReads) Checker(*this, access).enterDeferredReads();
+  DeferredRead& read = deferred.emplace_back(stampOf(access.step), lanes, access.bytes);
+  const std::size_t start = access.region.watchedOffset;
+  const std::uint64_t* offsets = access.offsets;
+  forAllLanes(lanes, [&](int lane) { read.offsets[lane] = (start + offsets[lane]) % watchedPageBytes; });
+  return true;
+}
+
 void RaceShadow::read(const Access& access, LaneMask lanes) {
+  if (access.region.kind == RegionKind::Shared && defer(access, lanes)) return;
   Checker checker(*this, access);
-  if (reads == nullptr) reads = access.step.block.worker.arena.allocateZeroed<ReadPair>(cellCount());
+  checker.plane(reads);
   checker.forEachCell(lanes,
                       [&](int lane, std::size_t cell, const Stamp& own) { return checker.read(lane, cell, own); });
 }
 
 void RaceShadow::write(const Access& access, LaneMask lanes, LaneMask unchanged) {
+  enterInterval(access.step.block.order);
+  writtenInInterval = true;
+  if (!deferred.empty()) Checker(*this, access).enterDeferredReads();
   Checker checker(*this, access);
-  if (lastWrites == nullptr) lastWrites = access.step.block.worker.arena.allocateZeroed<Stamp>(cellCount());
+  checker.plane(lastWrites);
   checker.forEachCell(lanes, [&](int lane, std::size_t cell, const Stamp& own) {
     return checker.write(lane, cell, own, hasLane(unchanged, lane));
   });

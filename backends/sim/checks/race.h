@@ -26,6 +26,17 @@ class RaceShadow {
  private:
   class Checker;
   using ReadPair = std::array<Stamp, 2>;
+  struct DeferredRead {
+    Stamp stamp;  // Of the warp's first lane.
+    LaneMask lanes;
+    int bytes;
+    PerLane<std::uint16_t> offsets;
+
+    DeferredRead(const Stamp& stamp, LaneMask lanes, int bytes) : stamp(stamp), lanes(lanes), bytes(bytes) {}
+  };
+
+  bool defer(const Access& access, LaneMask lanes);
+  void enterInterval(const BlockOrder& order);
 
   [[nodiscard]] std::size_t cellCount() const { return (bytes + 15) / 16 * 16 >> cellBits; }
   void splitIntoBytes(Arena& arena);
@@ -35,7 +46,15 @@ class RaceShadow {
   // Each is allocated on first use.
   Stamp* lastWrites = nullptr;
   Stamp* otherWrites = nullptr;
+  Stamp* coveredWrites =
+      nullptr;  // Plain writes that atomics have replaced, and that later atomics can still race with.
   ReadPair* reads = nullptr;
+
+  // Most reads of shared memory lie between two barriers with no write, and so cannot race. They are only listed, and
+  // entered in the cells if a write does come.
+  std::vector<DeferredRead> deferred;
+  std::pair<std::uint32_t, std::uint32_t> interval;  // The block, and the time of its last barrier.
+  bool writtenInInterval = false;
 };
 
 }  // namespace gpulab::sim

@@ -190,10 +190,10 @@ void noteUndefinedStore(const Access& access, LaneMask lanes, int element, const
   const Region& region = access.region;
   const OriginId origin = originOf(step.frame, value);
   const std::size_t bytes = step.instruction.elementBytes;
-  // The host can read managed memory unobserved, so a plain number that is stored there has reached it.
+  // The host can read managed memory unobserved, so a number that is stored there has reached it.
   const DataType* type = innermostElement(region.type);
-  const bool reachesHost = region.state == nullptr && type != nullptr && type->kind == DataType::Kind::Scalar;
-  if (region.kind == RegionKind::Global && ((origin & computedFlag) != 0 || reachesHost)) {
+  const bool isNumber = (origin & computedFlag) != 0 || (type != nullptr && type->kind == DataType::Kind::Scalar);
+  if (region.kind == RegionKind::Global && region.state == nullptr && isNumber) {
     if (const LaneMask faulty = undefinedLanes(step.frame, value, lanes))
       reportUse(step, faulty, origin, "the result is stored here");
     return;

@@ -1,5 +1,5 @@
 // Follows values that nothing initialised through registers and memory, bit by bit, and reports them when they decide
-// something: a branch, an address, an atomic, printed text, or a result in global memory. Copying one is no fault.
+// something: a branch, an address, an atomic, or printed text. A result that is never looked at is no fault.
 #pragma once
 
 #include "machine/access.h"

@@ -33,10 +33,12 @@ void UnwrittenResults::scan(std::size_t offset, std::size_t bytes) {
   for (const std::uint8_t* gap = std::find_if(state + offset, end, isUndefined); gap != end;) {
     const std::uint8_t* const gapEnd = std::find(gap, end, defined);
     const auto length = static_cast<std::size_t>(gapEnd - gap);
-    const bool mayBePadding = buffer.type == nullptr && length <= longestPadding && length < bytes;
+    const bool mayBePadding =
+        buffer.type == nullptr && (*gap & computedFlag) == 0 && length <= longestPadding && length < bytes;
     for (std::size_t at = gap - state; state + at < gapEnd && !mayBePadding; ++at) {
       if (at / elementBytes() == lastElement || !carriesData(at)) continue;
-      if (count++ == 0) first = at;
+      // The line that read an undefined value says more than a gap does.
+      if (count++ == 0 || (state[first] == neverWritten && state[at] != neverWritten)) first = at;
       lastElement = at / elementBytes();
     }
     gap = std::find_if(gapEnd, end, isUndefined);
@@ -50,6 +52,7 @@ std::optional<Finding> UnwrittenResults::finding(const Place& copy, Origins& ori
   if (buffer.state[first] != neverWritten) {
     Finding finding = origins.describe(buffer.state[first]);
     finding.locations.push_back({copy, fmt::format("it reaches the host here, in {}", element)});
+    finding.count = count;
     return finding;
   }
   const std::string amount = countOf(count, buffer.type != nullptr ? "element" : "byte");

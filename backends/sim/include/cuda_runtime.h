@@ -8,18 +8,16 @@
 #include "gpulab_sim/runtime_overloads.h"
 
 #if defined(__CUDA__) && !defined(__CUDA_ARCH__)
-// Ends this file's managed variables on a page boundary, so that guarding them guards nothing else.
-asm(".pushsection gpulab_managed, \"aw\"\n.subsection 1\n.balign 4096\n.popsection");
-
+// The linker marks where the host's copies of managed and device variables lie.
 extern "C" {
-extern char __start_gpulab_managed[] __attribute__((visibility("hidden"), weak));
-extern char __stop_gpulab_managed[] __attribute__((visibility("hidden"), weak));
-void gpulabSimManagedSection(const char* begin, const char* end);
+__attribute__((visibility("hidden"), weak)) extern char __start_gpulab_managed[], __stop_gpulab_managed[];
+__attribute__((visibility("hidden"), weak)) extern char __start_gpulab_device[], __stop_gpulab_device[];
+void gpulabSimVariableSections(char* managedBegin, char* managedEnd, char* deviceBegin, char* deviceEnd);
 }
 
 // Runs before the variables are registered.
-__attribute__((constructor(101), nodebug)) static void gpulabSimFindManagedVariables() {
-  gpulabSimManagedSection(__start_gpulab_managed, __stop_gpulab_managed);
+__attribute__((constructor(101), nodebug)) static void gpulabSimFindVariables() {
+  gpulabSimVariableSections(__start_gpulab_managed, __stop_gpulab_managed, __start_gpulab_device, __stop_gpulab_device);
 }
 #endif
 

@@ -12,7 +12,7 @@ void gpulabSimDescribe(const void* devicePointer, const char* name, size_t eleme
 // Keeps the bytes but marks them as never written, as for an output that was poisoned.
 void gpulabSimForget(void* devicePointer, size_t bytes);
 
-// Marks the bytes as written, so that copying them to the host is no finding.
+// Marks the bytes that nothing wrote as written, so that copying them to the host is no finding.
 void gpulabSimRemember(void* devicePointer, size_t bytes);
 
 // Reports each live buffer that was allocated in code with line information and was not described, once.

@@ -76,11 +76,13 @@ void Block::start(std::uint64_t blockIndex) {
   std::ranges::fill(shared, std::byte{0});
   std::ranges::fill(sharedState, neverWritten);
   sharedSignals.clear();
+  partialBarriers.clear();
   order.reset(index % UINT32_MAX + 1, threadCount, warpSize);
   steps = faultyAccesses = printedBytes = 0;
   idleRounds = 0;
   hasTurn = false;
   loops = {};
+  loops.nextCheck = std::min(loops.nextCheck, device().settings.maxSteps);
   for (Warp& warp : warps) {
     warp.liveLanes = warp.allLanes;
     warp.paths.assign(1, {&enterFunction(*pass.kernel.entry, warp.allLanes), 0, warp.allLanes, PathState::Ready, 0});
@@ -130,9 +132,9 @@ void Block::runWarp(Warp& warp) {
     warp.paths.pop_back();
     const PathEnd end = runPath(*this, warp, path);
     if (end == PathEnd::MayCompleteCollective) completeCollectives(*this, warp);
-    if (end != PathEnd::SliceOver) continue;
+    if (end != PathEnd::SliceOver && steps < sliceEnd + sliceSteps) continue;  // Recursion needs no loop to run on.
     idleRounds = 0;
-    if (!loops.suspectsHang) return;
+    if (!loops.suspectsHang || end != PathEnd::SliceOver || steps >= loops.nextCheck + 64 * sliceSteps) return;
     // The lanes behind may be waiting for the lanes ahead, without saying so through an atomic.
     warp.paths.back().state = PathState::Asleep;
     sliceEnd = steps + sliceSteps;
@@ -144,8 +146,8 @@ BlockOutcome Block::run() {
     bool canRun = false;
     const Path* waiting = nullptr;
     polledThisRound = false;
-    for (Warp& warp : warps) {
-      runWarp(warp);
+    for (Warp& warp : warps) runWarp(warp);
+    for (const Warp& warp : warps) {
       for (const Path& path : warp.paths) {
         canRun |= path.state == PathState::Ready || path.state == PathState::Asleep;
         waiting = &path;

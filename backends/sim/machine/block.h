@@ -19,6 +19,11 @@ enum class BlockOutcome : std::uint8_t {
 // Reused for block after block of one pass.
 class Block {
  public:
+  struct PartialBarrier {
+    std::uint64_t arrived = 0;
+    Signal* signal = nullptr;
+  };
+
   explicit Block(Worker& worker);
 
   void start(std::uint64_t blockIndex);
@@ -45,6 +50,7 @@ class Block {
   std::vector<std::uint8_t> sharedState;
   std::vector<RaceShadow> sharedRaces;  // By page.
   std::unordered_map<Address, Signal*> sharedSignals;
+  std::map<std::uint64_t, PartialBarrier> partialBarriers;
   BlockOrder order;
 
   std::uint64_t steps = 0;

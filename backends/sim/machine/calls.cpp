@@ -31,6 +31,8 @@ void enter(const Step& step, std::uint32_t position, const Function& callee, Lan
     }
     throw KernelStopped{Fault::IllegalAddress};
   }
+  if (&callee == step.frame.function)
+    step.block.loops.noteLoop(step.frame.depth, 0, step.site(), step.warp.index, lanes);
   Frame& frame = step.block.enterFunction(callee, lanes);
   frame.caller = &step.frame;
   frame.callPosition = position;

@@ -110,7 +110,7 @@ class Meeting {
   [[nodiscard]] Outcome shuffle(const Step& step, LaneMask peers, int lane) const {
     const std::optional<int> source = shuffleSource(step, lane);
     const int from = source.value_or(lane);
-    if (!hasLane(peers, from)) return {values[lane], true, undefinedByShuffle(step, lane, from)};
+    if (!hasLane(peers, from)) return {0, true, undefinedByShuffle(step, lane, from)};
     return {values[from], source.has_value(), hasLane(anyUndefined, from) ? undefined[from] : UndefinedWord{}};
   }
 

@@ -8,6 +8,7 @@
 #include "checks/warp_masks.h"
 #include "machine/calls.h"
 #include "machine/memory_instructions.h"
+#include "machine/partial_barriers.h"
 #include "machine/services.h"
 
 namespace gpulab::sim {
@@ -160,6 +161,7 @@ PathEnd leavePath(const Step& step, Path path) {
       path.state = PathState::AtCollective;
       warp.paths.push_back(path);
       return PathEnd::MayCompleteCollective;
+    case Opcode::PartialBarrier: arriveAtPartialBarrier(step, path); return PathEnd::Other;
     case Opcode::ActiveMask:
       if (mustWaitToReconverge(warp, path)) {
         path.state = PathState::Asleep;

@@ -26,6 +26,15 @@ template <class Visit>
   for (; lanes != 0; lanes &= lanes - 1) visit(firstLane(lanes));
 }
 
+// The same, with counted loops for whole groups, which can be unrolled and vectorised.
+template <class Visit>
+[[gnu::always_inline]] inline void forAllLanes(LaneMask lanes, Visit visit) {
+  if (lanes != firstLanes(laneGroup) && lanes != firstLanes(maxLanes)) return forEachLane(lanes, visit);
+  for (int first = 0; first < (lanes == firstLanes(maxLanes) ? maxLanes : laneGroup); first += laneGroup) {
+    for (int lane = first; lane < first + laneGroup; ++lane) visit(lane);
+  }
+}
+
 // Baseline vector units cannot shift each lane by its own amount, but they can look the bit up.
 template <int WordsPerLane>
 constexpr auto laneBitOfWord = [] {

@@ -29,6 +29,10 @@ template <class Visit>
 void forEachPage(const Access& access, Visit visit) {
   const std::uint64_t* offsets = access.offsets;
   const std::size_t start = access.region.watchedOffset;
+  const std::size_t first = start + offsets[firstLane(access.lanes)];
+  std::size_t differences = 0;
+  forAllLanes(access.lanes, [&](int lane) { differences |= (start + offsets[lane]) ^ first; });
+  if (differences < watchedPageBytes) return visit(first >> watchedPageBits, access.lanes);
   for (LaneMask remaining = access.lanes; remaining != 0;) {
     const std::size_t page = (start + offsets[firstLane(remaining)]) >> watchedPageBits;
     LaneMask rest = remaining;
@@ -185,11 +189,7 @@ LaneMask findOffsets(const Step& step, const Region& region, LaneMask lanes, std
     anySlack |= last - offset;
     anyAddress |= offset + begin;
   };
-  if (lanes == firstLanes(step.block.warpSize)) {
-    for (int lane = 0, count = step.block.warpSize; lane < count; ++lane) visit(lane);
-  } else {
-    forEachLane(lanes, visit);
-  }
+  forAllLanes(lanes, visit);
   if (!isBad(anyOffset, anySlack, anyAddress)) return lanes;
   LaneMask good = 0;
   forEachLane(lanes, [&](int lane) {

@@ -33,11 +33,11 @@ void loadElement(const Access& access, LaneMask lanes, int element) {
   const std::uint64_t* offsets = access.offsets;
   const std::size_t stride = access.region.laneStride;
   if (access.region.state == nullptr || !step.block.pass.checking) {
-    forEachLane(lanes, [=](int lane) { to[lane] = readAt<Element>(data + offsets[lane] + lane * stride); });
+    forAllLanes(lanes, [=](int lane) { to[lane] = readAt<Element>(data + offsets[lane] + lane * stride); });
   } else {
     const std::uint8_t* state = access.region.state + element * sizeof(Element);
     auto allStates = static_cast<Element>(~0ULL);
-    forEachLane(lanes, [&, to, data, state, offsets, stride](int lane) {
+    forAllLanes(lanes, [&, to, data, state, offsets, stride](int lane) {
       const std::size_t position = offsets[lane] + lane * stride;
       to[lane] = readAt<Element>(data + position);
       allStates &= readAt<Element>(state + position);
@@ -58,7 +58,7 @@ LaneMask storeElement(const Access& access, LaneMask lanes, int element, const O
   const std::uint64_t* offsets = access.offsets;
   const std::size_t stride = access.region.laneStride;
   LaneMask changed = 0;
-  forEachLane(lanes, [&changed, from, data, offsets, stride](int lane) {
+  forAllLanes(lanes, [&changed, from, data, offsets, stride](int lane) {
     std::byte* place = data + offsets[lane] + lane * stride;
     const auto bits = static_cast<Element>(from[lane]);
     changed |= LaneMask{readAt<Element>(place) != bits} << lane;
@@ -66,7 +66,7 @@ LaneMask storeElement(const Access& access, LaneMask lanes, int element, const O
   });
   if (access.region.state != nullptr) {
     std::uint8_t* state = access.region.state + element * sizeof(Element);
-    forEachLane(lanes, [=](int lane) { std::memset(state + offsets[lane] + lane * stride, defined, sizeof(Element)); });
+    forAllLanes(lanes, [=](int lane) { std::memset(state + offsets[lane] + lane * stride, defined, sizeof(Element)); });
   }
   if (originOf(step.frame, value) != 0) noteUndefinedStore(access, lanes, element, value);
   return changed;

@@ -32,7 +32,7 @@ struct Frame {
   UndefinedBits undefined;
 };
 
-enum class PathState : std::uint8_t { Ready, Asleep, AtCollective, AtBarrier, AtGridBarrier };
+enum class PathState : std::uint8_t { Ready, Asleep, AtCollective, AtBarrier, AtPartialBarrier, AtGridBarrier };
 
 // Lanes that are at the same instruction of the same call.
 struct Path {

@@ -8,7 +8,8 @@ namespace {
 // The most instructions between a load and the atomic that checks its value.
 constexpr std::size_t peekDistance = 48;
 
-// `old = *p; ... atomicCAS(p, old, next)` and `if (x > *p) atomicMax(p, x)` are right even if the load is stale.
+// `old = *p; ... atomicCAS(p, old, next)`, `if (x > *p) atomicMax(p, x)` and `if (*p < n) slot = atomicAdd(p, 1)` are
+// right even if the load is stale.
 void markPeeks(std::span<Instruction> before) {
   for (auto at = before.rbegin(); at != before.rend() && at->opcode != Opcode::Barrier; ++at) {
     if (at->opcode == Opcode::Load && at->strength == Strength::Plain) at->strength = Strength::Peek;
@@ -33,7 +34,8 @@ void classifyLoads(std::vector<Instruction>& code) {
     if (instruction.opcode == Opcode::Atomic) {
       const auto kind = instruction.modeAs<AtomicKind>();
       const std::size_t distance = std::min(at, peekDistance);
-      if (kind == AtomicKind::Cas || kind == AtomicKind::Min || kind == AtomicKind::Max || kind == AtomicKind::Or) {
+      if (instruction.resultUsed || kind == AtomicKind::Cas || kind == AtomicKind::Min || kind == AtomicKind::Max ||
+          kind == AtomicKind::Or) {
         markPeeks(std::span(code).subspan(at - distance, distance));
       }
     } else if (instruction.opcode == Opcode::Jump || instruction.opcode == Opcode::Branch) {

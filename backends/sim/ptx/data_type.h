@@ -19,6 +19,7 @@ struct DataType {
   std::size_t bytes = 0;
   const DataType* element = nullptr;  // Of an array, or what a pointer points to.
   std::vector<Member> members;
+  std::size_t alignment = 0;  // Only if the source gives one, as for float4.
 };
 
 // The type at the bottom of nested arrays.

@@ -40,6 +40,7 @@ enum Attribute : std::uint16_t {
   SpecificationAttribute = 0x47,
   TypeAttribute = 0x49,
   LinkageNameAttribute = 0x6e,
+  AlignmentAttribute = 0x88,
   MipsLinkageNameAttribute = 0x2007,
 };
 
@@ -118,6 +119,7 @@ struct Entry {
   std::size_t type = 0;  // References are offsets in the section, and 0 for none.
   std::size_t origin = 0;
   std::size_t count = 0;  // Of bytes, or of an array's elements.
+  std::size_t alignment = 0;
   bool bitField = false;
   std::span<const std::uint8_t> location;
   std::vector<std::size_t> children;
@@ -134,6 +136,7 @@ void setAttribute(Entry& entry, std::uint64_t attribute, const Value& value) {
     case SpecificationAttribute: entry.origin = value.number; break;
     case ByteSizeAttribute:
     case CountAttribute: entry.count = value.number; break;
+    case AlignmentAttribute: entry.alignment = value.number; break;
     case BitSizeAttribute: entry.bitField = true; break;
     case LocationAttribute:
     case MemberLocationAttribute: entry.location = value.block; break;
@@ -241,6 +244,7 @@ class Reader {
     DataType& type = info.types.emplace_back();
     entry.resolved = &type;  // Before its members, which may point back to it.
     type.bytes = entry.count;
+    type.alignment = entry.alignment;
     if (entry.tag == BaseTypeTag || entry.tag == EnumerationTag) {
       type.kind = DataType::Kind::Scalar;
     } else if (entry.tag == PointerTag || entry.tag == ReferenceTag || entry.tag == RvalueReferenceTag) {

@@ -7,8 +7,13 @@ namespace gpulab::sim {
 void decodeFunction(Program& program, Symbol& symbol, Build build, Function& function) {
   FlowGraph graph = Lowering(program, symbol, build, function).lower();
   orderBlocks(graph);
-  if (build == Build::Checked) promoteLocals(graph);
-  simplify(graph);
+  for (bool again = build == Build::Checked; again;) {
+    promoteLocals(graph);
+    simplify(graph);
+    again = resolveLocalAddresses(graph);
+    if (again) simplify(graph);
+  }
+  if (build == Build::Optimized) simplify(graph);
   function.liveRegisters = countLiveRegisters(graph);
   assemble(graph, program.warpSize(), function);
   classifyLoads(function.code);

@@ -39,6 +39,19 @@ Operand FlowGraph::constant(std::uint64_t bits, bool wide) {
   return {entry->second, true, wide};
 }
 
+RegisterAccesses countRegisterAccesses(const FlowGraph& graph) {
+  RegisterAccesses counts{std::vector<int>(graph.registerCount), std::vector<int>(graph.registerCount)};
+  for (const BasicBlock& block : graph.blocks) {
+    for (const Instruction& instruction : block) {
+      for (const Operand& result : instruction.results()) ++counts.writes[result.index];
+      for (const Operand& source : instruction.sources()) {
+        if (!source.constant) ++counts.reads[source.index];
+      }
+    }
+  }
+  return counts;
+}
+
 const Operation& operationNamed(std::string_view opcode) {
   // Never destroyed, because work that is still queued at exit is decoded after static destructors have run.
   static auto& known = *new std::map<std::string, Operation, std::less<>>;

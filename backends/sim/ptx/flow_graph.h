@@ -25,6 +25,13 @@ struct FlowGraph {
   Operand constant(std::uint64_t bits, bool wide);
 };
 
+struct RegisterAccesses {
+  std::vector<int> writes;
+  std::vector<int> reads;
+};
+
+RegisterAccesses countRegisterAccesses(const FlowGraph& graph);
+
 // Throws UnsupportedPtx if there is no such instruction.
 const Operation& operationNamed(std::string_view opcode);
 Instruction makeCompute(const Operation& operation, std::string_view opcode, std::vector<Operand> operands);
@@ -39,6 +46,10 @@ void orderBlocks(FlowGraph& graph);
 // Moves into registers the local variables whose address is never taken and which are always set before they are
 // read. The others stay in local memory, where the checkers see them.
 void promoteLocals(FlowGraph& graph);
+
+// Makes direct the accesses through a pointer that is known to lead to a local object, such as `this` in an inlined
+// method, so that the object can be promoted too. Returns whether there were any.
+bool resolveLocalAddresses(FlowGraph& graph);
 
 // Removes copies and unused results, and folds constants. Never removes or moves a memory access.
 void simplify(FlowGraph& graph);

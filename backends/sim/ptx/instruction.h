@@ -21,33 +21,34 @@ constexpr SiteId noSite = 0;
 
 // The comments list the sources, which follow the results in Instruction::operands.
 enum class Opcode : std::uint8_t {
-  Compute,        // As the operation defines.
-  Copy,           // value
-  Special,        // none; mode is a SpecialRegister
-  LocalAddress,   // none; of `object`
-  LoadParameter,  // none; at `offset` in the kernel's arguments
-  LoadFrame,      // none; at `offset` in `object`
-  StoreFrame,     // value
-  Load,           // address
-  Store,          // address, values
-  Atomic,         // address, value, and for a compare-and-swap the new value; mode is an AtomicKind
-  Fence,          // none; mode is a FenceScope
-  Texture,        // handle, layer, coordinates; mode is the number of dimensions, or 0 for a fetch
-  Jump,           // none
-  Branch,         // predicate
-  Call,           // for an indirect call, the function's address
-  Return,         // none
-  Exit,           // none
-  Barrier,        // for a reduction, the predicate; mode is a BarrierKind
-  GridBarrier,    // none
-  Collective,     // member mask, value, lane, segment; mode is a CollectiveKind
-  ActiveMask,     // none
-  Printf,         // format, arguments
-  Malloc,         // bytes
-  Free,           // address
-  AssertFail,     // expression, and more that is not needed
-  Trap,           // none
-  Unsupported,    // none; `text` names the feature
+  Compute,         // As the operation defines.
+  Copy,            // value
+  Special,         // none; mode is a SpecialRegister
+  LocalAddress,    // none; of `object`
+  LoadParameter,   // none; at `offset` in the kernel's arguments
+  LoadFrame,       // none; at `offset` in `object`
+  StoreFrame,      // value
+  Load,            // address
+  Store,           // address, values
+  Atomic,          // address, value, and for a compare-and-swap the new value; mode is an AtomicKind
+  Fence,           // none; mode is a FenceScope
+  Texture,         // handle, layer, coordinates; mode is the number of dimensions, or 0 for a fetch
+  Jump,            // none
+  Branch,          // predicate
+  Call,            // for an indirect call, the function's address
+  Return,          // none
+  Exit,            // none
+  Barrier,         // for a reduction, the predicate; mode is a BarrierKind
+  PartialBarrier,  // number, threads; mode is 1 if it waits
+  GridBarrier,     // none
+  Collective,      // member mask, value, lane, segment; mode is a CollectiveKind
+  ActiveMask,      // none
+  Printf,          // format, arguments
+  Malloc,          // bytes
+  Free,            // address
+  AssertFail,      // expression, and more that is not needed
+  Trap,            // none
+  Unsupported,     // none; `text` names the feature
 };
 
 // Each of the first four is followed by its y and z.

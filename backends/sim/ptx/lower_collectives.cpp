@@ -9,9 +9,14 @@ void Lowering::lowerBarrier(const Modifiers& modifiers) {
     return;
   }
   const auto reduction = modifiers.which({"popc", "and", "or"});
+  if (!reduction && !modifiers.has("cluster") && statement->operands.size() == 2) {
+    const std::vector sources{read(operand(0), ValueType::Bits32), read(operand(1), ValueType::Bits32)};
+    emit(Opcode::PartialBarrier, {}, sources).mode = modifiers.has("arrive") ? 0 : 1;
+    return;
+  }
   const std::size_t expectedOperands = reduction ? 3 : 1;
   if (modifiers.has("arrive") || modifiers.has("cluster") || statement->operands.size() != expectedOperands) {
-    throw UnsupportedPtx("a barrier for part of a block or for a cluster (`" + std::string(statement->opcode) + "`)");
+    unsupported();
   }
   if (!reduction) {
     emit(Opcode::Barrier);

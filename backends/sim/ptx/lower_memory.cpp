@@ -1,5 +1,6 @@
 // Local objects, loads, stores, atomics and texture reads.
 #include <algorithm>
+#include <ranges>
 
 #include "ptx/lowering.h"
 
@@ -147,6 +148,7 @@ void Lowering::lowerStore(const Modifiers& modifiers) {
     emit(store);
     return;
   }
+  requireAlignmentOfCopy(*place);
   store.opcode = Opcode::StoreFrame;
   store.object = place->object;
   store.offset = place->offset;
@@ -156,6 +158,38 @@ void Lowering::lowerStore(const Modifiers& modifiers) {
     store.operands = {value};
     emit(store);
     store.offset += store.elementBytes;
+  }
+}
+
+// Unoptimised code copies a float4 into a variable as two halves, where a GPU needs all 16 bytes aligned.
+void Lowering::requireAlignmentOfCopy(FramePlace place) {
+  const DataType* type = graph.objects[place.object].type;
+  BasicBlock& block = graph.blocks[currentBlock];
+  if (type == nullptr || type->alignment < 16 || place.offset != 0) return;
+  std::vector<Instruction*> loads;  // The lower half, and then the upper, which came first.
+  for (Instruction& earlier : block | std::views::reverse | std::views::take(8)) {
+    if (earlier.opcode == Opcode::Load && earlier.elementBytes == 8 && earlier.site == site) loads.push_back(&earlier);
+  }
+  if (loads.size() >= 2 && loads[1]->offset == loads[0]->offset + 8 &&
+      loads[1]->sources()[0] == loads[0]->sources()[0]) {
+    loads[0]->structAlignment = 16;
+  }
+}
+
+// A constant index past a local array is folded into the address of a neighbour, and only clang's warning tells.
+void Lowering::repeatKnownOverruns(const SourceLine& line) {
+  for (const KnownOverrun& overrun : unit.overruns) {
+    if (overrun.line != line.line || !line.file.ends_with(overrun.fileName)) continue;
+    const auto object = std::ranges::find(graph.objects, overrun.array, &LocalObject::name);
+    if (object == graph.objects.end() || object->type->kind != DataType::Kind::Array ||
+        object->type->element->kind == DataType::Kind::Array ||
+        std::ranges::count(graph.objects, overrun.array, &LocalObject::name) > 1) {
+      continue;
+    }
+    const auto number = static_cast<std::uint32_t>(object - graph.objects.begin());
+    const Operand address =
+        addressOf({number, overrun.index * static_cast<std::int64_t>(object->type->element->bytes)});
+    emit(Opcode::Load, {graph.newRegister(false)}, {address}).elementBytes = 1;
   }
 }
 

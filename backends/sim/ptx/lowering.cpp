@@ -1,6 +1,7 @@
 #include "ptx/lowering.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace gpulab::sim {
 namespace {
@@ -132,7 +133,8 @@ void Lowering::lowerUnguarded(const Modifiers& modifiers) {
 void Lowering::noteLine(const LineInfo& line) {
   const auto file = module.files.find(line.file);
   if (line.line != 0 && file != module.files.end() && !isLibraryFile(file->second)) {
-    site = program.siteFor(file->second, line);
+    const SiteId previous = std::exchange(site, program.siteFor(file->second, line));
+    if (program.line(previous).line != line.line) repeatKnownOverruns(program.line(site));
   }
 }
 

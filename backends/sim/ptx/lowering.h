@@ -73,6 +73,8 @@ class Lowering {
   void lowerStore(const Modifiers& modifiers);
   void lowerAtomic(const Modifiers& modifiers);
   void lowerTexture(const Modifiers& modifiers);
+  void requireAlignmentOfCopy(FramePlace place);
+  void repeatKnownOverruns(const SourceLine& line);
   void fenceIfReleasing(const Modifiers& modifiers);
   void emitFence(const Modifiers& modifiers);
 

@@ -15,7 +15,7 @@ namespace {
 
 // Written by the compile script.
 constexpr std::string_view optimizedMarker = "\n// gpulab: optimized\n";
-constexpr std::string_view registersMarker = "\n// gpulab: registers ";
+constexpr std::string_view commentMarker = "\n// gpulab: ";
 
 std::size_t alignUp(std::size_t value, std::size_t alignment) {
   return (value + alignment - 1) / alignment * alignment;
@@ -37,14 +37,18 @@ std::string plainKernelName(std::string_view mangled) {
   return name;
 }
 
-void readPtxasRegisters(SourceUnit& unit) {
+void readScriptComments(SourceUnit& unit) {
   const std::string& text = unit.text;
-  for (auto at = text.find(registersMarker); at != std::string::npos; at = text.find(registersMarker, at)) {
-    at += registersMarker.size();
+  for (auto at = text.find(commentMarker); at != std::string::npos; at = text.find(commentMarker, at)) {
+    at += commentMarker.size();
     std::istringstream fields(text.substr(at, text.find('\n', at) - at));
-    std::string kernel;
-    int count = 0;
-    if (fields >> kernel >> count) unit.ptxasRegisters[kernel] = count;
+    std::string topic;
+    fields >> topic;
+    if (std::string kernel; topic == "registers" && fields >> kernel) fields >> unit.ptxasRegisters[kernel];
+    if (KnownOverrun overrun; topic == "overrun" && fields >> overrun.line >> overrun.index >> overrun.array) {
+      std::getline(fields >> std::ws, overrun.fileName);
+      unit.overruns.push_back(overrun);
+    }
   }
 }
 
@@ -120,7 +124,7 @@ void Program::define(SourceUnit& unit) {
   const std::size_t split = std::min(text.find(optimizedMarker), text.size());
   unit.modules = {parseModule(text.substr(0, split)), parseModule(text.substr(split))};
   readDebugInfo(unit.modules[0], unit.debugInfo);
-  readPtxasRegisters(unit);
+  readScriptComments(unit);
 
   for (std::size_t build = 0; build < unit.modules.size(); ++build) {
     for (const ParsedFunction& function : unit.modules[build].functions) {

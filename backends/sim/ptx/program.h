@@ -45,12 +45,21 @@ struct Symbol {
   bool addressTaken = false;
 };
 
+// A constant index that the compiler saw to be outside its array.
+struct KnownOverrun {
+  std::uint32_t line = 0;
+  std::int64_t index = 0;
+  std::string array;
+  std::string fileName;
+};
+
 struct SourceUnit {
   std::string text;
   std::array<ParsedModule, 2> modules;  // By Build.
   DebugInfo debugInfo;
   std::unordered_map<std::string_view, Symbol*> symbols;
   std::map<std::string, int, std::less<>> ptxasRegisters;
+  std::vector<KnownOverrun> overruns;
 };
 
 struct SharedArray {

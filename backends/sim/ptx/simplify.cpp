@@ -9,24 +9,6 @@
 namespace gpulab::sim {
 namespace {
 
-struct Counts {
-  std::vector<int> writes;
-  std::vector<int> reads;
-};
-
-Counts countAccesses(const FlowGraph& graph) {
-  Counts counts{std::vector<int>(graph.registerCount), std::vector<int>(graph.registerCount)};
-  for (const BasicBlock& block : graph.blocks) {
-    for (const Instruction& instruction : block) {
-      for (const Operand& result : instruction.results()) ++counts.writes[result.index];
-      for (const Operand& source : instruction.sources()) {
-        if (!source.constant) ++counts.reads[source.index];
-      }
-    }
-  }
-  return counts;
-}
-
 void foldConstants(FlowGraph& graph, Instruction& instruction) {
   if (instruction.opcode != Opcode::Compute || instruction.resultCount != 1 || instruction.acrossLanes ||
       !std::ranges::all_of(instruction.sources(), &Operand::constant)) {
@@ -48,7 +30,7 @@ void foldConstants(FlowGraph& graph, Instruction& instruction) {
 // A copy between registers that are each written once holds everywhere; any other holds until either is written again
 // or the block ends. The blocks are in order, so a register's only write is seen before its reads.
 void propagateCopies(FlowGraph& graph) {
-  const Counts counts = countAccesses(graph);
+  const RegisterAccesses counts = countRegisterAccesses(graph);
   std::vector<std::optional<Operand>> original(graph.registerCount);
   for (BasicBlock& block : graph.blocks) {
     std::vector<std::uint32_t> heldForNow;
@@ -87,7 +69,7 @@ bool isPure(const Instruction& instruction) {
 }
 
 void removeUnusedResults(FlowGraph& graph) {
-  Counts counts = countAccesses(graph);
+  RegisterAccesses counts = countRegisterAccesses(graph);
   for (BasicBlock& block : graph.blocks | std::views::reverse) {
     for (Instruction& instruction : block | std::views::reverse) {
       instruction.resultUsed =
@@ -103,7 +85,7 @@ void removeUnusedResults(FlowGraph& graph) {
 
 // `t = a + b; x = t` becomes `x = a + b`.
 void writeResultsInPlace(FlowGraph& graph) {
-  const Counts counts = countAccesses(graph);
+  const RegisterAccesses counts = countRegisterAccesses(graph);
   for (BasicBlock& block : graph.blocks) {
     BasicBlock kept;
     for (Instruction& instruction : block) {

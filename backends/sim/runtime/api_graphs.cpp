@@ -240,7 +240,9 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
       Frontier after = node.after.empty() ? start : Frontier();
       for (const std::size_t earlier : node.after) join(after, finished[earlier]);
       std::erase_if(ends, [&](JobId id) { return std::ranges::count(after, id) != 0; });
-      finished[at] = node.work.run ? Frontier{runtime.queue.add(node.work, after, target.number)} : after;
+      finished[at] = node.work.run
+                         ? Frontier{runtime.queue.add(node.work, after, node.capturedStream.value_or(target.number))}
+                         : after;
       join(ends, finished[at]);
     }
     target.progress.queued = graph.lastLaunch = ends;

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "gpulab_sim.h"
 #include "runtime/make_work.h"
 
@@ -5,12 +7,13 @@ using namespace gpulab::sim;
 
 namespace {
 
-void setState(void* devicePointer, size_t bytes, std::uint8_t state) {
+template <class Change>
+void changeState(void* devicePointer, size_t bytes, Change change) {
   runApiCall([&](Runtime& runtime) {
     runtime.queue.waitForAll();
     Allocation* buffer = runtime.device.memory.containing(addressOf(devicePointer));
     if (buffer == nullptr || buffer->state == nullptr || !buffer->holds(addressOf(devicePointer), bytes)) return;
-    std::memset(buffer->state + (addressOf(devicePointer) - buffer->begin), state, bytes);
+    change(std::span(buffer->state + (addressOf(devicePointer) - buffer->begin), bytes));
   });
 }
 
@@ -28,8 +31,12 @@ void gpulabSimDescribe(const void* devicePointer, const char* name, size_t eleme
   });
 }
 
-void gpulabSimForget(void* devicePointer, size_t bytes) { setState(devicePointer, bytes, neverWritten); }
+void gpulabSimForget(void* devicePointer, size_t bytes) {
+  changeState(devicePointer, bytes, [](auto state) { std::ranges::fill(state, neverWritten); });
+}
 
-void gpulabSimRemember(void* devicePointer, size_t bytes) { setState(devicePointer, bytes, defined); }
+void gpulabSimRemember(void* devicePointer, size_t bytes) {
+  changeState(devicePointer, bytes, [](auto state) { std::ranges::replace(state, neverWritten, defined); });
+}
 
 void gpulabSimReportLeaks() { runApiCall(reportLeaks); }

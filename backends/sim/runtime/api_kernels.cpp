@@ -12,8 +12,10 @@ struct Configuration {
   cudaStream_t stream;
 };
 
-// A stack, since a kernel's argument may be a call that launches another.
-thread_local std::vector<Configuration> configurations;
+// A stack, since a kernel's argument may be a call that launches another. It has no destructor, so that it outlives
+// the program's static objects.
+thread_local std::array<Configuration, 16> configurations;
+thread_local std::size_t configurationCount = 0;
 
 cudaError_t launch(const void* kernel, const Configuration& shape, void** arguments, bool cooperative) {
   return runApiCall([&](Runtime& runtime) {
@@ -25,15 +27,15 @@ cudaError_t launch(const void* kernel, const Configuration& shape, void** argume
 }  // namespace
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes, cudaStream_t stream) {
-  configurations.push_back({grid, block, sharedBytes, stream});
+  configurations[configurationCount++ % configurations.size()] = {grid, block, sharedBytes, stream};
   return 0;
 }
 
 extern "C" [[gnu::visibility("default")]] unsigned __cudaPopCallConfiguration(dim3* grid, dim3* block,
                                                                               size_t* sharedBytes,
                                                                               cudaStream_t* stream) {
-  const Configuration shape = configurations.empty() ? Configuration{{0}, {0}, 0, nullptr} : configurations.back();
-  if (!configurations.empty()) configurations.pop_back();
+  const Configuration shape = configurationCount == 0 ? Configuration{{0}, {0}, 0, nullptr}
+                                                      : configurations[--configurationCount % configurations.size()];
   *grid = shape.grid;
   *block = shape.block;
   *sharedBytes = shape.sharedBytes;

@@ -75,6 +75,7 @@ void forbidInGraph(Runtime& runtime, cudaStream_t stream) {
 namespace gpulab::sim {
 
 Allocation& allocateBuffer(Runtime& runtime, MemoryKind kind, std::size_t bytes) {
+  runtime.registry.link();  // As on a GPU, the first allocation pays for starting up, and not the first launch.
   const Device& device = runtime.device;
   require(bytes <= (kind < MemoryKind::Managed ? freeDeviceBytes(device) : 4 * device.profile.memoryBytes),
           cudaErrorMemoryAllocation);

@@ -15,6 +15,7 @@ struct Graph {
     Work work;
     Frontier after;  // Positions in `nodes`.
     cudaGraphNode_t handle = nullptr;
+    std::optional<int> capturedStream = {};
   };
   std::vector<Node> nodes;
   Frontier lastLaunch;  // The launches of one executable graph never overlap.

@@ -29,7 +29,10 @@ Finding describeHostFault(Allocation& buffer, Address address) {
   } else if (!buffer.isHostVisible()) {
     finding.kind = FindingKind::DevicePointerOnHost;
     finding.message = fmt::format("host code uses {}, which is in device memory", element);
-    finding.help = "copy the data to a host array with cudaMemcpy and use that, or allocate with cudaMallocManaged";
+    finding.help =
+        buffer.isVariable
+            ? "use cudaMemcpyToSymbol and cudaMemcpyFromSymbol, or declare the variable __managed__"
+            : "copy the data to a host array with cudaMemcpy and use that, or allocate with cudaMallocManaged";
   } else if (buffer.freed) {
     finding.kind = FindingKind::UseAfterFree;
     finding.message = fmt::format("host code uses {} after its buffer was freed", element);
@@ -46,13 +49,14 @@ void handleFault(int /*signal*/, siginfo_t* fault, void* /*context*/) {
   const int savedErrno = errno;
   Runtime& runtime = Runtime::instance();
   const std::scoped_lock lock(runtime.mutex);
-  const auto address = reinterpret_cast<Address>(fault->si_addr);
+  const auto address =
+      runtime.registry.deviceAddressOf(fault->si_addr).value_or(reinterpret_cast<Address>(fault->si_addr));
   MemoryMap& memory = runtime.device.memory;
   Allocation* buffer = memory.nearest(address);
   if (buffer == nullptr) buffer = memory.containing(address & ~(hostPageBytes() - 1));  // Beside a managed variable.
   if (buffer != nullptr && runtime.queue.noteHostAccess(*buffer, address)) {
     runtime.watchForSilentWait();
-  } else if (runtime.copyInProgress != nullptr) {
+  } else if (runtime.copyInProgress != nullptr && (buffer == nullptr || !buffer->isVariable)) {
     runtime.die({FindingKind::InvalidCopy,
                  Severity::Error,
                  "a copy runs past the end of its host buffer, or that is no buffer at all",

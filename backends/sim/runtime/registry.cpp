@@ -1,5 +1,7 @@
 #include "runtime/registry.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 
 #include "runtime/runtime.h"
@@ -73,6 +75,16 @@ Allocation* Registry::variable(const void* hostCopy) {
   return found == variables.end() ? nullptr : device.memory.nearest(found->second);
 }
 
+std::optional<Address> Registry::deviceAddressOf(const void* hostAddress) {
+  link();
+  const auto after = variables.upper_bound(hostAddress);
+  if (after == variables.begin()) return std::nullopt;
+  const auto [hostCopy, begin] = *std::prev(after);
+  const std::size_t offset = static_cast<const char*>(hostAddress) - static_cast<const char*>(hostCopy);
+  const Allocation& allocation = *device.memory.nearest(begin);
+  return !allocation.isHostVisible() && offset < allocation.bytes ? std::optional(begin + offset) : std::nullopt;
+}
+
 }  // namespace gpulab::sim
 
 // The calls that clang puts in each file's static constructor.
@@ -83,8 +95,11 @@ using gpulab::sim::runApiCall;
 using gpulab::sim::Runtime;
 using gpulab::sim::SourceUnit;
 
-void gpulabSimManagedSection(const char* begin, const char* end) {
-  runApiCall([&](Runtime& runtime) { runtime.registry.managedSections.emplace_back(begin, end); });
+void gpulabSimVariableSections(char* managedBegin, char* managedEnd, char* deviceBegin, char* deviceEnd) {
+  runApiCall([&](Runtime& runtime) { runtime.registry.managedSections.emplace_back(managedBegin, managedEnd); });
+  // The host's copy of a device variable is only its name: any access to it is a mistake, and should fault.
+  if (gpulab::sim::hostPageBytes() == gpulab::sim::watchedPageBytes)
+    mprotect(deviceBegin, deviceEnd - deviceBegin, PROT_NONE);
 }
 
 SourceUnit* __cudaRegisterFatBinary(const void* wrapper) {

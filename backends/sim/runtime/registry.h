@@ -22,15 +22,17 @@ class Registry {
   // The host may use a managed variable before it makes any call, so these get their initial values now.
   void finishUnit();
   void restoreVariables();
+  void link();
 
   // Null if the pointer is not one. They link the program first.
   RegisteredKernel* kernel(const void* stub);
   Allocation* variable(const void* hostCopy);
+  // For an address in the host's copy of a device variable.
+  std::optional<Address> deviceAddressOf(const void* hostAddress);
 
   std::vector<std::pair<const char*, const char*>> managedSections;
 
  private:
-  void link();
   Address allocate(const Symbol& symbol);
   void initialize(Address address, std::span<const std::byte> bytes);
   [[nodiscard]] bool isManaged(const char* hostCopy) const;

@@ -50,7 +50,7 @@ void Runtime::submit(Stream& stream, const Work& work) {
   if (progress.isCapturing()) {
     require(!progress.capture->invalidated, cudaErrorStreamCaptureInvalidated);
     std::vector<Graph::Node>& nodes = progress.capture->graph.nodes;
-    nodes.push_back({work, std::exchange(progress.captured, {nodes.size()}), nullptr});
+    nodes.push_back({work, std::exchange(progress.captured, {nodes.size()}), nullptr, stream.number});
     return;
   }
   progress.queued = {queue.add(work, frontierOf(stream), stream.number)};

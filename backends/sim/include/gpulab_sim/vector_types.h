@@ -3,10 +3,11 @@
 
 #include "attributes.h"
 
-// Clang copies a struct in pieces of 8 bytes, where nvcc makes one access of 16. So in the optimised build, whose
-// accesses are counted, assignment goes through a vector. The type stays a trivially copyable aggregate because a
-// template is never a copy assignment operator, and the real one is only for temporaries.
-#if defined(__CUDA_ARCH__) && defined(__OPTIMIZE__)
+// Clang copies a struct in pieces of 8 bytes, where nvcc makes one access of 16. So that it is counted
+// and checked for alignment as one, assignment goes through a vector. The type stays a trivially copyable aggregate
+// because a template is never a copy assignment operator, and the real one is only for temporaries.
+// That makes a union of such vectors impossible to assign; for such a program the compile script turns it off.
+#if defined(__CUDA_ARCH__) && !defined(GPULAB_PLAIN_VECTORS)
 #define GPULAB_WIDE_ASSIGNMENT(Vector, Element)                                                \
   Vector& operator=(const Vector&)&& = default;                                                \
   template <class = void>                                                                      \
