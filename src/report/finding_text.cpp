@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "report/explain.h"
 #include "report/unicode.h"
@@ -27,6 +28,14 @@ std::string excerpt(const std::string& line, int column) {
   return clipped(line, widestSourceLine, startFits ? 0 : focus - widestSourceLine / 2);
 }
 
+// The first location's file comes first, and each file reads from the top down.
+std::vector<Location> inReadingOrder(std::vector<Location> locations) {
+  const std::string firstFile = locations.front().file;
+  const auto rank = [&](const Location& at) { return std::tuple(at.file != firstFile, at.file, at.line); };
+  std::stable_sort(locations.begin(), locations.end(), [&](auto& a, auto& b) { return rank(a) < rank(b); });
+  return locations;
+}
+
 std::string sourceLines(const Finding& finding, SourceFiles& sources, const Palette& palette) {
   std::size_t digits = 2;
   for (const Location& at : finding.locations) digits = std::max(digits, std::to_string(at.line).size());
@@ -36,15 +45,15 @@ std::string sourceLines(const Finding& finding, SourceFiles& sources, const Pale
   const std::string where = whereItRan(finding);
   if (finding.locations.empty()) return where.empty() ? "" : arrow("-->") + where + '\n';
 
-  std::string text;
+  const Location& first = finding.locations.front();
+  std::string text = arrow("-->") + displayPlace(first.file, first.line) + (where.empty() ? "" : ", " + where) + '\n';
   const Location* previous = nullptr;
-  for (const Location& at : finding.locations) {
+  for (const Location& at : inReadingOrder(finding.locations)) {
     const std::optional<std::string> line = sources.line(at.file, at.line);
-    const bool sameFile = previous != nullptr && previous->file == at.file;
-    const bool sameLine = sameFile && previous->line == at.line;
-    if (previous == nullptr) {
-      text += arrow("-->") + displayPlace(at.file, at.line) + (where.empty() ? "" : ", " + where) + '\n';
-    } else if (!sameFile || (!line && !sameLine)) {
+    const bool sameFile = at.file == (previous == nullptr ? first : *previous).file;
+    const bool sameLine = previous != nullptr && sameFile && previous->line == at.line;
+    const bool inHeading = previous == nullptr && at.line == first.line;
+    if (!sameFile || (!line && !sameLine && !inHeading)) {
       text += arrow(":::") + displayPlace(at.file, at.line) + '\n';
     }
     const std::string code = line ? excerpt(*line, at.column) : "";

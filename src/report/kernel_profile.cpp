@@ -10,6 +10,14 @@ bool isWorse(const Access& a, const Access& b) {
   return std::pair(a.cost * b.ideal, a.cost) > std::pair(b.cost * a.ideal, b.cost);
 }
 
+// The most even split shows a branch best.
+std::size_t smallerSide(const std::optional<Divergence>& divergence) {
+  if (!divergence) return 0;
+  const std::string paths = divergence->pathsOfActiveLanes();
+  const auto taken = static_cast<std::size_t>(std::count(paths.begin(), paths.end(), '1'));
+  return std::min(taken, paths.size() - taken);
+}
+
 void addLine(KernelProfile& kernel, const LineProfile& line) {
   const auto before = [](const LineProfile& a, const LineProfile& b) {
     return std::tie(a.file, a.line) < std::tie(b.file, b.line);
@@ -23,7 +31,7 @@ void addLine(KernelProfile& kernel, const LineProfile& line) {
   if (line.worstAccess && (!known->worstAccess || isWorse(*line.worstAccess, *known->worstAccess))) {
     known->worstAccess = line.worstAccess;
   }
-  if (!known->divergence) known->divergence = line.divergence;
+  if (smallerSide(line.divergence) > smallerSide(known->divergence)) known->divergence = line.divergence;
 }
 
 void addShape(KernelProfile& kernel, const Launch& launch) {

@@ -34,6 +34,14 @@ struct Divergence {
   std::string active, taken;  // '0' or '1' for each lane.
   Index3 block{};
   std::uint64_t warp = 0;
+
+  std::string pathsOfActiveLanes() const {
+    std::string paths;
+    for (std::size_t lane = 0; lane < active.size(); ++lane) {
+      if (active[lane] == '1') paths += taken[lane];
+    }
+    return paths;
+  }
 };
 
 struct LineProfile {

@@ -43,19 +43,21 @@ Fact globalFact(std::string label, std::uint64_t requests, std::uint64_t sectors
           wastesSectors(requests, sectors, bytes)};
 }
 
+bool conflictsOften(const Counters& c) { return c.bankConflicts > 0 && 4 * c.bankConflicts >= c.sharedRequests(); }
+
 Fact sharedFact(const Counters& c) {
   if (c.sharedRequests() == 0 && c.sharedWavefronts == 0) return absent("shared memory");
+  std::string requests = c.sharedLoadRequests > 0 ? counted(c.sharedLoadRequests, "load") : "";
+  if (c.sharedStoreRequests > 0)
+    requests += (requests.empty() ? "" : " and ") + counted(c.sharedStoreRequests, "store");
   return {"shared memory", c.bankConflicts == 0 ? "no bank conflicts" : counted(c.bankConflicts, "bank conflict"),
-          fmt::format("{} and {} in {}", counted(c.sharedLoadRequests, "load"), counted(c.sharedStoreRequests, "store"),
-                      counted(c.sharedWavefronts, "wavefront")),
-          hasManyConflicts(c)};
+          requests + " in " + counted(c.sharedWavefronts, "wavefront"), conflictsOften(c)};
 }
 
-Fact branchFact(const Counters& c) {
+Fact branchFact(const Counters& c, bool costly) {
   if (c.branches == 0) return absent("branches");
   return {"branches", percent(ratio(c.divergentBranches, c.branches)) + " divergent",
-          fmt::format("{} of {} split their warp", withCommas(c.divergentBranches), withCommas(c.branches)),
-          divergesOften(c)};
+          fmt::format("{} of {} split their warp", withCommas(c.divergentBranches), withCommas(c.branches)), costly};
 }
 
 Fact laneFact(const Counters& c, std::uint64_t warpSize) {
@@ -73,16 +75,16 @@ Fact localFact(const Counters& c) {
   if (c.localBytes() == 0) return absent("local memory");
   return {"local memory", byteSize(c.localBytes()),
           fmt::format("{} loaded, {} stored", byteSize(c.localLoadBytes), byteSize(c.localStoreBytes)),
-          usesLocalArrays(c)};
+          c.localLoadBytes > 0};
 }
 
-std::vector<Fact> counterFacts(const Counters& c, std::uint64_t warpSize) {
+std::vector<Fact> counterFacts(const Counters& c, std::uint64_t warpSize, bool diverges) {
   std::vector<Fact> facts = {
       globalFact("global loads", c.globalLoadRequests, c.globalLoadSectors, c.globalLoadBytes),
       globalFact("global stores", c.globalStoreRequests, c.globalStoreSectors, c.globalStoreBytes),
       sharedFact(c),
       localFact(c),
-      branchFact(c),
+      branchFact(c, diverges),
       laneFact(c, warpSize),
       totalFact("barriers", c.barriers),
       totalFact("atomics", c.atomics(), parts({{c.globalAtomics, "global"}, {c.sharedAtomics, "shared"}})),
@@ -135,21 +137,27 @@ std::string shapeText(const LaunchShape& shape) {
 
 }  // namespace
 
-bool isUncoalesced(const Counters& c) {
+bool isUncoalesced(const LineProfile& line) {
+  const Counters& c = line.counters;
   return wastesSectors(c.globalLoadRequests, c.globalLoadSectors, c.globalLoadBytes) ||
          wastesSectors(c.globalStoreRequests, c.globalStoreSectors, c.globalStoreBytes);
 }
 
-bool hasManyConflicts(const Counters& c) { return c.bankConflicts > 0 && 4 * c.bankConflicts >= c.sharedRequests(); }
+bool hasManyConflicts(const LineProfile& line) { return conflictsOften(line.counters); }
 
-// A guard such as `if (i < n)` splits one warp, which is no reason to change it.
-bool divergesOften(const Counters& c) { return c.divergentBranches > 1 && 4 * c.divergentBranches > c.branches; }
+// A bounds check or `if (t < half)` cuts a warp into a run or two of neighbouring lanes, and cannot be done better.
+bool divergesOften(const LineProfile& line) {
+  if (line.counters.divergentBranches < 2) return false;
+  std::string runs = line.divergence ? line.divergence->pathsOfActiveLanes() : "";
+  runs.erase(std::unique(runs.begin(), runs.end()), runs.end());
+  return ratio(line.counters.divergentBranches, line.counters.branches) > (runs.size() > 4 ? 0.25 : 0.9);
+}
 
-// Stores alone are no sign of it: printf puts its arguments there.
-bool usesLocalArrays(const Counters& c) { return c.localLoadBytes > 0; }
+bool usesLocalArrays(const LineProfile& line) { return line.counters.localLoadBytes > 0; }
 
 std::vector<Fact> kernelFacts(const KernelProfile& kernel) {
-  std::vector<Fact> facts = counterFacts(kernel.counters, kernel.warpSize);
+  std::vector<Fact> facts = counterFacts(kernel.counters, kernel.warpSize,
+                                         std::any_of(kernel.lines.begin(), kernel.lines.end(), divergesOften));
   facts.push_back(intensityFact(kernel.counters));
   if (!kernel.shapes.empty()) {
     if (const std::optional<Occupancy>& occupancy = kernel.shapes.front().occupancy)
@@ -158,8 +166,9 @@ std::vector<Fact> kernelFacts(const KernelProfile& kernel) {
   return facts;
 }
 
-std::vector<Fact> lineFacts(const Counters& counters, std::uint64_t warpSize) {
-  std::vector<Fact> facts = counterFacts(counters, warpSize);
+std::vector<Fact> lineFacts(const LineProfile& line, std::uint64_t warpSize) {
+  const Counters& counters = line.counters;
+  std::vector<Fact> facts = counterFacts(counters, warpSize, divergesOften(line));
   const bool lanesIdle = ratio(counters.activeLanes, counters.instructions * warpSize) < 0.9;
   std::erase_if(facts, [&](const Fact& fact) {
     return fact.headline == none || (fact.label == "branches" && counters.divergentBranches == 0) ||
@@ -188,10 +197,11 @@ std::string deviceSummary(const KernelProfile& kernel) {
 
 std::vector<Advice> adviceFor(const KernelProfile& kernel) {
   std::vector<Advice> advice;
-  const auto advise = [&](Waste waste, bool (*applies)(const Counters&), std::string_view counter, const char* text) {
+  const auto advise = [&](Waste waste, bool (*applies)(const LineProfile&), std::string_view counter,
+                          const char* text) {
     const LineProfile* worst = nullptr;
     for (const LineProfile& line : kernel.lines) {
-      if (line.line == 0 || !applies(line.counters)) continue;
+      if (line.line == 0 || !applies(line)) continue;
       if (worst == nullptr || blameShare(line.counters, counter) > blameShare(worst->counters, counter)) worst = &line;
     }
     if (worst != nullptr) advice.push_back({waste, worst, text});
@@ -217,7 +227,7 @@ const std::vector<Term>& profileTerms() {
       {"request", "one load or store by a whole warp; a lane is one thread of the warp"},
       {"sector", "32 bytes, the least that global memory delivers; 32 neighbouring floats take 4"},
       {"efficient", "the share of those bytes that the lanes asked for; 100% is fully coalesced"},
-      {"wavefront", "one turn of shared memory, in which each of its 32 banks serves one word"},
+      {"wavefront", "here, one turn of shared memory, in which each of its 32 banks serves one word"},
       {"bank conflict", "an extra wavefront, because lanes want different words of one bank"},
       {"intensity", "FLOPs for each byte of global memory; when it is low, memory sets the speed"},
       {"occupancy", "how full of warps an SM (one of a GPU's processors) can be with this kernel"},

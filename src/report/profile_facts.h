@@ -20,7 +20,7 @@ struct Fact {
 std::vector<Fact> kernelFacts(const KernelProfile& kernel);
 
 // Only what happened on the line; nothing for plain index arithmetic.
-std::vector<Fact> lineFacts(const Counters& counters, std::uint64_t warpSize);
+std::vector<Fact> lineFacts(const LineProfile& line, std::uint64_t warpSize);
 
 // The line's source, or why there is none.
 std::string codeOf(const LineProfile& line, SourceFiles& sources);
@@ -37,10 +37,10 @@ struct Advice {
 };
 std::vector<Advice> adviceFor(const KernelProfile& kernel);
 
-bool isUncoalesced(const Counters& counters);
-bool hasManyConflicts(const Counters& counters);
-bool divergesOften(const Counters& counters);
-bool usesLocalArrays(const Counters& counters);
+bool isUncoalesced(const LineProfile& line);
+bool hasManyConflicts(const LineProfile& line);
+bool divergesOften(const LineProfile& line);
+bool usesLocalArrays(const LineProfile& line);
 
 struct Term {
   std::string_view word;

@@ -28,6 +28,8 @@ std::string hanging(std::string_view text, std::size_t indent, const std::string
 // A '!' marks what is costly, for output without colour.
 std::string factsText(const std::vector<Fact>& facts, const std::string& margin, std::size_t marginWidth,
                       const Palette& palette) {
+  std::size_t width = headlineWidth;
+  for (const Fact& fact : facts) width = std::max(width, fact.headline.size() + 2);
   std::string text;
   for (const Fact& fact : facts) {
     text += margin + (fact.costly ? palette.warning("! ") : "  ") + fmt::format("{:{}}", fact.label, labelWidth);
@@ -36,7 +38,6 @@ std::string factsText(const std::vector<Fact>& facts, const std::string& margin,
       text += '\n';
       continue;
     }
-    const std::size_t width = std::max(headlineWidth, fact.headline.size() + 2);
     text += std::string(width - fact.headline.size(), ' ');
     text += hanging(fact.detail, marginWidth + 2 + labelWidth + width, margin, marginWidth);
   }
@@ -51,7 +52,7 @@ std::string linesText(const KernelProfile& kernel, SourceFiles& sources, const P
   std::string text;
   const std::string* file = nullptr;
   for (const LineProfile& line : kernel.lines) {
-    const std::vector<Fact> facts = lineFacts(line.counters, kernel.warpSize);
+    const std::vector<Fact> facts = lineFacts(line, kernel.warpSize);
     if (facts.empty()) continue;
     if (file == nullptr || *file != line.file) {
       text += fmt::format("\n{:{}}{} {}\n", "", digits, palette.margin("-->"), displayPath(line.file));

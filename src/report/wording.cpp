@@ -19,7 +19,9 @@ std::string withoutTrailingZeros(std::string number) {
 
 // The first piece that a line may end after: a word with its space, or one three-byte (Chinese) character.
 std::size_t firstPiece(std::string_view text) {
+  constexpr std::size_t longestUnbrokenCode = 48;
   for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '`' && text.find('`', i + 1) < i + longestUnbrokenCode) i = text.find('`', i + 1);
     if (text[i] == ' ') return i + 1;
     const auto byte = static_cast<unsigned char>(text[i]);
     if (byte >= 0xE4 && byte <= 0xE9 && i > 0) return i;

@@ -45,6 +45,13 @@ TEST_CASE("two accesses on one line quote it once") {
   CHECK_FALSE(has(text, "happened"));
 }
 
+TEST_CASE("lines read from the top down, under a heading that names the first location") {
+  SourceFiles sources;
+  sources.add("a.cu", "one;\ntwo;\n");
+  CHECK(has(findingText({.locations = {{"a.cu", 2, 1, "reads"}, {"a.cu", 1, 1, "writes"}}}, sources, {}),
+            "--> a.cu:2\n 1 | one;\n   | writes\n 2 | two;\n   | reads\n"));
+}
+
 TEST_CASE("without the source, every place is still named") {
   SourceFiles sources;
   const std::string text = findingText(sample::raceIn("gone.cu", "k"), sources, {});
@@ -132,5 +139,6 @@ TEST_CASE("numbers and paragraphs read well") {
   CHECK(percent(0.001) == "<1%");
   CHECK(decimal(100) == "100");
   CHECK(wrapped("one two three", 7) == std::vector<std::string>{"one two", "three"});
+  CHECK(wrapped("use `a + b` here", 8) == std::vector<std::string>{"use", "`a + b`", "here"});
   CHECK(wrapped("线程束，线程", 8) == std::vector<std::string>{"线程束，", "线程"});
 }

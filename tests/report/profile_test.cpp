@@ -15,6 +15,8 @@ std::string textOf(const std::vector<Launch>& launches) {
   return profileText(launches, sources, {});
 }
 
+LineProfile lineWith(const Counters& counters) { return {"t.cu", 1, counters, {}, {}}; }
+
 }  // namespace
 
 TEST_CASE("launches of one kernel are summed, and keep the worst access") {
@@ -35,8 +37,8 @@ TEST_CASE("launches of one kernel are summed, and keep the worst access") {
 TEST_CASE("the profile gives each topic, by kernel and by line") {
   const std::string text = textOf({sample::launchOf("t.cu", "transpose")});
   INFO(text);
-  CHECK(has(text, "\n  global loads   100% efficient     128 requests, 512 sectors (4 a request)\n"));
-  CHECK(has(text, "\n! global stores  13% efficient      128 requests, 2,048 sectors (16 a request)\n"));
+  CHECK(has(text, "\n  global loads   100% efficient        128 requests, 512 sectors (4 a request)\n"));
+  CHECK(has(text, "\n! global stores  13% efficient         128 requests, 2,048 sectors (16 a request)\n"));
   CHECK(has(text, "\n  atomics        none\n"));
   CHECK(has(text, "0.083 FLOP/byte"));
   CHECK(has(text, "2,048 FP32"));
@@ -60,11 +62,26 @@ TEST_CASE("the profile fits the terminal, even with huge counts") {
 }
 
 TEST_CASE("cheap patterns are not called waste") {
-  CHECK_FALSE(isUncoalesced({.globalLoadRequests = 8, .globalLoadSectors = 8, .globalLoadBytes = 32}));    // Broadcast.
-  CHECK_FALSE(isUncoalesced({.globalLoadRequests = 1, .globalLoadSectors = 5, .globalLoadBytes = 128}));   // Offset.
-  CHECK_FALSE(isUncoalesced({.globalLoadRequests = 1, .globalLoadSectors = 16, .globalLoadBytes = 512}));  // float4.
-  CHECK(isUncoalesced({.globalLoadRequests = 1, .globalLoadSectors = 8, .globalLoadBytes = 128}));         // Stride 2.
-  CHECK_FALSE(divergesOften({.branches = 2, .divergentBranches = 1}));
+  CHECK_FALSE(
+      isUncoalesced(lineWith({.globalLoadRequests = 8, .globalLoadSectors = 8, .globalLoadBytes = 32})));  // Broadcast.
+  CHECK_FALSE(
+      isUncoalesced(lineWith({.globalLoadRequests = 1, .globalLoadSectors = 5, .globalLoadBytes = 128})));  // Offset.
+  CHECK_FALSE(
+      isUncoalesced(lineWith({.globalLoadRequests = 1, .globalLoadSectors = 16, .globalLoadBytes = 512})));  // float4.
+  CHECK(
+      isUncoalesced(lineWith({.globalLoadRequests = 1, .globalLoadSectors = 8, .globalLoadBytes = 128})));  // Stride 2.
+}
+
+TEST_CASE("a branch is waste when its lanes alternate, or when it splits nearly every warp") {
+  const auto diverges = [](std::uint64_t divergent, const std::string& taken) {
+    LineProfile line = lineWith({.branches = 100, .divergentBranches = divergent});
+    line.divergence = Divergence{"11111111", taken};
+    return divergesOften(line);
+  };
+  CHECK_FALSE(diverges(50, "11110000"));
+  CHECK(diverges(100, "11110000"));
+  CHECK(diverges(50, "10101010"));
+  CHECK_FALSE(diverges(5, "10101010"));
 }
 
 TEST_CASE("a run without kernels says so") { CHECK(has(textOf({}), "No kernel ran")); }

@@ -16,10 +16,10 @@ constexpr int linesAroundKernel = 3;
 struct Column {
   std::string_view heading;
   std::uint64_t (*value)(const Counters&);
-  bool (*costly)(const Counters&);
+  bool (*costly)(const LineProfile&);
 };
 
-bool never(const Counters&) { return false; }
+bool never(const LineProfile&) { return false; }
 
 // Those in which the kernel has anything to show.
 std::vector<Column> columnsOf(const KernelProfile& kernel) {
@@ -57,15 +57,15 @@ Html figure(const Picture& picture) {
 }
 
 // Each with a bar for the line's share of the kernel's total.
-Html countCells(const KernelProfile& kernel, const Counters& counters) {
+Html countCells(const KernelProfile& kernel, const LineProfile& line) {
   Html cells;
   for (const Column& column : columnsOf(kernel)) {
-    const std::uint64_t value = column.value(counters);
+    const std::uint64_t value = column.value(line.counters);
     const double share = std::min(1.0, static_cast<double>(value) / column.value(kernel.counters));
     cells += value == 0
                  ? html("<span class='count'></span>")
                  : html("<span class='count bar{}' style='--share:{}%' title='{} {}, {} of the kernel'>{}</span>",
-                        column.costly(counters) ? " costly" : "", 100 * share, withCommas(value), column.heading,
+                        column.costly(line) ? " costly" : "", 100 * share, withCommas(value), column.heading,
                         percent(share), abbreviated(value));
   }
   return cells;
@@ -75,10 +75,10 @@ Html countCells(const KernelProfile& kernel, const Counters& counters) {
 Html sourceRow(const KernelProfile& kernel, const LineProfile& line, SourceFiles& sources) {
   const Html cells = html("<span class='number'>{}</span><span class='code'>{}</span>{}",
                           line.line > 0 ? std::to_string(line.line) : "?", highlighted(codeOf(line, sources)),
-                          countCells(kernel, line.counters));
+                          countCells(kernel, line));
   Html more;
   bool costly = false;
-  for (const Fact& fact : lineFacts(line.counters, kernel.warpSize)) {
+  for (const Fact& fact : lineFacts(line, kernel.warpSize)) {
     more += html("<p class='fact{}'><span>{}</span><b>{}</b><span>{}</span></p>", fact.costly ? " costly" : "",
                  fact.label, fact.headline, fact.detail);
     costly = costly || fact.costly;

@@ -51,10 +51,11 @@ Html operationBox(const Operation& operation, double x, double y) {
 
 Html arrow(double fromX, double fromY, double toX, double toY) {
   const double bend = toX - (stepWidth - boxWidth) / 2 - 2;
+  const double shift = toY > fromY ? 9 : -9;  // Keeps the arrows into and out of a row apart.
   // It runs between the rows, so that it crosses no box.
   const double lane = fromY + (toY > fromY ? rowHeight : -rowHeight) / 2;
-  return html("<path class='wait' d='M{} {}H{}V{}H{}V{}H{}m-5 -4l5 4l-5 4'/>", fromX, fromY, fromX + 8, lane, bend, toY,
-              toX - 1);
+  return html("<path class='wait' d='M{} {}H{}V{}H{}V{}H{}m-5 -4l5 4l-5 4'/>", fromX, fromY + shift, fromX + 8, lane,
+              bend, toY - shift, toX - 1);
 }
 
 }  // namespace
