@@ -11,6 +11,11 @@ function(gpulab_add_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
 endfunction()
 
+function(gpulab_skip_test name reason)
+  message(STATUS "The test ${name} will be skipped: ${reason}")
+  gpulab_add_test(${name} sh -c [[echo "$0" && exit 77]] "${reason}")
+endfunction()
+
 # A test that is skipped unless the backend has a device. It is named <backend>.device.<name>, or sim.<name>.
 function(gpulab_add_device_test backend name)
   if(backend STREQUAL "sim")
@@ -37,5 +42,5 @@ add_subdirectory(package)
 add_subdirectory(report)
 target_compile_options(report_tests PRIVATE -O0)
 if(sim IN_LIST GPULAB_FOUND_BACKENDS)
-  add_subdirectory(sim/hardware)
+  add_subdirectory(sim)
 endif()

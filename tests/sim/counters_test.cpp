@@ -1,0 +1,63 @@
+#include <fmt/core.h>
+
+#include "sim/simulated_program.h"
+
+TEST_SUITE_BEGIN("counters");
+
+TEST_CASE("the memory counters equal those that Nsight Compute read on an H200") {
+  const auto folder = gpulab::course::Path(SIM_TESTS_FOLDER) / "counters";
+  const SimulatedRun run =
+      SimulatedProgram(std::vector{folder / "patterns.cu"}, {"--counters"}).run({{"GPULAB_SIM_COUNTERS", "1"}});
+  const std::string measured = gpulab::course::readFile(folder / "patterns.csv");
+  std::string counted = measured.substr(0, measured.find('\n') + 1);
+  for (const auto& launch : run.launches) {
+    counted += launch["kernel"].get<std::string>();
+    for (const char* counter : {"global_load_requests", "global_load_sectors", "global_store_requests",
+                                "global_store_sectors", "bank_conflicts"}) {
+      counted += fmt::format(",{}", launch[counter].get<int>());
+    }
+    counted += '\n';
+  }
+  CHECK(counted == measured);
+  CHECK(run.kinds().empty());
+}
+
+TEST_CASE("the other counters count what the source does, and counting has no other effect") {
+  const SimulatedRun run = SimulatedProgram(R"(
+    #include <cstdio>
+    __managed__ int total;
+    __managed__ float numbers[64];
+    __managed__ double wide[64];
+    __global__ void kernel(int n) {
+      int t = threadIdx.x;
+      numbers[t] = __sinf(fmaf(numbers[t], 3, 1));
+      wide[t] = wide[t] + 1;
+      __syncthreads();
+      if (t % 4 == 0) atomicAdd(&total, 1);
+      volatile int spilled[8];
+      spilled[t % n] = t;
+      if (t == 63) printf("once\n");
+    }
+    int main() { kernel<<<1, 64>>>(8); cudaDeviceSynchronize(); std::printf("%d %g\n", total, wide[0]); })",
+                                            {"--counters"})
+                               .run({{"GPULAB_SIM_COUNTERS", "2"}});
+  CHECK(run.output == "once\n16 1\n");
+  REQUIRE(run.launches.size() == 1);
+  const auto& launch = run.launches[0];
+  CHECK(launch["fp32_flops"] == 128);
+  CHECK(launch["sfu_flops"] == 64);
+  CHECK(launch["fp64_flops"] == 64);
+  CHECK(launch["barriers"] == 2);
+  CHECK(launch["global_atomics"] == 16);
+  CHECK(launch["divergent_branches"] == 3);
+  CHECK(launch["local_store_bytes"] == 256);
+  CHECK(launch["occupancy"]["blocks_per_sm"] == 32);
+  CHECK(launch["occupancy"]["registers_from"] == "estimate");
+  const auto branch =
+      std::ranges::find(launch["lines"], 11, [](const auto& line) { return line["line"].template get<int>(); });
+  REQUIRE(branch != launch["lines"].end());
+  const auto taken = (*branch)["divergence"]["taken"].get<std::string>();
+  CHECK((taken.starts_with("01110111") || taken.starts_with("10001000")));
+}
+
+TEST_SUITE_END();
