@@ -81,8 +81,12 @@ std::string kernelText(const KernelProfile& kernel, SourceFiles& sources, const 
 
 std::string profileText(const std::vector<Launch>& launches, SourceFiles& sources, const Palette& palette) {
   const std::vector<KernelProfile> kernels = profileKernels(launches);
-  if (kernels.empty()) return "No kernel ran, so there is nothing to profile.\n";
+  if (launches.empty()) return "No kernel ran, so there is nothing to profile.\n";
+  const auto uncounted = std::count_if(launches.begin(), launches.end(), [](auto& launch) { return !launch.counted; });
   std::string text;
+  if (uncounted > 0) text = counted(uncounted, "launch") + " stopped early, and so gave no counters.\n";
+  if (kernels.empty()) return text;
+  if (uncounted > 0) text += '\n';
   for (const KernelProfile& kernel : kernels) text += kernelText(kernel, sources, palette);
   text += hanging(fmt::format("Counted on {}. A ! marks likely waste.", deviceSummary(kernels.front())), 0);
   for (const Term& term : profileTerms()) {

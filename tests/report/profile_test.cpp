@@ -85,3 +85,10 @@ TEST_CASE("a branch is waste when its lanes alternate, or when it splits nearly 
 }
 
 TEST_CASE("a run without kernels says so") { CHECK(has(textOf({}), "No kernel ran")); }
+
+TEST_CASE("a launch without counters is not passed over in silence") {
+  Launch faulted;
+  faulted.kernel = "k";
+  CHECK(textOf({faulted}) == "1 launch stopped early, and so gave no counters.\n");
+  CHECK(has(textOf({faulted, sample::launchOf("t.cu", "a")}), "gave no counters.\n\nkernel a\n"));
+}
