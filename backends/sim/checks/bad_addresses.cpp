@@ -131,8 +131,9 @@ class BadAddress {
   Fault misaligned() {
     if (Finding* finding = start(FindingKind::Misaligned)) {
       const int alignment = step.instruction.alignment();
-      finding->message = fmt::format("a kernel {} {} at {}, which is not aligned for it", verb(),
-                                     alignment >= 8 ? "a wide value" : "a value", element());
+      finding->message =
+          fmt::format("a kernel {} a value that starts at {}, which is not a multiple of {} bytes from the start",
+                      verb(), element(), alignment);
       finding->help =
           "a value must start at a multiple of its size, so 16 bytes for a float4: pad the rows, or use smaller "
           "accesses";

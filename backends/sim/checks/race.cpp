@@ -8,14 +8,6 @@
 namespace gpulab::sim {
 namespace {
 
-constexpr std::size_t mostDeferredReads = 2048;
-
-Stamp stampOf(const Step& step) {
-  const BlockOrder& order = step.block.order;
-  return {order.block, order.now,  static_cast<std::uint16_t>(step.warp.firstThread), step.instruction.strength,
-          false,       step.site()};
-}
-
 Stamp ofLane(Stamp stamp, int lane) {
   stamp.thread += lane;
   return stamp;
@@ -57,7 +49,7 @@ class RaceShadow::Checker {
         readsDone(order.readsDoneInWarp(step.warp.index)),
 
         warpSize(step.block.warpSize),
-        stamp(stampOf(step)) {
+        stamp(stampOf(access)) {
     fitCells(access.bytes);
   }
 
@@ -71,18 +63,23 @@ class RaceShadow::Checker {
     return cells;
   }
 
-  void enterDeferredReads() {
-    for (const DeferredRead& read : shadow.deferred) {
-      fitCells(read.bytes);
-      plane(shadow.reads);
-      readsDone = order.readsDoneInWarp(read.stamp.thread / warpSize);
-      forEachLane(read.lanes, [&](int lane) {
-        const std::size_t first = read.offsets[lane] >> shadow.cellBits;
-        const std::size_t end = first + (read.bytes >> shadow.cellBits);
-        for (std::size_t cell = first; cell < end; ++cell) keepRead(cell, ofLane(read.stamp, lane));
-      });
-    }
-    shadow.deferred.clear();
+  // An access from a log, which is known not to race with any before it.
+  template <class OffsetOfLane>
+  void enter(const LoggedAccess& logged, OffsetOfLane offsetOf) {
+    fitCells(logged.bytes);
+    barrierTime = logged.barrierTime;
+    readsDone = logged.stamp.block == order.block ? order.readsDoneInWarp(logged.stamp.thread / warpSize) : 0;
+    if (!logged.writes) plane(shadow.reads);
+    forEachLane(logged.lanes, [&](int lane) {
+      const std::size_t first = offsetOf(lane) >> shadow.cellBits;
+      for (std::size_t cell = first; cell < first + (logged.bytes >> shadow.cellBits); ++cell) {
+        if (logged.writes) {
+          plane(shadow.lastWrites)[cell] = ofLane(logged.stamp, lane);
+        } else {
+          keepRead(cell, ofLane(logged.stamp, lane));
+        }
+      }
+    });
   }
 
   template <class Visit>
@@ -210,6 +207,7 @@ class RaceShadow::Checker {
     finding->message = acrossBlocks ? fmt::format("two blocks use {} with nothing to order them", element)
                                     : fmt::format("two threads use {} with no barrier between them", element);
     finding->locations = {{{earlier.site}, label(earlier, earlierWrites)}, {{own.site}, label(own, ownWrites)}};
+    finding->blockAndThread = {unflatten(earlier.block - 1, launch.grid), unflatten(earlier.thread, launch.block)};
     finding->help = raceHelp(access, earlier, own, step.block);
     finding->notes = {describeRegion(access.region, access.bytes)};
     return false;
@@ -220,7 +218,7 @@ class RaceShadow::Checker {
   const Step& step;
   const BlockOrder& order;
   const bool otherBlocksMatter;
-  const std::uint32_t barrierTime;
+  std::uint32_t barrierTime;
   std::uint32_t readsDone;
 
   const std::uint32_t warpSize;
@@ -241,25 +239,17 @@ void RaceShadow::splitIntoBytes(Arena& arena) {
   split(reads);
 }
 
-void RaceShadow::enterInterval(const BlockOrder& order) {
-  if (std::exchange(interval, {order.block, order.barrierTime}) == std::pair(order.block, order.barrierTime)) return;
-  deferred.clear();
-  writtenInInterval = false;
-}
-
-bool RaceShadow::defer(const Access& access, LaneMask lanes) {
-  enterInterval(access.step.block.order);
-  if (writtenInInterval) return false;
-  if (deferred.size() == mostDeferredReads) Checker(*this, access).enterDeferredReads();
-  DeferredRead& read = deferred.emplace_back(stampOf(access.step), lanes, access.bytes);
-  const std::size_t start = access.region.watchedOffset;
-  const std::uint64_t* offsets = access.offsets;
-  forAllLanes(lanes, [&](int lane) { read.offsets[lane] = (start + offsets[lane]) % watchedPageBytes; });
-  return true;
+bool RaceShadow::log(const Access& access, LaneMask lanes, bool writes) {
+  const auto tryLog = [&](auto& list) {
+    if (list.add(access, lanes, writes)) return true;
+    list.drain([&](const LoggedAccess& logged, auto offsetOf) { Checker(*this, access).enter(logged, offsetOf); });
+    return false;
+  };
+  return access.region.kind == RegionKind::Shared ? tryLog(sharedReads) : tryLog(streaming);
 }
 
 void RaceShadow::read(const Access& access, LaneMask lanes) {
-  if (access.region.kind == RegionKind::Shared && defer(access, lanes)) return;
+  if (log(access, lanes, false)) return;
   Checker checker(*this, access);
   checker.plane(reads);
   checker.forEachCell(lanes,
@@ -267,9 +257,7 @@ void RaceShadow::read(const Access& access, LaneMask lanes) {
 }
 
 void RaceShadow::write(const Access& access, LaneMask lanes, LaneMask unchanged) {
-  enterInterval(access.step.block.order);
-  writtenInInterval = true;
-  if (!deferred.empty()) Checker(*this, access).enterDeferredReads();
+  if (log(access, lanes, true)) return;
   Checker checker(*this, access);
   checker.plane(lastWrites);
   checker.forEachCell(lanes, [&](int lane, std::size_t cell, const Stamp& own) {

@@ -90,7 +90,7 @@ void Block::start(std::uint64_t blockIndex) {
     warp.pollCount = 0;
     warp.isSpinning = false;
     warp.bytesReadByEachLane = 0;
-    warp.bytesReadByLane = {};
+    if (std::exchange(warp.mostBytesReadByALane, 0) != 0) warp.bytesReadByLane = {};
   }
 }
 
@@ -194,8 +194,9 @@ void Block::releaseBarrier() {
 
 void Block::noteTraffic() {
   std::uint64_t& most = worker.traffic.mostBytesReadByAThread;
-  for (const Warp& warp : warps)
-    most = std::max(most, warp.bytesReadByEachLane + std::ranges::max(warp.bytesReadByLane));
+  for (const Warp& warp : warps) {
+    most = std::max(most, warp.bytesReadByEachLane + warp.mostBytesReadByALane);
+  }
 }
 
 Finding* Step::report(FindingKind kind, LaneMask faulty, Severity severity, SiteId otherSite) const {

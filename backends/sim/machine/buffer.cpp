@@ -4,6 +4,18 @@
 
 namespace gpulab::sim {
 
+void SavedBytes::save(const void* bytes, std::size_t count, Arena& arena) {
+  const auto* first = static_cast<const std::uint8_t*>(bytes);
+  filler = *first;
+  if (std::memcmp(first, first + 1, count - 1) == 0) return;
+  copy = arena.allocateZeroed<std::uint8_t>(count);
+  std::memcpy(copy, bytes, count);
+}
+
+void SavedBytes::restore(void* bytes, std::size_t count) const {
+  copy != nullptr ? std::memcpy(bytes, copy, count) : std::memset(bytes, filler, count);
+}
+
 Buffer::Buffer(Allocation& allocation, BufferUse initialUse)
     : allocation(allocation),
       use(initialUse),
@@ -19,17 +31,17 @@ BufferPage& Buffer::addPage(std::size_t number) {
 
 void Buffer::save(BufferPage& page, Arena& arena) const {
   const std::size_t offset = page.number * watchedPageBytes;
-  page.saved = arena.allocateZeroed<std::byte>(2 * page.bytes);
-  std::memcpy(page.saved, allocation.data + offset, page.bytes);
-  if (allocation.state != nullptr) std::memcpy(page.saved + page.bytes, allocation.state + offset, page.bytes);
+  page.isSaved = true;
+  page.savedData.save(allocation.data + offset, page.bytes, arena);
+  if (allocation.state != nullptr) page.savedState.save(allocation.state + offset, page.bytes, arena);
 }
 
 void Buffer::restore() {
   for (const auto& page : pages) {
-    if (page->saved == nullptr || allocation.freed) continue;
+    if (!page->isSaved || allocation.freed) continue;
     const std::size_t offset = page->number * watchedPageBytes;
-    std::memcpy(allocation.data + offset, page->saved, page->bytes);
-    if (allocation.state != nullptr) std::memcpy(allocation.state + offset, page->saved + page->bytes, page->bytes);
+    page->savedData.restore(allocation.data + offset, page->bytes);
+    if (allocation.state != nullptr) page->savedState.restore(allocation.state + offset, page->bytes);
   }
 }
 

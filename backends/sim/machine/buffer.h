@@ -21,13 +21,26 @@ class SpinLock {
   std::atomic<bool> busy = false;
 };
 
+// Bytes as they were. Those that were all the same, as most states and fresh buffers are, take no space.
+class SavedBytes {
+ public:
+  void save(const void* bytes, std::size_t count, Arena& arena);
+  void restore(void* bytes, std::size_t count) const;
+
+ private:
+  std::uint8_t* copy = nullptr;
+  std::uint8_t filler = 0;
+};
+
 struct BufferPage {
   BufferPage(std::size_t number, std::size_t bytes) : number(number), bytes(bytes), races(bytes) {}
 
   SpinLock lock;
   std::size_t number;
   std::size_t bytes;
-  std::byte* saved = nullptr;  // Its data and then its state, from before the pass first wrote to it.
+  bool isSaved = false;  // Before the pass first wrote to it.
+  SavedBytes savedData;
+  SavedBytes savedState;
   RaceShadow races;
   std::vector<Touch> touches;
 };

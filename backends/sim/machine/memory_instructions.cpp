@@ -63,7 +63,7 @@ void countTraffic(const Access& access) {
   if (access.lanes == step.warp.allLanes) {
     step.warp.bytesReadByEachLane += access.bytes;
   } else {
-    forEachLane(access.lanes, [&](int lane) { step.warp.bytesReadByLane[lane] += access.bytes; });
+    forEachLane(access.lanes, [&](int lane) { step.warp.countRead(lane, access.bytes); });
   }
 }
 
@@ -83,7 +83,7 @@ LaneMask accessGlobal(const Access& access) {
   forEachPage(access, [&](std::size_t number, LaneMask lanes) {
     BufferPage& page = buffer.page(number);
     const std::scoped_lock lock(page.lock);
-    if (writes && page.saved == nullptr && (!plan.careful || plan.counting)) buffer.save(page, block.worker.arena);
+    if (writes && !page.isSaved && (!plan.careful || plan.counting)) buffer.save(page, block.worker.arena);
     unchanged |= transfer(access, lanes);
     if (watched) checkRaces(access, page.races, lanes, unchanged & lanes);
     if (marks) markTouched(access, page, lanes);

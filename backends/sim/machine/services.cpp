@@ -72,7 +72,7 @@ void readTexture(const Step& step, int lane) {
     step.set(step.instruction.operands[channel], lane, texel[channel]);
   const int bytes = texture.channelBytes * texture.channelCount;
   step.block.worker.traffic.bytesRead += bytes;
-  step.warp.bytesReadByLane[lane] += bytes;
+  step.warp.countRead(lane, bytes);
 }
 
 }  // namespace

@@ -63,7 +63,12 @@ struct Warp {
   bool isSpinning = false;
 
   std::uint64_t bytesReadByEachLane = 0;
-  PerLane<std::uint64_t> bytesReadByLane{};
+  PerLane<std::uint64_t> bytesReadByLane{};  // On top of that.
+  std::uint64_t mostBytesReadByALane = 0;
+
+  void countRead(int lane, int bytes) {
+    mostBytesReadByALane = std::max(mostBytesReadByALane, bytesReadByLane[lane] += bytes);
+  }
 };
 
 }  // namespace gpulab::sim

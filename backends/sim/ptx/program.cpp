@@ -264,7 +264,8 @@ const Kernel* Program::kernel(const SourceUnit& unit, std::string_view name, Bui
   kernel.entry = &declare(*symbol, build);
 
   const auto measured = symbol->unit->ptxasRegisters.find(name);
-  kernel.registersFromPtxas = build == Build::Optimized && measured != symbol->unit->ptxasRegisters.end();
+  kernel.registersFromPtxas =
+      build == Build::Optimized && lanes == laneGroup && measured != symbol->unit->ptxasRegisters.end();
   // Unoptimised code keeps more values alive than real code would, and must not make a launch fail for that.
   const std::uint32_t threads = build == Build::Checked ? 1024 : kernel.maxThreads;
   kernel.registers = kernel.registersFromPtxas ? measured->second : estimateRegisters(kernel.registers, threads);

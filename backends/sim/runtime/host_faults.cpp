@@ -28,7 +28,7 @@ Finding describeHostFault(Allocation& buffer, Address address) {
         "memory from cudaMalloc or cudaMallocManaged goes to cudaFree, and from cudaMallocHost to cudaFreeHost";
   } else if (!buffer.isHostVisible()) {
     finding.kind = FindingKind::DevicePointerOnHost;
-    finding.message = fmt::format("host code uses {}, which is in device memory", element);
+    finding.message = fmt::format("host code uses {}, which only the GPU can reach", element);
     finding.help =
         buffer.isVariable
             ? "use cudaMemcpyToSymbol and cudaMemcpyFromSymbol, or declare the variable __managed__"

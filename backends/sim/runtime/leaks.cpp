@@ -34,9 +34,7 @@ void reportLeaks(Runtime& runtime) {
          Severity::Warning,
          fmt::format("the program never frees {} ({})", countOf(leak.buffers, "buffer"), countOf(leak.bytes, "byte")),
          {{leak.first->allocatedAt, "allocated here"}},
-         fmt::format("call {} when the buffer is no longer needed", release),
-         {},
-         leak.buffers});
+         fmt::format("call {} when the buffer is no longer needed", release)});
   }
 }
 
