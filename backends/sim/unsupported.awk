@@ -37,6 +37,22 @@ FNR == NR {
   report("launches from device code (dynamic parallelism)")
 }
 
+# nvcc lets these three pass with a warning.
+/error: initialization is not supported for __shared__/ {
+  getline code
+  sub(/^ *[0-9]+ \| /, "", code)
+  parts = split(place, position, ":")
+  if (substr(code, position[parts]) !~ /^[^;]*=/) report("shared variables with a constructor or default values, which nvcc ignores; remove those")
+}
+
+/error: __host__ __device__ function .* cannot overload __host__ function/ {
+  report("a way to compile a declaration that lacks its definition's __host__ __device__; add those words to it")
+}
+
+/error: reference to __host__ (function|variable) .* in __host__ __device__ function/ {
+  report("__host__ __device__ functions that use host code; drop __device__, or test __CUDA_ARCH__ around that use")
+}
+
 /error: error in backend: / {
   sub(/^error in backend: /, "", message)
   report("a way to compile this with the installed clang, which says: " substr(message, 1, 100))

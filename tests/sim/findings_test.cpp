@@ -119,6 +119,9 @@ TEST_CASE("a real feature that the simulator lacks is unsupported, and a misspel
                     "launches from device code");
   expectUnsupported("\ntexture<float, 2> image;", "`texture`");
 
+  expectUnsupported("struct Cell { int value = 0; };\n__global__ void kernel() { __shared__ Cell cells[4]; }",
+                    "shared variables with");
+
   const auto misspelt = SimulatedProgram::compileOnly("int main() { cudaDeviceSynchronise(); }");
   CHECK(misspelt.exit.value_or(gpulab::harness::Exit()).status == 1);
   CHECK_CONTAINS(misspelt.errors, "did you mean 'cudaDeviceSynchronize'");

@@ -40,6 +40,15 @@ TEST_CASE("device printf formats as the host's does, and appears when the host w
   CHECK(run.output == "launched\n 3.14|-7  |1099511627776|1|0xff|x|abc|xy|  1|%|1.000000e-03\ndone\n");
 }
 
+TEST_CASE("a launch may have the spaces that Visual Studio puts in it") {
+  const SimulatedRun run = SimulatedProgram(R"(
+    #include <cstdio>
+    __global__ void print(int shift) { printf("> > > %d\n", 8 >> shift); }
+    int main() { print << <1, 1 >> > (1); cudaDeviceSynchronize(); })")
+                               .run();
+  CHECK(run.output == "> > > 4\n");
+}
+
 TEST_CASE("output, results and findings do not depend on the number of host threads") {
   const SimulatedProgram program(R"(
     #include <cstdio>

@@ -44,19 +44,27 @@ class BadAddress {
   [[nodiscard]] std::string_view verb() const { return writes ? "writes" : "reads"; }
   [[nodiscard]] std::string element() const { return describeElement(region, offset, bytes); }
 
-  // The pointer argument that the address was most likely derived from.
-  [[nodiscard]] std::string argumentBehind() const {
-    std::string name;
-    Address nearest = Address{1} << 32;
-    for (const KernelParameter& parameter : step.block.launch().kernel->parameters) {
+  template <class Visit>
+  void forEachPointerArgument(Visit visit) const {
+    const Launch& launch = step.block.launch();
+    for (const KernelParameter& parameter : launch.kernel->parameters) {
       if (parameter.source.type == nullptr || parameter.source.type->kind != DataType::Kind::Pointer) continue;
       Address value = 0;
-      std::memcpy(&value, &step.block.launch().arguments[parameter.offset], sizeof value);
-      if (address - value >= nearest) continue;
-      nearest = address - value;
-      name = parameter.source.name;
+      std::memcpy(&value, &launch.arguments[parameter.offset], sizeof value);
+      visit(fmt::format("`{}`", parameter.source.name), value);
     }
-    return name.empty() ? "a pointer" : fmt::format("`{}`", name);
+  }
+
+  // The nearest argument before the address, if one is near.
+  [[nodiscard]] std::string argumentBehind() const {
+    std::string name = "a pointer";
+    Address nearest = unnoticedGlobalOverrun;
+    forEachPointerArgument([&](const std::string& argument, Address value) {
+      if (address - value >= nearest) return;
+      nearest = address - value;
+      name = argument;
+    });
+    return name;
   }
 
   Fault hostPointer() {
@@ -72,17 +80,20 @@ class BadAddress {
   Fault strayPointer() {
     if (Finding* finding = start(FindingKind::OutOfBounds)) {
       const bool isNull = address < Address{1} << 32;
-      finding->message = isNull ? fmt::format("a kernel {} through {} that is null", verb(), argumentBehind())
+      finding->message = isNull ? fmt::format("a kernel {} through a null pointer", verb())
                                 : fmt::format("a kernel {} an address that lies in no buffer", verb());
       finding->help = isNull ? "allocate the buffer before the launch, and check that the allocation succeeded"
                              : "check that the pointer was set by cudaMalloc, and that the index is what you meant";
+      forEachPointerArgument([&](const std::string& argument, Address value) {
+        if (isNull && value == 0) finding->notes.push_back({fmt::format("the argument {} is null", argument)});
+      });
     }
     return Fault::IllegalAddress;
   }
 
   Fault useAfterFree() {
     if (Finding* finding = start(FindingKind::UseAfterFree)) {
-      finding->message = fmt::format("a kernel {} {} after its buffer was freed", verb(), element());
+      finding->message = fmt::format("a kernel {} {}, which has been freed", verb(), element());
       finding->help = "free a buffer only after the last kernel that uses it";
       finding->notes = describeLifetime(*region.allocation, bytes);
     }
@@ -137,7 +148,7 @@ class BadAddress {
       finding->help =
           "a value must start at a multiple of its size, so 16 bytes for a float4: pad the rows, or use smaller "
           "accesses";
-      finding->notes = {{fmt::format("the access is {} bytes from the start", offset)}, describeRegion(region, bytes)};
+      finding->notes = {{fmt::format("the access starts at byte {}", offset)}, describeRegion(region, bytes)};
     }
     return Fault::Misaligned;
   }

@@ -57,6 +57,7 @@ std::pair<SiteId, SiteId> partingSites(const Step& one, const Step& other) {
 void warnOfExitedThreads(const Step& step, int exited) {
   if (Finding* finding =
           step.report(FindingKind::BarrierDivergence, laneBit(firstLane(step.lanes)), Severity::Warning)) {
+    finding->locations[0].label = step.threadName(firstLane(step.lanes)) + " waits here";
     finding->message = fmt::format("{} of the block returned without reaching this barrier", countOf(exited, "thread"));
     finding->help =
         "today's GPUs allow it, but HIP does not promise to: guard the work with an `if` and let every thread reach "

@@ -15,20 +15,38 @@ void mixBytes(std::uint64_t& hash, const void* bytes, std::size_t count) {
   mix(hash, std::hash<std::string_view>()({static_cast<const char*>(bytes), count}));
 }
 
-std::uint64_t fingerprint(const Block& block) {
-  std::uint64_t hash = block.worker.globalChanges;
-  mixBytes(hash, block.shared.data(), block.shared.size());
+template <class MixFrame>
+std::uint64_t fingerprintOfPaths(const Block& block, MixFrame mixFrame) {
+  std::uint64_t hash = 1;
   for (const Warp& warp : block.warps) {
     for (const Path& path : warp.paths) {
       mix(hash, path.lanes);
       mix(hash, std::uint64_t{path.position} << 32 | path.roundsWaited);
       for (const Frame* frame = path.frame; frame != nullptr; frame = frame->caller) {
-        mixBytes(hash, frame->registers.data(), frame->function->registerBytes);
-        mixBytes(hash, frame->locals.data(), frame->locals.size());
+        mix(hash, frame->caller != nullptr ? frame->callPosition : 0);
+        mixFrame(hash, *frame);
       }
     }
   }
   return hash;
+}
+
+std::uint64_t fingerprint(const Block& block) {
+  std::uint64_t hash = fingerprintOfPaths(block, [](std::uint64_t& partial, const Frame& frame) {
+    mixBytes(partial, frame.registers.data(), frame.function->registerBytes);
+    mixBytes(partial, frame.locals.data(), frame.locals.size());
+  });
+  mix(hash, block.worker.globalChanges);
+  mixBytes(hash, block.shared.data(), block.shared.size());
+  return hash;
+}
+
+std::uint64_t controlFingerprint(const Block& block) {
+  return fingerprintOfPaths(block, [&](std::uint64_t& partial, const Frame& frame) {
+    for (const Operand& control : frame.function->controlRegisters) {
+      mixBytes(partial, &frame.registers[control.index / sizeof(LaneStorage)], block.warpSize * (control.wide ? 8 : 4));
+    }
+  });
 }
 
 const Loop& stuckLoop(const LoopWatch& watch) {
@@ -55,6 +73,11 @@ const Loop& stuckLoop(const LoopWatch& watch) {
 constexpr std::string_view loopHelp =
     "check that the loop changes what its condition tests, and that this comes closer to the end";
 
+[[noreturn]] void reportEndlessLoop(Block& block) {
+  reportHang(block, FindingKind::Hang, "a loop never ends: it keeps coming back to the same state",
+             std::string(loopHelp), "");
+}
+
 }  // namespace
 
 bool CycleFinder::repeats(std::uint64_t fingerprint) {
@@ -73,6 +96,8 @@ bool LoopWatch::isRepeating(Block& block) {
     reportHang(block, FindingKind::Hang, fmt::format("a block is still running after {} steps", budget),
                std::string(loopHelp), "if the kernel really needs this long, raise the budget with --max-steps");
   }
+  if (std::exchange(controlSawMemory, false)) controlCycles = {};
+  if (controlCycles.repeats(controlFingerprint(block))) reportEndlessLoop(block);
   nextCheck = std::min(block.steps + checkInterval, budget);
   suspectsHang |= block.steps > budget / 4;
   if (!cycles.repeats(fingerprint(block))) {
@@ -103,10 +128,7 @@ void GridWatch::observe(std::span<Block* const> resident, bool allRepeat, bool b
   const auto looping =
       std::ranges::find_if(resident, [](const Block* block) { return block->loops.outermost.lanes != 0; });
   Block& block = looping != resident.end() ? **looping : *resident[0];
-  if (allRepeat) {
-    reportHang(block, FindingKind::Hang, "a loop never ends: it keeps coming back to the same state",
-               std::string(loopHelp), "");
-  }
+  if (allRepeat) reportEndlessLoop(block);
   if (block.launch().mayOverlap) {
     reportHang(block, FindingKind::Unsupported,
                "the simulator cannot run a kernel that waits for the host or for another stream",

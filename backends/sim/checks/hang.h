@@ -47,6 +47,9 @@ struct LoopWatch {
   Loop outermost;
   Loop outermostBefore;
   CycleFinder cycles;
+  // While no branch looks at memory, the registers that branches depend on are all the state that matters.
+  bool controlSawMemory = false;
+  CycleFinder controlCycles;
 };
 
 // Watches the resident blocks through rounds in which none finishes and no more can start.

@@ -1,8 +1,9 @@
 #include "checks/ordering.h"
 
 #include <algorithm>
-#include <ranges>
 #include <utility>
+
+#include "ptx/reversed.h"
 
 namespace gpulab::sim {
 namespace {
@@ -165,7 +166,7 @@ bool BlockOrder::precedes(const Stamp& earlier, bool isRead, std::uint32_t threa
     if (first >= end) continue;
     searched[&signal] = end;
     if (const auto own = signal.releasesByBlock.find(earlier.block); own != signal.releasesByBlock.end()) {
-      for (const std::uint32_t release : between(own->second, first, end) | std::views::reverse) {
+      for (const std::uint32_t release : reversed(between(own->second, first, end))) {
         if (covers(signal.releases[release], earlier)) return true;
       }
     }

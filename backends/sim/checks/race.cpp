@@ -16,23 +16,31 @@ Stamp ofLane(Stamp stamp, int lane) {
 std::string raceHelp(const Access& access, const Stamp& earlier, const Stamp& later, const Block& block) {
   const SourceLine& earlierLine = block.device().program.line(earlier.site);
   const SourceLine& laterLine = block.device().program.line(later.site);
-  const bool sameWarp = earlier.thread / block.warpSize == later.thread / block.warpSize;
-  if (earlier.block == later.block && sameWarp && later.strength == Strength::Volatile) {
+  const bool sameLine = earlierLine.line == laterLine.line && earlierLine.file == laterLine.file;
+  const bool sameBlock = earlier.block == later.block;
+  const bool isShared = access.region.kind == RegionKind::Shared;
+  if (sameBlock && earlier.thread / block.warpSize == later.thread / block.warpSize &&
+      later.strength == Strength::Volatile) {
     return "the lanes of a warp do not run in lock step: read, call __syncwarp(), write, and call __syncwarp() again";
   }
-  if (earlierLine.line == laterLine.line && earlierLine.file == laterLine.file) {
-    return "give each thread an element of its own; to add to one from many threads, use atomicAdd";
-  }
-  if (earlier.block != later.block && later.strength == Strength::Atomic && earlier.strength == Strength::Plain) {
+  if (!sameBlock && (earlier.strength == Strength::Atomic) != (later.strength == Strength::Atomic)) {
     return "atomics are safe only among themselves: set the first value before the launch, and read the result after "
            "it";
   }
-  if (earlier.block != later.block) {
-    return "__syncthreads() does not wait for other blocks: do the second step in another kernel, or use atomics";
+  if (!isShared && block.pass.kernel.hasOrderedAccesses && (sameLine || !sameBlock)) {
+    return "update it with an atomic; or, if a flag or a lock is meant to guard it, call __threadfence() before each "
+           "release";
   }
-  return access.region.kind == RegionKind::Shared && sameWarp && block.threadCount <= block.warpSize
-             ? "call __syncwarp() or __syncthreads() between the two accesses"
-             : "call __syncthreads() between the two accesses";
+  if (sameLine) {
+    return isShared ? "call __syncthreads() between the steps of a loop that passes values on; if threads update one "
+                      "element, use atomicAdd"
+                    : "give each thread an element of its own, or update the one element with an atomic such as "
+                      "atomicAdd or atomicMax";
+  }
+  if (!sameBlock)
+    return "__syncthreads() does not wait for other blocks: do the second step in another kernel, or use atomics";
+  return isShared ? "call __syncthreads() between the two accesses"
+                  : "call __syncthreads() between the two accesses, or use an atomic if threads update one element";
 }
 
 }  // namespace

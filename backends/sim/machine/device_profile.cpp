@@ -132,11 +132,11 @@ std::span<const DeviceProfile> deviceProfiles() { return profiles; }
 Occupancy computeOccupancy(const DeviceProfile& profile, int blockThreads, int registers, std::size_t sharedBytes) {
   if (blockThreads < 1 || blockThreads > maxBlockThreads) return {0, "warps"};
   const int blockWarps = roundUp(blockThreads, profile.warpSize) / profile.warpSize;
-  return std::ranges::min(
+  return std::min(
       {Occupancy{profile.maxThreads / profile.warpSize / blockWarps, "warps"}, Occupancy{profile.maxBlocks, "blocks"},
        Occupancy{blocksByRegisters(profile, blockWarps, registers), "registers"},
        Occupancy{blocksBySharedMemory(profile, sharedBytes), "shared memory"}},
-      {}, &Occupancy::blocks);
+      [](const Occupancy& one, const Occupancy& other) { return one.blocks < other.blocks; });
 }
 
 }  // namespace gpulab::sim

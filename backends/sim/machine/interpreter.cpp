@@ -204,6 +204,7 @@ PathEnd runPath(Block& block, Warp& warp, Path path) {
     const Instruction& instruction = code[path.position];
     const Step step(block, warp, frame, instruction, path.lanes);
     ++block.steps;
+    block.loops.controlSawMemory |= instruction.feedsControlFromOutside;
     if (counting) [[unlikely]]
       countInstruction(step);
     if (frame.undefined.inUse) [[unlikely]]

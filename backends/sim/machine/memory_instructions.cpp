@@ -7,6 +7,9 @@
 namespace gpulab::sim {
 namespace {
 
+// So that the step budget stands for about the same time, whatever a loop does.
+constexpr int extraStepsPerAccess = 8;
+
 // Returns the lanes that wrote, and did not change memory.
 LaneMask transfer(const Access& access, LaneMask lanes) {
   const Opcode opcode = access.step.instruction.opcode;
@@ -202,6 +205,7 @@ LaneMask findOffsets(const Step& step, const Region& region, LaneMask lanes, std
 
 void accessMemory(const Step& step) {
   const Instruction& instruction = step.instruction;
+  step.block.steps += extraStepsPerAccess;
   PerLane<std::uint64_t> offsets;
   for (LaneMask remaining = step.lanes; remaining != 0;) {
     const int lane = firstLane(remaining);

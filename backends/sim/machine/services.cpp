@@ -11,6 +11,7 @@ namespace {
 [[noreturn]] void stop(const Step& step, FindingKind kind, Fault fault, std::string message, std::string help) {
   if (Finding* finding = step.report(kind, step.lanes)) {
     finding->message = std::move(message);
+    finding->locations[0].label = step.threadName(firstLane(step.lanes)) + " stops here";
     finding->help = std::move(help);
   }
   throw KernelStopped{fault};

@@ -15,6 +15,9 @@ class RegisterPlacer {
       : graph(graph), warpSize(warpSize), function(function), registers(graph.registerCount) {}
 
   void place() {
+    const std::vector<bool> decides = findControlRegisters(graph);
+    for (std::size_t at = 0; at < registers.size(); ++at)
+      registers[at].outlivesBlock = registers[at].isControl = decides[at];
     for (const BasicBlock& block : graph.blocks) {
       for (const Instruction& instruction : block) {
         for (const Operand& source : instruction.sources()) noteAccess(source, block, instruction, true);
@@ -33,6 +36,7 @@ class RegisterPlacer {
     const BasicBlock* block = nullptr;
     const Instruction* lastAccess = nullptr;
     bool outlivesBlock = false;
+    bool isControl = false;  // It then keeps storage of its own, for the hang check to look at.
     std::uint32_t offset = unplaced;
   };
 
@@ -52,7 +56,10 @@ class RegisterPlacer {
         continue;
       }
       Register& entry = registers[operand.index];
-      if (entry.offset == unplaced) entry.offset = takeStorage(operand.wide, !entry.outlivesBlock);
+      if (entry.offset == unplaced) {
+        entry.offset = takeStorage(operand.wide, !entry.outlivesBlock);
+        if (entry.isControl) function.controlRegisters.push_back({entry.offset, false, operand.wide});
+      }
       operand.index = entry.offset;
       if (!entry.outlivesBlock && entry.lastAccess == &instruction) {
         ended.push_back(operand);

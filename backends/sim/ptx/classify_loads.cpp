@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "ptx/flow_graph.h"
+#include "ptx/reversed.h"
 
 namespace gpulab::sim {
 namespace {
@@ -11,8 +12,9 @@ constexpr std::size_t peekDistance = 48;
 // `old = *p; ... atomicCAS(p, old, next)`, `if (x > *p) atomicMax(p, x)` and `if (*p < n) slot = atomicAdd(p, 1)` are
 // right even if the load is stale.
 void markPeeks(std::span<Instruction> before) {
-  for (auto at = before.rbegin(); at != before.rend() && at->opcode != Opcode::Barrier; ++at) {
-    if (at->opcode == Opcode::Load && at->strength == Strength::Plain) at->strength = Strength::Peek;
+  for (Instruction& earlier : reversed(before)) {
+    if (earlier.opcode == Opcode::Barrier) return;
+    if (earlier.opcode == Opcode::Load && earlier.strength == Strength::Plain) earlier.strength = Strength::Peek;
   }
 }
 

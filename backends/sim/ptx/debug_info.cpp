@@ -3,8 +3,9 @@
 
 #include <algorithm>
 #include <optional>
-#include <ranges>
 #include <span>
+
+#include "ptx/reversed.h"
 
 namespace gpulab::sim {
 namespace {
@@ -62,7 +63,7 @@ class Cursor {
 
   std::uint64_t fixed(std::size_t count) {
     std::uint64_t value = 0;
-    for (const std::uint8_t byte : block(count) | std::views::reverse) value = value << 8 | byte;
+    for (const std::uint8_t byte : reversed(block(count))) value = value << 8 | byte;
     return value;
   }
 
@@ -260,7 +261,7 @@ class Reader {
 
   const DataType* arrayType(const Entry& entry) {
     const DataType* element = typeAt(entry.type);
-    for (const std::size_t dimension : entry.children | std::views::reverse) {
+    for (const std::size_t dimension : reversed(entry.children)) {
       const std::size_t bytes = element->bytes * entries[dimension].count;
       element = &info.types.emplace_back(DataType{DataType::Kind::Array, bytes, element, {}});
     }

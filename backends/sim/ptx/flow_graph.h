@@ -59,6 +59,9 @@ void classifyLoads(std::vector<Instruction>& code);
 
 int countLiveRegisters(const FlowGraph& graph);
 
+// For each register, whether some branch depends on it. Marks the instructions that bring such values in from memory.
+std::vector<bool> findControlRegisters(FlowGraph& graph);
+
 // Gives registers, constants and local objects their places, and joins the blocks.
 void assemble(FlowGraph& graph, int warpSize, Function& function);
 

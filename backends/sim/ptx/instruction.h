@@ -122,6 +122,7 @@ struct Instruction {
   std::uint8_t resultCount = 0;
   std::uint8_t mode = 0;
   bool overwritesSource = false;
+  bool feedsControlFromOutside = false;  // A branch depends on its result, which comes from memory or the clock.
   SiteId site = noSite;
   std::vector<Operand> operands;
 
@@ -185,7 +186,8 @@ struct Function {
   std::vector<Instruction> code;
   std::vector<LaneStorage> constants;
   std::size_t registerBytes = 0;
-  std::vector<LocalObject> objects;  // The return value (if any) and the parameters come first.
+  std::vector<Operand> controlRegisters;  // Those that branches depend on.
+  std::vector<LocalObject> objects;       // The return value (if any) and the parameters come first.
   std::uint32_t resultCount = 0;
   std::uint32_t parameterCount = 0;
   std::size_t frameBytes = 0;  // Of one thread.

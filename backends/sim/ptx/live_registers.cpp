@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <ranges>
 
 #include "ptx/bit_set.h"
 #include "ptx/flow_graph.h"
+#include "ptx/reversed.h"
 
 namespace gpulab::sim {
 namespace {
@@ -36,7 +36,7 @@ int countLiveRegisters(const FlowGraph& graph) {
       BitSet liveOut = none;
       for (const std::uint32_t next : successors(graph.blocks[at])) liveOut.insertAll(liveIn[next]);
       LiveValues live(liveOut);
-      for (const Instruction& instruction : graph.blocks[at] | std::views::reverse) {
+      for (const Instruction& instruction : reversed(graph.blocks[at])) {
         for (const Operand& result : instruction.results()) live.set(result, false);
         for (const Operand& source : instruction.sources()) live.set(source, true);
         most = std::max(most, live.count);

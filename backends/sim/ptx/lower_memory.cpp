@@ -1,8 +1,8 @@
 // Local objects, loads, stores, atomics and texture reads.
 #include <algorithm>
-#include <ranges>
 
 #include "ptx/lowering.h"
+#include "ptx/reversed.h"
 
 namespace gpulab::sim {
 namespace {
@@ -167,7 +167,7 @@ void Lowering::requireAlignmentOfCopy(FramePlace place) {
   BasicBlock& block = graph.blocks[currentBlock];
   if (type == nullptr || type->alignment < 16 || place.offset != 0) return;
   std::vector<Instruction*> loads;  // The lower half, and then the upper, which came first.
-  for (Instruction& earlier : block | std::views::reverse | std::views::take(8)) {
+  for (Instruction& earlier : reversed(std::span(block).last(std::min<std::size_t>(block.size(), 8)))) {
     if (earlier.opcode == Opcode::Load && earlier.elementBytes == 8 && earlier.site == site) loads.push_back(&earlier);
   }
   if (loads.size() >= 2 && loads[1]->offset == loads[0]->offset + 8 &&

@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <ranges>
 
 #include "ptx/flow_graph.h"
+#include "ptx/reversed.h"
 
 namespace gpulab::sim {
 namespace {
@@ -82,7 +82,7 @@ class BlockSorter {
 
   void sortRegion(const BlockList& region, std::uint32_t entry) {
     const std::vector<BlockList> components = findComponents(region, entry);
-    for (const BlockList& component : components | std::views::reverse) {
+    for (const BlockList& component : reversed(components)) {
       if (component.size() == 1) {
         order.push_back(component[0]);
       } else {

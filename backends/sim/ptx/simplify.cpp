@@ -2,9 +2,9 @@
 #include <array>
 #include <cstring>
 #include <optional>
-#include <ranges>
 
 #include "ptx/flow_graph.h"
+#include "ptx/reversed.h"
 
 namespace gpulab::sim {
 namespace {
@@ -70,8 +70,8 @@ bool isPure(const Instruction& instruction) {
 
 void removeUnusedResults(FlowGraph& graph) {
   RegisterAccesses counts = countRegisterAccesses(graph);
-  for (BasicBlock& block : graph.blocks | std::views::reverse) {
-    for (Instruction& instruction : block | std::views::reverse) {
+  for (BasicBlock& block : reversed(graph.blocks)) {
+    for (Instruction& instruction : reversed(block)) {
       instruction.resultUsed =
           std::ranges::any_of(instruction.results(), [&](Operand result) { return counts.reads[result.index] > 0; });
       if (instruction.resultUsed || !isPure(instruction)) continue;

@@ -16,7 +16,10 @@ std::size_t freeDeviceBytes(const Device& device) {
 }
 
 void allocateInto(Runtime& runtime, void** pointer, MemoryKind kind, std::size_t bytes) {
-  require(pointer != nullptr);
+  if (pointer == nullptr) {
+    runtime.fail(cudaErrorInvalidValue, FindingKind::InvalidCall, "the allocation has nowhere to put its pointer",
+                 "pass the address of a pointer that is in host memory: cudaMalloc(&data, bytes)");
+  }
   *pointer = nullptr;
   if (bytes != 0) *pointer = reinterpret_cast<void*>(allocateBuffer(runtime, kind, bytes).begin);
 }

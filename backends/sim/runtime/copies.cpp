@@ -41,6 +41,12 @@ Allocation* checkSide(Runtime& runtime, const Strided& side, const cudaExtent& e
   }
   Allocation* buffer = runtime.device.memory.nearest(side.start);
   if (buffer == nullptr) {
+    if (crossesStackFrames(side.start, spanOf(side, extent))) {
+      runtime.fail(cudaErrorInvalidValue, FindingKind::InvalidCopy,
+                   fmt::format("the {} is a local variable, and much smaller than {}", role,
+                               countOf(spanOf(side, extent), "byte")),
+                   "pass a pointer as it is, without &, and make an array as large as the copy");
+    }
     if (isMappedOnHost(reinterpret_cast<void*>(side.start))) return nullptr;
     runtime.fail(cudaErrorInvalidValue, FindingKind::InvalidCopy,
                  fmt::format("the {} is {}", role, side.start == 0 ? "a null pointer" : "not in any buffer"),
@@ -71,7 +77,7 @@ void checkDirection(Runtime& runtime, cudaMemcpyKind kind, const Allocation* to,
   std::string message =
       fmt::format("the copy says cudaMemcpy{}, but its source is in {} memory and its destination in {} memory",
                   names[kind], where(from), where(to));
-  std::string help = "the destination comes first: cudaMemcpy(to, from, bytes, direction)";
+  std::string help = "the destination comes first, and pointers go without &: cudaMemcpy(to, from, bytes, direction)";
   if (fails) runtime.fail(cudaErrorInvalidValue, FindingKind::InvalidCopy, std::move(message), std::move(help));
   // CUDA calls this undefined, but goes by the pointers.
   runtime.reporter.report(

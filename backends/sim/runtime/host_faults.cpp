@@ -35,7 +35,7 @@ Finding describeHostFault(Allocation& buffer, Address address) {
             : "copy the data to a host array with cudaMemcpy and use that, or allocate with cudaMallocManaged";
   } else if (buffer.freed) {
     finding.kind = FindingKind::UseAfterFree;
-    finding.message = fmt::format("host code uses {} after its buffer was freed", element);
+    finding.message = fmt::format("host code uses {}, which has been freed", element);
     finding.help = "free a buffer only after its last use";
   } else {
     finding.kind = FindingKind::OutOfBounds;
@@ -62,7 +62,16 @@ void handleFault(int /*signal*/, siginfo_t* fault, void* /*context*/) {
                  "a copy runs past the end of its host buffer, or that is no buffer at all",
                  {{*runtime.copyInProgress, "the program would crash here"}},
                  "check that the host buffer is allocated, and holds as many bytes as are copied"});
+  } else if (buffer == nullptr && runtime.isInCall && !runtime.queue.isRunning()) {
+    runtime.die({FindingKind::InvalidCall,
+                 Severity::Error,
+                 "a runtime call is given a pointer that leads nowhere",
+                 {{currentHostPlace(), "the program would crash here"}},
+                 "a call that gives something back needs the address of a variable, as in cudaMalloc(&data, bytes)"});
   } else if (buffer == nullptr) {
+    if (const auto line = runtime.reporter.lineOf(currentHostPlace())) {
+      fmt::print(stderr, "note: the host code crashes at {}:{}\n", line->file, line->line);
+    }
     sigaction(SIGSEGV, &previousHandler, nullptr);  // The access runs again, and crashes as it would have.
     if (fault->si_code <= 0) raise(SIGSEGV);
   } else if (!buffer->isHostVisible() || buffer->guardBytes == 0 || buffer->freed || !buffer->holds(address, 1)) {

@@ -99,6 +99,24 @@ Place currentHostPlace() {
   return {noSite, unwinding.stack};
 }
 
+bool crossesStackFrames(Address begin, std::size_t bytes) {
+  struct Search {
+    Address begin;
+    std::size_t bytes;
+    bool found;
+  } search{begin, bytes, false};
+  if (begin < reinterpret_cast<Address>(&search)) return false;
+  _Unwind_Backtrace(
+      [](_Unwind_Context* context, void* data) {
+        auto& range = *static_cast<Search*>(data);
+        const Address boundary = _Unwind_GetCFA(context);
+        range.found |= boundary > range.begin && boundary - range.begin < range.bytes;
+        return _URC_NO_REASON;
+      },
+      &search);
+  return search.found;
+}
+
 const std::optional<SourceLine>& HostLines::lineOf(const CallStack& stack) {
   const auto [entry, added] = known.try_emplace(stack);
   if (!added) return entry->second;

@@ -11,6 +11,9 @@ namespace gpulab::sim {
 
 Place currentHostPlace();
 
+// Whether a range starts in one frame of this thread's stack and ends in another, as no variable does.
+bool crossesStackFrames(Address begin, std::size_t bytes);
+
 class HostLines {
  public:
   // The innermost frame that is the user's own. Empty if there is none with line information.

@@ -2,9 +2,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "checks/describe.h"
+#include "ptx/reversed.h"
 #include "runtime/make_work.h"
 
 namespace gpulab::sim {
@@ -108,7 +108,7 @@ std::vector<HostRange> hostRangesOf(MemoryMap& memory, const Launch& launch) {
 
 // Findings call a buffer by the parameter that points to it, and count in its elements.
 void nameBuffers(MemoryMap& memory, const std::byte* value, const DataType& type, const std::string& name) {
-  for (const DataType::Member& member : type.members | std::views::reverse) {
+  for (const DataType::Member& member : reversed(type.members)) {
     nameBuffers(memory, value + member.offset, *member.type, member.name.empty() ? name : name + "." + member.name);
   }
   if (type.kind != DataType::Kind::Pointer) return;
@@ -129,7 +129,7 @@ cudaError_t errorFor(Fault fault) {
 
 void performLaunch(Runtime& runtime, Job& job, Launch launch) {
   MemoryMap& memory = runtime.device.memory;
-  for (const KernelParameter& parameter : launch.kernel->parameters | std::views::reverse) {
+  for (const KernelParameter& parameter : reversed(launch.kernel->parameters)) {
     const DataType* type = parameter.source.type;
     if (type != nullptr && type->bytes <= parameter.bytes)
       nameBuffers(memory, &launch.arguments[parameter.offset], *type, parameter.source.name);

@@ -95,11 +95,11 @@ void Queue::startAfresh() {
 }
 
 void Queue::report(std::vector<Finding> findings) {
-  const auto held = std::ranges::stable_partition(findings, [&](const Finding& finding) {
+  const auto held = std::stable_partition(findings.begin(), findings.end(), [&](const Finding& finding) {
     return finding.kind != FindingKind::Uninitialized || overlapping.none();
   });
-  heldBack.insert(heldBack.end(), held.begin(), held.end());
-  findings.erase(held.begin(), held.end());
+  heldBack.insert(heldBack.end(), held, findings.end());
+  findings.erase(held, findings.end());
   reporter.report(findings);
 }
 

@@ -122,7 +122,7 @@ void Reporter::print(const Finding& finding) {
   std::string text = fmt::format("{}[{}]: {}\n", finding.severity == Severity::Error ? "error" : "warning",
                                  sim::nameOf(finding.kind), finding.message);
   for (const Location& location : finding.locations)
-    text += fmt::format("  {}: {}\n", nameOf(location.place), location.label);
+    text += fmt::format("  {}{}{}\n", nameOf(location.place), location.label.empty() ? "" : ": ", location.label);
   fmt::print(stderr, "{}  help: {}\n", text, finding.help);
 }
 

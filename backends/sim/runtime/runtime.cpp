@@ -58,6 +58,33 @@ Settings readSettings() {
   return settings;
 }
 
+cudaError_t tryApiCall(Runtime& runtime, const std::function<void(Runtime&)>& body, AfterFault afterFault) {
+  try {
+    if (runtime.queue.isRunning()) {
+      runtime.fail(cudaErrorNotPermitted, FindingKind::InvalidCall,
+                   "a host function in a stream calls the CUDA runtime",
+                   "let it only signal the main thread, and make the call there");
+    }
+    if (afterFault == AfterFault::Fails) runtime.throwIfDeviceFailed();
+    body(runtime);
+    return cudaSuccess;
+  } catch (const ApiError& error) {
+    return error.code == cudaErrorNotReady ? error.code : Runtime::lastError = error.code;
+  } catch (const UnsupportedPtx& problem) {
+    runtime.die({FindingKind::Unsupported,
+                 Severity::Error,
+                 fmt::format("the simulator cannot load {}", problem.what()),
+                 {{currentHostPlace(), ""}},
+                 "this is the simulator's limit and may be no fault of the program: run it on a GPU"});
+  } catch (const std::bad_alloc&) {
+    runtime.die({FindingKind::Unsupported,
+                 Severity::Error,
+                 "the simulator has run out of the computer's memory",
+                 {{currentHostPlace(), ""}},
+                 "its checks need several times the memory that a kernel writes: try a smaller input"});
+  }
+}
+
 Runtime* started = nullptr;
 
 // The library's destructors run after the program's own.
@@ -123,30 +150,10 @@ cudaError_t runApiCall(const std::function<void(Runtime&)>& body, AfterFault aft
   Runtime& runtime = Runtime::instance();
   const std::scoped_lock lock(runtime.mutex);
   ++runtime.callCount;
-  try {
-    if (runtime.queue.isRunning()) {
-      runtime.fail(cudaErrorNotPermitted, FindingKind::InvalidCall,
-                   "a host function in a stream calls the CUDA runtime",
-                   "let it only signal the main thread, and make the call there");
-    }
-    if (afterFault == AfterFault::Fails) runtime.throwIfDeviceFailed();
-    body(runtime);
-    return cudaSuccess;
-  } catch (const ApiError& error) {
-    return error.code == cudaErrorNotReady ? error.code : Runtime::lastError = error.code;
-  } catch (const UnsupportedPtx& problem) {
-    runtime.die({FindingKind::Unsupported,
-                 Severity::Error,
-                 fmt::format("the simulator cannot load {}", problem.what()),
-                 {{currentHostPlace(), ""}},
-                 "this is the simulator's limit and may be no fault of the program: run it on a GPU"});
-  } catch (const std::bad_alloc&) {
-    runtime.die({FindingKind::Unsupported,
-                 Severity::Error,
-                 "the simulator has run out of the computer's memory",
-                 {{currentHostPlace(), ""}},
-                 "its checks need several times the memory that a kernel writes: try a smaller input"});
-  }
+  const bool wasInCall = std::exchange(runtime.isInCall, true);
+  const cudaError_t error = tryApiCall(runtime, body, afterFault);
+  runtime.isInCall = wasInCall;
+  return error;
 }
 
 }  // namespace gpulab::sim

@@ -69,6 +69,7 @@ class Runtime {
   cudaError_t stickyError = cudaSuccess;
   static thread_local cudaError_t lastError;
   std::uint64_t callCount = 0;
+  bool isInCall = false;
   const Place* copyInProgress = nullptr;  // A fault now means that the host's side of it is too small.
   bool isExiting = false;
 

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "hip_runtime_api.h"
+#include "hip_vector_types.h"
 
 // HIP's warp functions take no mask. As in AMD's own NVIDIA port, the whole warp must reach them.
 #define __shfl(...) __shfl_sync(0xffffffffu, __VA_ARGS__)

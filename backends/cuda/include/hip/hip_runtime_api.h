@@ -20,6 +20,28 @@ inline hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device
   return hipSuccess;
 }
 
+// HIP's own, which CUDA has only in its driver API or not at all.
+using hipDeviceptr_t = void*;
+inline constexpr unsigned hipHostMallocPortable = cudaHostAllocPortable;
+inline constexpr unsigned hipHostMallocCoherent = cudaHostAllocDefault;
+inline constexpr unsigned hipHostMallocNonCoherent = cudaHostAllocDefault;
+inline hipError_t hipInit(unsigned) { return hipFree(nullptr); }
+inline hipError_t hipMemcpyHtoD(void* to, const void* from, size_t bytes) {
+  return hipMemcpy(to, from, bytes, hipMemcpyHostToDevice);
+}
+inline hipError_t hipMemcpyDtoH(void* to, const void* from, size_t bytes) {
+  return hipMemcpy(to, from, bytes, hipMemcpyDeviceToHost);
+}
+inline hipError_t hipMemcpyDtoD(void* to, const void* from, size_t bytes) {
+  return hipMemcpy(to, from, bytes, hipMemcpyDeviceToDevice);
+}
+inline hipError_t hipMemcpyWithStream(void* to, const void* from, size_t bytes, hipMemcpyKind kind,
+                                      hipStream_t stream) {
+  const hipError_t error = hipMemcpyAsync(to, from, bytes, kind, stream);
+  return error != hipSuccess ? error : hipStreamSynchronize(stream);
+}
+#define unsafeAtomicAdd atomicAdd
+
 #define HIP_SYMBOL(symbol) symbol
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
