@@ -202,7 +202,12 @@ class RaceShadow::Checker {
 
   // Returns false, since one report is enough for a lane's access.
   [[gnu::noinline]] bool report(int lane, const Stamp& earlier, bool earlierWrites, const Stamp& own, bool ownWrites) {
-    Finding* finding = step.report(FindingKind::Race, laneBit(lane), Severity::Error, earlier.site);
+    if (!step.block.pass.plan.careful) throw Restart();  // Even a harmless race makes the order of blocks matter.
+    const std::set<SiteId>& sites = step.block.pass.kernel.testAndSetSites;
+    const bool isTestAndSet =
+        otherBlocksMatter && earlierWrites != ownWrites && sites.contains(earlier.site) && sites.contains(own.site);
+    Finding* finding =
+        step.report(FindingKind::Race, laneBit(lane), isTestAndSet ? Severity::Warning : Severity::Error, earlier.site);
     if (finding == nullptr) return false;
     const Launch& launch = step.block.launch();
     const bool acrossBlocks = earlier.block != own.block;
@@ -216,7 +221,9 @@ class RaceShadow::Checker {
                                     : fmt::format("two threads use {} with no barrier between them", element);
     finding->locations = {{{earlier.site}, label(earlier, earlierWrites)}, {{own.site}, label(own, ownWrites)}};
     finding->blockAndThread = {unflatten(earlier.block - 1, launch.grid), unflatten(earlier.thread, launch.block)};
-    finding->help = raceHelp(access, earlier, own, step.block);
+    finding->help = isTestAndSet ? "this is harmless if it does not matter how many threads pass the test; to let only "
+                                   "one pass, use atomicCAS"
+                                 : raceHelp(access, earlier, own, step.block);
     finding->notes = {describeRegion(access.region, access.bytes)};
     return false;
   }

@@ -14,6 +14,7 @@ void decodeFunction(Program& program, Symbol& symbol, Build build, Function& fun
     if (again) simplify(graph);
   }
   if (build == Build::Optimized) simplify(graph);
+  markTestsAndSets(graph);
   function.liveRegisters = countLiveRegisters(graph);
   assemble(graph, program.warpSize(), function);
   classifyLoads(function.code);

@@ -54,6 +54,10 @@ bool resolveLocalAddresses(FlowGraph& graph);
 // Removes copies and unused results, and folds constants. Never removes or moves a memory access.
 void simplify(FlowGraph& graph);
 
+// Finds the parts of `if (level[v] < 0) level[v] = depth`: loads that are only compared, and stores to a place so
+// tested of a value that is the same in every thread.
+void markTestsAndSets(FlowGraph& graph);
+
 // Tells loads that poll, and loads that an atomic goes on to check, from ordinary ones.
 void classifyLoads(std::vector<Instruction>& code);
 

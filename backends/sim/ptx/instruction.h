@@ -132,6 +132,7 @@ struct Instruction {
   std::uint8_t movedSources = 0;  // For BitFlow::Move, a bit for each source that is data and not control.
   Unit unit = Unit::None;
   bool acrossLanes = false;
+  bool compares = false;
   std::uint32_t flopsPerLane = 0;
 
   std::uint32_t target = 0;
@@ -144,6 +145,7 @@ struct Instruction {
   std::uint8_t structAlignment = 0;  // Of the struct that this access is the first piece of, if that is more.
   bool isSigned = false;
   bool resultUsed = false;
+  bool isTestOrSet = false;
   bool plainWidth = false;  // A shuffle's segment is a width, and not PTX's packed clamp.
   std::uint32_t object = 0;
   std::int64_t offset = 0;

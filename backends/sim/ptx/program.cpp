@@ -61,6 +61,7 @@ int estimateRegisters(int liveValues, std::uint32_t maxThreads) {
 void noteInstructions(const Function& function, Kernel& kernel) {
   for (const Instruction& instruction : function.code) {
     const Opcode opcode = instruction.opcode;
+    if (instruction.isTestOrSet) kernel.testAndSetSites.insert(instruction.site);
     kernel.hasOrderedAccesses |= instruction.strength >= Strength::Volatile;
     kernel.needsOneHostThread |= opcode == Opcode::Malloc || opcode == Opcode::Free || opcode == Opcode::GridBarrier;
   }

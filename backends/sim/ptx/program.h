@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <tuple>
 #include <unordered_map>
@@ -81,6 +82,7 @@ struct Kernel {
   std::size_t parameterBytes = 0;
   std::vector<SharedArray> sharedArrays;  // By the number in their address.
   std::vector<const Symbol*> variables;
+  std::set<SiteId> testAndSetSites;
   std::size_t staticSharedBytes = 0;
   std::uint32_t maxThreads = 0;
   int registers = 0;
