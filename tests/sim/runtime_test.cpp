@@ -24,7 +24,7 @@ TEST_CASE("a launch error is cleared by reading it, and a kernel's fault sticks 
     })")
                                .run();
   CHECK(run.output ==
-        "ErrorInvalidConfiguration\nSuccess\nErrorInvalidConfiguration\nSuccess\n"
+        "ErrorInvalidValue\nSuccess\nErrorInvalidValue\nSuccess\n"
         "ErrorIllegalAddress\nErrorIllegalAddress\nErrorIllegalAddress\nSuccess\n");
 }
 

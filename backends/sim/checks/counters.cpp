@@ -18,12 +18,20 @@ void keepWorse(std::optional<Kind>& kept, const Kind& candidate) {
     kept = candidate;
 }
 
-// The different values of offset / unitBytes among some lanes.
+// The different values of offset / UnitBytes among some lanes.
+template <int UnitBytes>
 class DistinctUnits {
  public:
-  DistinctUnits(const Access& access, LaneMask lanes, int unitBytes) {
-    forEachLane(lanes,
-                [&](int lane) { units[count++] = (access.region.watchedOffset + access.offsets[lane]) / unitBytes; });
+  DistinctUnits(const Access& access, LaneMask lanes) {
+    // Most accesses ascend, and are done after one pass.
+    bool ascends = true;
+    forEachLane(lanes, [&](int lane) {
+      const std::uint64_t unit = (access.region.watchedOffset + access.offsets[lane]) / UnitBytes;
+      if (count > 0 && unit == units[count - 1]) return;
+      ascends &= count == 0 || unit > units[count - 1];
+      units[count++] = unit;
+    });
+    if (ascends) return;
     std::sort(units.begin(), units.begin() + count);
     count = static_cast<int>(std::unique(units.begin(), units.begin() + count) - units.begin());
   }
@@ -31,6 +39,22 @@ class DistinctUnits {
   PerLane<std::uint64_t> units;
   int count = 0;
 };
+
+int countWavefronts(const Access& access, LaneMask lanes) {
+  // Most accesses have no conflict, which shows without sorting.
+  std::array<std::uint32_t, bankCount> wordInBank{};
+  bool conflicts = false;
+  forEachLane(lanes, [&](int lane) {
+    const std::uint32_t word = (access.region.watchedOffset + access.offsets[lane]) / 4 + bankCount;
+    const std::uint32_t before = std::exchange(wordInBank[word % bankCount], word);
+    conflicts |= before != 0 && before != word;
+  });
+  if (!conflicts) return 1;
+  const DistinctUnits<4> words(access, lanes);
+  std::array<int, bankCount> wordsInBank{};
+  for (int word = 0; word < words.count; ++word) ++wordsInBank[words.units[word] % bankCount];
+  return std::ranges::max(wordsInBank);
+}
 
 void keepExample(const Access& access, int cost, int ideal) {
   const Step& step = access.step;
@@ -49,8 +73,8 @@ void keepExample(const Access& access, int cost, int ideal) {
 }
 
 void countGlobal(const Access& access, Counters& counters, bool isStore) {
-  const int sectors = DistinctUnits(access, access.lanes, sectorBytes).count;
-  const int bytes = DistinctUnits(access, access.lanes, 1).count * access.bytes;
+  const int sectors = DistinctUnits<sectorBytes>(access, access.lanes).count;
+  const int bytes = DistinctUnits<1>(access, access.lanes).count * access.bytes;
   ++counters[isStore ? Counter::GlobalStoreRequests : Counter::GlobalLoadRequests];
   counters[isStore ? Counter::GlobalStoreSectors : Counter::GlobalLoadSectors] += sectors;
   counters[isStore ? Counter::GlobalStoreBytes : Counter::GlobalLoadBytes] += bytes;
@@ -65,10 +89,7 @@ void countShared(const Access& access, Counters& counters, bool isStore) {
   for (int first = 0; first < maxLanes; first += phaseLanes) {
     const LaneMask lanes = access.lanes & firstLanes(phaseLanes) << first;
     if (lanes == 0) continue;
-    const DistinctUnits words(access, lanes, 4);
-    std::array<int, bankCount> wordsInBank{};
-    for (int word = 0; word < words.count; ++word) ++wordsInBank[words.units[word] % bankCount];
-    wavefronts += std::ranges::max(wordsInBank);
+    wavefronts += countWavefronts(access, lanes);
     ++phases;
   }
   ++counters[isStore ? Counter::SharedStoreRequests : Counter::SharedLoadRequests];
@@ -135,7 +156,7 @@ void countAccess(const Access& access) {
     countGlobal(access, counters, isStore);
   } else if (kind == RegionKind::Constant && access.region.allocation->name != "warpSize") {
     ++counters[Counter::ConstantRequests];
-    counters[Counter::ConstantReplays] += DistinctUnits(access, access.lanes, 1).count - 1;
+    counters[Counter::ConstantReplays] += DistinctUnits<1>(access, access.lanes).count - 1;
   }
 }
 

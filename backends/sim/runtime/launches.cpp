@@ -18,7 +18,9 @@ std::string describeExtent(const Index3& extent) {
 
 void checkShape(Runtime& runtime, const Launch& launch) {
   const auto fail = [&](std::string message, std::string help) {
-    runtime.fail(cudaErrorInvalidConfiguration, FindingKind::InvalidLaunch, std::move(message), std::move(help));
+    // As CUDA 13 does on an H200. HIP, and CUDA before 13, have a code of their own for it.
+    runtime.fail(runtime.device.profile.isAmd ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue,
+                 FindingKind::InvalidLaunch, std::move(message), std::move(help));
   };
   const auto [gridX, gridY, gridZ] = launch.grid;
   if (gridX == 0 || gridY == 0 || gridZ == 0) {
@@ -47,7 +49,7 @@ void checkResources(Runtime& runtime, const Launch& launch, std::size_t dynamicL
   const Kernel& kernel = *launch.kernel;
   const auto threads = static_cast<int>(volume(launch.block));
   if (kernel.maxThreads != 0 && volume(launch.block) > kernel.maxThreads) {
-    runtime.fail(cudaErrorLaunchOutOfResources, FindingKind::InvalidLaunch,
+    runtime.fail(cudaErrorInvalidValue, FindingKind::InvalidLaunch,
                  fmt::format("the block has {} threads, but {} has __launch_bounds__({})", threads, kernel.name,
                              kernel.maxThreads),
                  "launch no more threads than the bound, or raise it");
