@@ -58,7 +58,7 @@ struct Launch {
   std::uint64_t dynamicSharedBytes = 0, stream = 0;
   std::string device;
   std::uint64_t warpSize = 0;
-  std::uint64_t mostBytesReadByAThread = 0;
+  std::uint64_t mostBytesReadByAThread = 0, bytesPrinted = 0;
   bool counted = false;  // Without it, only bytesRead and bytesWritten are set among the counters.
   Counters counters;
   std::optional<Occupancy> occupancy;

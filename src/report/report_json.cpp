@@ -116,6 +116,7 @@ Launch readLaunch(const json& object) {
   launch.device = text(object, "device");
   launch.warpSize = count(object, "warp_size");
   launch.mostBytesReadByAThread = count(object, "most_bytes_read_by_a_thread");
+  launch.bytesPrinted = count(object, "bytes_printed");
   launch.counted = object.contains("global_load_requests");
   launch.counters = readCounters(object);
   launch.occupancy = readOccupancy(field(object, "occupancy"));

@@ -1,6 +1,7 @@
 // The bytes that a piece of queued work touched, for finding races between streams and with the host.
 #pragma once
 
+#include <tuple>
 #include <vector>
 
 #include "checks/race.h"
@@ -20,11 +21,16 @@ class PageBytes {
   std::array<std::uint64_t, watchedPageBytes / 64> words{};
 };
 
+// With whom an access may overlap.
+enum class Sharing : std::uint8_t { Nobody, OtherKernels, HostToo };
+
 struct Touch {
   SiteId site = noSite;  // None for a copy, or for the host.
   bool writes = false;
-  bool isAtomic = false;
+  Sharing sharing = Sharing::Nobody;
   PageBytes bytes;
+
+  [[nodiscard]] auto kind() const { return std::tuple(site, writes, sharing); }
 };
 
 struct TouchedPage {

@@ -13,7 +13,10 @@ Location locate(const Job& job, const Touch& touch) {
   const Work& work = job.work;
   const std::string who = work.kind == WorkKind::Kernel ? work.name : "this " + work.name;
   const std::string stream = job.stream == 0 ? "the default stream" : fmt::format("stream {}", job.stream);
-  const std::string_view verb = work.kind == WorkKind::Free ? "frees" : touch.writes ? "writes" : "reads";
+  const std::string_view verb = work.kind == WorkKind::Allocate ? "allocates"
+                                : work.kind == WorkKind::Free   ? "frees"
+                                : touch.writes                  ? "writes"
+                                                                : "reads";
   return {touch.site != noSite ? Place{touch.site} : work.place, fmt::format("{}, in {}, {} it", who, stream, verb)};
 }
 
@@ -72,8 +75,7 @@ std::vector<Finding> StreamOrder::check(Job& job) {
     for (const Touch& touch : touched.touches) {
       const Visit visit{&job, touch};
       for (const HostVisit& host : hostVisits[key]) {
-        // A flag that the kernel accesses atomically is meant for the host to use meanwhile.
-        if (host.pending[job.slot] && (host.writes || touch.writes) && !touch.isAtomic &&
+        if (host.pending[job.slot] && (host.writes || touch.writes) && touch.sharing != Sharing::HostToo &&
             touch.bytes.contains(host.byte) && reported.insert({noSite, noSite, host.place.hostStack}).second) {
           findings.push_back(withHost(key, host, visit));
         }
@@ -83,8 +85,8 @@ std::vector<Finding> StreamOrder::check(Job& job) {
         if (earlier.job == &job) return false;
         // A visit that this one repeats, and comes after, can race with nothing that this one does not.
         if (job.before[earlier.job->slot])
-          return touch.writes >= other.writes && touch.isAtomic <= other.isAtomic && touch.bytes == other.bytes;
-        if ((touch.writes || other.writes) && !(touch.isAtomic && other.isAtomic) &&
+          return touch.writes >= other.writes && touch.sharing <= other.sharing && touch.bytes == other.bytes;
+        if ((touch.writes || other.writes) && std::min(touch.sharing, other.sharing) == Sharing::Nobody &&
             touch.bytes.firstInCommon(other.bytes) != watchedPageBytes &&
             reported.insert({touch.site, other.site, earlier.job->work.place.hostStack}).second) {
           findings.push_back(betweenStreams(key, earlier, visit));

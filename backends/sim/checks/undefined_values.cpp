@@ -136,8 +136,12 @@ OriginId originOfByte(const Access& access, int lane, std::size_t byte) {
   return originAt(access.step, lane, FindingKind::Uninitialized, [&](Finding& finding) {
     const Region& region = access.region;
     const auto offset = static_cast<std::int64_t>(access.offsets[lane] + byte);
-    finding.message =
-        fmt::format("{} is used before anything has been written to it", describeElement(region, offset, access.bytes));
+    // A struct is copied in pieces on one line, and the piece that is used later may be another than this one.
+    const bool isStruct =
+        region.allocation == nullptr && region.type != nullptr && region.type->kind == DataType::Kind::Struct;
+    const std::string element =
+        isStruct ? fmt::format("a member of `{}`", region.name) : describeElement(region, offset, access.bytes);
+    finding.message = fmt::format("{} is used before anything has been written to it", element);
     finding.locations[0].label = access.step.threadName(lane) + " reads it here";
     finding.help = helpFor(region);
     if (region.kind != RegionKind::Local) finding.notes = {describeRegion(region, access.bytes)};

@@ -52,8 +52,7 @@ void Buffer::forgetAccesses() {
 void Buffer::addTo(Footprint& footprint) {
   std::ranges::sort(pages, {}, [](const auto& page) { return page->number; });
   for (const auto& page : pages) {
-    std::ranges::sort(page->touches, {},
-                      [](const Touch& touch) { return std::tuple(touch.site, touch.writes, touch.isAtomic); });
+    std::ranges::sort(page->touches, {}, &Touch::kind);
     footprint.push_back({allocation.begin, page->number, std::move(page->touches)});
   }
 }

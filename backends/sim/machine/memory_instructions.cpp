@@ -45,15 +45,19 @@ void forEachPage(const Access& access, Visit visit) {
   }
 }
 
+// A volatile flag is how a kernel talks to the host. An atomic is for other threads, unless it is one for the system.
+Sharing sharingOf(const Instruction& instruction) {
+  if (instruction.strength < Strength::Volatile) return Sharing::Nobody;
+  return instruction.opcode != Opcode::Atomic || instruction.isSystemWide ? Sharing::HostToo : Sharing::OtherKernels;
+}
+
 void markTouched(const Access& access, BufferPage& page, LaneMask lanes) {
   const Instruction& instruction = access.step.instruction;
-  const std::tuple kind(access.step.site(), instruction.opcode != Opcode::Load,
-                        instruction.strength >= Strength::Volatile);
-  auto touch = std::ranges::find(
-      page.touches, kind, [](const Touch& known) { return std::tuple(known.site, known.writes, known.isAtomic); });
-  if (touch == page.touches.end()) {
-    touch = page.touches.insert(touch, {std::get<0>(kind), std::get<1>(kind), std::get<2>(kind), {}});
-  }
+  const SiteId site = access.step.site();
+  const bool writes = instruction.opcode != Opcode::Load;
+  const Sharing sharing = sharingOf(instruction);
+  auto touch = std::ranges::find(page.touches, std::tuple(site, writes, sharing), &Touch::kind);
+  if (touch == page.touches.end()) touch = page.touches.insert(touch, {site, writes, sharing, {}});
   forEachLane(lanes, [&](int lane) { touch->bytes.insert(access.offsets[lane] % watchedPageBytes, access.bytes); });
 }
 

@@ -18,6 +18,7 @@ enum class WorkKind : std::uint8_t {
   CopyOnHost,
   Memset,
   HostFunction,
+  Allocate,
   Free,
   Marker
 };

@@ -146,6 +146,7 @@ struct Instruction {
   bool isSigned = false;
   bool resultUsed = false;
   bool isTestOrSet = false;
+  bool isSystemWide = false;
   bool plainWidth = false;  // A shuffle's segment is a width, and not PTX's packed clamp.
   std::uint32_t object = 0;
   std::int64_t offset = 0;

@@ -128,6 +128,12 @@ cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
     // The pool would reuse what earlier calls have freed.
     if (bytes > freeDeviceBytes(runtime.device)) runtime.synchronize(runtime.stream(stream));
     allocateInto(runtime, pointer, MemoryKind::Device, bytes);
+    // The buffer exists from this point of its stream on, so other streams must wait for that too.
+    const auto arrive = [&runtime, address = addressOf(*pointer)](Job& job) {
+      const Allocation* buffer = runtime.device.memory.containing(address);
+      if (job.mayOverlap && buffer != nullptr) addRange(job.footprint, *buffer, address, buffer->bytes, true);
+    };
+    runtime.submit(runtime.stream(stream), {WorkKind::Allocate, "allocation", currentHostPlace(), arrive, {}, bytes});
   });
 }
 

@@ -62,8 +62,9 @@ std::optional<bool> HostGuard::openPage(Address address) {
 
 void HostGuard::touchBeforeSystemCall(const void* buffer, std::size_t bytes, bool writes) {
   const auto begin = reinterpret_cast<Address>(buffer);
-  if (begin < lowest || begin >= highest) return;
-  for (Address at = begin; at < std::min(begin + bytes, highest.load()); at = pageOf(at) + hostPageBytes()) {
+  const bool isOnDevice = begin >= firstDeviceAddress;
+  if (!isOnDevice && (begin < lowest || begin >= highest)) return;
+  for (Address at = begin; at < begin + bytes && (isOnDevice || at < highest); at = pageOf(at) + hostPageBytes()) {
     auto* byte = reinterpret_cast<volatile char*>(at);
     const char value = *byte;
     if (writes) *byte = value;

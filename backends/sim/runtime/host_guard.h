@@ -19,7 +19,8 @@ class HostGuard {
   // Lets a faulting access through. Returns whether it must be a write, or nothing if the page is not guarded.
   std::optional<bool> openPage(Address address);
 
-  // A system call fails on a closed page where an instruction would fault, so its buffer is touched first.
+  // A system call fails on a closed page, or a device pointer, where an instruction would fault, so its buffer is
+  // touched first.
   static void touchBeforeSystemCall(const void* buffer, std::size_t bytes, bool writes);
 
  private:

@@ -174,6 +174,7 @@ void Reporter::reportLaunch(const Launch& launch, const LaunchResult& result, in
              {"stream", stream},
              {"device", device.profile.key},
              {"warp_size", device.profile.warpSize},
+             {"bytes_printed", result.output.size()},
              {"bytes_read", result.traffic.bytesRead},
              {"bytes_written", result.traffic.bytesWritten},
              {"most_bytes_read_by_a_thread", result.traffic.mostBytesReadByAThread}};
@@ -185,8 +186,9 @@ void Reporter::reportLaunch(const Launch& launch, const LaunchResult& result, in
 }
 
 void Reporter::reportJob(const Job& job) {
-  static constexpr std::string_view kinds[] = {"kernel",       "copy-to-device", "copy-to-host",  "copy-on-device",
-                                               "copy-on-host", "memset",         "host-function", "free"};
+  static constexpr std::string_view kinds[] = {"kernel",         "copy-to-device", "copy-to-host",
+                                               "copy-on-device", "copy-on-host",   "memset",
+                                               "host-function",  "allocate",       "free"};
   if (file < 0 || !device.settings.pictures) return;
   const Work& work = job.work;
   json entry{{"id", job.id},        {"kind", kinds[static_cast<int>(work.kind)]},
