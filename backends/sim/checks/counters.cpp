@@ -120,7 +120,7 @@ void countInstruction(const Step& step) {
   if (opcode == Opcode::Barrier || opcode == Opcode::PartialBarrier || opcode == Opcode::GridBarrier)
     ++counters[Counter::Barriers];
   if (opcode == Opcode::Texture) counters[Counter::TextureFetches] += lanes;
-  if (opcode == Opcode::Collective && instruction.modeAs<CollectiveKind>() < CollectiveKind::Sync) {
+  if (opcode == Opcode::Collective && isShuffle(instruction.modeAs<CollectiveKind>())) {
     ++counters[Counter::Shuffles];
   }
   const bool accessesFrame = opcode == Opcode::LoadFrame || opcode == Opcode::StoreFrame;

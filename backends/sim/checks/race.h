@@ -3,6 +3,7 @@
 
 #include "checks/access_log.h"
 #include "machine/pages.h"
+#include "ptx/round_up.h"
 
 namespace gpulab::sim {
 
@@ -23,7 +24,7 @@ class RaceShadow {
 
   // Returns whether a log took the access. If not, the cells are up to date.
   bool log(const Access& access, LaneMask lanes, bool writes);
-  [[nodiscard]] std::size_t cellCount() const { return (bytes + 15) / 16 * 16 >> cellBits; }
+  [[nodiscard]] std::size_t cellCount() const { return roundUp(bytes, 16) >> cellBits; }
   void splitIntoBytes(Arena& arena);
 
   std::size_t bytes;

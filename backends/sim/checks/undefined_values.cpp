@@ -159,11 +159,11 @@ void followUndefinedValues(const Step& step) {
   const Opcode opcode = instruction.opcode;
   if (opcode == Opcode::Compute || opcode == Opcode::Copy) return propagate(step);
 
-  const bool isShuffle = opcode == Opcode::Collective && instruction.modeAs<CollectiveKind>() < CollectiveKind::Sync;
+  const bool shuffles = opcode == Opcode::Collective && isShuffle(instruction.modeAs<CollectiveKind>());
   const bool hasAddress = opcode == Opcode::Load || opcode == Opcode::Store || opcode == Opcode::Atomic;
   for (std::size_t at = 0; at < instruction.sources().size(); ++at) {
     const bool onlyCopied =
-        opcode == Opcode::StoreFrame || (opcode == Opcode::Store && at > 0) || (isShuffle && at == 1);
+        opcode == Opcode::StoreFrame || (opcode == Opcode::Store && at > 0) || (shuffles && at == 1);
     if (onlyCopied) continue;
     checkUse(step, step.source(at),
              opcode == Opcode::Branch ? "it decides this condition"
@@ -171,7 +171,7 @@ void followUndefinedValues(const Step& step) {
                                       : "it is used here");
   }
   // A shuffle's result may be the register that it has yet to read.
-  for (const Operand& result : instruction.results().subspan(isShuffle ? 1 : 0)) markDefined(step, result, step.lanes);
+  for (const Operand& result : instruction.results().subspan(shuffles ? 1 : 0)) markDefined(step, result, step.lanes);
 }
 
 void noteUndefinedLoad(const Access& access, LaneMask lanes, int element) {

@@ -13,7 +13,7 @@ void reportLanesOutsideMask(const Step& step, LaneMask strangers) {
   const bool assumes32Lanes = lane >= laneGroup && mask >> laneGroup == 0;
   const bool staysWithin32 =
       kind == CollectiveKind::Sync ||
-      (kind < CollectiveKind::Sync && (!step.instruction.plainWidth || step.get(step.source(3), lane) <= laneGroup));
+      (isShuffle(kind) && (!step.instruction.plainWidth || step.get(step.source(3), lane) <= laneGroup));
   const bool harmless = assumes32Lanes && staysWithin32;
   Finding* finding = step.report(FindingKind::WarpMask, strangers, harmless ? Severity::Warning : Severity::Error);
   if (finding == nullptr) return;

@@ -5,6 +5,7 @@
 #include "checks/barriers.h"
 #include "machine/collectives.h"
 #include "machine/interpreter.h"
+#include "ptx/round_up.h"
 
 namespace gpulab::sim {
 namespace {
@@ -105,7 +106,7 @@ Frame& Block::enterFunction(const Function& function, LaneMask lanes) {
   frame.firstObject = 0;
   frame.lanes = lanes;
   frame.registers.resize(std::max(frame.registers.size(), function.registerBytes / sizeof(LaneStorage)));
-  frame.localStride = (function.frameBytes + 15) / 16 * 16;
+  frame.localStride = roundUp(function.frameBytes, 16);
   frame.locals.assign(frame.localStride * warpSize, std::byte{0});
   frame.localState.assign(frame.localStride * warpSize, neverWritten);
   frame.undefined.inUse = false;

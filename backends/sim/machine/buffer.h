@@ -68,7 +68,6 @@ class Buffer {
   void restore();
   void forgetAccesses();
   void addTo(Footprint& footprint);
-  [[nodiscard]] bool wasWritten() const { return use == BufferUse::Watched; }
 
   Allocation& allocation;
 

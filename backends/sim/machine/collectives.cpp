@@ -14,8 +14,6 @@ struct Outcome {
   UndefinedWord undefined;
 };
 
-bool isShuffle(CollectiveKind kind) { return kind < CollectiveKind::Sync; }
-
 // The lane that a shuffle reads from, or nothing if that lies outside the lane's segment.
 std::optional<int> shuffleSource(const Step& step, int lane) {
   const auto kind = step.instruction.modeAs<CollectiveKind>();

@@ -4,6 +4,7 @@
 
 #include "checks/bad_addresses.h"
 #include "checks/undefined_values.h"
+#include "ptx/round_up.h"
 
 namespace gpulab::sim {
 namespace {
@@ -21,7 +22,7 @@ class Arguments {
   // Zero once they run out, which the compiler has warned of.
   template <class Value>
   Value next() {
-    address = (address + sizeof(Value) - 1) / sizeof(Value) * sizeof(Value);
+    address = roundUp(address, sizeof(Value));
     const std::size_t offset = address - region.begin;
     address += sizeof(Value);
     ++count;

@@ -4,6 +4,8 @@
 #include <array>
 #include <climits>
 
+#include "ptx/round_up.h"
+
 namespace gpulab::sim {
 namespace {
 
@@ -103,11 +105,6 @@ constexpr std::array<DeviceProfile, 5> profiles{{
      1590000, 5001000,     256,     4 << 20,  3,  //
      1024,    16,          65536,   64 << 10, 48 << 10, 64 << 10, 0,  256},
 }};
-
-template <class Number>
-Number roundUp(Number value, Number step) {
-  return (value + step - 1) / step * step;
-}
 
 // Both vendors split a multiprocessor's registers among four schedulers, and hand them out eight at a time.
 int blocksByRegisters(const DeviceProfile& profile, int blockWarps, int registers) {

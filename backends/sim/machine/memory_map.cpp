@@ -4,6 +4,8 @@
 
 #include <new>
 
+#include "ptx/round_up.h"
+
 namespace gpulab::sim {
 namespace {
 
@@ -17,7 +19,7 @@ std::size_t gapAfter(Address address) {
   return used < third ? widestGap : used < 2 * third ? 1 << 30 : 1 << 22;
 }
 
-std::size_t wholePages(std::size_t bytes) { return (bytes + hostPageBytes() - 1) & ~(hostPageBytes() - 1); }
+std::size_t wholePages(std::size_t bytes) { return roundUp(bytes, hostPageBytes()); }
 
 std::byte* mapWithGuards(std::size_t bytes, std::size_t guardBytes) {
   void* reserved =
@@ -46,7 +48,7 @@ Address MemoryMap::findDeviceRange(std::size_t bytes) {
   for (int wraps = 0; wraps < 2;) {
     const std::size_t gap = gapAfter(nextDeviceAddress);
     const Address begin = nextDeviceAddress;
-    const Address end = (begin + bytes + 2 * gap - 1) / gap * gap;
+    const Address end = roundUp(begin + bytes + gap, gap);
     if (end > lastDeviceAddress) {
       nextDeviceAddress = firstDeviceAddress;
       ++wraps;
@@ -72,7 +74,7 @@ Allocation& MemoryMap::insert(MemoryKind kind, Address begin, std::size_t bytes,
 
 Allocation& MemoryMap::allocate(MemoryKind kind, std::size_t bytes, const Place& place) {
   if (kind < MemoryKind::Managed) {
-    const std::size_t padded = (bytes + 15) / 16 * 16;
+    const std::size_t padded = roundUp(bytes, 16);
     Pages storage = allocatePages(2 * padded);
     Allocation& allocation = insert(kind, findDeviceRange(bytes), bytes, place);
     allocation.data = storage.get();

@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "ptx/round_up.h"
+
 namespace gpulab::sim {
 namespace {
 
@@ -45,7 +47,7 @@ bool isMappedOnHost(const void* address) {
 }
 
 std::byte* Arena::take(std::size_t bytes) {
-  bytes = (bytes + 63) / 64 * 64;
+  bytes = roundUp(bytes, 64);
   if (chunksInUse == 0 || taken + bytes > chunkBytes) {
     if (chunksInUse++ == chunks.size()) {
       chunks.push_back(allocatePages(chunkBytes));

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "ptx/flow_graph.h"
+#include "ptx/round_up.h"
 
 namespace gpulab::sim {
 namespace {
@@ -137,7 +138,7 @@ void placeObjects(Function& function) {
     LocalObject& object = function.objects[at];
     if (!used[at]) object.bytes = 0;
     object.offset = scopeBytes[object.callScope];
-    scopeBytes[object.callScope] += (object.bytes + 7) / 8 * 8;
+    scopeBytes[object.callScope] += roundUp(object.bytes, 8);
   }
   for (LocalObject& object : function.objects) {
     if (object.callScope != 0) object.offset += scopeBytes[0];

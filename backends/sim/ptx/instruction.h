@@ -95,6 +95,8 @@ enum class CollectiveKind : std::uint8_t {
   Xor,
 };
 
+constexpr bool isShuffle(CollectiveKind kind) { return kind < CollectiveKind::Sync; }
+
 // What an access may overlap with, without a race.
 enum class Strength : std::uint8_t {
   Plain,

@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "ptx/decoder.h"
+#include "ptx/round_up.h"
 
 namespace gpulab::sim {
 namespace {
@@ -16,10 +17,6 @@ namespace {
 // Written by the compile script.
 constexpr std::string_view optimizedMarker = "\n// gpulab: optimized\n";
 constexpr std::string_view commentMarker = "\n// gpulab: ";
-
-std::size_t alignUp(std::size_t value, std::size_t alignment) {
-  return (value + alignment - 1) / alignment * alignment;
-}
 
 // "void sum<4>(float*, int)" becomes "sum<4>".
 std::string plainKernelName(std::string_view mangled) {
@@ -54,7 +51,7 @@ void readScriptComments(SourceUnit& unit) {
 
 // ptxas needs a few registers besides the live values, and gives none of these kernels fewer than 16.
 int estimateRegisters(int liveValues, std::uint32_t maxThreads) {
-  const int limit = maxThreads == 0 ? 255 : std::min(255, 65536 / static_cast<int>(alignUp(maxThreads, 128)) / 8 * 8);
+  const int limit = maxThreads == 0 ? 255 : std::min(255, 65536 / static_cast<int>(roundUp(maxThreads, 128)) / 8 * 8);
   return std::clamp(liveValues + 4, 16, std::max(limit, 16));
 }
 
@@ -71,7 +68,7 @@ void noteInstructions(const Function& function, Kernel& kernel) {
 void addSharedArray(const Symbol& symbol, Kernel& kernel) {
   const std::size_t number = symbol.address >> sharedSlotBits;
   kernel.sharedArrays.resize(std::max(kernel.sharedArrays.size(), number + 1));
-  const std::size_t offset = alignUp(kernel.staticSharedBytes, symbol.variable->alignment);
+  const std::size_t offset = roundUp(kernel.staticSharedBytes, symbol.variable->alignment);
   kernel.sharedArrays[number] = {&symbol, offset};
   if (number != 0) kernel.staticSharedBytes = offset + symbol.variable->bytes;
 }
@@ -97,7 +94,7 @@ std::vector<KernelParameter> layOutParameters(const ParsedFunction& kernel) {
   std::vector<KernelParameter> parameters;
   std::size_t end = 0;
   for (const ParsedVariable& parameter : std::span(kernel.locals).first(kernel.parameterCount)) {
-    parameters.push_back({{}, alignUp(end, parameter.alignment), parameter.bytes});
+    parameters.push_back({{}, roundUp(end, parameter.alignment), parameter.bytes});
     end = parameters.back().offset + parameter.bytes;
   }
   return parameters;
@@ -261,7 +258,7 @@ const Kernel* Program::kernel(const SourceUnit& unit, std::string_view name, Bui
   }
   kernel.sharedArrays.resize(1);
   collectUses(*symbol, kernel);
-  kernel.sharedArrays[0].offset = alignUp(kernel.staticSharedBytes, 16);
+  kernel.sharedArrays[0].offset = roundUp(kernel.staticSharedBytes, 16);
   kernel.entry = &declare(*symbol, build);
 
   const auto measured = symbol->unit->ptxasRegisters.find(name);

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "checks/describe.h"
+#include "ptx/round_up.h"
 #include "runtime/make_work.h"
 
 using namespace gpulab::sim;
@@ -111,7 +112,7 @@ cudaError_t cudaMalloc(void** pointer, size_t bytes) {
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t rowBytes, size_t rows) {
   return runApiCall([&](Runtime& runtime) {
     require(pitch != nullptr);
-    *pitch = (rowBytes + pitchAlignment - 1) / pitchAlignment * pitchAlignment;
+    *pitch = roundUp(rowBytes, pitchAlignment);
     std::size_t bytes = 0;
     require(*pitch >= rowBytes && !__builtin_mul_overflow(*pitch, rows, &bytes), cudaErrorMemoryAllocation);
     allocateInto(runtime, pointer, MemoryKind::Device, bytes);
