@@ -36,6 +36,10 @@ include(cmake/Stage.cmake)
 include(cmake/Backends.cmake)
 
 gpulab_stage(src/gpu include/gpu *)
+find_package(fmt 8 QUIET)
+if(fmt_FOUND) # The layer alone needs no library.
+  add_subdirectory(src/language EXCLUDE_FROM_ALL)
+endif()
 gpulab_add_backends()
 include(cmake/Package.cmake)
 

@@ -17,7 +17,7 @@ endfunction()
 # Installs a file of the build tree at the same place under the prefix.
 function(gpulab_install_staged path)
   cmake_path(GET path PARENT_PATH destination)
-  if(path MATCHES "/(compile|probe)$")
+  if(path MATCHES "/(compile|probe|build-lab)$")
     install(PROGRAMS "${PROJECT_BINARY_DIR}/${path}" DESTINATION "${destination}")
   else()
     install(FILES "${PROJECT_BINARY_DIR}/${path}" DESTINATION "${destination}")

@@ -8,7 +8,7 @@ function(gpulab_add_sim_part name optimization)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} SYSTEM PUBLIC include)
-  target_link_libraries(${name} PUBLIC gpulab_sim_arithmetic fmt::fmt Threads::Threads)
+  target_link_libraries(${name} PUBLIC gpulab_sim_arithmetic gpulab_language Threads::Threads)
   target_compile_options(${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:${optimization}>)
   set_target_properties(${name} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
                                            UNITY_BUILD ${GPULAB_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)

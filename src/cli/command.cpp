@@ -4,10 +4,14 @@
 #include <algorithm>
 #include <iostream>
 
+#include "language/language.h"
+
 namespace gpulab::cli {
 
 Command Command::subcommand(const std::string& name, const std::string& summary) {
-  return {*app_.add_subcommand(name, summary), chosenAction_, programArguments_};
+  Command command(*app_.add_subcommand(name, summary), chosenAction_, programArguments_);
+  command.choice("--lang", {"en", "zh"}, setLanguage, tr("Language (default: the locale's)"));
+  return command;
 }
 
 void Command::argument(const std::string& name, std::string& value, const std::string& help) {

@@ -12,13 +12,12 @@ namespace {
 struct HintArguments {
   std::string lab;
   size_t level = 1;
-  std::string language;
 };
 
 int hint(const HintArguments& given) {
   course::Lab lab = course::findLab(course::loadCourse(course::labsFolder()), given.lab);
   for (size_t i = 0; i < std::min(given.level, lab.hints.size()); ++i) {
-    std::string text = fmt::format("{}/{}: {}", i + 1, lab.hints.size(), lab.hints[i].in(given.language));
+    std::string text = fmt::format("{}/{}: {}", i + 1, lab.hints.size(), lab.hints[i].in(language()));
     for (const std::string& line : report::wrapped(text, report::terminalWidth)) fmt::print("{}\n", line);
   }
   if (lab.hints.empty()) fmt::print("{} has no hints.\n", lab.name);
@@ -34,7 +33,6 @@ void addHintCommand(Command& gpulab) {
   command.argument("LAB", given->lab, "The lab");
   command.number(
       "--level", 1, 99, [given](double level) { given->level = static_cast<size_t>(level); }, "How many (default: 1)");
-  addLanguageOption(command, given->language);
   command.action([given] { return hint(*given); });
 }
 

@@ -10,19 +10,18 @@ namespace {
 
 struct ListArguments {
   bool json = false;
-  std::string language;
 };
 
 int list(const ListArguments& given) {
   std::vector<course::Lab> labs = course::loadCourse(course::labsFolder());
   if (given.json) {
-    fmt::print("{}", course::catalogueJson(labs, given.language));
+    fmt::print("{}", course::catalogueJson(labs, language()));
     return 0;
   }
   std::string chapter;
   for (const course::Lab& lab : labs) {
-    if (std::exchange(chapter, lab.chapter) != lab.chapter) fmt::print("{}\n", chapter);
-    fmt::print("  {:<20} {}\n", lab.name, lab.title.in(given.language));
+    if (std::exchange(chapter, lab.chapter.en) != lab.chapter.en) fmt::print("{}\n", lab.chapter.in(language()));
+    fmt::print("  {:<20} {}\n", lab.name, lab.title.in(language()));
   }
   return 0;
 }
@@ -33,7 +32,6 @@ void addListCommand(Command& gpulab) {
   auto given = std::make_shared<ListArguments>();
   Command command = gpulab.subcommand("list", "List the labs, in order");
   command.flag("--json", given->json, "Print JSON");
-  addLanguageOption(command, given->language);
   command.action([given] { return list(*given); });
 }
 

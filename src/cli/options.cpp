@@ -32,17 +32,6 @@ void addCheckOptions(Command& command, course::CheckOptions& options) {
       "Seconds that one call of the function may take");
 }
 
-void addLanguageOption(Command& command, std::string& language) {
-  language = "en";
-  for (const char* variable : {"LANG", "LC_MESSAGES", "LC_ALL"}) {  // The last that is set wins.
-    const char* locale = std::getenv(variable);
-    if (locale != nullptr && *locale != '\0') language = std::string_view(locale).starts_with("zh") ? "zh" : "en";
-  }
-  command.choice(
-      "--lang", {"en", "zh"}, [&](const std::string& chosen) { language = chosen; },
-      "Language (default: the locale's)");
-}
-
 void ReportOption::addTo(Command& command) {
   command.option("--report", "OUT.json", file_, "Also write a JSON report");
 }

@@ -13,9 +13,6 @@ void addTargetOptions(Command& command, course::TargetOptions& options);
 // Also draws the seed that serves when none is given.
 void addCheckOptions(Command& command, course::CheckOptions& options);
 
-// "en" or "zh": the locale's, unless --lang is given.
-void addLanguageOption(Command& command, std::string& language);
-
 // --report FILE
 class ReportOption {
  public:

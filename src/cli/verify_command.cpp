@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/print.h"
-#include "course/installation.h"
 #include "course/verify.h"
 
 namespace gpulab::cli {
@@ -14,12 +13,17 @@ struct VerifyArguments {
 };
 
 void printClaim(const course::Claim& claim) {
+  if (claim.skipped) {
+    fmt::print("{}  {}\n", tr("skip"), claim.statement);
+    for (const std::string& note : claim.evidence->notes) fmt::print("      {}\n", note);
+    return;
+  }
   printVerdictLine(claim.holds, claim.statement);
   if (!claim.holds && claim.evidence) printLabOutcome(*claim.evidence);
 }
 
 int verify(const VerifyArguments& given) {
-  course::Lab lab = course::findLab(course::loadCourse(course::labsFolder()), given.lab);
+  course::Lab lab = course::openLab(given.lab);
   return course::verifyLab(lab, course::chooseTarget(given.target), given.check, printClaim) ? 0 : 1;
 }
 
@@ -29,7 +33,7 @@ void addVerifyCommand(Command& gpulab) {
   auto given = std::make_shared<VerifyArguments>();
   Command command =
       gpulab.subcommand("verify", "Prove that a lab passes its solutions, and fails its starter and mistakes");
-  command.argument("LAB", given->lab, "The lab");
+  command.argument("LAB", given->lab, tr("The lab's name, or its folder"));
   addTargetOptions(command, given->target);
   addCheckOptions(command, given->check);
   command.flag("--sanitize", given->check.sanitize, "On an NVIDIA GPU, also run the solutions under compute-sanitizer");

@@ -34,7 +34,7 @@ class Bench {
   // The first of the lab's baselines that builds here, else its solution.
   std::pair<std::string, std::vector<harness::CaseResult>> timeBaseline(std::vector<std::string>& notes) {
     for (const Baseline& baseline : lab_.baselines) {
-      if (baseline.backend != target_.backend) continue;
+      if (!baseline.backend.empty() && baseline.backend != target_.backend) continue;
       std::optional<Path> object = compiler_.compile(baseline.file, {});
       if (auto worker = object ? link(*object, baseline.libraries) : std::nullopt) {
         return {baseline.name, timeWorker(*worker)};
@@ -108,7 +108,9 @@ Outcome benchLab(const Lab& lab, const Path& file, const Target& target, const C
         "bench needs a GPU: the simulator's time says nothing about a GPU's. Without one, `gpulab profile` "
         "shows the memory traffic that decides a kernel's speed.");
   }
-  LabProgram program(lab, file, target, options);
+  CheckOptions resultOnly = options;
+  resultOnly.alsoSimulate = false;  // Slow code is worth timing too.
+  LabProgram program(lab, file, target, resultOnly);
   Outcome outcome = program.check(target);
   if (!outcome.passed()) return outcome;
   outcome.notes.clear();

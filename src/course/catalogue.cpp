@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "course/error.h"
+#include "course/installation.h"
 #include "course/libraries.h"
+#include "course/suggestion.h"
 #include "course/target.h"
 
 namespace gpulab::course {
@@ -21,19 +23,27 @@ void requireAmong(const TomlTable& table, const char* key, const std::vector<std
 
 Baseline readBaseline(const TomlTable& table, const Path& folder) {
   table.allowOnly({"name", "backend", "file", "libraries"});
-  Baseline baseline{table.string("name"), folder / table.string("file"), table.string("backend"),
-                    table.strings("libraries")};
-  requireAmong(table, "backend", {baseline.backend}, backendNames);
+  Baseline baseline{table.string("name"), folder / table.string("file"),
+                    table.has("backend") ? table.string("backend") : "", table.strings("libraries")};
+  if (table.has("backend")) requireAmong(table, "backend", {baseline.backend}, backendNames);
   if (!is_regular_file(baseline.file)) table.fail("file", "there is no file " + baseline.file.string());
   return baseline;
+}
+
+Translations readMessages(const TomlTable& languages) {
+  languages.allowOnly({"zh"});
+  TomlTable chinese = languages.table("zh");
+  Translations messages;
+  for (const std::string& english : chinese.keys()) messages[english] = chinese.string(english);
+  return messages;
 }
 
 }  // namespace
 
 Lab loadLab(const Path& folder, const std::vector<Limit>& courseLimits) {
   TomlTable file = TomlTable::load(folder / "lab.toml");
-  file.allowOnly(
-      {"format", "title", "concepts", "points", "needs", "allowed_libraries", "hints", "limits", "baselines"});
+  file.allowOnly({"format", "title", "concepts", "points", "needs", "allowed_libraries", "hints", "limits", "baselines",
+                  "messages"});
   Lab lab{.name = folder.filename(),
           .folder = folder,
           .title = file.text("title"),
@@ -46,6 +56,7 @@ Lab loadLab(const Path& folder, const std::vector<Limit>& courseLimits) {
   requireAmong(file, "allowed_libraries", lab.allowedLibraries, vendorLibraries);
   for (const TomlTable& hint : file.tables("hints")) lab.hints.push_back(hint.asText());
   for (const TomlTable& baseline : file.tables("baselines")) lab.baselines.push_back(readBaseline(baseline, folder));
+  if (file.has("messages")) lab.messages = readMessages(file.table("messages"));
   return lab;
 }
 
@@ -59,17 +70,39 @@ std::vector<Lab> loadCourse(const Path& labsFolder) {
     for (const std::string& name : chapter.strings("labs")) {
       if (std::ranges::count(labs, name, &Lab::name) > 0) chapter.fail("labs", fmt::format("`{}` comes twice", name));
       labs.push_back(loadLab(labsFolder / chapter.string("folder") / name, limits));
-      labs.back().chapter = chapter.string("name");
+      labs.back().chapter = chapter.text("name");
     }
   }
   return labs;
 }
 
 Lab findLab(const std::vector<Lab>& labs, const std::string& name) {
-  if (auto lab = std::ranges::find(labs, name, &Lab::name); lab != labs.end()) return *lab;
+  // A shell completes a lab's folder with a slash.
+  std::string plain = name.ends_with('/') ? name.substr(0, name.size() - 1) : name;
+  if (auto lab = std::ranges::find(labs, plain, &Lab::name); lab != labs.end()) return *lab;
   std::vector<std::string> names(labs.size());
   std::ranges::transform(labs, names.begin(), &Lab::name);
-  throw Error(fmt::format("there is no lab `{}`; the labs are {}", name, fmt::join(names, ", ")));
+  if (std::optional<std::string> meant = closestName(name, names)) {
+    throw Error(tr("there is no lab `{}`; did you mean `{}`?", name, *meant));
+  }
+  throw Error(tr("there is no lab `{}`; `gpulab list` shows the labs", name));
+}
+
+Lab loadOutsideLab(const Path& folder) {
+  requireFile(folder / "lab.toml");
+  Lab lab = loadLab(canonical(folder), readLimits(TomlTable::load(labsFolder() / "course.toml"), {}));
+  lab.isOutside = true;
+  lab.chapter = {"from your teacher", "老师布置的实验"};
+  return lab;
+}
+
+Lab openLab(const std::string& nameOrFolder, const Path& relativeTo) {
+  std::vector<Lab> labs = loadCourse(labsFolder());
+  bool isOurs = std::ranges::count(labs, nameOrFolder, &Lab::name) > 0;
+  Path folder = relativeTo / nameOrFolder;
+  bool isPath = nameOrFolder.find('/') < nameOrFolder.size() - 1;
+  if (!isOurs && (isPath || exists(folder / "lab.toml"))) return loadOutsideLab(folder.lexically_normal());
+  return findLab(labs, nameOrFolder);
 }
 
 }  // namespace gpulab::course

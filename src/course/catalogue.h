@@ -9,18 +9,19 @@
 
 namespace gpulab::course {
 
-// What `bench` compares with: a file that implements lab.h with a vendor's library.
+// What `bench` compares with: a file that implements lab.h with a vendor's library, or in the naive way.
 struct Baseline {
   std::string name{};
   Path file{};
-  std::string backend{};
+  std::string backend{};  // Empty for any.
   std::vector<std::string> libraries{};
 };
 
 struct Lab {
   std::string name{};
-  std::string chapter{};
+  Text chapter{};
   Path folder{};
+  bool isOutside = false;  // A teacher's own, which was not built with gpulab.
   Text title{};
   std::vector<std::string> concepts{};
   double points = 0;
@@ -29,6 +30,7 @@ struct Lab {
   std::vector<std::string> allowedLibraries{};
   std::vector<Limit> limits{};
   std::vector<Baseline> baselines{};
+  Translations messages{};  // The Chinese for its test's case names and messages.
 };
 
 Lab loadLab(const Path& folder, const std::vector<Limit>& courseLimits);
@@ -36,7 +38,13 @@ Lab loadLab(const Path& folder, const std::vector<Limit>& courseLimits);
 // In the course's order.
 std::vector<Lab> loadCourse(const Path& labsFolder);
 
-// Throws Error, with the labs' names, if there is none of this name.
+// Throws Error, with a suggestion, if there is none of this name.
 Lab findLab(const std::vector<Lab>& labs, const std::string& name);
+
+// A lab in any folder. The course's limits hold for it too.
+Lab loadOutsideLab(const Path& folder);
+
+// One of the course's labs by its name, or else a folder with a lab.toml. "./transpose" is always the folder.
+Lab openLab(const std::string& nameOrFolder, const Path& relativeTo = ".");
 
 }  // namespace gpulab::course

@@ -1,6 +1,6 @@
 #include "course/check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -31,7 +31,7 @@ void applyLimits(const Lab& lab, harness::CaseResult& result, report::SimReport&
     if (!broken) continue;
     result.verdict = harness::verdict::limit;
     result.call = call.description;
-    result.message = "the result is right, but " + broken->message;
+    result.message = tr("the result is right, but {}", broken->message);
     simulator.add(*broken);
     return;
   }
@@ -71,8 +71,8 @@ Outcome LabProgram::check(const Target& target) {
   if (!worker_) return outcome;
   if (target.isSimulator()) {
     explainWarpSize(outcome);
-  } else if (outcome.passed()) {
-    outcome.notes.emplace_back("a GPU hides races, and cannot apply the lab's limits; --backend sim checks both");
+  } else if (outcome.passed() && options_.alsoSimulate) {
+    addSimulatorVerdict(outcome);
   }
   return outcome;
 }
@@ -109,6 +109,36 @@ Outcome LabProgram::judge(const Target& target) {
     for (harness::CaseResult& result : sanitize(lab_, job, scratch_)) outcome.add(std::move(result));
   }
   return outcome;
+}
+
+// A GPU hides races and counts nothing, so what passed there goes through the simulator too.
+void LabProgram::addSimulatorVerdict(Outcome& outcome) {
+  auto leaveUnchecked = [&](const std::string& reason) {
+    std::vector<std::string> limits(lab_.limits.size());
+    std::ranges::transform(lab_.limits, limits.begin(), &Limit::name);
+    std::string named = limits.empty() ? "" : fmt::format(" ({})", fmt::join(limits, ", "));
+    outcome.leaveUnchecked(
+        tr("left unchecked: races and other bugs that a GPU hides, and how the result was "
+           "reached{}. That takes the simulator, but {}",
+           named, reason));
+  };
+  if (!isBuilt("sim")) return leaveUnchecked(tr("it is not installed; install clang, and build gpulab again"));
+
+  CheckOptions options = options_;
+  options.sanitize = false;
+  Outcome simulated = checkLab(lab_, file_, chooseTarget({.warpSize = outcome.target.warpSize}), options);
+  if (simulated.verdict == harness::verdict::compileError || simulated.verdict == harness::verdict::unsupported) {
+    return leaveUnchecked(tr("this file uses something that it lacks; --backend sim shows what"));
+  }
+  if (simulated.verdict == harness::verdict::hang) return leaveUnchecked(tr("this file takes too long there"));
+
+  outcome.simulator = simulated.simulator;
+  if (simulated.passed()) outcome.add({.name = tr("keeps the lab's limits, with no error, in the simulator")});
+  for (harness::CaseResult& result : simulated.cases) {
+    for (const std::string& note : result.unchecked) outcome.leaveUnchecked(note);
+    result.name = tr("in the simulator: {}", result.name);
+    if (!result.passed()) outcome.add(std::move(result));
+  }
 }
 
 void LabProgram::explainWarpSize(Outcome& outcome) {

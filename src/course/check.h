@@ -13,8 +13,9 @@ struct CheckOptions {
   std::uint64_t seed = 0;
   std::optional<double> timeoutSeconds{};  // Of one call.
   bool sanitize = false;
-  int counters = 0;       // As in Target::environment. A lab's limits turn them on when they need them.
-  bool askPtxas = false;  // For register counts, where nvcc is at hand. It takes a second or more.
+  bool alsoSimulate = true;  // After passing on a GPU, for the findings and limits.
+  int counters = 0;          // As in Target::environment. A lab's limits turn them on when they need them.
+  bool askPtxas = false;     // For register counts, where nvcc is at hand. It takes a second or more.
 };
 
 // A file, compiled and linked to the worker once, to be checked on any device of the target's backend.
@@ -30,6 +31,7 @@ class LabProgram {
  private:
   void build(const Target& target);
   Outcome judge(const Target& target);
+  void addSimulatorVerdict(Outcome& outcome);
   void explainWarpSize(Outcome& outcome);
 
   const Lab& lab_;

@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "language/language.h"
+
 namespace gpulab::course {
 
 // The call or the installation is at fault, never the student's program. The message names the cause and the next step.

@@ -39,6 +39,12 @@ void writeFile(const Path& file, std::string_view text) {
   throw Error(fmt::format("cannot write {}: {}", file.string(), cause));
 }
 
+void makeFolder(const Path& folder) {
+  std::error_code error;
+  create_directories(folder, error);
+  if (error) throw Error(tr("cannot make the folder {}: {}", folder.string(), error.message()));
+}
+
 ScratchFolder::ScratchFolder() {
   const char* chosen = std::getenv("TMPDIR");
   Path parent = fs::absolute(chosen != nullptr && *chosen != '\0' ? chosen : "/tmp");

@@ -15,6 +15,9 @@ std::string readFile(const Path& file);
 // A regular file gets all of the text or stays as it was.
 void writeFile(const Path& file, std::string_view text);
 
+// With its parents.
+void makeFolder(const Path& folder);
+
 // A temporary folder that removes itself.
 class ScratchFolder {
  public:

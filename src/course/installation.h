@@ -13,6 +13,8 @@ inline Path labsFolder() { return prefix() / "share/gpulab/labs"; }
 inline Path builtLabFolder(const std::string& lab) { return prefix() / "lib/gpulab/labs" / lab; }
 inline Path backendFolder(const std::string& backend) { return prefix() / "lib/gpulab" / backend; }
 
+inline bool isBuilt(const std::string& backend) { return exists(backendFolder(backend) / "probe"); }
+
 // What to put on the include path for <harness/...>.
 inline Path harnessFolder() { return prefix() / "share/gpulab/include"; }
 

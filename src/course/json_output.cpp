@@ -65,7 +65,7 @@ std::string catalogueJson(const std::vector<Lab>& labs, std::string_view languag
   json list = json::array();
   for (const Lab& lab : labs) {
     list.push_back({{"name", lab.name},
-                    {"chapter", lab.chapter},
+                    {"chapter", lab.chapter.en},
                     {"title", lab.title.in(language)},
                     {"concepts", lab.concepts},
                     {"points", lab.points},

@@ -3,25 +3,21 @@
 #include <fmt/core.h>
 
 #include "course/error.h"
-#include "course/installation.h"
+#include "course/gpu_turn.h"
+#include "course/lab_binaries.h"
 
 namespace gpulab::course {
-namespace {
 
-Path builtFile(const Lab& lab, const char* name) {
-  Path file = builtLabFolder(lab.name) / name;
-  if (!exists(file)) throw Error(fmt::format("{} is missing; build gpulab again with ./dev build", file.string()));
-  return file;
-}
-
-}  // namespace
-
-Path entriesObject(const Lab& lab) { return builtFile(lab, "entries.o"); }
+Path entriesObject(const Lab& lab) { return binariesOf(lab) / "entries.o"; }
 
 std::vector<harness::CaseResult> runJudge(const Lab& lab, const harness::Job& job, ScratchFolder& scratch) {
   Path jobFile = scratch.newPath("job.json");
-  writeFile(jobFile, harness::toJsonText(job));
-  harness::Finished finished = harness::runProcess({.command = {builtFile(lab, "judge"), jobFile},
+  harness::Job withMessages = job;
+  withMessages.translations = lab.messages;
+  writeFile(jobFile, harness::toJsonText(withMessages));
+  std::optional<GpuTurn> turn;
+  if (job.simulatorReport.empty()) turn.emplace(job.benchmark);
+  harness::Finished finished = harness::runProcess({.command = {binariesOf(lab) / "judge", jobFile},
                                                     .environment = {{"TMPDIR", scratch.path()}},
                                                     .outputLimit = std::size_t{1} << 30});
   harness::Results results =
@@ -30,6 +26,10 @@ std::vector<harness::CaseResult> runJudge(const Lab& lab, const harness::Job& jo
   if (results.fault.empty() && results.cases.empty() && !job.benchmark) results.fault = "its test.cpp has no case";
   if (!results.fault.empty()) {
     throw Error(fmt::format("the judge of {} failed, which is not your file's doing: {}", lab.name, results.fault));
+  }
+  for (harness::CaseResult& result : results.cases) {
+    auto name = lab.messages.find(result.name);
+    if (language() == "zh" && name != lab.messages.end()) result.name = name->second;
   }
   return results.cases;
 }

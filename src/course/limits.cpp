@@ -65,7 +65,7 @@ report::Finding describe(const Limit& limit, double value, const harness::CallRe
       .message = fmt::format("{}{} is {}, but this lab needs at {} {}", limit.counter,
                              limit.per.empty() ? "" : " / " + limit.per, report::decimal(value),
                              tooHigh ? "most" : "least", report::decimal(tooHigh ? *limit.atMost : *limit.atLeast)),
-      .help = limit.why.en,
+      .help = limit.why.in(language()),
       .notes = {fmt::format("this is the limit `{}`, in the call {}", limit.name, call.description)}};
   // Too little of a plain count is no one line's doing.
   bool isRatio = !report::counterValue({}, limit.counter);

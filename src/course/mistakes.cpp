@@ -1,39 +1,46 @@
 #include "course/mistakes.h"
 
 #include "course/toml_table.h"
+#include "language/language.h"
 #include "report/unicode.h"
 
 namespace gpulab::course {
 namespace {
 
-std::string withMistake(std::string source, const TomlTable& table) {
+// A file of its own, a change to the solution, or a change to such a file.
+std::string variantSource(const TomlTable& table, const Path& labFolder) {
+  std::string name = table.has("file") ? table.string("file") : "solution.cu";
+  // As TOML's own text is: UTF-8, with plain newlines.
+  std::string source = report::decodeSource(readFile(labFolder / name));
+  std::erase(source, '\r');
+  if (table.has("file") && !table.has("replace")) return source;
   std::string right = table.string("replace");
   size_t position = source.find(right);
-  if (position == std::string::npos) table.fail("replace", "solution.cu does not have this text");
+  if (position == std::string::npos) table.fail("replace", tr("{} does not have this text", name));
   if (source.find(right, position + 1) != std::string::npos) {
-    table.fail("replace", "solution.cu has this text more than once; quote more of it");
+    table.fail("replace", tr("{} has this text more than once; quote more of it", name));
   }
   return source.replace(position, right.size(), table.string("with"));
 }
 
 }  // namespace
 
-std::vector<Mistake> loadMistakes(const Path& labFolder) {
-  // As TOML's own text is: UTF-8, with plain newlines.
-  std::string solution = report::decodeSource(readFile(labFolder / "solution.cu"));
-  std::erase(solution, '\r');
-
+Variants loadVariants(const Path& labFolder) {
   TomlTable file = TomlTable::load(labFolder / "mistakes.toml");
-  file.allowOnly({"format", "mistakes"});
-  std::vector<Mistake> mistakes;
+  file.allowOnly({"format", "mistakes", "alternatives"});
+  Variants variants;
   for (const TomlTable& table : file.tables("mistakes")) {
-    table.allowOnly({"name", "replace", "with", "verdict", "says", "warp_size"});
+    table.allowOnly({"name", "file", "replace", "with", "verdict", "says", "warp_size"});
     double warpSize = table.has("warp_size") ? table.number("warp_size") : 32;
     if (warpSize != 32 && warpSize != 64) table.fail("warp_size", "`warp_size` must be 32 or 64");
-    mistakes.push_back({table.string("name"), withMistake(solution, table), table.string("verdict"),
-                        table.has("says") ? table.string("says") : "", static_cast<int>(warpSize)});
+    variants.mistakes.push_back({table.string("name"), variantSource(table, labFolder), table.string("verdict"),
+                                 table.has("says") ? table.string("says") : "", static_cast<int>(warpSize)});
   }
-  return mistakes;
+  for (const TomlTable& table : file.tables("alternatives")) {
+    table.allowOnly({"name", "file", "replace", "with"});
+    variants.alternatives.push_back({table.string("name"), variantSource(table, labFolder)});
+  }
+  return variants;
 }
 
 }  // namespace gpulab::course

@@ -16,6 +16,17 @@ struct Mistake {
   int warpSize;
 };
 
-std::vector<Mistake> loadMistakes(const Path& labFolder);
+// Another honest solution, which must pass.
+struct Alternative {
+  std::string name;
+  std::string source;
+};
+
+struct Variants {
+  std::vector<Mistake> mistakes;
+  std::vector<Alternative> alternatives;
+};
+
+Variants loadVariants(const Path& labFolder);
 
 }  // namespace gpulab::course

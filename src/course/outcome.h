@@ -1,6 +1,7 @@
 // What run, check and bench found. The command prints it, and --report stores it.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,6 +36,7 @@ struct Outcome {
   std::string compilerMessages{};
   report::SimReport simulator{};
   std::vector<std::string> notes{};
+  bool leftUnchecked = false;  // Some of the lab's lesson could not be judged here, and a note says so.
 
   std::optional<harness::Exit> programExit{};  // Of run.
 
@@ -49,7 +51,13 @@ struct Outcome {
   // 0 passed, 1 the program is at fault, 2 it needs what the simulator lacks.
   int exitStatus() const { return passed() ? 0 : verdict == harness::verdict::unsupported ? 2 : 1; }
 
+  void leaveUnchecked(const std::string& note) {
+    leftUnchecked = true;
+    if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+  }
+
   void add(harness::CaseResult result) {
+    for (const std::string& note : result.unchecked) leaveUnchecked(note);
     if (passed()) verdict = result.verdict;
     cases.push_back(std::move(result));
   }

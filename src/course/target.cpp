@@ -21,7 +21,7 @@ std::string withoutLastNewline(std::string text) {
 
 Target probe(const std::string& backend, const TargetOptions& options) {
   Path folder = backendFolder(backend);
-  if (!exists(folder / "probe")) {
+  if (!isBuilt(backend)) {
     std::string remedy = exists(folder / "missing") ? readFile(folder / "missing") : "Run ./dev build.";
     throw Error(fmt::format("this gpulab was built without the {} backend. {}", backend, withoutLastNewline(remedy)));
   }

@@ -33,21 +33,33 @@ bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options
     allHold = allHold && holds;
     onClaim({statement, holds, evidence});
   };
-  std::vector<Mistake> mistakes = loadMistakes(lab.folder);
+  // Code that ignores the lesson passes where the lesson cannot be judged.
+  auto claimFailure = [&](const std::string& statement, bool holds, const Outcome& outcome) {
+    if (outcome.passed() && outcome.leftUnchecked) return onClaim({statement, false, outcome, true});
+    claim(statement, holds, outcome);
+  };
+  auto [mistakes, alternatives] = loadVariants(lab.folder);
   claim(fmt::format("mistakes.toml has at least {} mistakes", fewestMistakes), mistakes.size() >= fewestMistakes, {});
 
   Outcome starter = checkLab(lab, lab.folder / "starter.cu", target, {.seed = options.seed});
-  claim("starter.cu compiles and fails", starter.exitStatus() == 1 && starter.verdict != harness::verdict::compileError,
-        starter);
+  claimFailure(tr("starter.cu compiles and fails"),
+               starter.exitStatus() == 1 && starter.verdict != harness::verdict::compileError, starter);
 
   std::vector<Target> devices = {target};
   if (target.isSimulator() && !target.options.warpSize && target.options.profile.empty()) {
     devices = {simulatorAt(32, target), simulatorAt(64, target)};
   }
-  std::vector<std::string> solutions = {"solution.cu"};
-  if (exists(lab.folder / "tuned.cu")) solutions.emplace_back("tuned.cu");
-  for (const std::string& name : solutions) {
-    LabProgram program(lab, lab.folder / name, target, options);
+  ScratchFolder scratch;
+  std::vector<std::pair<std::string, Path>> solutions = {{"solution.cu", lab.folder / "solution.cu"}};
+  if (exists(lab.folder / "tuned.cu")) solutions.emplace_back("tuned.cu", lab.folder / "tuned.cu");
+  if (target.isSimulator()) {  // What an alternative proves is that the limits are fair.
+    for (const Alternative& alternative : alternatives) {
+      solutions.emplace_back(tr("the alternative \"{}\"", alternative.name), scratch.newPath("alternative.cu"));
+      writeFile(solutions.back().second, alternative.source);
+    }
+  }
+  for (const auto& [name, file] : solutions) {
+    LabProgram program(lab, file, target, options);
     for (const Target& device : devices) {
       Outcome outcome = program.check(device);
       claim(fmt::format("{} passes{} at warp size {}, with no finding", name,
@@ -57,12 +69,11 @@ bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options
   }
 
   if (!target.isSimulator()) return allHold;
-  ScratchFolder scratch;
   for (const Mistake& mistake : mistakes) {
     Path file = scratch.newPath("mistake.cu");
     writeFile(file, mistake.source);
     Outcome outcome = checkLab(lab, file, simulatorAt(mistake.warpSize, target), options);
-    claim(
+    claimFailure(
         fmt::format("{}: {}{}", mistake.name, mistake.verdict, mistake.says.empty() ? "" : ", \"" + mistake.says + '"'),
         outcome.verdict == mistake.verdict && says(outcome, mistake.says), outcome);
   }

@@ -12,6 +12,7 @@ struct Claim {
   std::string statement;
   bool holds;
   std::optional<Outcome> evidence;
+  bool skipped = false;  // It cannot be shown here; the evidence's notes say why.
 };
 
 // In the simulator, at both warp sizes unless the target names one. Mistakes run only there: on a GPU their effects are

@@ -1,7 +1,7 @@
 # What the command and the judges share.
 add_library(gpulab_process STATIC interrupt.cpp job.cpp process.cpp)
 target_include_directories(gpulab_process PUBLIC ..)
-target_link_libraries(gpulab_process PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(gpulab_process PUBLIC gpulab_language PRIVATE nlohmann_json::nlohmann_json)
 gpulab_compile_quickly(gpulab_process)
 
 # Shared, with its main, so that a lab's judge is its test.cpp and little more.
@@ -16,14 +16,18 @@ add_library(gpulab_judge SHARED
   session.cpp
   worker_link.cpp)
 target_include_directories(gpulab_judge PUBLIC ..)
-target_link_libraries(gpulab_judge PUBLIC doctest::doctest PRIVATE gpulab_process gpulab_report fmt::fmt)
+target_link_libraries(gpulab_judge PUBLIC doctest::doctest fmt::fmt PRIVATE gpulab_process gpulab_report)
 gpulab_compile_quickly(gpulab_judge -O1)
 set_source_files_properties(judge_main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_target_properties(gpulab_judge PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/gpulab")
 install(TARGETS gpulab_judge DESTINATION lib/gpulab)
 
-# The worker for timing is compiled when it is needed.
-gpulab_stage(. share/gpulab/include/harness element.h protocol.h random.h worker/*.h worker/bench_worker.cu)
+# The worker for timing, and the judges of outside labs, are compiled when they are needed.
+gpulab_stage(.. share/gpulab/include harness/*.h harness/worker/*.cu language/language.h report/launch.h
+             report/counters.h report/finding.h)
+gpulab_stage(. lib/gpulab build-lab)
+string(REPLACE "'" "'\\''" compiler "${CMAKE_CXX_COMPILER}")
+gpulab_stage_text(lib/gpulab/build-lab.config "compiler='${compiler}'\n")
 
 foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
   set(folder lib/gpulab/${backend})

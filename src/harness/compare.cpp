@@ -93,4 +93,6 @@ void checkLines(const std::string& printed, const std::vector<std::vector<std::s
   if (next < lines.size()) fail(fmt::format("the output should end, but line {} is \"{}\"", next + 1, lines[next]));
 }
 
+void leaveUnchecked(const std::string& whatAndWhy) { Session::current().currentCase().unchecked.push_back(whatAndWhy); }
+
 }  // namespace gpulab::harness

@@ -54,4 +54,7 @@ void checkEqual(const Array<T>& output, Function expected) {
 // The lines of `printed` must be these groups, one after another. Within a group they may come in any order.
 void checkLines(const std::string& printed, const std::vector<std::vector<std::string>>& groups);
 
+// Tells the student of a part of the lesson that cannot be judged here. The case goes on.
+void leaveUnchecked(const std::string& whatAndWhy);
+
 }  // namespace gpulab::harness

@@ -6,10 +6,10 @@
 namespace gpulab::harness {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, worker, workerEnvironment, simulatorReport, seed, timeoutSeconds,
-                                   guardDeviceMemory, benchmark, flushBytes)
+                                   guardDeviceMemory, benchmark, flushBytes, translations)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallRecord, description, inputBytes, outputBytes, simulatorLines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, bytes, flops, milliseconds, wallMilliseconds, verifiedRuns)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, verdict, call, message, printed, calls, timing)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, verdict, call, message, printed, calls, timing, unchecked)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Results, cases, fault)
 
 namespace {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/process.h"
+#include "language/language.h"
 
 namespace gpulab::harness {
 
@@ -19,6 +20,7 @@ struct Job {
   bool benchmark = false;
   // Read before each timed run. Several times any GPU's L2, and twice the cache that some AMD GPUs have behind theirs.
   std::uint64_t flushBytes = 512 << 20;
+  Translations translations{};  // Of the test's own messages.
 };
 
 // How a case can end. An error that the simulator finds gives its own kind, such as "race".
@@ -62,6 +64,7 @@ struct CaseResult {
   std::string printed{};  // and what it printed.
   std::vector<CallRecord> calls{};
   Timing timing{};
+  std::vector<std::string> unchecked{};  // What the case could not judge here, and why.
 
   bool passed() const { return verdict == verdict::passed; }
 };

@@ -60,6 +60,7 @@ class SessionReporter : public doctest::IReporter {
 REGISTER_REPORTER("session", 0, SessionReporter);
 
 Results judge(const Job& job) {
+  addTranslations(job.translations);
   Session session(job);
   doctest::Context context;
   context.addFilter("reporters", "session");

@@ -7,5 +7,9 @@
 #include "harness/benchmark.h"
 #include "harness/call.h"
 #include "harness/compare.h"
+#include "language/language.h"
+
+// Ends the case with a message, formatted as by fmt::format. lab.toml's [messages.zh] translates it.
+#define FAIL_BECAUSE(...) FAIL(::gpulab::tr(__VA_ARGS__))
 
 using namespace gpulab::harness;  // NOLINT: a test should read like the mathematics.

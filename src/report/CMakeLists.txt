@@ -31,4 +31,4 @@ add_library(gpulab_report STATIC
   ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 target_compile_features(gpulab_report PUBLIC cxx_std_20)
 target_include_directories(gpulab_report PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
-target_link_libraries(gpulab_report PUBLIC nlohmann_json::nlohmann_json PRIVATE fmt::fmt)
+target_link_libraries(gpulab_report PUBLIC gpulab_language nlohmann_json::nlohmann_json)

@@ -35,7 +35,7 @@ TEST_SUITE("usage") {
         {{}, "Usage"},
         {{"chekc"}, "chekc"},
         {{"check"}, "gpulab start DIR"},
-        {{"check", "helo"}, "the labs are hello,"},
+        {{"check", "helo"}, "did you mean `hello`?"},
         {{"check", "hello"}, "there is no hello.cu"},
         {{"check", "hello", "absent.cu"}, "cannot read absent.cu"},
         {{"check", "hello", "."}, "is a folder"},

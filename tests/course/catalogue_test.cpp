@@ -71,7 +71,7 @@ TEST_CASE("a mistake replaces text that the solution has exactly once") {
   auto mistaken = [&](const std::string& text) {
     writeFile(folder.path() / "mistakes.toml",
               "format = 1\n[[mistakes]]\nname = \"n\"\nverdict = \"race\"\nwith = \"X\"\nreplace = \"" + text + "\"\n");
-    return loadMistakes(folder.path()).at(0).source;
+    return loadVariants(folder.path()).mistakes.at(0).source;
   };
   CHECK(mistaken("one\\ntwo") == "X two\n");
   CHECK_CONTAINS(errorOf([&] { mistaken("two"); }), "mistakes.toml:6: solution.cu has this text more than once");

@@ -19,7 +19,7 @@ foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
                                 "${PROJECT_BINARY_DIR}/lib/gpulab/${backend}/check_worker.o")
   gpulab_add_executable(${backend}-fixture-bench BACKEND ${backend} OUTPUT "${fixture}/${backend}-bench"
                         OBJECTS "${student}" "${fixture}/entries.o" "${bench_worker}")
-  add_dependencies(${backend}-fixture-check ${backend}-worker fixture-staged-entries)
+  add_dependencies(${backend}-fixture-check ${backend}-worker fixture-entries)
   add_dependencies(${backend}-fixture-bench ${backend}-fixture-check)
   gpulab_add_device_test(${backend} harness $<TARGET_FILE:harness_tests> --test-suite=device)
 endforeach()

@@ -13,13 +13,14 @@ static void checkHello(int blocks, int threadsPerBlock) {
   checkLines(run.printed, {{"host: launching"}, greetings, {"host: done"}});
 
   if (!run.simulated) return;
-  if (run.launches.empty()) FAIL("no kernel ran: the greetings must come from GPU threads");
+  if (run.launches.empty()) FAIL_BECAUSE("no kernel ran: the greetings must come from GPU threads");
   if (int(run.launches[0].grid[0]) != blocks || int(run.launches[0].block[0]) != threadsPerBlock) {
-    FAIL("each greeting must come from a thread of its own: launch <<<blocks, threadsPerBlock>>>");
+    FAIL_BECAUSE("each greeting must come from a thread of its own: launch <<<blocks, threadsPerBlock>>>");
   }
   size_t greetingBytes = 0;
   for (const std::string& greeting : greetings) greetingBytes += greeting.size();
-  if (run.launches[0].bytesPrinted < greetingBytes) FAIL("the kernel did not print the greetings: call printf in it");
+  if (run.launches[0].bytesPrinted < greetingBytes)
+    FAIL_BECAUSE("the kernel did not print the greetings: call printf in it");
 }
 
 TEST_CASE("every thread of one block says hello") {

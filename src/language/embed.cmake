@@ -1,0 +1,11 @@
+# Turns FOLDER/*.po into the C++ pairs of OUTPUT. Their strings are C's already, so no gettext is needed to build.
+file(GLOB catalogues "${FOLDER}/*.po")
+set(pairs "")
+foreach(catalogue IN LISTS catalogues)
+  file(READ "${catalogue}" text)
+  string(REGEX REPLACE "\n#[^\n]*" "" text "\n${text}\n\n")
+  string(REGEX REPLACE "\nmsgid " "\n{" text "${text}")
+  string(REGEX REPLACE "\nmsgstr (\"[^\n]*(\n\"[^\n]*)*)" ", \\1}," text "${text}")
+  string(APPEND pairs "${text}")
+endforeach()
+file(WRITE "${OUTPUT}" "${pairs}")
