@@ -26,3 +26,16 @@ target_link_options(gpulab_sim PRIVATE LINKER:--no-undefined LINKER:--exclude-li
 set_target_properties(gpulab_sim PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/gpulab/sim")
 set_property(GLOBAL PROPERTY GPULAB_RUNTIME_sim gpulab_sim)
 install(TARGETS gpulab_sim LIBRARY DESTINATION lib/gpulab/sim)
+
+# Any of the headers may be in them, and they hold their own paths, so an installed tree makes its own.
+set(staged "${PROJECT_BINARY_DIR}/lib/gpulab/sim")
+file(GLOB_RECURSE headers "${staged}/include/*" "${staged}/../cuda/include/*" "${PROJECT_BINARY_DIR}/include/*")
+add_custom_command(OUTPUT "${staged}/precompiled/stamp" COMMAND "${staged}/compile" precompile
+                   DEPENDS "${staged}/compile" "${staged}/config" ${headers}
+                   COMMENT "Precompiling the simulator's headers" VERBATIM)
+add_custom_target(sim-precompiled DEPENDS "${staged}/precompiled/stamp")
+add_dependencies(gpulab_sim sim-precompiled)
+install(CODE [[
+  if("$ENV{DESTDIR}" STREQUAL "")
+    execute_process(COMMAND "${CMAKE_INSTALL_PREFIX}/lib/gpulab/sim/compile" precompile)
+  endif()]])

@@ -37,6 +37,7 @@ foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
   # The simulator's library lies beside its probe, wherever the tree is moved.
   set(link_options "")
   if(backend STREQUAL "sim")
+    add_dependencies(sim-worker sim-precompiled)
     set(link_options "-Wl,-rpath,$ORIGIN")
   endif()
   gpulab_add_executable(${backend}-probe BACKEND ${backend} SOURCES worker/probe.cu OPTIONS ${GPULAB_WARNINGS}
