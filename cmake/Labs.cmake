@@ -15,6 +15,7 @@ function(gpulab_add_judge name folder output)
   add_executable(${name}-judge "${folder}/test.cpp")
   add_dependencies(${name}-judge ${name}-entries)
   target_link_libraries(${name}-judge PRIVATE gpulab_judge)
+  target_include_directories(${name}-judge PRIVATE "${PROJECT_SOURCE_DIR}/src/harness/host_layer")
   target_compile_options(${name}-judge PRIVATE -O1)
   file(RELATIVE_PATH library "${output}" "${PROJECT_BINARY_DIR}/lib/gpulab")
   set_target_properties(${name}-judge PROPERTIES OUTPUT_NAME judge RUNTIME_OUTPUT_DIRECTORY "${output}"

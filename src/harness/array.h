@@ -52,7 +52,7 @@ class Array {
 
   // An input's values, or an output's after the call.
   T operator[](std::size_t index) const {
-    if constexpr (std::is_arithmetic_v<T>) {
+    if constexpr (isNumber<T>) {
       if (data.recipe) return static_cast<T>(data.recipe->at(index));
     }
     T value;
@@ -70,7 +70,7 @@ class Array {
 // Fractions in [-1, 1), or any value of an integer type up to 32 bits.
 template <typename T>
 constexpr Distribution usualDistribution() {
-  if constexpr (std::is_floating_point_v<T>) {
+  if constexpr (std::is_floating_point_v<T> || isNarrowFloat<T>) {
     return between(-1, 1);
   } else {
     using Narrow = std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>;

@@ -16,7 +16,8 @@ constexpr double warmUpMilliseconds = 20;
 constexpr int mostWarmUps = 20;
 constexpr int fewestTimedRuns = 4;
 constexpr int mostTimedRuns = 16;
-constexpr std::size_t sampleCount = 4096;
+
+std::size_t sampleCount = 0;  // Of the benchmark that is running.
 
 Answer runOnce(Exchange& exchange, bool onTheTestsInputs) {
   for (size_t i = 0; i < exchange.passed.size(); ++i) {
@@ -81,7 +82,8 @@ void runTimed(Exchange& exchange) {
   }
 }
 
-void measure(Work work, const std::function<void()>& test) {
+void measure(Work work, const std::function<void()>& test, std::size_t samples) {
+  sampleCount = samples;
   Timing& timing = Session::current().currentCase().timing;
   timing.bytes = work.bytes;
   timing.flops = work.flops;

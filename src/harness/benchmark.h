@@ -1,6 +1,7 @@
 // Benchmarks, which `gpulab bench` runs and `gpulab check` leaves out.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 
 #define BENCHMARK(name) TEST_CASE((name)*doctest::test_suite(::gpulab::harness::benchmarkSuite))
@@ -17,6 +18,7 @@ struct Work {
 
 // `test` is like any other: it makes inputs, has one CALL, and compares. Here it runs several times, its random inputs
 // are made on the device, its CALL is repeated by the clock, and its comparison looks at samples.
-void measure(Work work, const std::function<void()>& test);
+// Ask for fewer samples only where one element of the reference is costly.
+void measure(Work work, const std::function<void()>& test, std::size_t samples = 4096);
 
 }  // namespace gpulab::harness

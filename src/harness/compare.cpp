@@ -25,6 +25,7 @@ long double valueOf(Element element, const std::byte* bytes) {
 
 // With the fewest digits that tell it from its neighbours.
 std::string show(Element element, long double value) {
+  if (element == Element::f16 || element == Element::bf16) return fmt::format("{:.5g}", value);
   if (element == Element::f32) return fmt::format("{}", static_cast<float>(value));
   if (element == Element::f64) return fmt::format("{}", static_cast<double>(value));
   return fmt::format("{:.0f}", value);

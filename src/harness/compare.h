@@ -3,7 +3,6 @@
 
 #include <cmath>
 #include <functional>
-#include <limits>
 #include <string>
 #include <vector>
 
@@ -14,6 +13,8 @@ namespace gpulab::harness {
 // A reference value, computed in double, and how far from it rounding can take a right answer.
 struct Expected {
   Expected(long double value, double tolerance = 0) : value(value), tolerance(tolerance) {}  // NOLINT: implicit.
+  template <int fractionBits>
+  Expected(NarrowFloat<fractionBits> exact) : Expected(double{exact}) {}  // NOLINT: implicit.
 
   long double value;
   double tolerance;
@@ -22,7 +23,7 @@ struct Expected {
 // The result of so many operations in T, each of which rounds once, with no cancellation between them.
 template <typename T>
 Expected afterRounding(double value, int operations = 1) {
-  return {value, std::abs(value) * operations * std::numeric_limits<T>::epsilon()};
+  return {value, std::abs(value) * operations * epsilonOf<T>()};
 }
 
 // A sum in T, in any order, of `count` independent terms with mean zero and at most this magnitude. Partial sums grow
@@ -30,7 +31,7 @@ Expected afterRounding(double value, int operations = 1) {
 // has a standard deviation of about a twentieth of this tolerance; the sum itself is of the order of the root.
 template <typename T>
 Expected afterSummingRandomTerms(double sum, std::size_t count, double magnitude) {
-  return {sum, static_cast<double>(count) * magnitude * std::numeric_limits<T>::epsilon()};
+  return {sum, static_cast<double>(count) * magnitude * epsilonOf<T>()};
 }
 
 void compare(const ArrayData& output, const std::function<Expected(std::size_t)>& expected);
@@ -38,7 +39,7 @@ void compare(const ArrayData& output, const std::function<Expected(std::size_t)>
 // `expected` takes the output's coordinates (or one flat index) and returns a number to be met exactly, or an Expected.
 template <typename T, typename Function>
 void checkEqual(const Array<T>& output, Function expected) {
-  static_assert(std::is_arithmetic_v<T>, "compare other elements one by one, with CHECK");
+  static_assert(isNumber<T>, "compare other elements one by one, with CHECK");
   const Extents& extents = output.data.extents;
   compare(output.data, [&](std::size_t i) -> Expected {
     if constexpr (std::is_invocable_v<Function, std::size_t>) {

@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "harness/narrow_float.h"
+
 namespace gpulab::harness {
 
 // `other` is anything else that can be copied as bytes, such as a struct.
-enum class Element : std::uint32_t { other, i8, u8, i16, u16, i32, u32, i64, u64, f32, f64 };
+enum class Element : std::uint32_t { other, i8, u8, i16, u16, i32, u32, i64, u64, f16, bf16, f32, f64 };
 
 template <typename T>
 constexpr Element elementOf() {
@@ -15,6 +17,8 @@ constexpr Element elementOf() {
     return Element::f32;
   } else if constexpr (std::is_same_v<T, double>) {
     return Element::f64;
+  } else if constexpr (isNarrowFloat<T>) {
+    return std::is_base_of_v<Half, T> ? Element::f16 : Element::bf16;
   } else if constexpr (std::is_integral_v<T>) {
     constexpr bool isSigned = std::is_signed_v<T>;
     if (sizeof(T) == 1) return isSigned ? Element::i8 : Element::u8;
@@ -39,6 +43,8 @@ void visitElement(Element element, Visit visit) {
     case Element::u32: return visit(std::uint32_t{});
     case Element::i64: return visit(std::int64_t{});
     case Element::u64: return visit(std::uint64_t{});
+    case Element::f16: return visit(Half{});
+    case Element::bf16: return visit(Bfloat16{});
     case Element::f32: return visit(float{});
     case Element::f64: return visit(double{});
     case Element::other: return;

@@ -1,7 +1,8 @@
 set(fixture "${CMAKE_CURRENT_BINARY_DIR}/fixture")
 gpulab_add_judge(fixture "${CMAKE_CURRENT_SOURCE_DIR}/fixture" "${fixture}")
 
-add_executable(harness_tests judge_test.cpp pattern_test.cpp process_test.cpp ../../src/harness/pattern.cpp)
+add_executable(harness_tests judge_test.cpp narrow_float_test.cpp pattern_test.cpp process_test.cpp
+               ../../src/harness/pattern.cpp)
 target_link_libraries(harness_tests PRIVATE doctest_main gpulab_course)
 target_compile_definitions(harness_tests PRIVATE FIXTURE_FOLDER="${fixture}")
 add_dependencies(harness_tests fixture-judge)
