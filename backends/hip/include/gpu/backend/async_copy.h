@@ -1,0 +1,3 @@
+#pragma once
+
+#include <gpu/plain/async_copy.h>
