@@ -52,6 +52,7 @@ if(GPULAB_BUILD_COURSE)
   gpulab_compile_quickly(gpulab_report)
   add_subdirectory(src/harness)
   add_subdirectory(src/course)
+  add_subdirectory(src/classroom)
   add_subdirectory(src/cli)
   add_subdirectory(labs)
   # The least that checks one lab with no GPU.

@@ -11,8 +11,13 @@ set(missing_packages "")
 _gpulab_require(CLI11 libcli11-dev 2)
 _gpulab_require(doctest doctest-dev 2.4)
 _gpulab_require(fmt libfmt-dev 8)
+_gpulab_require(LibArchive libarchive-dev 3.3)
 _gpulab_require(nlohmann_json nlohmann-json3-dev 3.10)
 _gpulab_require(tomlplusplus libtomlplusplus-dev 3)
+find_library(CCTZ_LIBRARY cctz) # Time zones, which GCC 11's <chrono> lacks.
+if(NOT CCTZ_LIBRARY)
+  list(APPEND missing_packages libcctz-dev)
+endif()
 if(missing_packages)
   list(JOIN missing_packages " " missing_packages)
   message(FATAL_ERROR "These libraries are missing (by their Debian names): ${missing_packages}\n"

@@ -1,50 +1,104 @@
 #include "course/toml_table.h"
 
 #include <fmt/format.h>
+#include <regex.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 #include "course/error.h"
+#include "language/language.h"
 #include "report/unicode.h"
+#include "report/wording.h"
 
 namespace gpulab::course {
+namespace {
+
+bool lineMatches(const std::string& line, const char* pattern) {
+  regex_t compiled;
+  if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) != 0) return false;
+  bool found = regexec(&compiled, line.c_str(), 0, nullptr, 0) == 0;
+  regfree(&compiled);
+  return found;
+}
+
+// The parser's own words seldom name these slips.
+std::string syntaxAdvice(const std::string& text, size_t number) {
+  constexpr size_t mostColumns = 100;
+  std::vector<std::string_view> lines = report::splitLines(text);
+  if (number < 1 || number > lines.size()) return "";
+  std::string line = report::clipped(report::printable(lines[number - 1]), mostColumns);
+  const std::pair<const char*, const char*> slips[] = {
+      {"“|”|‘|’|，|＝|【|】", translatable("Use plain quotes, commas and brackets: \" , = [ ]")},
+      {R"(= *[0-9]+,[0-9])", translatable("Write a fraction with a point, as 2.5.")},
+      {R"(\\)", translatable("Write a path with forward slashes.")},
+      {R"(^[^#]*= *([A-Za-z]|[0-9]+[-/]))", translatable("Put text, and a date, in quotes.")},
+      {R"(^ *[^ "#=]*([^ -~]|@| +[^ =]).*=)",
+       translatable("Put a key in quotes if it has more than English letters and digits.")}};
+  for (auto [pattern, advice] : slips) {
+    if (lineMatches(line, pattern)) return fmt::format("\n  {}\n{}", line, translated(advice));
+  }
+  return "\n  " + line;
+}
+
+}  // namespace
 
 struct TomlTable::Node {
   Path file;
   std::shared_ptr<const toml::table> root;  // Keeps `table` alive.
   const toml::table* table;
+  bool anyCase = false;
 
-  TomlTable child(const toml::table* inner) const { return TomlTable(std::make_shared<Node>(Node{file, root, inner})); }
+  TomlTable child(const toml::table* inner) const {
+    return TomlTable(std::make_shared<Node>(Node{file, root, inner, anyCase}));
+  }
+
+  bool same(std::string_view a, std::string_view b) const {
+    auto folded = [&](unsigned char c) { return !anyCase ? c : c == '-' ? '_' : std::tolower(c); };
+    return std::ranges::equal(a, b, {}, folded, folded);
+  }
+
+  toml::node_view<const toml::node> at(std::string_view key) const {
+    for (const auto& entry : *table) {
+      if (!table->contains(key) && same(entry.first.str(), key)) return (*table)[entry.first.str()];
+    }
+    return (*table)[key];
+  }
 };
 
-TomlTable TomlTable::load(const Path& file) {
+TomlTable TomlTable::parse(const std::string& text, const Path& file, bool lenient) {
   constexpr int format = 1;
-  std::string bytes = readFile(file);
-  if (bytes.find('\0') != std::string::npos) {
-    throw Error(fmt::format("{} seems to be UTF-16; save it as UTF-8", file.string()));
-  }
   std::shared_ptr<const toml::table> root;
   try {
-    root = std::make_shared<toml::table>(toml::parse(report::decodeSource(bytes)));
+    root = std::make_shared<toml::table>(toml::parse(text));
   } catch (const toml::parse_error& error) {
-    throw Error(fmt::format("{}:{}: {}", file.string(), error.source().begin.line, error.description()));
+    size_t line = error.source().begin.line;
+    throw Error(fmt::format("{}:{}: {}{}", file.string(), line, error.description(), syntaxAdvice(text, line)));
   }
-  TomlTable table(std::make_shared<Node>(Node{file, root, root.get()}));
-  if (!table.has("format")) table.fail("", fmt::format("the file must start with `format = {}`", format));
-  if (table.number("format") != format) {
-    table.fail("format", fmt::format("this gpulab reads format {} only; a newer one may read the file", format));
+  TomlTable table(std::make_shared<Node>(Node{file, root, root.get(), lenient}));
+  if (!table.has("format") && !lenient) table.fail("", tr("the file must start with `format = {}`", format));
+  if (table.has("format") && table.number("format") != format) {
+    table.fail("format", tr("this gpulab reads format {} only; a newer one may read the file", format));
   }
   return table;
 }
 
+TomlTable TomlTable::load(const Path& file) {
+  std::string bytes = readFile(file);
+  if (bytes.find('\0') != std::string::npos) throw Error(tr("{} seems to be UTF-16; save it as UTF-8", file.string()));
+  return parse(report::decodeSource(bytes), file, false);
+}
+
 void TomlTable::fail(std::string_view key, const std::string& message) const {
-  const toml::node* place = has(key) ? node_->table->get(key) : node_->table;
+  const toml::node* place = has(key) ? node_->at(key).node() : node_->table;
   throw Error(fmt::format("{}:{}: {}", node_->file.string(), place->source().begin.line, message));
 }
 
-bool TomlTable::has(std::string_view key) const { return node_->table->contains(key); }
+bool TomlTable::has(std::string_view key) const { return node_->at(key).node() != nullptr; }
+bool TomlTable::isTable(std::string_view key) const { return node_->at(key).is_table(); }
+bool TomlTable::isNumber(std::string_view key) const { return node_->at(key).is_number(); }
 
 std::vector<std::string> TomlTable::keys() const {
   std::vector<std::string> names;
@@ -55,7 +109,9 @@ std::vector<std::string> TomlTable::keys() const {
 
 void TomlTable::allowOnly(const std::vector<std::string_view>& allowed) const {
   for (const std::string& key : keys()) {
-    if (std::ranges::find(allowed, key) != allowed.end()) continue;
+    auto isKey = [&](std::string_view other) { return node_->same(other, key); };
+    if (std::ranges::count_if(keys(), isKey) > 1) fail(key, tr("`{}` comes twice", key));
+    if (std::ranges::any_of(allowed, isKey)) continue;
     fail(key, fmt::format("`{}` means nothing here; the keys are {}", key, fmt::join(allowed, ", ")));
   }
 }
@@ -63,7 +119,7 @@ void TomlTable::allowOnly(const std::vector<std::string_view>& allowed) const {
 template <typename T>
 T TomlTable::value(std::string_view key, const char* expected) const {
   if (!has(key)) fail(key, fmt::format("`{}` is missing", key));
-  const toml::node* node = node_->table->get(key);
+  const toml::node* node = node_->at(key).node();
   // A whole number serves as a fraction, but not as a boolean.
   std::optional<T> found = std::is_floating_point_v<T> ? node->value<T>() : node->value_exact<T>();
   if (!found) fail(key, fmt::format("`{}` must be {}", key, expected));
@@ -79,8 +135,17 @@ double TomlTable::number(std::string_view key) const {
   return found;
 }
 
+std::string TomlTable::timeText(std::string_view key) const {
+  if (!node_->at(key).is_date() && !node_->at(key).is_date_time()) {
+    return value<std::string>(key, "a date in quotes, such as \"2027-03-14 23:59\"");
+  }
+  std::ostringstream text;
+  text << node_->at(key);
+  return text.str();
+}
+
 Text TomlTable::text(std::string_view key) const {
-  return (*node_->table)[key].is_table() ? table(key).asText() : Text{string(key), ""};
+  return node_->at(key).is_table() ? table(key).asText() : Text{string(key), ""};
 }
 
 Text TomlTable::asText() const {
@@ -89,7 +154,7 @@ Text TomlTable::asText() const {
 }
 
 TomlTable TomlTable::table(std::string_view key) const {
-  const toml::table* inner = (*node_->table)[key].as_table();
+  const toml::table* inner = node_->at(key).as_table();
   if (inner == nullptr) fail(key, fmt::format("`{}` must be a table", key));
   return node_->child(inner);
 }
@@ -97,7 +162,7 @@ TomlTable TomlTable::table(std::string_view key) const {
 std::vector<std::string> TomlTable::strings(std::string_view key) const {
   std::vector<std::string> found;
   if (!has(key)) return found;
-  const toml::array* array = (*node_->table)[key].as_array();
+  const toml::array* array = node_->at(key).as_array();
   if (array == nullptr || (!array->empty() && !array->is_homogeneous(toml::node_type::string))) {
     fail(key, fmt::format(R"(`{}` must be a list such as ["a", "b"])", key));
   }
@@ -108,8 +173,8 @@ std::vector<std::string> TomlTable::strings(std::string_view key) const {
 std::vector<TomlTable> TomlTable::tables(std::string_view key) const {
   std::vector<TomlTable> found;
   if (!has(key)) return found;
-  if (!(*node_->table)[key].is_array_of_tables()) fail(key, fmt::format("start each with a line [[{}]]", key));
-  for (const toml::node& element : *(*node_->table)[key].as_array()) found.push_back(node_->child(element.as_table()));
+  if (!node_->at(key).is_array_of_tables()) fail(key, fmt::format("start each with a line [[{}]]", key));
+  for (const toml::node& element : *node_->at(key).as_array()) found.push_back(node_->child(element.as_table()));
   return found;
 }
 

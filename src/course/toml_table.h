@@ -24,14 +24,20 @@ class TomlTable {
   // Also checks the file's `format`.
   static TomlTable load(const Path& file);
 
+  // For a file that a teacher types: `format` may be left out, and keys may be in any letter case.
+  static TomlTable parseLeniently(const std::string& text, const Path& file) { return parse(text, file, true); }
+
   void allowOnly(const std::vector<std::string_view>& allowed) const;
   bool has(std::string_view key) const;
+  bool isTable(std::string_view key) const;
+  bool isNumber(std::string_view key) const;
   std::vector<std::string> keys() const;  // In the file's order.
 
   // These need the key.
   std::string string(std::string_view key) const;
   double number(std::string_view key) const;
   bool boolean(std::string_view key) const;
+  std::string timeText(std::string_view key) const;  // A string, or a date of TOML's own as text.
   Text text(std::string_view key) const;
   Text asText() const;
   TomlTable table(std::string_view key) const;
@@ -46,6 +52,7 @@ class TomlTable {
  private:
   struct Node;
   explicit TomlTable(std::shared_ptr<const Node> node) : node_(std::move(node)) {}
+  static TomlTable parse(const std::string& text, const Path& file, bool lenient);
 
   template <typename T>
   T value(std::string_view key, const char* expected) const;
