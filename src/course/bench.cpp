@@ -37,7 +37,7 @@ class Bench {
       if (!baseline.backend.empty() && baseline.backend != target_.backend) continue;
       std::optional<Path> object = compiler_.compile(baseline.file, {});
       if (auto worker = object ? link(*object, baseline.libraries) : std::nullopt) {
-        return {baseline.name, timeWorker(*worker)};
+        return {baseline.name, timeWorker(*worker, baseline.checked)};
       }
       notes.push_back(fmt::format("{} is the usual baseline, but it does not build here; is its library installed?",
                                   baseline.name));
@@ -56,11 +56,12 @@ class Bench {
     return compiler_.link({object, entriesObject(lab_), main_}, libraries);
   }
 
-  std::vector<harness::CaseResult> timeWorker(const Path& worker) {
+  std::vector<harness::CaseResult> timeWorker(const Path& worker, bool compareOutputs = true) {
     harness::Job job{.worker = {worker},
                      .seed = options_.seed,
                      .timeoutSeconds = options_.timeoutSeconds.value_or(callSeconds),
-                     .benchmark = true};
+                     .benchmark = true,
+                     .compareOutputs = compareOutputs};
     return runJudge(lab_, job, scratch_);
   }
 

@@ -22,9 +22,10 @@ void requireAmong(const TomlTable& table, const char* key, const std::vector<std
 }
 
 Baseline readBaseline(const TomlTable& table, const Path& folder) {
-  table.allowOnly({"name", "backend", "file", "libraries"});
+  table.allowOnly({"name", "backend", "file", "libraries", "checked"});
   Baseline baseline{table.string("name"), folder / table.string("file"),
                     table.has("backend") ? table.string("backend") : "", table.strings("libraries")};
+  if (table.has("checked")) baseline.checked = table.boolean("checked");
   if (table.has("backend")) requireAmong(table, "backend", {baseline.backend}, backendNames);
   if (!is_regular_file(baseline.file)) table.fail("file", "there is no file " + baseline.file.string());
   return baseline;

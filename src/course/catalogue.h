@@ -15,6 +15,7 @@ struct Baseline {
   Path file{};
   std::string backend{};  // Empty for any.
   std::vector<std::string> libraries{};
+  bool checked = true;  // False for a copy, which moves as many bytes as the lab does but gives no answer.
 };
 
 struct Lab {

@@ -13,10 +13,13 @@ add_library(gpulab_judge SHARED
   exchange.cpp
   judge_main.cpp
   pattern.cpp
+  references.cpp
   session.cpp
   worker_link.cpp)
 target_include_directories(gpulab_judge PUBLIC ..)
 target_link_libraries(gpulab_judge PUBLIC doctest::doctest fmt::fmt PRIVATE gpulab_process gpulab_report)
+find_package(Threads REQUIRED)
+target_link_libraries(gpulab_judge PRIVATE Threads::Threads)
 gpulab_compile_quickly(gpulab_judge -O1)
 set_source_files_properties(judge_main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_target_properties(gpulab_judge PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/gpulab")

@@ -47,6 +47,7 @@ std::string describe(const ArrayData& output, std::size_t index, Expected wanted
 }  // namespace
 
 void compare(const ArrayData& output, const std::function<Expected(std::size_t)>& expected) {
+  if (!Session::current().job().compareOutputs) return;
   bool sampled = !output.sampled.empty();
   std::size_t count = sampled ? output.sampled.size() : output.size();
   if (output.bytes.size() != count * output.elementBytes) {

@@ -18,6 +18,7 @@ struct Job {
   double timeoutSeconds = 0;      // Of one call.
   bool guardDeviceMemory = true;  // Off where something else checks bounds, which guard zones would blind.
   bool benchmark = false;
+  bool compareOutputs = true;  // Off for a baseline that only moves the bytes.
   // Read before each timed run. Several times any GPU's L2, and twice the cache that some AMD GPUs have behind theirs.
   std::uint64_t flushBytes = 512 << 20;
   Translations translations{};  // Of the test's own messages.

@@ -7,7 +7,7 @@ namespace {
 
 using namespace gpulab::harness;
 
-std::vector<CaseResult> judgeFixture(const std::string& fault, bool benchmark = false) {
+std::vector<CaseResult> judgeFixture(const std::string& fault, bool benchmark = false, bool compareOutputs = true) {
   gpulab::course::ScratchFolder scratch;
   std::string worker = FIXTURE_FOLDER "/" + testedBackend() + (benchmark ? "-bench" : "-check");
   // The judge is not told of the simulator's findings, so that its own defences are what is tested.
@@ -16,6 +16,7 @@ std::vector<CaseResult> judgeFixture(const std::string& fault, bool benchmark = 
           .seed = 1,
           .timeoutSeconds = 60,
           .benchmark = benchmark,
+          .compareOutputs = compareOutputs,
           .flushBytes = 4096};
   gpulab::course::writeFile(scratch.path() / "job", toJsonText(job));
   Results results = parseResults(runProcess({.command = {FIXTURE_FOLDER "/judge", scratch.path() / "job"}}).output);
@@ -65,6 +66,12 @@ TEST_SUITE("device") {
     CHECK(result.timing.milliseconds.size() >= 20);
     CHECK(result.timing.wallMilliseconds.size() == result.timing.milliseconds.size());
     CHECK(result.timing.flops == 10000);
+  }
+
+  TEST_CASE("a baseline that gives no answer is timed all the same") {
+    CaseResult result = judgeFixture("cached answer", true, false)[0];
+    CHECK_MESSAGE(result.passed(), result.message);
+    CHECK(result.timing.milliseconds.size() >= 20);
   }
 
   TEST_CASE("an answer kept from an earlier run fails a benchmark") {
