@@ -13,6 +13,7 @@ _gpulab_require(doctest doctest-dev 2.4)
 _gpulab_require(fmt libfmt-dev 8)
 _gpulab_require(LibArchive libarchive-dev 3.3)
 _gpulab_require(nlohmann_json nlohmann-json3-dev 3.10)
+_gpulab_require(PNG libpng-dev 1.6)
 _gpulab_require(tomlplusplus libtomlplusplus-dev 3)
 find_library(CCTZ_LIBRARY cctz) # Time zones, which GCC 11's <chrono> lacks.
 if(NOT CCTZ_LIBRARY)

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/html_option.h"
 #include "cli/options.h"
+#include "cli/png_option.h"
 #include "cli/print.h"
 #include "course/installation.h"
 #include "course/workspace.h"
@@ -8,12 +9,13 @@
 namespace gpulab::cli {
 namespace {
 
-int check(LabArguments given, const HtmlOption& html) {
+int check(LabArguments given, const HtmlOption& html, const PngOption& png) {
   std::vector<course::Lab> labs = course::loadCourse(course::labsFolder());
   labs = given.lab.empty() ? course::labsAtHand(labs) : std::vector{course::findLab(labs, given.lab)};
   given.report.requireUsable();
   if (given.report.wanted()) given.check.counters = 1;
   html.prepare(given.target, given.check.counters);
+  png.prepare(labs, given.check);
   std::optional<course::Target> target;
   for (const course::Lab& lab : labs) {
     course::Path file = given.fileFor(lab);
@@ -23,6 +25,7 @@ int check(LabArguments given, const HtmlOption& html) {
     printLabOutcome(outcome);
     given.report.write(outcome);
     html.write(outcome, lab.name);
+    png.write(outcome);
     if (!outcome.passed()) return outcome.exitStatus();
   }
   return 0;
@@ -37,7 +40,9 @@ void addCheckCommand(Command& gpulab) {
   command.flag("--sanitize", given->check.sanitize, "On an NVIDIA GPU, also run under compute-sanitizer");
   auto html = std::make_shared<HtmlOption>();
   html->addTo(command);
-  command.action([given, html] { return check(*given, *html); });
+  auto png = std::make_shared<PngOption>();
+  png->addTo(command);
+  command.action([given, html, png] { return check(*given, *html, *png); });
 }
 
 }  // namespace gpulab::cli

@@ -2,30 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "cli/output_path.h"
 #include "course/error.h"
 #include "report/html_page.h"
 #include "report/unicode.h"
 
 namespace gpulab::cli {
 namespace {
-
-// `gpulab run --html a.cu b.cu` is an easy slip, so the name must be a page's, and so must that of a link's target.
-void requirePagePath(const course::Path& file) {
-  const auto isPageName = [](const course::Path& path) {
-    return path.extension() == ".html" || path.extension() == ".htm";
-  };
-  if (!isPageName(file)) {
-    throw course::Error(fmt::format("--html will not write {}; choose a name that ends in .html", file.string()));
-  }
-  const course::Path folder = absolute(file).parent_path();
-  if (!is_directory(folder)) throw course::Error(fmt::format("there is no folder {} for the page", folder.string()));
-  if (is_directory(file))
-    throw course::Error(fmt::format("{} is a folder; give the page a file's name", file.string()));
-  if (is_regular_file(file) && !isPageName(canonical(file))) {
-    throw course::Error(fmt::format("{} is a link to {}, which --html will not replace; choose another name",
-                                    file.string(), canonical(file).string()));
-  }
-}
 
 // What went wrong besides the findings, which the page shows by itself.
 std::string failureOf(const course::Outcome& outcome) {
@@ -61,7 +44,7 @@ void HtmlOption::addTo(Command& command) {
 
 void HtmlOption::prepare(course::TargetOptions& target, int& counters) const {
   if (file_.empty()) return;
-  requirePagePath(file_);
+  requireOutputPath("--html", file_, {".html", ".htm"});
   requireSimulator(target, "--html");
   counters = 2;
 }

@@ -98,7 +98,10 @@ Outcome LabProgram::judge(const Target& target) {
       .simulatorReport = simulatorReport,
       .seed = options_.seed,
       .timeoutSeconds = options_.timeoutSeconds.value_or(target.isSimulator() ? simulatorSeconds : gpuSeconds),
-      .guardDeviceMemory = !target.isSimulator()};
+      .guardDeviceMemory = !target.isSimulator(),
+      .probe = backendFolder(target.backend) / "probe",
+      .survivesKernelFault = target.backend != "hip",
+      .keepPictures = options_.keepPictures};
 
   for (harness::CaseResult& result : runJudge(lab_, job, scratch_)) {
     for (const harness::CallRecord& call : result.calls) outcome.simulator.addLines(call.simulatorLines);

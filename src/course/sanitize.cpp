@@ -34,10 +34,14 @@ harness::CaseResult runTool(const char* tool, const Lab& lab, harness::Job job, 
   job.worker.insert(job.worker.begin(),
                     {program, "--tool", tool, "--show-backtrace", "no", "--log-file", logs / "%p.log"});
   job.guardDeviceMemory = false;
+  job.sanitized = true;
   job.timeoutSeconds *= slowdown;
   std::vector<harness::CaseResult> cases = runJudge(lab, job, scratch);
 
   harness::CaseResult result{.name = fmt::format("is clean under {} --tool {}", program, tool)};
+  for (const harness::CaseResult& each : cases) {
+    result.unchecked.insert(result.unchecked.end(), each.unchecked.begin(), each.unchecked.end());
+  }
   for (const auto& log : std::filesystem::directory_iterator(logs)) {
     if (result.message.empty()) result.message = complaintsIn(readFile(log));
   }

@@ -10,9 +10,12 @@ add_library(gpulab_judge SHARED
   benchmark.cpp
   checked_call.cpp
   compare.cpp
+  device.cpp
   exchange.cpp
   judge_main.cpp
   pattern.cpp
+  picture.cpp
+  provoke.cpp
   references.cpp
   session.cpp
   worker_link.cpp)

@@ -39,6 +39,7 @@ void checkGuards(const Argument& argument, const ArrayData& array) {
 
 void runChecked(Exchange& exchange) {
   exchange.ask(Command::call);
+  if (exchange.provoked == Failure::kernel) return;
   for (size_t i = 0; i < exchange.passed.size(); ++i) {
     ArrayData* array = exchange.passed[i].array;
     if (array == nullptr) continue;

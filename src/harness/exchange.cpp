@@ -6,6 +6,7 @@
 #include <cctype>
 #include <cstdio>
 
+#include "harness/device.h"
 #include "report/sim_report.h"
 
 namespace gpulab::harness {
@@ -77,7 +78,7 @@ std::vector<std::byte> poisonBytes(std::uint16_t poison, std::size_t count) {
 }
 
 Exchange::Exchange(const char* function, const char* spelling, std::vector<Passed> arguments, std::size_t resultBytes)
-    : passed(std::move(arguments)) {
+    : passed(std::move(arguments)), provoked(std::exchange(Session::current().provoked, std::nullopt)) {
   Session& session = Session::current();
   std::vector<std::string> names = namesIn(spelling);
   names.resize(passed.size());
@@ -122,9 +123,10 @@ Answer Exchange::ask(Command command) {
   observed.printed = answer.output;
   if (command != Command::sample) session.currentCase().printed = answer.output + answer.errors;
 
-  observed.simulated = !session.job().simulatorReport.empty();
+  observed.simulated = isSimulated();
+  std::string lines = observed.simulated ? session.takeSimulatorLines() : "";
+  bool failedAsMeant = !provoked || excuseFailure(*provoked, lines, answer) || !observed.simulated;
   if (observed.simulated) {
-    std::string lines = session.takeSimulatorLines();
     report::SimReport simulator;
     simulator.addLines(lines);
     session.currentCase().calls.back().simulatorLines += lines;
@@ -138,6 +140,11 @@ Answer Exchange::ask(Command command) {
   if (answer.verdict != verdict::passed) {
     session.endCaseIfFailed();  // The finding says it better.
     session.failAndEndCase(answer.verdict, answer.message);
+  }
+  if (!failedAsMeant) {
+    session.failAndEndCase(verdict::wrongOutput,
+                           tr("this call is meant to fail on the GPU, but nothing did; launch the kernel with the "
+                              "arguments as they are, and let the runtime find the error"));
   }
   return answer;
 }

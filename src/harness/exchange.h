@@ -21,7 +21,11 @@ struct Exchange {
   std::vector<Passed> passed;
   Request request{};
   Observed observed;
+  std::optional<Failure> provoked;
 };
+
+// Takes the provoked failure out of the simulator's lines and the answer. False if the lines should have it and do not.
+bool excuseFailure(Failure failure, std::string& simulatorLines, Answer& answer);
 
 // The two ways to run one: once, with everything checked, or many times by the clock.
 void runChecked(Exchange& exchange);

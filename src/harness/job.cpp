@@ -6,10 +6,12 @@
 namespace gpulab::harness {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, worker, workerEnvironment, simulatorReport, seed, timeoutSeconds,
-                                   guardDeviceMemory, benchmark, compareOutputs, flushBytes, translations)
+                                   guardDeviceMemory, benchmark, compareOutputs, flushBytes, translations, probe,
+                                   sanitized, survivesKernelFault, keepPictures)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, width, height, rgb)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallRecord, description, inputBytes, outputBytes, simulatorLines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, bytes, flops, milliseconds, wallMilliseconds, verifiedRuns)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, verdict, call, message, printed, calls, timing, unchecked)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, verdict, call, message, printed, calls, timing, unchecked, picture)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Results, cases, fault)
 
 namespace {

@@ -22,6 +22,10 @@ struct Job {
   // Read before each timed run. Several times any GPU's L2, and twice the cache that some AMD GPUs have behind theirs.
   std::uint64_t flushBytes = 512 << 20;
   Translations translations{};  // Of the test's own messages.
+  std::string probe{};          // The program that describes the worker's device.
+  bool sanitized = false;       // The worker's wrapper complains of any call that fails.
+  bool survivesKernelFault = true;
+  bool keepPictures = false;
 };
 
 // How a case can end. An error that the simulator finds gives its own kind, such as "race".
@@ -57,6 +61,13 @@ struct Timing {
   int verifiedRuns = 0;
 };
 
+struct Picture {
+  std::size_t width = 0, height = 0;
+  std::vector<std::uint8_t> rgb{};  // Row by row.
+
+  std::size_t pixelCount() const { return width * height; }
+};
+
 struct CaseResult {
   std::string name{};
   std::string verdict = verdict::passed;
@@ -66,6 +77,7 @@ struct CaseResult {
   std::vector<CallRecord> calls{};
   Timing timing{};
   std::vector<std::string> unchecked{};  // What the case could not judge here, and why.
+  Picture picture{};
 
   bool passed() const { return verdict == verdict::passed; }
 };

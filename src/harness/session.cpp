@@ -18,6 +18,7 @@ void Session::beginCase(const std::string& name) {
   caseSeed_ = job_.seed;
   for (unsigned char letter : name) caseSeed_ = randomBits(caseSeed_, letter);
   randomCount_ = 0;
+  provoked.reset();
   // Each further hang would cost the whole time limit again.
   if (hasHung_) fail(verdict::notRun, "not run, because an earlier case hung");
 }
@@ -45,6 +46,11 @@ void Session::failAndEndCase(const std::string& verdict, const std::string& mess
 
 void Session::endCaseIfFailed() {
   if (!currentCase().passed()) throw CaseEnded{};
+}
+
+void Session::changeWorkerEnvironment(const Environment& environment) {
+  worker_.stop();
+  job_.workerEnvironment = environment;
 }
 
 std::string Session::takeSimulatorLines() {

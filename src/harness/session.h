@@ -1,9 +1,11 @@
 // The state of a running judge, which a lab's test never sees.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "harness/job.h"
+#include "harness/provoke.h"
 #include "harness/worker_link.h"
 
 namespace gpulab::harness {
@@ -35,6 +37,11 @@ class Session {
 
   // The lines that the simulator has written since the last time.
   std::string takeSimulatorLines();
+
+  // The next call gets a new worker.
+  void changeWorkerEnvironment(const Environment& environment);
+
+  std::optional<Failure> provoked;  // By the next call.
 
  private:
   Job job_;

@@ -7,6 +7,9 @@
 #include "harness/benchmark.h"
 #include "harness/call.h"
 #include "harness/compare.h"
+#include "harness/device.h"
+#include "harness/picture.h"
+#include "harness/provoke.h"
 #include "language/language.h"
 
 // Ends the case with a message, formatted as by fmt::format. lab.toml's [messages.zh] translates it.

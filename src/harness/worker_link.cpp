@@ -19,9 +19,12 @@ constexpr double exitSeconds = 10;
 WorkerLink::WorkerLink(const Job& job)
     : job_(job), sharedMemory_(orThrow(memfd_create("gpulab-arguments", MFD_CLOEXEC), "memfd_create")) {}
 
-WorkerLink::~WorkerLink() {
+WorkerLink::~WorkerLink() { stop(); }
+
+void WorkerLink::stop() {
   socket_.close();
   if (process_) process_->wait(secondsFromNow(exitSeconds));
+  process_.reset();
 }
 
 void WorkerLink::resize(std::uint64_t bytes) {

@@ -32,6 +32,7 @@ class WorkerLink {
   void read(std::uint64_t offset, std::span<std::byte> bytes);
 
   Answer ask(const Request& request);
+  void stop();
 
  private:
   Answer start();

@@ -1,6 +1,6 @@
-add_executable(cli_tests check_test.cpp desk.cpp explain_test.cpp interrupt_test.cpp profile_test.cpp run_test.cpp
+add_executable(cli_tests check_test.cpp desk.cpp explain_test.cpp interrupt_test.cpp png_test.cpp profile_test.cpp run_test.cpp
                          usage_test.cpp)
-target_link_libraries(cli_tests PRIVATE doctest_main gpulab_course)
+target_link_libraries(cli_tests PRIVATE doctest_main gpulab_course PNG::PNG)
 target_compile_definitions(cli_tests PRIVATE GPULAB="${gpulab}" LABS_FOLDER="${PROJECT_SOURCE_DIR}/labs")
 gpulab_compile_quickly(cli_tests)
 

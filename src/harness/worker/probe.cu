@@ -11,6 +11,12 @@ int main() {
     return 1;
   }
   printf("name=%s\narchitecture=%s\nwarp_size=%d\n", device.name, device.archName, device.warpSize);
+  printf("major=%d\nminor=%d\nmultiprocessors=%d\n", device.major, device.minor, device.multiProcessorCount);
+  printf("threads_per_block=%d\nthreads_per_multiprocessor=%d\n", device.maxThreadsPerBlock,
+         device.maxThreadsPerMultiProcessor);
+  printf("shared_bytes_per_block=%zu\nmost_shared_bytes_per_block=%zu\n", device.sharedMemPerBlock,
+         device.sharedMemPerBlockOptin);
+  printf("memory_bytes=%zu\n", device.totalGlobalMem);
   // Memory moves a bus's width twice in each cycle of its clock.
   printf("bytes_per_second=%.0f\n", 2e3 * device.memoryClockRate * device.memoryBusWidth / 8);
   printf("textures=%d\nmanaged-memory=%d\ncooperative-launch=%d\n", device.textureSupport, device.managedMemory,

@@ -1,0 +1,26 @@
+// --png FILE
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+#include "course/check.h"
+
+namespace gpulab::cli {
+
+class PngOption {
+ public:
+  void addTo(Command& command);
+
+  // Does nothing without the option. Otherwise it refuses a path that would lose other work, and labs that are not one
+  // with a picture, and asks the check to keep pictures.
+  void prepare(const std::vector<course::Lab>& labs, course::CheckOptions& options) const;
+
+  void write(const course::Outcome& outcome) const;
+
+ private:
+  std::string file_;
+};
+
+}  // namespace gpulab::cli
