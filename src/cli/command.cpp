@@ -14,6 +14,8 @@ Command Command::subcommand(const std::string& name, const std::string& summary)
   return command;
 }
 
+void Command::hide() { app_.group(""); }
+
 void Command::argument(const std::string& name, std::string& value, const std::string& help) {
   app_.add_option(name, value, help)->type_name("")->required();
 }

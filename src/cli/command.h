@@ -19,6 +19,9 @@ class Command {
 
   Command subcommand(const std::string& name, const std::string& summary);
 
+  // Leaves it out of the help: gpulab runs it, and people do not.
+  void hide();
+
   void argument(const std::string& name, std::string& value, const std::string& help);
   void optionalArgument(const std::string& name, std::string& value, const std::string& help);
   void arguments(const std::string& name, std::vector<std::string>& values, const std::string& help);

@@ -29,7 +29,14 @@ class Bench {
     main_ = ours(compiler_.compile(harnessFolder() / "harness/worker/bench_worker.cu", {"-I", harnessFolder()}));
   }
 
-  std::vector<harness::CaseResult> timeObject(const Path& object) { return timeWorker(ours(link(object, {}))); }
+  std::vector<harness::CaseResult> timeStudent(const Path& object) {
+    ScratchFolder apart;  // From the baseline's files.
+    Compiler linker(target_, apart, options_.confinement);
+    std::optional<Path> worker = linker.link({object, entriesObject(lab_), main_});
+    if (!worker) throw Error(tr("the file does not link for timing:\n{}", linker.takeMessages()));
+    harness::Job job = jobFor(*worker);
+    return runJudge(lab_, options_.confinement ? options_.confinement->confineWorker(job) : job, scratch_);
+  }
 
   // The first of the lab's baselines that builds here, else its solution.
   std::pair<std::string, std::vector<harness::CaseResult>> timeBaseline(std::vector<std::string>& notes) {
@@ -42,7 +49,8 @@ class Bench {
       notes.push_back(fmt::format("{} is the usual baseline, but it does not build here; is its library installed?",
                                   baseline.name));
     }
-    return {"the lab's solution", timeObject(ours(compiler_.compile(lab_.folder / "solution.cu", {})))};
+    Path solution = ours(compiler_.compile(lab_.folder / "solution.cu", {}));
+    return {"the lab's solution", timeWorker(ours(link(solution, {})))};
   }
 
  private:
@@ -57,12 +65,15 @@ class Bench {
   }
 
   std::vector<harness::CaseResult> timeWorker(const Path& worker, bool compareOutputs = true) {
-    harness::Job job{.worker = {worker},
-                     .seed = options_.seed,
-                     .timeoutSeconds = options_.timeoutSeconds.value_or(callSeconds),
-                     .benchmark = true,
-                     .compareOutputs = compareOutputs};
-    return runJudge(lab_, job, scratch_);
+    return runJudge(lab_, jobFor(worker, compareOutputs), scratch_);
+  }
+
+  harness::Job jobFor(const Path& worker, bool compareOutputs = true) const {
+    return {.worker = {worker},
+            .seed = options_.seed,
+            .timeoutSeconds = options_.timeoutSeconds.value_or(callSeconds),
+            .benchmark = true,
+            .compareOutputs = compareOutputs};
   }
 
   const Lab& lab_;
@@ -125,7 +136,7 @@ Outcome benchLab(const Lab& lab, const Path& file, const Target& target, const C
                             baselineName, baseline.message, baseline.printed));
   }
 
-  std::vector<harness::CaseResult> measured = bench.timeObject(*program.object());
+  std::vector<harness::CaseResult> measured = bench.timeStudent(*program.object());
   for (size_t i = 0; i < measured.size(); ++i) {
     harness::CaseResult& result = measured[i];
     if (auto reason = result.passed() ? implausibility(result.timing, target) : std::nullopt) {

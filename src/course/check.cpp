@@ -40,7 +40,7 @@ void applyLimits(const Lab& lab, harness::CaseResult& result, report::SimReport&
 }  // namespace
 
 LabProgram::LabProgram(const Lab& lab, const Path& file, const Target& target, const CheckOptions& options)
-    : lab_(lab), file_(file), options_(options), compiler_(target, scratch_) {
+    : lab_(lab), file_(file), options_(options), compiler_(target, scratch_, options.confinement) {
   requireFeatures(lab, target);
   if (options.sanitize) requireSanitizer(target);
   if (needsCounters(lab.limits)) options_.counters = std::max(options.counters, 1);
@@ -102,6 +102,7 @@ Outcome LabProgram::judge(const Target& target) {
       .probe = backendFolder(target.backend) / "probe",
       .survivesKernelFault = target.backend != "hip",
       .keepPictures = options_.keepPictures};
+  if (options_.confinement) job = options_.confinement->confineWorker(job);
 
   for (harness::CaseResult& result : runJudge(lab_, job, scratch_)) {
     for (const harness::CallRecord& call : result.calls) outcome.simulator.addLines(call.simulatorLines);

@@ -17,6 +17,7 @@ struct CheckOptions {
   int counters = 0;          // As in Target::environment. A lab's limits turn them on when they need them.
   bool askPtxas = false;     // For register counts, where nvcc is at hand. It takes a second or more.
   bool keepPictures = false;
+  Confinement* confinement = nullptr;
 };
 
 // A file, compiled and linked to the worker once, to be checked on any device of the target's backend.

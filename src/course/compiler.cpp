@@ -73,7 +73,9 @@ bool Compiler::runScript(std::vector<std::string> arguments, const std::vector<s
   harness::Environment environment = {{"TMPDIR", scratch_.path()}};
   if (!target_.isSimulator()) environment["GPULAB_ARCHITECTURES"] = target_.architecture;
 
-  harness::Finished finished = harness::runProcess({.command = arguments, .environment = environment});
+  harness::ProcessOptions script{.command = arguments, .environment = environment};
+  harness::Finished finished =
+      confinement_ ? confinement_->runCompiler(script, scratch_.path()) : harness::runProcess(script);
   std::string said = finished.output + finished.errors;
   if (target_.isSimulator() && finished.exit->status == unsupportedStatus) {
     unsupported_ = unsupportedIn(said);

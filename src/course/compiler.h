@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "course/confinement.h"
 #include "course/files.h"
 #include "course/outcome.h"
 
@@ -12,7 +13,8 @@ namespace gpulab::course {
 
 class Compiler {
  public:
-  Compiler(Target target, ScratchFolder& scratch) : target_(std::move(target)), scratch_(scratch) {}
+  Compiler(Target target, ScratchFolder& scratch, Confinement* confinement = nullptr)
+      : target_(std::move(target)), scratch_(scratch), confinement_(confinement) {}
 
   // Nothing if the code is at fault. Both throw Error if the installation is.
   std::optional<Path> compile(const Path& source, const std::vector<std::string>& flags);
@@ -29,6 +31,7 @@ class Compiler {
 
   Target target_;
   ScratchFolder& scratch_;
+  Confinement* confinement_;
   std::string messages_;
   std::vector<report::Finding> unsupported_;
 };

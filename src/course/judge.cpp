@@ -11,7 +11,8 @@ namespace gpulab::course {
 Path entriesObject(const Lab& lab) { return binariesOf(lab) / "entries.o"; }
 
 std::vector<harness::CaseResult> runJudge(const Lab& lab, const harness::Job& job, ScratchFolder& scratch) {
-  Path jobFile = scratch.newPath("job.json");
+  ScratchFolder secret;  // The job has the seed, and a confined compiler can read `scratch`.
+  Path jobFile = secret.newPath("job.json");
   harness::Job withMessages = job;
   withMessages.translations = lab.messages;
   writeFile(jobFile, harness::toJsonText(withMessages));

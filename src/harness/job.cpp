@@ -5,7 +5,7 @@
 
 namespace gpulab::harness {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, worker, workerEnvironment, simulatorReport, seed, timeoutSeconds,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, worker, workerEnvironment, simulatorReport, seed, timeoutSeconds, ownTimeOnly,
                                    guardDeviceMemory, benchmark, compareOutputs, flushBytes, translations, probe,
                                    sanitized, survivesKernelFault, keepPictures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, width, height, rgb)

@@ -16,6 +16,7 @@ struct Job {
   std::string simulatorReport{};  // The file that the simulator writes, if the worker runs on it.
   std::uint64_t seed = 0;
   double timeoutSeconds = 0;      // Of one call.
+  bool ownTimeOnly = false;       // Waiting for a busy processor does not count towards it.
   bool guardDeviceMemory = true;  // Off where something else checks bounds, which guard zones would blind.
   bool benchmark = false;
   bool compareOutputs = true;  // Off for a baseline that only moves the bytes.

@@ -49,6 +49,10 @@ Clock::time_point secondsFromNow(double seconds) {
   return Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
 }
 
+TimeIsUp hasPassed(Clock::time_point deadline) {
+  return [deadline] { return Clock::now() >= deadline; };
+}
+
 std::string Exit::describe() const {
   return signal != 0 ? std::string("crashed: ") + strsignal(signal) : "exited with status " + std::to_string(status);
 }
@@ -126,14 +130,14 @@ bool Process::pollOnce(int descriptor) {
   return watched[0].revents != 0;
 }
 
-std::optional<Exit> Process::wait(Clock::time_point deadline) {
-  while (!hasEnded() && Clock::now() < deadline) pollOnce(-1);
+std::optional<Exit> Process::wait(const TimeIsUp& timeIsUp) {
+  while (!hasEnded() && !timeIsUp()) pollOnce(-1);
   return exit_;
 }
 
-bool Process::waitToRead(int descriptor, Clock::time_point deadline) {
+bool Process::waitToRead(int descriptor, const TimeIsUp& timeIsUp) {
   while (!pollOnce(descriptor)) {
-    if (hasEnded() || Clock::now() >= deadline) return pollOnce(descriptor);
+    if (hasEnded() || timeIsUp()) return pollOnce(descriptor);
   }
   return true;
 }

@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <chrono>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -17,6 +18,11 @@ using Clock = std::chrono::steady_clock;
 using Environment = std::map<std::string, std::string>;
 
 Clock::time_point secondsFromNow(double seconds);
+
+// Asked again and again during a wait, which ends when it says so.
+using TimeIsUp = std::function<bool()>;
+
+TimeIsUp hasPassed(Clock::time_point deadline);
 
 struct ProcessOptions {
   std::vector<std::string> command{};
@@ -45,10 +51,11 @@ class Process {
   pid_t id() const { return id_; }
 
   // Nothing if it is still running at the deadline.
-  std::optional<Exit> wait(Clock::time_point deadline = Clock::time_point::max());
+  std::optional<Exit> wait(Clock::time_point deadline = Clock::time_point::max()) { return wait(hasPassed(deadline)); }
+  std::optional<Exit> wait(const TimeIsUp& timeIsUp);
 
-  // Waits until `descriptor` can be read. False if the process ends or the deadline passes first.
-  bool waitToRead(int descriptor, Clock::time_point deadline);
+  // Waits until `descriptor` can be read. False if the process ends or the time is up first.
+  bool waitToRead(int descriptor, const TimeIsUp& timeIsUp);
 
   // What it has written since the last time.
   std::string takeOutput();

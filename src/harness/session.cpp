@@ -23,6 +23,14 @@ void Session::beginCase(const std::string& name) {
   if (hasHung_) fail(verdict::notRun, "not run, because an earlier case hung");
 }
 
+std::uint64_t Session::nextRandom() {
+  std::uint64_t bits = randomBits(caseSeed_, randomCount_);
+  // A timed worker is given some of these, and randomBits alone can be run backwards to the seed.
+  if (job_.benchmark) bits ^= randomBits(randomBits(~caseSeed_, 0), randomCount_);
+  ++randomCount_;
+  return bits;
+}
+
 void Session::endCase() {
   CaseResult& result = currentCase();
   hasHung_ = hasHung_ || result.verdict == verdict::hang;

@@ -28,7 +28,7 @@ class Session {
   void endCase();
 
   // A case's numbers depend only on the job's seed and the case's name.
-  std::uint64_t nextRandom() { return randomBits(caseSeed_, randomCount_++); }
+  std::uint64_t nextRandom();
 
   // The first failure gives the verdict, and each adds to the message.
   void fail(const std::string& verdict, const std::string& message);

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "harness/process_group.h"
+
 namespace gpulab::harness {
 namespace {
 
@@ -70,10 +72,13 @@ Answer WorkerLink::ask(const Request& request) {
 }
 
 Answer WorkerLink::awaitReply(double seconds) {
-  Clock::time_point began = Clock::now(), deadline = secondsFromNow(seconds);
+  Clock::time_point began = Clock::now();
+  OwnTimeLimit ownTime(process_->id(), seconds);
+  TimeIsUp timeIsUp = hasPassed(secondsFromNow(seconds));
+  if (job_.ownTimeOnly) timeIsUp = [&] { return ownTime.isSpent(); };
   Reply reply{};
   size_t received = 0;
-  while (received < sizeof reply && process_->waitToRead(socket_.get(), deadline)) {
+  while (received < sizeof reply && process_->waitToRead(socket_.get(), timeIsUp)) {
     ssize_t count = recv(socket_.get(), reinterpret_cast<char*>(&reply) + received, sizeof reply - received, 0);
     if (count <= 0) break;
     received += count;
@@ -82,7 +87,7 @@ Answer WorkerLink::awaitReply(double seconds) {
                 .wallMilliseconds = std::chrono::duration<double, std::milli>(Clock::now() - began).count()};
 
   if (received < sizeof reply) {
-    std::optional<Exit> exit = process_->wait(deadline);
+    std::optional<Exit> exit = process_->wait(timeIsUp);
     answer.verdict = exit ? verdict::crash : verdict::hang;
     answer.message = exit ? fmt::format("the program {}, before the function returned", exit->describe())
                           : fmt::format(
