@@ -1,16 +1,20 @@
 # Builds .cu files through a backend's compile script. Part of the installed package; see docs/layer.md.
 
-# gpulab_add_object(OBJECT BACKEND name SOURCE file [OPTIONS flags...]) makes a rule for the object file OBJECT.
+# gpulab_add_object(OBJECT BACKEND name SOURCE file [ARCHITECTURE name] [OPTIONS flags...]) makes a rule for the object
+# file OBJECT.
 function(gpulab_add_object object)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "BACKEND;SOURCE" "OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "BACKEND;SOURCE;ARCHITECTURE" "OPTIONS")
   _gpulab_script(${arg_BACKEND} script needs)
   cmake_path(ABSOLUTE_PATH arg_SOURCE NORMALIZE)
   cmake_path(GET arg_SOURCE FILENAME name)
   cmake_path(GET object PARENT_PATH folder)
   file(MAKE_DIRECTORY "${folder}")
+  if(arg_ARCHITECTURE)
+    list(PREPEND script "${CMAKE_COMMAND}" -E env GPULAB_ARCHITECTURES=${arg_ARCHITECTURE})
+  endif()
   add_custom_command(
     OUTPUT "${object}"
-    COMMAND "${script}" object "${arg_SOURCE}" "${object}" ${arg_OPTIONS} -MD -MF "${object}.d"
+    COMMAND ${script} object "${arg_SOURCE}" "${object}" ${arg_OPTIONS} -MD -MF "${object}.d"
     DEPENDS "${arg_SOURCE}" ${needs}
     DEPFILE "${object}.d"
     COMMENT "Compiling ${name} for ${arg_BACKEND}"

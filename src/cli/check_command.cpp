@@ -36,7 +36,7 @@ int check(LabArguments given, const HtmlOption& html, const PngOption& png) {
 void addCheckCommand(Command& gpulab) {
   auto given = std::make_shared<LabArguments>();
   Command command = gpulab.subcommand("check", "Check your file for a lab");
-  given->addTo(command, true);
+  given->addTo(command, tr("The lab (default: this folder's, else each in turn until one fails)"));
   command.flag("--sanitize", given->check.sanitize, "On an NVIDIA GPU, also run under compute-sanitizer");
   auto html = std::make_shared<HtmlOption>();
   html->addTo(command);

@@ -39,12 +39,18 @@ void requireSimulator(course::TargetOptions& target, const std::string& what) {
 }
 
 void HtmlOption::addTo(Command& command) {
-  command.option("--html", "OUT.html", file_, "Also write a page with the findings, counters and pictures (simulator)");
+  addTo(command, tr("Also write a page with the findings, counters and pictures (simulator)"));
+}
+
+void HtmlOption::addTo(Command& command, const std::string& help) { command.option("--html", "OUT.html", file_, help); }
+
+void HtmlOption::requireUsable() const {
+  if (wanted()) requireOutputPath("--html", file_, {".html", ".htm"});
 }
 
 void HtmlOption::prepare(course::TargetOptions& target, int& counters) const {
   if (file_.empty()) return;
-  requireOutputPath("--html", file_, {".html", ".htm"});
+  requireUsable();
   requireSimulator(target, "--html");
   counters = 2;
 }
@@ -52,7 +58,11 @@ void HtmlOption::prepare(course::TargetOptions& target, int& counters) const {
 void HtmlOption::write(const course::Outcome& outcome, const std::string& title) const {
   if (file_.empty()) return;
   report::SourceFiles sources;
-  course::writeFile(file_, report::htmlPage(outcome.simulator, sources, title, failureOf(outcome)));
+  writePage(report::htmlPage(outcome.simulator, sources, title, failureOf(outcome)));
+}
+
+void HtmlOption::writePage(const std::string& page) const {
+  course::writeFile(file_, page);
   fmt::print(stderr, "gpulab: wrote {}; open it in a browser\n", report::printable(file_));
 }
 

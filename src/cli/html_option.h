@@ -11,12 +11,18 @@ namespace gpulab::cli {
 class HtmlOption {
  public:
   void addTo(Command& command);
+  void addTo(Command& command, const std::string& help);
+  bool wanted() const { return !file_.empty(); }
+
+  // Refuses a path that would lose other work.
+  void requireUsable() const;
 
   // Does nothing without the option. Otherwise it refuses a path that would lose other work, chooses the simulator,
   // and asks that for pictures.
   void prepare(course::TargetOptions& target, int& counters) const;
 
   void write(const course::Outcome& outcome, const std::string& title) const;
+  void writePage(const std::string& page) const;
 
  private:
   std::string file_;

@@ -44,12 +44,12 @@ void ReportOption::write(const course::Outcome& outcome) const {
   if (wanted()) course::writeFile(file_, course::reportJson(outcome));
 }
 
-void LabArguments::addTo(Command& command, bool labIsOptional) {
-  if (labIsOptional) {
-    command.optionalArgument("LAB", lab, "The lab (default: this folder's, else each in turn until one fails)");
-  } else {
-    command.argument("LAB", lab, "The lab");
-  }
+void ReportOption::write(const course::BenchResults& results) const {
+  if (wanted()) course::writeFile(file_, course::reportJson(results));
+}
+
+void LabArguments::addTo(Command& command, const std::string& labHelp) {
+  command.optionalArgument("LAB", lab, labHelp);
   command.optionalArgument("FILE", file, "Your file (default: the one in your workspace)");
   addTargetOptions(command, target);
   addCheckOptions(command, check);

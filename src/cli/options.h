@@ -4,6 +4,7 @@
 #include <string>
 
 #include "cli/command.h"
+#include "course/bench.h"
 #include "course/check.h"
 
 namespace gpulab::cli {
@@ -21,6 +22,7 @@ class ReportOption {
 
   void requireUsable() const;
   void write(const course::Outcome& outcome) const;
+  void write(const course::BenchResults& results) const;
 
  private:
   std::string file_;
@@ -28,7 +30,7 @@ class ReportOption {
 
 // LAB and FILE, with all that decides how one is checked against the other.
 struct LabArguments {
-  void addTo(Command& command, bool labIsOptional);
+  void addTo(Command& command, const std::string& labHelp);
   course::Path fileFor(const course::Lab& chosen) const;
 
   std::string lab;

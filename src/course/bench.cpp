@@ -1,155 +1,278 @@
 #include "course/bench.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <future>
+#include <list>
+#include <mutex>
 
+#include "course/bench_timing.h"
+#include "course/epilogue.h"
 #include "course/error.h"
+#include "course/gpu_turn.h"
 #include "course/installation.h"
 #include "course/judge.h"
+#include "course/parallel.h"
 
 namespace gpulab::course {
 namespace {
 
 constexpr double callSeconds = 60;
 
-double quantile(std::vector<double> values, double share) {
-  std::ranges::sort(values);
-  double position = share * static_cast<double>(values.size() - 1);
-  auto below = static_cast<size_t>(position);
-  size_t above = std::min(below + 1, values.size() - 1);
-  return values[below] + (values[above] - values[below]) * (position - static_cast<double>(below));
+bool hasBenchmark(const Lab& lab) { return readFile(lab.folder / "test.cpp").find("BENCHMARK(") != std::string::npos; }
+
+void requireGpuToTime(const Target& target) {
+  if (!target.isSimulator()) return;
+  throw Error(
+      tr("bench needs a GPU: the simulator's time says nothing about a GPU's. Without one, `gpulab profile` "
+         "shows the memory traffic that decides a kernel's speed."));
 }
 
-// The baseline and the student's file each get a worker of their own, so a library never comes near the student's.
-class Bench {
- public:
-  Bench(const Lab& lab, const Target& target, const CheckOptions& options)
-      : lab_(lab), target_(target), options_(options), compiler_(target, scratch_) {
-    main_ = ours(compiler_.compile(harnessFolder() / "harness/worker/bench_worker.cu", {"-I", harnessFolder()}));
-  }
+// A compiler with a folder of its own, so that several can work at once.
+struct Toolbox {
+  explicit Toolbox(const Target& target, Confinement* confinement = nullptr) : compiler(target, scratch, confinement) {}
 
-  std::vector<harness::CaseResult> timeStudent(const Path& object) {
-    ScratchFolder apart;  // From the baseline's files.
-    Compiler linker(target_, apart, options_.confinement);
-    std::optional<Path> worker = linker.link({object, entriesObject(lab_), main_});
-    if (!worker) throw Error(tr("the file does not link for timing:\n{}", linker.takeMessages()));
-    harness::Job job = jobFor(*worker);
-    return runJudge(lab_, options_.confinement ? options_.confinement->confineWorker(job) : job, scratch_);
-  }
-
-  // The first of the lab's baselines that builds here, else its solution.
-  std::pair<std::string, std::vector<harness::CaseResult>> timeBaseline(std::vector<std::string>& notes) {
-    for (const Baseline& baseline : lab_.baselines) {
-      if (!baseline.backend.empty() && baseline.backend != target_.backend) continue;
-      std::optional<Path> object = compiler_.compile(baseline.file, {});
-      if (auto worker = object ? link(*object, baseline.libraries) : std::nullopt) {
-        return {baseline.name, timeWorker(*worker, baseline.checked)};
-      }
-      notes.push_back(fmt::format("{} is the usual baseline, but it does not build here; is its library installed?",
-                                  baseline.name));
-    }
-    Path solution = ours(compiler_.compile(lab_.folder / "solution.cu", {}));
-    return {"the lab's solution", timeWorker(ours(link(solution, {})))};
-  }
-
- private:
+  // For what gpulab itself brings, which must build.
   Path ours(const std::optional<Path>& built) {
-    if (!built) throw Error("gpulab's own benchmark code does not build here:\n" + compiler_.takeMessages());
+    if (!built) throw Error(tr("gpulab's own benchmark code does not build here:\n{}", compiler.takeMessages()));
     return *built;
   }
 
+  ScratchFolder scratch;
+  Compiler compiler;
+};
+
+// What the labs of one run share.
+struct BenchSetting {
+  const Target& target;
+  const CheckOptions& options;
+  std::shared_future<Path> workerMain;
+};
+
+// The baseline and each file get a worker of their own, so a library never comes near a student's code.
+class TimedWorker {
+ public:
+  TimedWorker(const Lab& lab, const BenchSetting& setting, Confinement* confinement = nullptr)
+      : tools(setting.target, confinement), lab_(lab), setting_(setting), confinement_(confinement) {}
+
   std::optional<Path> link(const Path& object, std::vector<std::string> libraries) {
     for (std::string& library : libraries) library.insert(0, "-l");
-    return compiler_.link({object, entriesObject(lab_), main_}, libraries);
+    return program_ = tools.compiler.link({object, entriesObject(lab_), setting_.workerMain.get()}, libraries);
   }
 
-  std::vector<harness::CaseResult> timeWorker(const Path& worker, bool compareOutputs = true) {
-    return runJudge(lab_, jobFor(worker, compareOutputs), scratch_);
+  std::vector<harness::CaseResult> time(bool compareOutputs = true) {
+    harness::Job job{.worker = {*program_},
+                     .seed = setting_.options.seed,
+                     .timeoutSeconds = setting_.options.timeoutSeconds.value_or(callSeconds),
+                     .benchmark = true,
+                     .compareOutputs = compareOutputs};
+    ScratchFolder judgesOwn;
+    return runJudge(lab_, confinement_ ? confinement_->confineWorker(job) : job, judgesOwn);
   }
 
-  harness::Job jobFor(const Path& worker, bool compareOutputs = true) const {
-    return {.worker = {worker},
-            .seed = options_.seed,
-            .timeoutSeconds = options_.timeoutSeconds.value_or(callSeconds),
-            .benchmark = true,
-            .compareOutputs = compareOutputs};
+  Toolbox tools;
+
+ private:
+  const Lab& lab_;
+  const BenchSetting& setting_;
+  Confinement* confinement_;
+  std::optional<Path> program_;
+};
+
+// The first of the lab's baselines that builds here, else its solution.
+class Yardstick {
+ public:
+  Yardstick(const Lab& lab, const BenchSetting& setting) : lab_(lab), setting_(setting), worker_(lab, setting) {}
+
+  void build() {
+    Compiler& compiler = worker_.tools.compiler;
+    for (const Baseline& baseline : lab_.baselines) {
+      if (!baseline.backend.empty() && baseline.backend != setting_.target.backend) continue;
+      std::optional<Path> object = compiler.compile(baseline.file, {"-I", lab_.folder});
+      if (object && worker_.link(*object, baseline.libraries)) {
+        chosen_ = baseline;
+        return;
+      }
+      notes_.push_back(
+          tr("{} is the usual baseline, but it does not build here; is its library installed?", baseline.name));
+    }
+    chosen_ = {.name = tr("the lab's solution"), .file = lab_.folder / "solution.cu"};
+    worker_.tools.ours(worker_.link(worker_.tools.ours(compiler.compile(chosen_.file, {})), {}));
+  }
+
+  // Timed when first asked for.
+  const std::vector<harness::CaseResult>& results() {
+    if (results_.empty()) results_ = worker_.time(chosen_.checked);
+    if (results_.empty()) throw Error(tr("{} has no benchmark; its file passes the check", lab_.name));
+    for (const harness::CaseResult& result : results_) {
+      if (result.passed()) continue;
+      throw Error(tr("the baseline ({}) failed, so nothing was timed; is the GPU's memory free?\n{}\n{}", name(),
+                     result.message, result.printed));
+    }
+    return results_;
+  }
+
+  const std::string& name() const { return chosen_.name; }
+  const std::vector<std::string>& notes() const { return notes_; }
+
+ private:
+  const Lab& lab_;
+  const BenchSetting& setting_;
+  TimedWorker worker_;
+  Baseline chosen_;
+  std::vector<std::string> notes_;
+  std::vector<harness::CaseResult> results_;
+};
+
+class Contender {
+ public:
+  Contender(const Lab& lab, Path file, const BenchSetting& setting)
+      : lab_(lab), file_(std::move(file)), setting_(setting), worker_(lab, setting, setting.options.confinement) {}
+
+  void buildAndCheck() {
+    LabProgram program(lab_, file_, setting_.target, setting_.options);
+    checked_ = program.check(setting_.target);
+    if (!checked_.passed() || worker_.link(*program.object(), {})) return;
+    throw Error(tr("the file does not link for timing:\n{}", worker_.tools.compiler.takeMessages()));
+  }
+
+  Outcome timeBeside(Yardstick& baseline) {
+    Outcome outcome = checked_;
+    if (!outcome.passed()) return outcome;
+    outcome.notes = baseline.notes();
+    const std::vector<harness::CaseResult>& baselines = baseline.results();
+    std::vector<harness::CaseResult> measured = worker_.time();
+    for (size_t i = 0; i < measured.size(); ++i) {
+      harness::CaseResult& result = measured[i];
+      if (auto reason = result.passed() ? implausibility(result.timing, setting_.target) : std::nullopt) {
+        result.verdict = harness::verdict::implausibleTime;
+        result.message = *reason;
+      }
+      if (result.passed()) {
+        outcome.benchmarks.push_back({result.name, summarise(file_.filename(), result.timing),
+                                      summarise(baseline.name(), baselines.at(i).timing)});
+      }
+      outcome.add(std::move(result));
+    }
+    return outcome;
+  }
+
+  const Path& file() const { return file_; }
+
+ private:
+  const Lab& lab_;
+  Path file_;
+  const BenchSetting& setting_;
+  TimedWorker worker_;
+  Outcome checked_;
+};
+
+// One lab's part of a run. A fault ends that part alone: the other labs' figures are still worth having.
+class Contest {
+ public:
+  Contest(const BenchEntry& entry, const BenchSetting& setting) : lab_(entry.lab), baseline_(lab_, setting) {
+    for (const Path& file : entry.files) {
+      std::optional<std::string> reason = missingFeature(lab_, setting.target);
+      if (!reason) reason = reasonToSkip(lab_, file, setting.target);
+      if (reason) {
+        skipped_.push_back({lab_.name, file, *reason});
+      } else {
+        contenders_.emplace_back(lab_, file, setting);
+      }
+    }
+  }
+
+  void addPreparations(std::vector<std::function<void()>>& tasks) {
+    for (Contender& contender : contenders_) {
+      tasks.emplace_back([this, &contender] { attempt([&] { contender.buildAndCheck(); }); });
+    }
+    if (!contenders_.empty()) tasks.emplace_back([this] { attempt([&] { baseline_.build(); }); });
+  }
+
+  void timeInto(BenchResults& results) {
+    for (Contender& contender : contenders_) {
+      if (!fault_) attempt([&] { results.outcomes.push_back(contender.timeBeside(baseline_)); });
+      if (fault_) results.untimed.push_back({lab_.name, contender.file(), *fault_, true});
+    }
+    results.untimed.insert(results.untimed.end(), skipped_.begin(), skipped_.end());
+  }
+
+  const Lab& lab() const { return lab_; }
+
+ private:
+  void attempt(const std::function<void()>& step) {
+    try {
+      step();
+    } catch (const Error& error) {
+      std::lock_guard lock(faultMutex_);
+      if (!fault_) fault_ = error.what();
+    }
   }
 
   const Lab& lab_;
-  const Target& target_;
-  const CheckOptions& options_;
-  ScratchFolder scratch_;
-  Compiler compiler_;
-  Path main_;
+  Yardstick baseline_;
+  std::list<Contender> contenders_;
+  std::vector<Untimed> skipped_;
+  std::mutex faultMutex_;
+  std::optional<std::string> fault_;
 };
 
 }  // namespace
 
-Measurement summarise(const std::string& name, const harness::Timing& timing) {
-  double median = quantile(timing.milliseconds, 0.5);
-  return {.name = name,
-          .medianMilliseconds = median,
-          .spread = (quantile(timing.milliseconds, 0.75) - quantile(timing.milliseconds, 0.25)) / median,
-          .runs = timing.milliseconds.size(),
-          .verifiedRuns = timing.verifiedRuns,
-          .bytesPerSecond = timing.bytes / median * 1e3,
-          .flopsPerSecond = timing.flops / median * 1e3};
+int BenchResults::exitStatus() const {
+  int status = std::ranges::any_of(untimed, &Untimed::isFault) ? 2 : 0;
+  for (const Outcome& outcome : outcomes) status = std::max(status, outcome.exitStatus());
+  return status;
 }
 
-std::optional<std::string> implausibility(const harness::Timing& timing, const Target& target) {
-  // The judge's clock also sees the messages to and fro, and a busy host can delay those: so take its best runs.
-  constexpr double messageMilliseconds = 0.5;
-  // Up to a cache's worth of output may still be unwritten at the end, and drivers round their clocks.
-  constexpr double cacheBytes = 256 << 20, clockMargin = 1.1;
+std::vector<BenchEntry> fastestFilesOf(const std::vector<Lab>& labs) {
+  std::vector<BenchEntry> entries;
+  for (const Lab& lab : labs) {
+    if (!hasBenchmark(lab)) continue;
+    Path tuned = lab.folder / "tuned.cu";
+    entries.push_back({lab, {exists(tuned) ? tuned : lab.folder / "solution.cu"}});
+    for (const Epilogue& epilogue : lab.epilogues) entries.back().files.push_back(epilogue.file);
+  }
+  return entries;
+}
 
-  double median = quantile(timing.milliseconds, 0.5), wall = quantile(timing.wallMilliseconds, 0.1);
-  if (median <= 0 || median < 0.8 * (wall - messageMilliseconds)) {
-    return fmt::format("the GPU's timer says {:.3f} ms, but the judge's own clock says {:.3f} ms", median, wall);
+BenchResults benchLabs(const std::vector<BenchEntry>& entries, const Target& target, const CheckOptions& options,
+                       const std::function<void(const Lab&)>& onTiming) {
+  requireGpuToTime(target);
+  Toolbox tools(target);
+  auto compileMain = [&] {
+    return tools.ours(
+        tools.compiler.compile(harnessFolder() / "harness/worker/bench_worker.cu", {"-I", harnessFolder()}));
+  };
+  BenchSetting setting{target, options, std::async(std::launch::async, compileMain)};
+
+  std::list<Contest> contests;
+  std::vector<std::function<void()>> preparations;
+  for (const BenchEntry& entry : entries) contests.emplace_back(entry, setting).addPreparations(preparations);
+  runInParallel(preparations);
+
+  // Only now: a busy host is late with its launches.
+  BenchResults results{.target = target};
+  for (Contest& contest : contests) {
+    onTiming(contest.lab());
+    contest.timeInto(results);
   }
-  if (target.bytesPerSecond > 0 && (timing.bytes - cacheBytes) / median * 1e3 > target.bytesPerSecond * clockMargin) {
-    return fmt::format("{:.0f} GB/s is more than this GPU's memory can move, which is {:.0f} GB/s",
-                       timing.bytes / median / 1e6, target.bytesPerSecond / 1e9);
-  }
-  return std::nullopt;
+  return results;
 }
 
 Outcome benchLab(const Lab& lab, const Path& file, const Target& target, const CheckOptions& options) {
-  if (target.isSimulator()) {
-    throw Error(
-        "bench needs a GPU: the simulator's time says nothing about a GPU's. Without one, `gpulab profile` "
-        "shows the memory traffic that decides a kernel's speed.");
-  }
-  CheckOptions resultOnly = options;
-  resultOnly.alsoSimulate = false;  // Slow code is worth timing too.
-  LabProgram program(lab, file, target, resultOnly);
-  Outcome outcome = program.check(target);
-  if (!outcome.passed()) return outcome;
-  outcome.notes.clear();
+  BenchResults results = benchLabs({{lab, {file}}}, target, options, [](const Lab&) {});
+  if (!results.untimed.empty()) throw Error(results.untimed.front().reason);
+  return results.outcomes.front();
+}
 
-  Bench bench(lab, target, options);
-  auto [baselineName, baselines] = bench.timeBaseline(outcome.notes);
-  if (baselines.empty()) throw Error(fmt::format("{} has no benchmark; its file passes the check", lab.name));
-  for (const harness::CaseResult& baseline : baselines) {
-    if (baseline.passed()) continue;
-    throw Error(fmt::format("the baseline ({}) failed, so nothing was timed; is the GPU's memory free?\n{}\n{}",
-                            baselineName, baseline.message, baseline.printed));
-  }
-
-  std::vector<harness::CaseResult> measured = bench.timeStudent(*program.object());
-  for (size_t i = 0; i < measured.size(); ++i) {
-    harness::CaseResult& result = measured[i];
-    if (auto reason = result.passed() ? implausibility(result.timing, target) : std::nullopt) {
-      result.verdict = harness::verdict::implausibleTime;
-      result.message = *reason;
-    }
-    if (result.passed()) {
-      outcome.benchmarks.push_back(
-          {result.name, summarise(file.filename(), result.timing), summarise(baselineName, baselines.at(i).timing)});
-    }
-    outcome.add(std::move(result));
-  }
-  return outcome;
+double measurePeakFlops(const Target& target) {
+  requireGpuToTime(target);
+  Toolbox tools(target);
+  Path object = tools.ours(tools.compiler.compile(harnessFolder() / "harness/worker/peak_flops.cu", {}));
+  Path program = tools.ours(tools.compiler.link({object}));
+  GpuTurn turn(true);
+  harness::Finished finished = harness::runProcess({.command = {program}}, harness::secondsFromNow(callSeconds));
+  return finished.succeeded() ? std::atof(finished.output.c_str()) : 0;
 }
 
 }  // namespace gpulab::course

@@ -21,14 +21,27 @@ void requireAmong(const TomlTable& table, const char* key, const std::vector<std
   }
 }
 
+Path existingFileOf(const TomlTable& table, const Path& folder) {
+  Path file = folder / table.string("file");
+  if (!is_regular_file(file)) table.fail("file", tr("there is no file {}", file.string()));
+  return file;
+}
+
 Baseline readBaseline(const TomlTable& table, const Path& folder) {
   table.allowOnly({"name", "backend", "file", "libraries", "checked"});
-  Baseline baseline{table.string("name"), folder / table.string("file"),
+  Baseline baseline{table.string("name"), existingFileOf(table, folder),
                     table.has("backend") ? table.string("backend") : "", table.strings("libraries")};
   if (table.has("checked")) baseline.checked = table.boolean("checked");
   if (table.has("backend")) requireAmong(table, "backend", {baseline.backend}, backendNames);
-  if (!is_regular_file(baseline.file)) table.fail("file", "there is no file " + baseline.file.string());
   return baseline;
+}
+
+Epilogue readEpilogue(const TomlTable& table, const Path& folder) {
+  table.allowOnly({"file", "backend", "architecture", "needs"});
+  Epilogue epilogue{existingFileOf(table, folder), table.string("backend"), table.string("architecture"),
+                    table.text("needs")};
+  requireAmong(table, "backend", {epilogue.backend}, {"cuda", "hip"});
+  return epilogue;
 }
 
 Translations readMessages(const TomlTable& languages) {
@@ -44,7 +57,7 @@ Translations readMessages(const TomlTable& languages) {
 Lab loadLab(const Path& folder, const std::vector<Limit>& courseLimits) {
   TomlTable file = TomlTable::load(folder / "lab.toml");
   file.allowOnly({"format", "title", "concepts", "points", "needs", "allowed_libraries", "hints", "limits", "baselines",
-                  "messages"});
+                  "epilogues", "messages"});
   Lab lab{.name = folder.filename(),
           .folder = folder,
           .title = file.text("title"),
@@ -57,6 +70,7 @@ Lab loadLab(const Path& folder, const std::vector<Limit>& courseLimits) {
   requireAmong(file, "allowed_libraries", lab.allowedLibraries, vendorLibraries);
   for (const TomlTable& hint : file.tables("hints")) lab.hints.push_back(hint.asText());
   for (const TomlTable& baseline : file.tables("baselines")) lab.baselines.push_back(readBaseline(baseline, folder));
+  for (const TomlTable& epilogue : file.tables("epilogues")) lab.epilogues.push_back(readEpilogue(epilogue, folder));
   if (file.has("messages")) lab.messages = readMessages(file.table("messages"));
   return lab;
 }

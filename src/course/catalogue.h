@@ -18,6 +18,14 @@ struct Baseline {
   bool checked = true;  // False for a copy, which moves as many bytes as the lab does but gives no answer.
 };
 
+// A solution for one kind of GPU alone; see epilogue.h.
+struct Epilogue {
+  Path file{};
+  std::string backend{};
+  std::string architecture{};  // As its compiler spells it.
+  Text needs{};                // Completes "it needs ...".
+};
+
 struct Lab {
   std::string name{};
   Text chapter{};
@@ -31,6 +39,7 @@ struct Lab {
   std::vector<std::string> allowedLibraries{};
   std::vector<Limit> limits{};
   std::vector<Baseline> baselines{};
+  std::vector<Epilogue> epilogues{};
   Translations messages{};  // The Chinese for its test's case names and messages.
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "course/epilogue.h"
 #include "course/error.h"
 #include "course/installation.h"
 #include "course/judge.h"
@@ -17,13 +18,6 @@ namespace {
 constexpr double gpuSeconds = 10;
 constexpr double simulatorSeconds = 60;
 constexpr std::uint64_t labSteps = 200'000'000;
-
-void requireFeatures(const Lab& lab, const Target& target) {
-  for (const std::string& need : lab.needs) {
-    if (std::ranges::count(target.features, need) > 0) continue;
-    throw Error(fmt::format("{} needs {}, which {} lacks; use --backend sim", lab.name, need, target.deviceName));
-  }
-}
 
 void applyLimits(const Lab& lab, harness::CaseResult& result, report::SimReport& simulator) {
   for (const harness::CallRecord& call : result.calls) {
@@ -39,9 +33,20 @@ void applyLimits(const Lab& lab, harness::CaseResult& result, report::SimReport&
 
 }  // namespace
 
+std::optional<std::string> missingFeature(const Lab& lab, const Target& target) {
+  for (const std::string& need : lab.needs) {
+    if (std::ranges::count(target.features, need) > 0) continue;
+    return tr("{} needs {}, which {} lacks; use --backend sim", lab.name, need, target.deviceName);
+  }
+  return std::nullopt;
+}
+
 LabProgram::LabProgram(const Lab& lab, const Path& file, const Target& target, const CheckOptions& options)
-    : lab_(lab), file_(file), options_(options), compiler_(target, scratch_, options.confinement) {
-  requireFeatures(lab, target);
+    : lab_(lab),
+      file_(file),
+      options_(options),
+      compiler_(targetToBuildFor(lab, file, target), scratch_, options.confinement) {
+  if (std::optional<std::string> reason = missingFeature(lab, target)) throw Error(*reason);
   if (options.sanitize) requireSanitizer(target);
   if (needsCounters(lab.limits)) options_.counters = std::max(options.counters, 1);
   build(target);
@@ -126,6 +131,7 @@ void LabProgram::addSimulatorVerdict(Outcome& outcome) {
            "reached{}. That takes the simulator, but {}",
            named, reason));
   };
+  if (isEpilogue(lab_, file_)) return leaveUnchecked(tr("it lacks the instructions that this file is about"));
   if (!isBuilt("sim")) return leaveUnchecked(tr("it is not installed; install clang, and build gpulab again"));
 
   CheckOptions options = options_;

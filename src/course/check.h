@@ -20,6 +20,9 @@ struct CheckOptions {
   Confinement* confinement = nullptr;
 };
 
+// Why the lab cannot run on the device, if it needs something that the device lacks.
+std::optional<std::string> missingFeature(const Lab& lab, const Target& target);
+
 // A file, compiled and linked to the worker once, to be checked on any device of the target's backend.
 class LabProgram {
  public:

@@ -43,9 +43,7 @@ void addLabFields(json& document, const Outcome& outcome) {
   }
 }
 
-}  // namespace
-
-std::string reportJson(const Outcome& outcome) {
+json toJson(const Outcome& outcome) {
   json document = report::toJson(outcome.simulator);
   document["backend"] = outcome.target.backend;
   document["device"] = outcome.target.deviceName;
@@ -58,6 +56,27 @@ std::string reportJson(const Outcome& outcome) {
     document["program"] = {{"exit_status", outcome.programExit->status}, {"signal", outcome.programExit->signal}};
   }
   if (!outcome.lab.empty()) addLabFields(document, outcome);
+  return document;
+}
+
+}  // namespace
+
+std::string reportJson(const Outcome& outcome) { return report::jsonText(toJson(outcome)); }
+
+std::string reportJson(const BenchResults& results) {
+  json document = {{"format", 1},
+                   {"backend", results.target.backend},
+                   {"device", results.target.deviceName},
+                   {"passed", results.exitStatus() == 0},
+                   {"labs", json::array()},
+                   {"untimed", json::array()}};
+  for (const Outcome& outcome : results.outcomes) document["labs"].push_back(toJson(outcome));
+  for (const Untimed& untimed : results.untimed) {
+    document["untimed"].push_back({{"lab", untimed.lab},
+                                   {"file", untimed.file.string()},
+                                   {"reason", untimed.reason},
+                                   {"fault", untimed.isFault}});
+  }
   return report::jsonText(document);
 }
 

@@ -4,12 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "course/bench.h"
 #include "course/catalogue.h"
 #include "course/outcome.h"
 
 namespace gpulab::course {
 
 std::string reportJson(const Outcome& outcome);
+std::string reportJson(const BenchResults& results);
 std::string catalogueJson(const std::vector<Lab>& labs, std::string_view language);
 
 // Call before the work: throws Error if a report cannot go there, or would replace something that is not a report.

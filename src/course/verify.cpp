@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "course/epilogue.h"
 #include "course/mistakes.h"
 
 namespace gpulab::course {
@@ -52,6 +53,14 @@ bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options
   ScratchFolder scratch;
   std::vector<std::pair<std::string, Path>> solutions = {{"solution.cu", lab.folder / "solution.cu"}};
   if (exists(lab.folder / "tuned.cu")) solutions.emplace_back("tuned.cu", lab.folder / "tuned.cu");
+  for (const Epilogue& epilogue : lab.epilogues) {
+    std::string name = epilogue.file.filename();
+    if (std::optional<std::string> reason = reasonToSkip(lab, epilogue.file, target)) {
+      onClaim({tr("{} passes", name), false, Outcome{.notes = {*reason}}, true});
+    } else {
+      solutions.emplace_back(name, epilogue.file);
+    }
+  }
   if (target.isSimulator()) {  // What an alternative proves is that the limits are fair.
     for (const Alternative& alternative : alternatives) {
       solutions.emplace_back(tr("the alternative \"{}\"", alternative.name), scratch.newPath("alternative.cu"));

@@ -1,5 +1,6 @@
 #include "report/html_page.h"
 
+#include "language/language.h"
 #include "report/embedded_files.h"
 #include "report/finding_text.h"
 #include "report/page/finding_section.h"
@@ -52,14 +53,18 @@ std::string htmlPage(const SimReport& report, SourceFiles& sources, std::string_
   const std::string lead = kernels.empty()
                                ? "No kernel was profiled."
                                : fmt::format("Counted on {}. Nothing here is a time.", deviceSummary(kernels.front()));
+  return wholePage(title, lead, links, body);
+}
+
+std::string wholePage(std::string_view title, std::string_view lead, const Html& links, const Html& body) {
   return html(
-             "<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'>\n"
+             "<!DOCTYPE html>\n<html lang='{}'><head><meta charset='utf-8'>\n"
              "<meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
              "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
              "<title>{} - gpulab</title>\n<style>\n{}</style></head>\n"
              "<body><header><p class='brand'>gpulab</p><h1>{}</h1><p class='lead'>{}</p><nav>{}</nav></header>\n"
              "<main>{}</main></body></html>\n",
-             title, Html::trusted(embeddedFiles().at("page.css")), title, lead, links, body)
+             language(), title, Html::trusted(embeddedFiles().at("page.css")), title, lead, links, body)
       .markup();
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "report/page/html.h"
 #include "report/sim_report.h"
 #include "report/source_files.h"
 
@@ -12,5 +13,8 @@ namespace gpulab::report {
 // has them. `title` names the program or the lab; `failure` says what went wrong besides the findings, if anything.
 std::string htmlPage(const SimReport& report, SourceFiles& sources, std::string_view title,
                      std::string_view failure = "");
+
+// What every page has around its own sections: the styles and the heading.
+std::string wholePage(std::string_view title, std::string_view lead, const Html& links, const Html& body);
 
 }  // namespace gpulab::report

@@ -1,5 +1,12 @@
 #include "course/bench.h"
 
+#include <algorithm>
+#include <atomic>
+
+#include "course/bench_timing.h"
+#include "course/epilogue.h"
+#include "course/error.h"
+#include "course/parallel.h"
 #include "support/checks.h"
 
 using namespace gpulab::course;
@@ -19,4 +26,41 @@ TEST_CASE("a time that cannot be true is refused") {
   CHECK_CONTAINS(implausibility(Timing{3e9, 0, {2, 2, 2}, {9, 9, 9}, 1}, gpu).value_or(""), "the judge's own clock");
   CHECK_CONTAINS(implausibility(Timing{3e9, 0, {0, 0, 0}, {0.1, 0.1, 0.1}, 1}, gpu).value_or(""), "own clock");
   CHECK_CONTAINS(implausibility(Timing{3e9, 0, {0.3, 0.3}, {0.4, 0.4}, 1}, gpu).value_or(""), "memory can move");
+}
+
+TEST_CASE("the whole course's benchmarks take each lab's fastest file") {
+  std::vector<BenchEntry> entries = fastestFilesOf(loadCourse(LABS_FOLDER));
+  auto filesOf = [&](const std::string& lab) {
+    std::string names;
+    for (const BenchEntry& entry : entries) {
+      if (entry.lab.name != lab) continue;
+      for (const Path& file : entry.files) names += file.filename().string() + ' ';
+    }
+    return names;
+  };
+  CHECK(filesOf("hello") == "");
+  CHECK(filesOf("vector-add") == "solution.cu ");
+  CHECK(filesOf("transpose") == "tuned.cu ");
+}
+
+TEST_CASE("an epilogue is built for its own architecture, and skipped anywhere else") {
+  Lab lab{.epilogues = {{"labs/hopper.cu", "cuda", "sm_90a", {"a Hopper GPU", ""}}}};
+  Target hopper{.backend = "cuda", .architecture = "sm_90"};
+  CHECK(targetToBuildFor(lab, "my/hopper.cu", hopper).architecture == "sm_90a");
+  CHECK(targetToBuildFor(lab, "tuned.cu", hopper).architecture == "sm_90");
+  for (const Target& other :
+       {Target{.backend = "cuda", .architecture = "sm_100"}, Target{.backend = "sim", .architecture = "sm_90"},
+        Target{.backend = "hip", .architecture = "gfx90a"}}) {
+    CHECK_CONTAINS(errorOf([&] { targetToBuildFor(lab, "hopper.cu", other); }), "it needs a Hopper GPU");
+    CHECK(!reasonToSkip(lab, "tuned.cu", other));
+  }
+}
+
+TEST_CASE("parallel tasks each run once, and an error comes back") {
+  std::atomic<int> done = 0;
+  std::vector<std::function<void()>> tasks(100, [&] { ++done; });
+  runInParallel(tasks);
+  CHECK(done == 100);
+  tasks[50] = [] { throw Error("no room"); };
+  CHECK(errorOf([&] { runInParallel(tasks); }) == "no room");
 }

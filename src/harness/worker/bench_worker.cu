@@ -27,6 +27,13 @@ __global__ void evictKernel(int* zeros, size_t count) {
   if (seen != 0) zeros[0] = 0;  // Never true, but the compiler cannot know.
 }
 
+__global__ void gatherKernel(const char* array, const std::uint64_t* indices, size_t elementBytes, char* out,
+                             size_t bytes) {
+  for (size_t i = blockIdx.x * blockSize + threadIdx.x; i < bytes; i += gridDim.x * blockSize) {
+    out[i] = array[indices[i / elementBytes] * elementBytes + i % elementBytes];
+  }
+}
+
 // An array argument, kept from one repeat to the next.
 class Slot {
  public:
@@ -105,14 +112,23 @@ class Bench {
   }
 
   void sample(const Request& request, char* shared) {
-    size_t elementBytes = request.arguments[request.sampledArgument].elementBytes;
+    const Argument& argument = request.arguments[request.sampledArgument];
+    const char* array = slots_[request.sampledArgument].pointer;
+    size_t count = request.sampleCount, elementBytes = argument.elementBytes;
     const auto* indices = reinterpret_cast<const std::uint64_t*>(shared + request.sampleOffset);
-    char* elements = shared + request.sampleOffset + request.sampleCount * sizeof *indices;
-    for (size_t i = 0; i < request.sampleCount; ++i) {
-      const char* element = slots_[request.sampledArgument].pointer + indices[i] * elementBytes;
-      require(gpuMemcpy(elements + i * elementBytes, element, elementBytes, gpuMemcpyDefault),
-              "a result could not be read back");
+    char* elements = shared + request.sampleOffset + count * sizeof *indices;
+    if (argument.place != Place::device || count == 0) {
+      for (size_t i = 0; i < count; ++i)
+        std::memcpy(elements + i * elementBytes, array + indices[i] * elementBytes, elementBytes);
+      return;
     }
+    // One copy for each sample would take longer than the timing does.
+    gpu::Buffer<std::uint64_t> deviceIndices(indices, count);
+    gpu::Buffer<char> gathered(count * elementBytes);
+    gatherKernel<<<blocksFor(gathered.size()), blockSize>>>(array, deviceIndices.data(), elementBytes, gathered.data(),
+                                                            gathered.size());
+    require(gpuMemcpy(elements, gathered.data(), gathered.size(), gpuMemcpyDeviceToHost),
+            "a result could not be read back");
   }
 
   Slot slots_[maxArguments];
