@@ -49,6 +49,7 @@ LabProgram::LabProgram(const Lab& lab, const Path& file, const Target& target, c
   if (std::optional<std::string> reason = missingFeature(lab, target)) throw Error(*reason);
   if (options.sanitize) requireSanitizer(target);
   if (needsCounters(lab.limits)) options_.counters = std::max(options.counters, 1);
+  if (needsPtxas(lab.limits)) options_.askPtxas = true;
   build(target);
 }
 
@@ -112,6 +113,9 @@ Outcome LabProgram::judge(const Target& target) {
   for (harness::CaseResult& result : runJudge(lab_, job, scratch_)) {
     for (const harness::CallRecord& call : result.calls) outcome.simulator.addLines(call.simulatorLines);
     if (target.isSimulator() && result.passed()) applyLimits(lab_, result, outcome.simulator);
+    if (auto note = uncheckedWithoutPtxas(lab_.limits, outcome.simulator); note && result.passed()) {
+      result.unchecked.push_back(*note);
+    }
     outcome.add(std::move(result));
   }
   if (options_.sanitize) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "report/sim_report.h"
+#include "language/language.h"
 #include "report/wording.h"
 
 namespace gpulab::course {
@@ -29,21 +29,41 @@ Quantities basicQuantities(const harness::CallRecord& call, const report::SimRep
           {"most_bytes_read_by_a_thread", mostRead}};
 }
 
+const std::map<std::string, std::uint64_t report::PtxasFigures::*> ptxasQuantities = {
+    {"registers_per_thread", &report::PtxasFigures::registers},
+    {"spill_bytes", &report::PtxasFigures::spillBytes},
+    {"stack_bytes", &report::PtxasFigures::stackBytes}};
+
+bool usesPtxas(const Limit& limit) {
+  return ptxasQuantities.contains(limit.counter) || ptxasQuantities.contains(limit.per);
+}
+
+// The largest among the launches that ptxas described.
+std::optional<double> ptxasQuantity(const std::string& name, const report::SimReport& simulator) {
+  std::optional<double> largest;
+  for (const report::Launch& launch : simulator.launches()) {
+    if (launch.ptxas) largest = std::max<double>(largest.value_or(0), *launch.ptxas.*ptxasQuantities.at(name));
+  }
+  return largest;
+}
+
 bool isBasic(const std::string& name) { return basicQuantities({}, {}).contains(name); }
 
 std::optional<double> quantity(const std::string& name, const Quantities& basic, const report::SimReport& simulator) {
   if (auto found = basic.find(name); found != basic.end()) return found->second;
+  if (ptxasQuantities.contains(name)) return ptxasQuantity(name, simulator);
   return simulator.launches().empty() ? report::counterValue({}, name) : simulator.counter(name);
 }
 
 std::string readQuantityName(const TomlTable& table, const char* key) {
   std::string name = table.string(key);
-  if (isBasic(name) || report::isCounterName(name)) return name;
+  if (isBasic(name) || ptxasQuantities.contains(name) || report::isCounterName(name)) return name;
   std::vector<std::string_view> names = report::counterNames();
   Quantities basic = basicQuantities({}, {});
   for (const auto& entry : basic) {
     if (!report::isCounterName(entry.first)) names.emplace_back(entry.first);
   }
+  for (const auto& entry : ptxasQuantities) names.emplace_back(entry.first);
   table.fail(key, fmt::format("there is no counter `{}`; the counters are {}", name, fmt::join(names, ", ")));
 }
 
@@ -100,6 +120,21 @@ bool needsCounters(const std::vector<Limit>& limits) {
   return std::ranges::any_of(limits, [](const Limit& limit) {
     return !isBasic(limit.counter) || (!limit.per.empty() && !isBasic(limit.per));
   });
+}
+
+bool needsPtxas(const std::vector<Limit>& limits) { return std::ranges::any_of(limits, usesPtxas); }
+
+std::optional<std::string> uncheckedWithoutPtxas(const std::vector<Limit>& limits, const report::SimReport& simulator) {
+  std::vector<std::string> names;
+  for (const Limit& limit : limits) {
+    if (usesPtxas(limit)) names.push_back(limit.name);
+  }
+  auto isDescribed = [](const report::Launch& launch) { return launch.ptxas.has_value(); };
+  if (names.empty() || std::ranges::all_of(simulator.launches(), isDescribed)) return std::nullopt;
+  return tr(
+      "left unchecked: {}. That takes ptxas, NVIDIA's assembler, but gpulab was built without nvcc, or nvcc does not "
+      "compile this file. The CUDA toolkit can be installed without a GPU; then build gpulab again",
+      fmt::format("{}", fmt::join(names, ", ")));
 }
 
 std::optional<report::Finding> brokenLimit(const std::vector<Limit>& limits, const harness::CallRecord& call) {

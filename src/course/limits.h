@@ -7,7 +7,7 @@
 
 #include "course/toml_table.h"
 #include "harness/job.h"
-#include "report/finding.h"
+#include "report/sim_report.h"
 
 namespace gpulab::course {
 
@@ -26,6 +26,12 @@ std::vector<Limit> readLimits(const TomlTable& file, std::vector<Limit> inherite
 
 // Whether the simulator must profile, which takes a second build of the kernels.
 bool needsCounters(const std::vector<Limit>& limits);
+
+// Whether a limit is on registers, spills or the stack, which only NVIDIA's assembler knows.
+bool needsPtxas(const std::vector<Limit>& limits);
+
+// A note that names those limits, if some launch came without its figures.
+std::optional<std::string> uncheckedWithoutPtxas(const std::vector<Limit>& limits, const report::SimReport& simulator);
 
 // A finding of kind "limit" for the first limit that the call breaks.
 std::optional<report::Finding> brokenLimit(const std::vector<Limit>& limits, const harness::CallRecord& call);

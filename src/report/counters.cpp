@@ -97,6 +97,8 @@ const std::vector<CounterField>& counterFields() {
       {"constant_requests", &Counters::constantRequests},
       {"constant_replays", &Counters::constantReplays},
       {"texture_fetches", &Counters::textureFetches},
+      {"managed_bytes", &Counters::managedBytes},
+      {"page_faults", &Counters::pageFaults},
       {"shuffles", &Counters::shuffles},
       {"fp16_flops", &Counters::fp16Flops},
       {"fp32_flops", &Counters::fp32Flops},

@@ -18,6 +18,11 @@ struct Occupancy {
   std::uint64_t sharedBytesPerBlock = 0;
 };
 
+// What NVIDIA's assembler gives each thread of a kernel. The stack, in local memory, holds arrays and spills.
+struct PtxasFigures {
+  std::uint64_t registers = 0, stackBytes = 0, spillBytes = 0;
+};
+
 // One warp's costliest request on a line.
 struct Access {
   bool shared = false;
@@ -62,6 +67,7 @@ struct Launch {
   bool counted = false;  // Without it, only bytesRead and bytesWritten are set among the counters.
   Counters counters;
   std::optional<Occupancy> occupancy;
+  std::optional<PtxasFigures> ptxas;  // Only where nvcc is installed, and was asked.
   std::vector<LineProfile> lines;
   std::string json;  // As the simulator wrote it, so that a report keeps the fields that are not named above.
 };

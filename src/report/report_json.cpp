@@ -120,6 +120,9 @@ Launch readLaunch(const json& object) {
   launch.counted = object.contains("global_load_requests");
   launch.counters = readCounters(object);
   launch.occupancy = readOccupancy(field(object, "occupancy"));
+  if (const json& ptxas = field(object, "ptxas"); ptxas.is_object()) {
+    launch.ptxas = {count(ptxas, "registers"), count(ptxas, "stack_bytes"), count(ptxas, "spill_bytes")};
+  }
   for (const json& line : list(object, "lines")) {
     launch.lines.push_back({text(line, "file"), position(line, "line"), readCounters(line),
                             readAccess(field(line, "worst_access")), readDivergence(field(line, "divergence"))});

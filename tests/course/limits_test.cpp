@@ -52,6 +52,27 @@ TEST_CASE("with no launch a count is zero, and a ratio of nothing is not judged"
   CHECK(!brokenLimit(oneLimit("counter = \"bytes_written\"\nper = \"output_bytes\"\nat_least = 1\n"), idle));
 }
 
+TEST_CASE("a limit on what ptxas says takes the worst kernel, and is left unchecked where it said nothing") {
+  auto limits = oneLimit("counter = \"spill_bytes\"\nat_most = 0\n");
+  CHECK(needsPtxas(limits));
+  CHECK(!needsPtxas(oneLimit("counter = \"barriers\"\nat_most = 0\n")));
+
+  std::string lines = R"({"launch": {"kernel": "k", "ptxas": {"registers": 64, "spill_bytes": 48}}})"
+                      "\n"
+                      R"({"launch": {"kernel": "l", "ptxas": {"registers": 16, "spill_bytes": 0}}})"
+                      "\n";
+  auto finding = brokenLimit(limits, {"f()", 1 << 20, 0, lines});
+  REQUIRE(finding);
+  CHECK(finding->message == "spill_bytes is 48, but this lab needs at most 0");
+  gpulab::report::SimReport simulator;
+  simulator.addLines(lines);
+  CHECK(!uncheckedWithoutPtxas(limits, simulator));
+
+  CHECK(!brokenLimit(limits, twoLaunches()));
+  simulator.addLines(twoLaunches().simulatorLines);
+  CHECK(uncheckedWithoutPtxas(limits, simulator).value_or("").starts_with("left unchecked: a."));
+}
+
 TEST_CASE("a lab changes or drops a limit of the course") {
   auto course = oneLimit("counter = \"barriers\"\nat_most = 1\n");
   auto changed = limitsFrom("[limits.a]\nat_most = 5\n", course);

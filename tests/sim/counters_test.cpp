@@ -60,4 +60,35 @@ TEST_CASE("the other counters count what the source does, and counting has no ot
   CHECK((taken.starts_with("01110111") || taken.starts_with("10001000")));
 }
 
+TEST_CASE("a kernel faults once on each managed page that the host has") {
+  const SimulatedRun run = SimulatedProgram(R"(
+    __global__ void touch(float* values) { values[threadIdx.x * 512] = 1; }
+    int main() {
+      constexpr size_t page = 4096;
+      float *plain, *half, *takenBack;
+      for (float** values : {&plain, &half, &takenBack}) cudaMallocManaged(values, 8 * page);
+      touch<<<1, 16>>>(plain);
+      touch<<<1, 16>>>(plain);
+      cudaMemPrefetchAsync(plain, 3 * page, cudaCpuDeviceId);
+      touch<<<1, 16>>>(plain);
+      cudaMemPrefetchAsync(half, 4 * page, 0);
+      touch<<<1, 16>>>(half);
+      cudaMemPrefetchAsync(half, 8 * page, 0);
+      cudaDeviceSynchronize();
+      cudaMemPrefetchAsync(takenBack, 8 * page, 0);
+      takenBack[0] = 2;
+      touch<<<1, 16>>>(takenBack);
+      for (float* values : {plain, half, takenBack}) cudaFree(values);
+    })",
+                                            {"--counters"})
+                               .run({{"GPULAB_SIM_COUNTERS", "2"}});
+  std::vector<int> faults;
+  for (const auto& launch : run.launches) {
+    faults.push_back(launch["page_faults"]);
+    CHECK(launch["managed_bytes"] == 64);
+  }
+  CHECK(faults == std::vector{8, 0, 3, 4, 1});
+  CHECK(run.findings.empty());
+}
+
 TEST_SUITE_END();

@@ -81,6 +81,15 @@ void countGlobal(const Access& access, Counters& counters, bool isStore) {
   keepExample(access, sectors, (bytes + sectorBytes - 1) / sectorBytes);
 }
 
+void countManaged(const Access& access, Counters& counters) {
+  Allocation* buffer = access.region.allocation;
+  if (buffer == nullptr || buffer->kind != MemoryKind::Managed) return;
+  counters[Counter::ManagedBytes] += access.bytes * std::popcount(access.lanes);
+  if (!buffer->managedPages.areTracked()) return;
+  forEachLane(access.lanes,
+              [&](int lane) { counters[Counter::PageFaults] += buffer->managedPages.faultOn(access.offsets[lane]); });
+}
+
 // Wide accesses go in phases of fewer lanes. Their later words repeat the pattern of the first in the next banks.
 void countShared(const Access& access, Counters& counters, bool isStore) {
   const int phaseLanes = bankCount * 4 / std::max(access.bytes, 4);
@@ -144,6 +153,7 @@ void countAccess(const Access& access) {
   const Opcode opcode = access.step.instruction.opcode;
   const bool isStore = opcode == Opcode::Store;
   const RegionKind kind = access.region.kind;
+  countManaged(access, counters);
   if (opcode == Opcode::Atomic) {
     counters[kind == RegionKind::Shared ? Counter::SharedAtomics : Counter::GlobalAtomics] +=
         std::popcount(access.lanes);

@@ -36,6 +36,8 @@ enum class Counter : std::uint8_t {
   ConstantRequests,
   ConstantReplays,
   TextureFetches,
+  ManagedBytes,
+  PageFaults,
   Shuffles,
   Fp16Flops,  // These five are in the order of Unit.
   Fp32Flops,
@@ -44,7 +46,7 @@ enum class Counter : std::uint8_t {
   TensorFlops,
 };
 
-constexpr std::array<std::string_view, 28> counterNames{"instructions",
+constexpr std::array<std::string_view, 30> counterNames{"instructions",
                                                         "active_lanes",
                                                         "branches",
                                                         "divergent_branches",
@@ -66,6 +68,8 @@ constexpr std::array<std::string_view, 28> counterNames{"instructions",
                                                         "constant_requests",
                                                         "constant_replays",
                                                         "texture_fetches",
+                                                        "managed_bytes",
+                                                        "page_faults",
                                                         "shuffles",
                                                         "fp16_flops",
                                                         "fp32_flops",

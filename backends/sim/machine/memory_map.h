@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include "machine/managed_pages.h"
 #include "machine/pages.h"
 #include "ptx/addresses.h"
 #include "ptx/instruction.h"
@@ -48,6 +49,7 @@ struct Allocation {
   bool excused = false;  // A reported fault kept it from being written, so its gaps are no news.
   bool leakReported = false;
 
+  ManagedPages managedPages;
   Pages storage;
   std::size_t guardBytes = 0;  // On each side of a mapping of our own for the host.
 

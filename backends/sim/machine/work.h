@@ -20,6 +20,7 @@ enum class WorkKind : std::uint8_t {
   HostFunction,
   Allocate,
   Free,
+  Prefetch,
   Marker
 };
 

@@ -41,7 +41,10 @@ void readScriptComments(SourceUnit& unit) {
     std::istringstream fields(text.substr(at, text.find('\n', at) - at));
     std::string topic;
     fields >> topic;
-    if (std::string kernel; topic == "registers" && fields >> kernel) fields >> unit.ptxasRegisters[kernel];
+    if (std::string kernel; topic == "ptxas" && fields >> kernel) {
+      PtxasFigures& figures = unit.ptxas[demangle(kernel)];
+      fields >> figures.registers >> figures.stackBytes >> figures.spillBytes;
+    }
     if (KnownOverrun overrun; topic == "overrun" && fields >> overrun.line >> overrun.index >> overrun.array) {
       std::getline(fields >> std::ws, overrun.fileName);
       unit.overruns.push_back(overrun);
@@ -261,12 +264,12 @@ const Kernel* Program::kernel(const SourceUnit& unit, std::string_view name, Bui
   kernel.sharedArrays[0].offset = roundUp(kernel.staticSharedBytes, 16);
   kernel.entry = &declare(*symbol, build);
 
-  const auto measured = symbol->unit->ptxasRegisters.find(name);
-  kernel.registersFromPtxas =
-      build == Build::Optimized && lanes == laneGroup && measured != symbol->unit->ptxasRegisters.end();
+  const auto measured = symbol->unit->ptxas.find(demangle(name));
+  if (measured != symbol->unit->ptxas.end()) kernel.ptxas = &measured->second;
+  kernel.registersFromPtxas = build == Build::Optimized && lanes == laneGroup && kernel.ptxas != nullptr;
   // Unoptimised code keeps more values alive than real code would, and must not make a launch fail for that.
   const std::uint32_t threads = build == Build::Checked ? 1024 : kernel.maxThreads;
-  kernel.registers = kernel.registersFromPtxas ? measured->second : estimateRegisters(kernel.registers, threads);
+  kernel.registers = kernel.registersFromPtxas ? kernel.ptxas->registers : estimateRegisters(kernel.registers, threads);
   return &kernel;
 }
 

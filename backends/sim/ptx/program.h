@@ -54,12 +54,19 @@ struct KnownOverrun {
   std::string fileName;
 };
 
+// What NVIDIA's assembler gives each thread of a kernel.
+struct PtxasFigures {
+  int registers = 0;
+  int stackBytes = 0;
+  int spillBytes = 0;
+};
+
 struct SourceUnit {
   std::string text;
   std::array<ParsedModule, 2> modules;  // By Build.
   DebugInfo debugInfo;
   std::unordered_map<std::string_view, Symbol*> symbols;
-  std::map<std::string, int, std::less<>> ptxasRegisters;
+  std::map<std::string, PtxasFigures> ptxas;  // By demangled name: nvcc mangles a file's own names in another way.
   std::vector<KnownOverrun> overruns;
 };
 
@@ -87,8 +94,9 @@ struct Kernel {
   std::uint32_t maxThreads = 0;
   int registers = 0;
   bool registersFromPtxas = false;
-  bool hasOrderedAccesses = false;  // Atomics or volatile accesses, whose order among blocks can be observed.
-  bool needsOneHostThread = false;  // It uses the heap or a grid barrier.
+  const PtxasFigures* ptxas = nullptr;  // Null if it was not asked.
+  bool hasOrderedAccesses = false;      // Atomics or volatile accesses, whose order among blocks can be observed.
+  bool needsOneHostThread = false;      // It uses the heap or a grid barrier.
 };
 
 std::vector<KernelParameter> layOutParameters(const ParsedFunction& kernel);

@@ -60,11 +60,29 @@ cudaError_t freeNow(void* pointer, bool isPinned) {
   });
 }
 
-// Hints about where managed memory should live change nothing here, but they are checked.
-void checkHint(Runtime& runtime, const void* pointer, std::size_t bytes, int device) {
+// Hints about where managed memory should live change no result, but they are checked.
+Allocation& checkHint(Runtime& runtime, const void* pointer, std::size_t bytes, int device) {
   require(device == 0 || device == cudaCpuDeviceId, cudaErrorInvalidDevice);
-  const Allocation* buffer = runtime.device.memory.containing(addressOf(pointer));
+  Allocation* buffer = runtime.device.memory.containing(addressOf(pointer));
   require(buffer != nullptr && buffer->kind == MemoryKind::Managed && buffer->holds(addressOf(pointer), bytes));
+  return *buffer;
+}
+
+Work makePrefetch(Runtime& runtime, Allocation& buffer, Address begin, std::size_t bytes, bool toDevice) {
+  using Side = ManagedPages::Side;
+  const std::size_t offset = begin - buffer.begin;
+  const auto arrive = [&runtime, begin, offset, bytes, toDevice](Job&) {
+    if (Allocation* live = runtime.device.memory.containing(begin)) {
+      live->managedPages.move(offset, bytes, toDevice ? Side::Coming : Side::Device,
+                              toDevice ? Side::Device : Side::Host);
+    }
+  };
+  Work work{WorkKind::Prefetch, "prefetch", currentHostPlace(), arrive, {}, bytes};
+  if (toDevice && bytes != 0 && buffer.managedPages.areTracked()) {
+    buffer.managedPages.move(offset, bytes, Side::Host, Side::Coming);
+    work.hostRanges = {{begin, bytes, true}};  // So that the host is seen if it takes a page back.
+  }
+  return work;
 }
 
 void forbidInGraph(Runtime& runtime, cudaStream_t stream) {
@@ -142,6 +160,8 @@ cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
   return runApiCall([&](Runtime& runtime) {
     require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
     allocateInto(runtime, pointer, MemoryKind::Managed, bytes);
+    Allocation* buffer = runtime.device.memory.containing(addressOf(*pointer));
+    if (buffer != nullptr && runtime.device.settings.counters) buffer->managedPages.startOnHost(bytes);
   });
 }
 
@@ -205,8 +225,9 @@ cudaError_t cudaMemGetInfo(size_t* freeBytes, size_t* totalBytes) {
 
 cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device, cudaStream_t stream) {
   return runApiCall([&](Runtime& runtime) {
-    runtime.stream(stream);
-    checkHint(runtime, pointer, bytes, device);
+    Stream& queue = runtime.stream(stream);
+    Allocation& buffer = checkHint(runtime, pointer, bytes, device);
+    runtime.submit(queue, makePrefetch(runtime, buffer, addressOf(pointer), bytes, device != cudaCpuDeviceId));
   });
 }
 

@@ -69,6 +69,13 @@ void checkResources(Runtime& runtime, const Launch& launch, std::size_t dynamicL
                  "cudaFuncAttributeMaxDynamicSharedMemorySize",
                  {{fmt::format("this device can give a block at most {} bytes", profile.optInSharedBytes)}});
   }
+  if (kernel.ptxas != nullptr && !profile.isAmd &&
+      computeOccupancy(profile, threads, kernel.ptxas->registers, 0).blocks == 0) {
+    runtime.fail(cudaErrorLaunchOutOfResources, FindingKind::InvalidLaunch,
+                 fmt::format("{} threads of {} registers each do not fit in the {} registers of an SM", threads,
+                             kernel.ptxas->registers, profile.registers),
+                 "launch smaller blocks, or tell the compiler the block's size with __launch_bounds__");
+  }
   const Occupancy occupancy =
       computeOccupancy(profile, threads, kernel.registers, kernel.staticSharedBytes + launch.dynamicSharedBytes);
   const std::uint64_t resident = occupancy.blocks * profile.multiprocessors;

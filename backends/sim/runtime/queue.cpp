@@ -103,12 +103,14 @@ void Queue::report(std::vector<Finding> findings) {
   reporter.report(findings);
 }
 
-bool Queue::noteHostAccess(const Allocation& buffer, Address address) {
+bool Queue::noteHostAccess(Allocation& buffer, Address address) {
   const std::optional<bool> writes = guard.openPage(address);
   if (!writes) return false;
   overlapping |= pending;
   awaitedSilently = true;
-  if (buffer.holds(address, 1)) order.noteHostAccess(buffer, address, *writes, currentHostPlace(), pending);
+  if (!buffer.holds(address, 1)) return true;
+  order.noteHostAccess(buffer, address, *writes, currentHostPlace(), pending);
+  buffer.managedPages.move(address - buffer.begin, 1, ManagedPages::Side::Coming, ManagedPages::Side::Host);
   return true;
 }
 

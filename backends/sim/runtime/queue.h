@@ -26,7 +26,7 @@ class Queue {
   [[nodiscard]] bool isDone(const Frontier& frontier) const { return (ancestry(frontier) & pending).none(); }
 
   // For a fault at an address in `buffer`. Returns false unless the cause was our own guard.
-  bool noteHostAccess(const Allocation& buffer, Address address);
+  bool noteHostAccess(Allocation& buffer, Address address);
   // Reports findings of a job. Unwritten memory waits until it is clear that no missing wait explains it.
   void report(std::vector<Finding> findings);
 

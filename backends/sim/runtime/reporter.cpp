@@ -182,13 +182,17 @@ void Reporter::reportLaunch(const Launch& launch, const LaunchResult& result, in
     addCounters(entry, device, launch, result.counters);
     entry["occupancy"] = describeOccupancy(device.profile, launch);
   }
+  if (const PtxasFigures* ptxas = launch.kernel->ptxas) {
+    entry["ptxas"] = {
+        {"registers", ptxas->registers}, {"stack_bytes", ptxas->stackBytes}, {"spill_bytes", ptxas->spillBytes}};
+  }
   append(lineWith("launch", std::move(entry)));
 }
 
 void Reporter::reportJob(const Job& job) {
-  static constexpr std::string_view kinds[] = {"kernel",         "copy-to-device", "copy-to-host",
-                                               "copy-on-device", "copy-on-host",   "memset",
-                                               "host-function",  "allocate",       "free"};
+  static constexpr std::string_view kinds[] = {"kernel",       "copy-to-device", "copy-to-host",  "copy-on-device",
+                                               "copy-on-host", "memset",         "host-function", "allocate",
+                                               "free",         "prefetch"};
   if (file < 0 || !device.settings.pictures) return;
   const Work& work = job.work;
   json entry{{"id", job.id},        {"kind", kinds[static_cast<int>(work.kind)]},

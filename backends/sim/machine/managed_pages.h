@@ -1,0 +1,39 @@
+// Which side has each page of a managed buffer, as far as the counters need to know.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <vector>
+
+namespace gpulab::sim {
+
+class ManagedPages {
+ public:
+  static constexpr std::size_t pageBytes = 4096;
+
+  // Coming: a prefetch to the device has been queued, and the host has not touched the page since.
+  enum class Side : std::uint8_t { Host, Coming, Device };
+
+  // Until then there are no pages, and nothing is counted.
+  void startOnHost(std::size_t bytes) { sides.assign((bytes + pageBytes - 1) / pageBytes, Side::Host); }
+  [[nodiscard]] bool areTracked() const { return !sides.empty(); }
+
+  // Of the pages that these bytes touch, those on one side go to the other.
+  void move(std::size_t offset, std::size_t bytes, Side from, Side to) {
+    const std::size_t end = std::min(sides.size(), (offset + bytes + pageBytes - 1) / pageBytes);
+    for (std::size_t page = offset / pageBytes; page < end; ++page) {
+      if (sides[page] == from) sides[page] = to;
+    }
+  }
+
+  // A kernel touches the page. Returns whether it had to fetch it. Blocks on several host threads may call at once.
+  bool faultOn(std::size_t offset) {
+    return std::atomic_ref(sides[offset / pageBytes]).exchange(Side::Device) != Side::Device;
+  }
+
+ private:
+  std::vector<Side> sides;
+};
+
+}  // namespace gpulab::sim
