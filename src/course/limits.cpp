@@ -15,15 +15,18 @@ using Quantities = std::map<std::string, double, std::less<>>;
 
 // What is known of a call without profiling it.
 Quantities basicQuantities(const harness::CallRecord& call, const report::SimReport& simulator) {
-  std::uint64_t mostRead = 0;
-  for (const report::Launch& launch : simulator.launches())
+  std::uint64_t mostRead = 0, mostBlocks = 0;
+  for (const report::Launch& launch : simulator.launches()) {
     mostRead = std::max(mostRead, launch.mostBytesReadByAThread);
+    mostBlocks = std::max(mostBlocks, launch.grid[0] * launch.grid[1] * launch.grid[2]);
+  }
   auto sectors = [](double bytes) { return bytes / report::sectorBytes; };
   return {{"input_bytes", call.inputBytes},
           {"output_bytes", call.outputBytes},
           {"input_sectors", sectors(call.inputBytes)},
           {"output_sectors", sectors(call.outputBytes)},
           {"launches", simulator.launches().size()},
+          {"most_blocks_in_a_launch", mostBlocks},
           {"bytes_read", simulator.counter("bytes_read").value_or(0)},
           {"bytes_written", simulator.counter("bytes_written").value_or(0)},
           {"most_bytes_read_by_a_thread", mostRead}};

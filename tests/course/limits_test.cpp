@@ -43,6 +43,7 @@ TEST_CASE("counts add up over launches, and a thread's share does not") {
   CHECK(!brokenLimit(oneLimit("counter = \"bytes_written\"\nat_least = 128000\n"), twoLaunches()));
   CHECK(brokenLimit(oneLimit("counter = \"launches\"\nat_most = 1\n"), twoLaunches()));
   CHECK(!brokenLimit(oneLimit("counter = \"most_bytes_read_by_a_thread\"\nat_most = 40\n"), twoLaunches()));
+  CHECK(brokenLimit(oneLimit("counter = \"most_blocks_in_a_launch\"\nat_least = 2\n"), twoLaunches()));
   CHECK(!needsCounters(oneLimit("counter = \"bytes_read\"\nper = \"input_bytes\"\nat_least = 1\n")));
 }
 

@@ -9,6 +9,10 @@ static void checkTranspose(int rows, int columns) {
   checkEqual(out, [&](int row, int column) { return in(column, row); });
 }
 
+static void timeTranspose(int rows, int columns) {
+  measure({.bytes = 2.0 * rows * columns * sizeof(float)}, [&] { checkTranspose(rows, columns); });
+}
+
 TEST_CASE("transposes square matrices of whole tiles") {
   for (int side : {64, 128}) checkTranspose(side, side);
 }
@@ -19,12 +23,6 @@ TEST_CASE("transposes matrices of any shape") {
   }
 }
 
-BENCHMARK("16384 x 16384 floats") {
-  constexpr int side = 16384;
-  measure({.bytes = 2.0 * side * side * sizeof(float)}, [] { checkTranspose(side, side); });
-}
-
-BENCHMARK("4001 x 3907 floats") {
-  constexpr int rows = 4001, columns = 3907;
-  measure({.bytes = 2.0 * rows * columns * sizeof(float)}, [] { checkTranspose(rows, columns); });
-}
+BENCHMARK("16384 x 16384 floats") { timeTranspose(16384, 16384); }
+BENCHMARK("1024 x 1024 floats") { timeTranspose(1024, 1024); }
+BENCHMARK("4001 x 3907 floats") { timeTranspose(4001, 3907); }

@@ -1,26 +1,25 @@
+#include <harness/references.h>
 #include <harness/test.h>
 
 #include "lab.h"
-
-static double exactSum(const Array<float>& values) {
-  double sum = 0;
-  for (size_t i = 0, n = values.size(); i < n; ++i) sum += values[i];
-  return sum;
-}
 
 // Small whole numbers add exactly in any order, so even one that is lost or counted twice shows.
 static void checkWholeNumbers(int n) {
   auto values = randomVector<float>(n, wholeNumbers(1, 50));
   auto sum = outputVector<float>(1);
   CALL(reduceSum, values, sum, n);
-  checkEqual(sum, [&](int) { return exactSum(values); });
+  checkEqual(sum, [&](int) { return sumOf(values); });
 }
 
 static void checkFractions(int n) {
   auto values = randomVector<float>(n, between(-1, 1));
   auto sum = outputVector<float>(1);
   CALL(reduceSum, values, sum, n);
-  checkEqual(sum, [&](int) { return afterSummingRandomTerms<float>(exactSum(values), n, 1); });
+  checkEqual(sum, [&](int) { return afterSummingRandomTerms<float>(sumOf(values), n, 1); });
+}
+
+static void timeSum(int n) {
+  measure({.bytes = 1.0 * n * sizeof(float)}, [n] { checkFractions(n); });
 }
 
 TEST_CASE("adds up a few values") {
@@ -35,12 +34,6 @@ TEST_CASE("adds up fractions of both signs") {
   for (int n : sizes({1000, 20'011})) checkFractions(n);
 }
 
-BENCHMARK("2^28 floats") {
-  constexpr int n = 1 << 28;
-  measure({.bytes = 1.0 * n * sizeof(float)}, [] { checkFractions(n); });
-}
-
-BENCHMARK("10,000,019 floats") {
-  constexpr int n = 10'000'019;
-  measure({.bytes = 1.0 * n * sizeof(float)}, [] { checkFractions(n); });
-}
+BENCHMARK("2^28 floats") { timeSum(1 << 28); }
+BENCHMARK("2^20 floats") { timeSum(1 << 20); }
+BENCHMARK("10,000,019 floats") { timeSum(10'000'019); }
