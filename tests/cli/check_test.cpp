@@ -24,7 +24,7 @@ TEST_SUITE("check") {
     write("hello/hello.cu", labFile("1-first-kernels/hello/solution.cu"));
     Ran all = gpulab({"check", "--backend", testedBackend()});
     CHECK_CONTAINS(all.output, "hello passed");
-    CHECK_CONTAINS(all.output, "vector-add failed");
+    CHECK_CONTAINS(all.output, "device-query failed");
     CHECK(all.status == 1);
     std::filesystem::current_path("hello");
     CHECK(gpulab({"check", "--backend", testedBackend()}).status == 0);
