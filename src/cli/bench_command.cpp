@@ -7,6 +7,7 @@
 #include "course/bench_table.h"
 #include "course/error.h"
 #include "course/installation.h"
+#include "course/workspace.h"
 
 namespace gpulab::cli {
 namespace {
@@ -24,7 +25,7 @@ void printBenchTable(const course::BenchResults& results, bool markdown) {
 }
 
 course::BenchResults benchOneFile(const BenchArguments& given) {
-  course::Lab lab = course::openLab(given.lab);
+  course::Lab lab = course::openLabHere(given.lab);
   course::Path file = given.fileFor(lab);
   course::BenchResults results{.target = course::chooseTarget(given.target)};
   const course::Outcome& outcome =

@@ -1,17 +1,26 @@
 #include "cli/commands.h"
 #include "cli/html_option.h"
+#include "cli/lesson_text.h"
 #include "cli/options.h"
 #include "cli/png_option.h"
-#include "cli/print.h"
-#include "course/installation.h"
-#include "course/workspace.h"
 
 namespace gpulab::cli {
 namespace {
 
+// The current folder's lab, or else the workspace's. What has passed as it is needs no second check of the same kind.
+std::vector<course::Lab> labsToCheck(const LabArguments& given) {
+  if (!given.lab.empty()) return {course::openLabHere(given.lab)};
+  course::Workspace workspace = course::Workspace::here();
+  if (std::optional<course::Lab> lab = workspace.labOfCurrentFolder()) return {*lab};
+  std::vector<course::Lab> labs = workspace.labs(), open = labs;
+  std::erase_if(
+      open, [&](const course::Lab& lab) { return course::Progress(workspace, lab).stage() == course::Stage::passed; });
+  bool isPlainCheck = given.target == course::TargetOptions() && !given.check.sanitize;
+  return isPlainCheck && !open.empty() ? open : labs;
+}
+
 int check(LabArguments given, const HtmlOption& html, const PngOption& png) {
-  std::vector<course::Lab> labs = course::loadCourse(course::labsFolder());
-  labs = given.lab.empty() ? course::labsAtHand(labs) : std::vector{course::findLab(labs, given.lab)};
+  std::vector<course::Lab> labs = labsToCheck(given);
   given.report.requireUsable();
   if (given.report.wanted()) given.check.counters = 1;
   html.prepare(given.target, given.check.counters);
@@ -20,9 +29,7 @@ int check(LabArguments given, const HtmlOption& html, const PngOption& png) {
   for (const course::Lab& lab : labs) {
     course::Path file = given.fileFor(lab);
     if (!target) target = course::chooseTarget(given.target);
-    printHeading(file, *target);
-    course::Outcome outcome = course::checkLab(lab, file, *target, given.check);
-    printLabOutcome(outcome);
+    course::Outcome outcome = checkAndRecord(lab, file, *target, given.check);
     given.report.write(outcome);
     html.write(outcome, lab.name);
     png.write(outcome);

@@ -5,8 +5,77 @@
 #include <iostream>
 
 #include "language/language.h"
+#include "report/suggestion.h"
 
 namespace gpulab::cli {
+namespace {
+
+std::vector<std::string> commandNames(CLI::App& app) {
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  return names;
+}
+
+// What may follow `words`, which start with a command.
+std::vector<std::string> wordsToOffer(CLI::App& command, const std::vector<std::string>& words, bool wantsOption) {
+  const CLI::Option* awaitingValue = nullptr;
+  size_t positionalsGiven = 0;
+  for (size_t i = 1; i < words.size(); ++i) {
+    const CLI::Option* option = words[i].starts_with('-') ? command.get_option_no_throw(words[i]) : nullptr;
+    if (option == nullptr && awaitingValue == nullptr) ++positionalsGiven;
+    awaitingValue = option != nullptr && option->get_expected_min() > 0 ? option : nullptr;
+  }
+  if (awaitingValue != nullptr) {
+    std::string name = awaitingValue->get_type_name();
+    return name.find('|') == std::string::npos ? valuesToOffer(name) : CLI::detail::split(name, '|');
+  }
+  std::vector<std::string> options;
+  for (const CLI::Option* option : command.get_options()) {
+    if (!option->get_positional()) {
+      options.push_back(option->get_name());
+    } else if (!wantsOption && positionalsGiven-- == 0) {
+      return valuesToOffer(option->get_name());
+    }
+  }
+  return wantsOption ? options : std::vector<std::string>();
+}
+
+// For the scripts in completion/. The last word is the one being typed.
+int printCompletions(CLI::App& app, std::vector<std::string> words) {
+  std::string typed = words.back();
+  words.pop_back();
+  std::vector<std::string> offers = commandNames(app);
+  if (!words.empty()) {
+    if (std::ranges::count(offers, words[0]) == 0) return 0;
+    offers = wordsToOffer(*app.get_subcommand(words[0]), words, typed.starts_with('-'));
+  }
+  for (const std::string& offer : offers) {
+    if (offer.starts_with(typed)) std::cout << offer << '\n';
+  }
+  return 0;
+}
+
+// Before the commands are defined, so that their help is in that language too. It may stand anywhere.
+void takeLanguage(std::vector<std::string>& words) {
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    bool isPair = *word == "--lang" && word + 1 != words.end();
+    std::string name = isPair ? word[1] : word->starts_with("--lang=") ? word->substr(word->find('=') + 1) : "";
+    if (name != "en" && name != "zh") continue;
+    setLanguage(name);
+    words.erase(word, word + (isPair ? 2 : 1));
+    return;
+  }
+}
+
+void requireCommand(CLI::App& app, const std::string& word) {
+  std::vector<std::string> names = commandNames(app);
+  if (word.starts_with('-') || std::ranges::count(names, word) > 0) return;
+  std::optional<std::string> meant = report::closestName(word, names);
+  throw std::runtime_error(meant ? tr("there is no command `{}`; did you mean `{}`?", word, *meant)
+                                 : tr("there is no command `{}`; `gpulab --help` lists them", word));
+}
+
+}  // namespace
 
 Command Command::subcommand(const std::string& name, const std::string& summary) {
   Command command(*app_.add_subcommand(name, summary), chosenAction_, programArguments_);
@@ -76,12 +145,17 @@ int dispatch(std::vector<std::string> words, const std::function<void(Command&)>
     words.erase(dashes, words.end());
   }
 
-  CLI::App app("A GPU programming course that needs no GPU.", "gpulab");
+  bool isCompleting = words.size() > 1 && words[0] == "--complete";
+  if (!isCompleting) takeLanguage(words);
+
+  CLI::App app(tr("A GPU programming course that needs no GPU."), "gpulab");
   app.set_version_flag("--version", "gpulab " GPULAB_VERSION);
   app.require_subcommand(0, 1);
   std::function<int()> action;
   Command root(app, action, programArguments);
   define(root);
+  if (isCompleting) return printCompletions(app, {words.begin() + 1, words.end()});
+  if (!words.empty()) requireCommand(app, words[0]);
   try {
     std::ranges::reverse(words);  // As CLI11 takes them.
     app.parse(words);

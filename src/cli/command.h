@@ -47,6 +47,9 @@ class Command {
   const std::vector<std::string>& programArguments_;
 };
 
+// For a shell's completion: what an argument such as LAB can be. Nothing where it is a file or a number.
+std::vector<std::string> valuesToOffer(const std::string& valueName);
+
 // Parses the words after the program's name, and runs the command that they choose among those that `define` adds.
 int dispatch(std::vector<std::string> words, const std::function<void(Command&)>& define);
 

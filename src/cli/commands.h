@@ -14,5 +14,11 @@ void addRunCommand(Command& gpulab);
 void addProfileCommand(Command& gpulab);
 void addExplainCommand(Command& gpulab);
 void addVerifyCommand(Command& gpulab);
+void addWatchCommand(Command& gpulab);
+void addResetCommand(Command& gpulab);
+void addSolutionCommand(Command& gpulab);
+void addDoctorCommand(Command& gpulab);
+void addCompletionCommand(Command& gpulab);
+void addNewLabCommand(Command& gpulab);
 
 }  // namespace gpulab::cli

@@ -1,27 +1,21 @@
-#include <fmt/core.h>
+#include <memory>
 
 #include "cli/commands.h"
-#include "cli/options.h"
-#include "course/installation.h"
-#include "report/palette.h"
-#include "report/wording.h"
+#include "cli/lesson_text.h"
 
 namespace gpulab::cli {
 namespace {
 
 struct HintArguments {
   std::string lab;
-  size_t level = 1;
+  std::optional<size_t> level;
 };
 
 int hint(const HintArguments& given) {
-  course::Lab lab = course::findLab(course::loadCourse(course::labsFolder()), given.lab);
-  for (size_t i = 0; i < std::min(given.level, lab.hints.size()); ++i) {
-    std::string text = fmt::format("{}/{}: {}", i + 1, lab.hints.size(), lab.hints[i].in(language()));
-    for (const std::string& line : report::wrapped(text, report::terminalWidth)) fmt::print("{}\n", line);
+  course::Lab lab = given.lab.empty() ? labAtHand(course::Workspace::here()) : course::openLabHere(given.lab);
+  if (size_t remaining = printHints(lab, given.level)) {
+    printParagraph(tr("For more: gpulab hint {} --level {}", lab.name, lab.hints.size() - remaining + 1));
   }
-  if (lab.hints.empty()) fmt::print("{} has no hints.\n", lab.name);
-  if (given.level < lab.hints.size()) fmt::print("For more: gpulab hint {} --level {}\n", lab.name, given.level + 1);
   return 0;
 }
 
@@ -29,10 +23,12 @@ int hint(const HintArguments& given) {
 
 void addHintCommand(Command& gpulab) {
   auto given = std::make_shared<HintArguments>();
-  Command command = gpulab.subcommand("hint", "Show a lab's hints, which reveal more and more");
-  command.argument("LAB", given->lab, "The lab");
+  Command command = gpulab.subcommand("hint", tr("Show a lab's hints, which reveal more and more"));
+  command.optionalArgument("LAB", given->lab,
+                           tr("The lab (default: this folder's, else the first that has not passed)"));
   command.number(
-      "--level", 1, 99, [given](double level) { given->level = static_cast<size_t>(level); }, "How many (default: 1)");
+      "--level", 1, 99, [given](double level) { given->level = static_cast<size_t>(level); },
+      tr("How many (default: one more than you have seen)"));
   command.action([given] { return hint(*given); });
 }
 

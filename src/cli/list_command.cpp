@@ -1,38 +1,53 @@
-#include <fmt/core.h>
+#include <memory>
 
 #include "cli/commands.h"
-#include "cli/options.h"
+#include "cli/lesson_text.h"
 #include "course/installation.h"
 #include "course/json_output.h"
+#include "report/palette.h"
+#include "report/unicode.h"
 
 namespace gpulab::cli {
 namespace {
 
-struct ListArguments {
-  bool json = false;
-};
+std::string stageColumn(course::Stage stage) {
+  constexpr size_t width = 9;
+  report::Palette palette = report::Palette::of(stdout);
+  auto padded = [](const std::string& word) { return word + std::string(width - report::displayWidth(word), ' '); };
+  switch (stage) {
+    case course::Stage::started: return palette.warning(padded(tr("started")));
+    case course::Stage::passed: return palette.good(padded(tr("passed")));
+    case course::Stage::changedSincePassing: return palette.good(padded(tr("changed")));
+    default: return padded("");
+  }
+}
 
-int list(const ListArguments& given) {
-  std::vector<course::Lab> labs = course::loadCourse(course::labsFolder());
-  if (given.json) {
-    fmt::print("{}", course::catalogueJson(labs, language()));
+int list(bool asJson) {
+  std::optional<course::Workspace> workspace = course::Workspace::find();
+  std::vector<course::Lab> labs = workspace ? workspace->labs() : course::loadCourse(course::labsFolder());
+  if (asJson) {
+    fmt::print("{}", course::catalogueJson(labs, workspace));
     return 0;
   }
   std::string chapter;
   for (const course::Lab& lab : labs) {
-    if (std::exchange(chapter, lab.chapter.en) != lab.chapter.en) fmt::print("{}\n", lab.chapter.in(language()));
-    fmt::print("  {:<20} {}\n", lab.name, lab.title.in(language()));
+    if (std::exchange(chapter, lab.chapter.en) != lab.chapter.en) {
+      fmt::print("{}\n", report::Palette::of(stdout).strong(lab.chapter.in(language())));
+    }
+    fmt::print("  {}{:<20} {}\n", workspace ? stageColumn(course::Progress(*workspace, lab).stage()) : "", lab.name,
+               lab.title.in(language()));
   }
+  if (workspace) fmt::print("\n{}\n", progressBar(*workspace, labs));
   return 0;
 }
 
 }  // namespace
 
 void addListCommand(Command& gpulab) {
-  auto given = std::make_shared<ListArguments>();
-  Command command = gpulab.subcommand("list", "List the labs, in order");
-  command.flag("--json", given->json, "Print JSON");
-  command.action([given] { return list(*given); });
+  auto asJson = std::make_shared<bool>();
+  Command command = gpulab.subcommand("list", tr("List the labs in order, with your progress"));
+  command.flag("--json", *asJson, tr("Print JSON"));
+  command.action([asJson] { return list(*asJson); });
 }
 
 }  // namespace gpulab::cli

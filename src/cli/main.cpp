@@ -10,12 +10,18 @@ namespace {
 void defineCommands(gpulab::cli::Command& gpulab) {
   addListCommand(gpulab);
   addStartCommand(gpulab);
+  addWatchCommand(gpulab);
   addCheckCommand(gpulab);
   addHintCommand(gpulab);
+  addResetCommand(gpulab);
+  addSolutionCommand(gpulab);
   addBenchCommand(gpulab);
   addRunCommand(gpulab);
   addProfileCommand(gpulab);
   addExplainCommand(gpulab);
+  addDoctorCommand(gpulab);
+  addCompletionCommand(gpulab);
+  addNewLabCommand(gpulab);
   addVerifyCommand(gpulab);
 }
 

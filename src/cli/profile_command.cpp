@@ -7,7 +7,6 @@
 #include "cli/options.h"
 #include "cli/print.h"
 #include "course/error.h"
-#include "course/installation.h"
 #include "course/run.h"
 #include "course/workspace.h"
 #include "report/profile_text.h"
@@ -47,10 +46,8 @@ course::Outcome profileProgram(ProfileArguments given) {
 
 course::Outcome profileLab(const ProfileArguments& given) {
   const course::RunOptions& program = given.program;
-  std::string name = program.files.front();
-  if (name.ends_with('/')) name.pop_back();  // As the shell completes a lab's folder.
-  const std::vector<course::Lab> labs = course::loadCourse(course::labsFolder());
-  const course::Lab& lab = course::findLab(labs, name);
+  const course::Lab lab = course::openLabHere(program.files.front());
+  const std::string& name = lab.name;
   if (program.files.size() > 2) throw course::Error(fmt::format("a lab takes one file: gpulab profile {} FILE", name));
   if (!program.includeFolders.empty() || !program.definitions.empty() || !program.libraries.empty() ||
       !program.arguments.empty()) {

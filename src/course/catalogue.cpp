@@ -7,8 +7,8 @@
 #include "course/error.h"
 #include "course/installation.h"
 #include "course/libraries.h"
-#include "course/suggestion.h"
 #include "course/target.h"
+#include "report/suggestion.h"
 
 namespace gpulab::course {
 namespace {
@@ -97,14 +97,23 @@ Lab findLab(const std::vector<Lab>& labs, const std::string& name) {
   if (auto lab = std::ranges::find(labs, plain, &Lab::name); lab != labs.end()) return *lab;
   std::vector<std::string> names(labs.size());
   std::ranges::transform(labs, names.begin(), &Lab::name);
-  if (std::optional<std::string> meant = closestName(name, names)) {
+  if (std::optional<std::string> meant = report::closestName(name, names)) {
     throw Error(tr("there is no lab `{}`; did you mean `{}`?", name, *meant));
   }
   throw Error(tr("there is no lab `{}`; `gpulab list` shows the labs", name));
 }
 
+void requireLabName(const std::string& name) {
+  auto isAllowed = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter >= 0x80;
+  };
+  if (!name.empty() && name[0] != '-' && std::ranges::all_of(name, isAllowed)) return;
+  throw Error(tr("`{}` cannot be a lab's name; name its folder with letters, digits and dashes, such as my-lab", name));
+}
+
 Lab loadOutsideLab(const Path& folder) {
   requireFile(folder / "lab.toml");
+  requireLabName(canonical(folder).filename());
   Lab lab = loadLab(canonical(folder), readLimits(TomlTable::load(labsFolder() / "course.toml"), {}));
   lab.isOutside = true;
   lab.chapter = {"from your teacher", "老师布置的实验"};

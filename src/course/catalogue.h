@@ -51,6 +51,9 @@ std::vector<Lab> loadCourse(const Path& labsFolder);
 // Throws Error, with a suggestion, if there is none of this name.
 Lab findLab(const std::vector<Lab>& labs, const std::string& name);
 
+// Throws Error unless the name is safe in a command, a file name and a gradebook.
+void requireLabName(const std::string& name);
+
 // A lab in any folder. The course's limits hold for it too.
 Lab loadOutsideLab(const Path& folder);
 

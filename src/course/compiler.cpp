@@ -4,6 +4,7 @@
 
 #include "course/error.h"
 #include "course/installation.h"
+#include "course/source_text.h"
 #include "report/wording.h"
 
 namespace gpulab::course {
@@ -54,8 +55,15 @@ std::optional<Path> Compiler::compile(const Path& source, const std::vector<std:
     return std::nullopt;
   }
   Path object = scratch_.newPath("object.o");
-  if (!runScript({"object", asArgument(source), object}, flags)) return std::nullopt;
-  return object;
+  std::vector<std::string> arguments = {"object", asArgument(source), object};
+  if (std::optional<std::string> converted = withoutGbkBackslashes(source, text)) {
+    arguments[1] = scratch_.newPath("converted" + source.extension().string());
+    arguments.insert(arguments.end(), {"-I", absolute(source).parent_path()});
+    writeFile(arguments[1], *converted);
+  }
+  if (runScript(arguments, flags)) return object;
+  messages_ += fullWidthMessages(source, text);  // Last, where they are seen.
+  return std::nullopt;
 }
 
 std::optional<Path> Compiler::link(const std::vector<Path>& objects, const std::vector<std::string>& flags) {

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "course/error.h"
+#include "course/progress.h"
 #include "report/report_json.h"
 
 namespace gpulab::course {
@@ -80,15 +81,17 @@ std::string reportJson(const BenchResults& results) {
   return report::jsonText(document);
 }
 
-std::string catalogueJson(const std::vector<Lab>& labs, std::string_view language) {
+std::string catalogueJson(const std::vector<Lab>& labs, const std::optional<Workspace>& workspace) {
   json list = json::array();
   for (const Lab& lab : labs) {
     list.push_back({{"name", lab.name},
                     {"chapter", lab.chapter.en},
-                    {"title", lab.title.in(language)},
+                    {"title", lab.title.in(language())},
                     {"concepts", lab.concepts},
                     {"points", lab.points},
                     {"folder", lab.folder.string()}});
+    constexpr const char* stageNames[] = {"not-started", "started", "passed", "changed"};
+    if (workspace) list.back()["progress"] = stageNames[static_cast<int>(Progress(*workspace, lab).stage())];
   }
   return report::jsonText(list);
 }

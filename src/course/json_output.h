@@ -7,12 +7,13 @@
 #include "course/bench.h"
 #include "course/catalogue.h"
 #include "course/outcome.h"
+#include "course/workspace.h"
 
 namespace gpulab::course {
 
 std::string reportJson(const Outcome& outcome);
 std::string reportJson(const BenchResults& results);
-std::string catalogueJson(const std::vector<Lab>& labs, std::string_view language);
+std::string catalogueJson(const std::vector<Lab>& labs, const std::optional<Workspace>& workspace);
 
 // Call before the work: throws Error if a report cannot go there, or would replace something that is not a report.
 void requireReportPath(const Path& file);

@@ -21,6 +21,8 @@ struct TargetOptions {
   std::string profile{};
   std::optional<std::uint64_t> maxSteps{};
   bool noChecks = false;
+
+  bool operator==(const TargetOptions&) const = default;
 };
 
 struct Target {

@@ -26,6 +26,7 @@ add_library(gpulab_report STATIC
   report_json.cpp
   sim_report.cpp
   source_files.cpp
+  suggestion.cpp
   unicode.cpp
   wording.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "report/embedded_files.h"
+#include "report/suggestion.h"
 #include "report/wording.h"
 
 namespace gpulab::report {
@@ -60,20 +61,6 @@ std::string fixText(const Topic& topic, const Palette& palette) {
   return text;
 }
 
-std::size_t editDistance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
-    }
-  }
-  return row.back();
-}
-
 }  // namespace
 
 std::string Topic::faultyProgram() const { return programWithout('+', diff); }
@@ -110,19 +97,9 @@ std::vector<Topic> allTopics(std::string_view language) {
 }
 
 std::optional<std::string> nearestTopic(std::string_view name) {
-  std::string typed(name);
-  for (char& c : typed) c = c == '_' || c == ' ' ? '-' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  std::optional<std::string> nearest;
-  std::size_t least = std::max<std::size_t>(2, typed.size() / 3) + 1;
-  for (const Topic& topic : allTopics()) {
-    const bool overlaps = typed.size() >= 4 &&
-                          (topic.name.find(typed) != std::string::npos || typed.find(topic.name) != std::string::npos);
-    const std::size_t distance = std::min(editDistance(typed, topic.name), overlaps ? 2 : least);
-    if (distance >= least) continue;
-    least = distance;
-    nearest = topic.name;
-  }
-  return nearest;
+  std::vector<std::string> names;
+  for (const Topic& topic : allTopics()) names.push_back(topic.name);
+  return closestName(std::string(name), names);
 }
 
 std::string topicText(const Topic& topic, const Palette& palette) {

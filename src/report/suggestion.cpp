@@ -1,9 +1,9 @@
-#include "course/suggestion.h"
+#include "report/suggestion.h"
 
 #include <algorithm>
 #include <cctype>
 
-namespace gpulab::course {
+namespace gpulab::report {
 namespace {
 
 // So that vector_add and VectorAdd are vector-add.
@@ -49,4 +49,4 @@ std::optional<std::string> closestName(const std::string& typed, const std::vect
   return closest;
 }
 
-}  // namespace gpulab::course
+}  // namespace gpulab::report

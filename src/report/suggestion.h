@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-namespace gpulab::course {
+namespace gpulab::report {
 
 // The name that was probably meant, if one is close enough.
 std::optional<std::string> closestName(const std::string& typed, const std::vector<std::string>& names);
 
-}  // namespace gpulab::course
+}  // namespace gpulab::report

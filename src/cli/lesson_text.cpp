@@ -1,0 +1,57 @@
+#include "cli/lesson_text.h"
+
+#include <algorithm>
+
+#include "cli/print.h"
+#include "course/installation.h"
+#include "report/palette.h"
+#include "report/wording.h"
+
+namespace gpulab::cli {
+
+void printParagraph(const std::string& text, const std::string& margin) {
+  for (std::string_view part : report::splitLines(text)) {
+    for (const std::string& line : report::wrapped(part, report::terminalWidth - margin.size())) {
+      fmt::print("{}{}\n", margin, line);
+    }
+  }
+}
+
+std::string progressBar(const course::Workspace& workspace, const std::vector<course::Lab>& labs) {
+  std::string bar;
+  for (const course::Lab& lab : labs) bar += hasPassed(course::Progress(workspace, lab).stage()) ? '#' : '-';
+  return tr("[{}] {} of {} passed", bar, std::ranges::count(bar, '#'), labs.size());
+}
+
+course::Outcome checkAndRecord(const course::Lab& lab, const course::Path& file, const course::Target& target,
+                               const course::CheckOptions& options) {
+  std::optional<course::Workspace> workspace = course::Workspace::find();
+  std::error_code absent;
+  bool isTheirs = workspace && equivalent(workspace->fileOf(lab), file, absent);
+  std::string fingerprint = isTheirs ? course::Progress(*workspace, lab).sourcesFingerprint() : "";
+
+  bool lacksFeature = std::ranges::any_of(
+      lab.needs, [&](const std::string& need) { return std::ranges::count(target.features, need) == 0; });
+  bool fallsBack = lacksFeature && !target.isSimulator() && target.options.backend.empty() && course::isBuilt("sim");
+  course::Target chosen = fallsBack ? course::chooseTarget({.backend = "sim"}) : target;
+  printHeading(file, chosen);
+  course::Outcome outcome = course::checkLab(lab, file, chosen, options);
+  printLabOutcome(outcome);
+  if (isTheirs && outcome.passed()) course::Progress(*workspace, lab).recordPass(fingerprint);
+  return outcome;
+}
+
+std::size_t printHints(const course::Lab& lab, std::optional<std::size_t> level) {
+  std::optional<course::Workspace> workspace = course::Workspace::find();
+  std::optional<course::Progress> progress;
+  if (workspace) progress.emplace(*workspace, lab);
+  std::size_t shown = std::min(level.value_or(progress ? progress->hintsSeen() + 1 : 1), lab.hints.size());
+  for (std::size_t i = 0; i < shown; ++i) {
+    printParagraph(fmt::format("{}/{}: {}", i + 1, lab.hints.size(), lab.hints[i].in(language())));
+  }
+  if (lab.hints.empty()) printParagraph(tr("{} has no hints.", lab.name));
+  if (progress) progress->recordHints(shown);
+  return lab.hints.size() - shown;
+}
+
+}  // namespace gpulab::cli

@@ -1,0 +1,43 @@
+#include <memory>
+
+#include "cli/commands.h"
+#include "course/error.h"
+#include "course/progress.h"
+
+namespace gpulab::cli {
+namespace {
+
+struct SolutionArguments {
+  std::string lab;
+  bool tuned = false;
+};
+
+int solution(const SolutionArguments& given) {
+  course::Workspace workspace = course::Workspace::here();
+  course::Lab lab = given.lab.empty() ? labAtHand(workspace) : course::openLabHere(given.lab);
+  if (!exists(lab.folder / "solution.cu")) {
+    throw course::Error(tr("{} came without its solution; ask your teacher for it", lab.name));
+  }
+  if (!course::Progress(workspace, lab).everPassed()) {
+    throw course::Error(
+        tr("the solution opens once `gpulab check {0}` has passed; until then, try `gpulab hint {0}`", lab.name));
+  }
+  bool hasTuned = exists(lab.folder / "tuned.cu");
+  if (given.tuned && !hasTuned) throw course::Error(tr("{} has no tuned solution; leave out --tuned", lab.name));
+  fmt::print("{}", course::readFile(lab.folder / (given.tuned ? "tuned.cu" : "solution.cu")));
+  if (hasTuned && !given.tuned)
+    fmt::print(stderr, "\n{}\n", tr("The fastest that we can write: gpulab solution {} --tuned", lab.name));
+  return 0;
+}
+
+}  // namespace
+
+void addSolutionCommand(Command& gpulab) {
+  auto given = std::make_shared<SolutionArguments>();
+  Command command = gpulab.subcommand("solution", tr("Print our solution of a lab that you have passed"));
+  command.optionalArgument("LAB", given->lab, tr("The lab (default: this folder's)"));
+  command.flag("--tuned", given->tuned, tr("The fastest one, of a speed lab"));
+  command.action([given] { return solution(*given); });
+}
+
+}  // namespace gpulab::cli
