@@ -33,6 +33,8 @@ endfunction()
 file(WRITE "${PROJECT_BINARY_DIR}/CTestCustom.cmake"
      "set(CTEST_CUSTOM_PRE_TEST [[\"${CMAKE_CURRENT_SOURCE_DIR}/support/explain-skips\" \"${PROJECT_BINARY_DIR}\"]])\n")
 
+gpulab_add_test(docs.site "${CMAKE_CURRENT_SOURCE_DIR}/docs/site" "${gpulab}" "${PROJECT_BINARY_DIR}")
+
 add_subdirectory(cli)
 add_subdirectory(course)
 add_subdirectory(gpu)

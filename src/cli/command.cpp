@@ -97,6 +97,10 @@ void Command::arguments(const std::string& name, std::vector<std::string>& value
   app_.add_option(name, values, help)->type_name("")->required();
 }
 
+void Command::optionalArguments(const std::string& name, std::vector<std::string>& values, const std::string& help) {
+  app_.add_option(name, values, help)->type_name("");
+}
+
 void Command::flag(const std::string& name, bool& value, const std::string& help) { app_.add_flag(name, value, help); }
 
 void Command::option(const std::string& name, const std::string& valueName, std::string& value,

@@ -25,6 +25,7 @@ class Command {
   void argument(const std::string& name, std::string& value, const std::string& help);
   void optionalArgument(const std::string& name, std::string& value, const std::string& help);
   void arguments(const std::string& name, std::vector<std::string>& values, const std::string& help);
+  void optionalArguments(const std::string& name, std::vector<std::string>& values, const std::string& help);
 
   void flag(const std::string& name, bool& value, const std::string& help);
   void option(const std::string& name, const std::string& valueName, std::string& value, const std::string& help);

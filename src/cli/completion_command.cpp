@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <memory>
 
 #include "cli/commands.h"
 #include "course/error.h"
+#include "course/glossary.h"
 #include "course/installation.h"
 #include "course/workspace.h"
 #include "report/explain.h"
@@ -21,8 +23,11 @@ int printCompletionScript(const std::string& shell) {
 std::vector<std::string> valuesToOffer(const std::string& valueName) {
   std::vector<std::string> values;
   if (valueName == "SHELL") values = {"bash", "zsh", "fish"};
-  if (valueName == "KIND" || valueName == "TOPIC") {
+  if (valueName == "TOPIC") {
     for (const report::Topic& topic : report::allTopics()) values.push_back(topic.name);
+    for (const course::Term& term : course::loadGlossary(course::glossaryFile())) {
+      std::ranges::replace(values.emplace_back(term.nvidia), ' ', '-');
+    }
   }
   if (valueName == "LAB") {
     std::optional<course::Workspace> workspace = course::Workspace::find();

@@ -10,6 +10,7 @@ namespace gpulab::course {
 inline Path prefix() { return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path(); }
 
 inline Path labsFolder() { return prefix() / "share/gpulab/labs"; }
+inline Path glossaryFile() { return prefix() / "share/gpulab/glossary.toml"; }
 inline Path builtLabFolder(const std::string& lab) { return prefix() / "lib/gpulab/labs" / lab; }
 inline Path backendFolder(const std::string& backend) { return prefix() / "lib/gpulab" / backend; }
 

@@ -6,15 +6,6 @@
 namespace gpulab::report {
 namespace {
 
-// So that vector_add and VectorAdd are vector-add.
-std::string lettersAndDigits(const std::string& name) {
-  std::string kept;
-  for (unsigned char letter : name) {
-    if (std::isalnum(letter) != 0 || letter >= 0x80) kept += static_cast<char>(std::tolower(letter));
-  }
-  return kept;
-}
-
 // Letters added, dropped, changed, or swapped with their neighbour.
 size_t editsBetween(const std::string& a, const std::string& b) {
   std::vector edits(a.size() + 1, std::vector<size_t>(b.size() + 1));
@@ -31,6 +22,14 @@ size_t editsBetween(const std::string& a, const std::string& b) {
 }
 
 }  // namespace
+
+std::string lettersAndDigits(const std::string& name) {
+  std::string kept;
+  for (unsigned char letter : name) {
+    if (std::isalnum(letter) != 0 || letter >= 0x80) kept += static_cast<char>(std::tolower(letter));
+  }
+  return kept;
+}
 
 std::optional<std::string> closestName(const std::string& typed, const std::vector<std::string>& names) {
   constexpr size_t shortestPart = 3, longestTyped = 200;

@@ -1,4 +1,5 @@
-add_executable(course_tests bench_report_test.cpp bench_test.cpp catalogue_test.cpp limits_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(course_tests ${sources})
 target_link_libraries(course_tests PRIVATE doctest_main gpulab_course)
 target_compile_definitions(course_tests PRIVATE LABS_FOLDER="${PROJECT_SOURCE_DIR}/labs")
 gpulab_compile_quickly(course_tests)
