@@ -17,7 +17,7 @@ DeviceFacts askProbe(const Job& job) {
 
   std::map<std::string, std::string> facts;
   std::istringstream lines(probe.output);
-  for (std::string key, value; std::getline(lines, key, '=') && std::getline(lines, value);) facts[key] = value;
+  for (std::string key, value; std::getline(lines, key, '=') && std::getline(lines, value);) facts.emplace(key, value);
   return {.major = std::stoi(facts.at("major")),
           .minor = std::stoi(facts.at("minor")),
           .multiprocessors = std::stoi(facts.at("multiprocessors")),
