@@ -7,6 +7,14 @@ macro(_gpulab_require name debian_package)
   endif()
 endmacro()
 
+# For a library that has no CMake package.
+macro(_gpulab_require_file variable name debian_package)
+  find_library(${variable} ${name})
+  if(NOT ${variable})
+    list(APPEND missing_packages ${debian_package})
+  endif()
+endmacro()
+
 set(missing_packages "")
 _gpulab_require(CLI11 libcli11-dev 2)
 _gpulab_require(doctest doctest-dev 2.4)
@@ -15,10 +23,9 @@ _gpulab_require(LibArchive libarchive-dev 3.3)
 _gpulab_require(nlohmann_json nlohmann-json3-dev 3.10)
 _gpulab_require(PNG libpng-dev 1.6)
 _gpulab_require(tomlplusplus libtomlplusplus-dev 3)
-find_library(CCTZ_LIBRARY cctz) # Time zones, which GCC 11's <chrono> lacks.
-if(NOT CCTZ_LIBRARY)
-  list(APPEND missing_packages libcctz-dev)
-endif()
+_gpulab_require_file(CCTZ_LIBRARY cctz libcctz-dev) # Time zones, which GCC 11's <chrono> lacks.
+_gpulab_require_file(NETTLE_LIBRARY nettle nettle-dev) # SHA-256.
+_gpulab_require_file(SECCOMP_LIBRARY seccomp libseccomp-dev)
 if(missing_packages)
   list(JOIN missing_packages " " missing_packages)
   message(FATAL_ERROR "These libraries are missing (by their Debian names): ${missing_packages}\n"

@@ -20,5 +20,6 @@ void addSolutionCommand(Command& gpulab);
 void addDoctorCommand(Command& gpulab);
 void addCompletionCommand(Command& gpulab);
 void addNewLabCommand(Command& gpulab);
+void addGradeTaskCommand(Command& gpulab);
 
 }  // namespace gpulab::cli

@@ -23,6 +23,7 @@ void defineCommands(gpulab::cli::Command& gpulab) {
   addCompletionCommand(gpulab);
   addNewLabCommand(gpulab);
   addVerifyCommand(gpulab);
+  addGradeTaskCommand(gpulab);
 }
 
 int runCommand(int count, char** words) {

@@ -1,0 +1,30 @@
+// The text of the store's files. Each starts with a line of JSON that has its `format`.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "classroom/running/task.h"
+#include "classroom/sandbox/settings.h"
+
+namespace gpulab::classroom {
+
+// A task as another process, perhaps on another machine, finds it.
+struct StoredTask {
+  std::string lab{};  // For course::openLab.
+  std::string labDigest{};
+  std::uint64_t seed = 0;
+  course::TargetOptions target{};
+  bool timed = false;
+  std::string language{};
+  SandboxSettings sandbox{};
+};
+
+std::string taskText(const StoredTask& task);
+std::string resultText(const TaskResult& result);
+
+// Nothing if the text is damaged, or of another format.
+std::optional<StoredTask> parseTask(const std::string& text);
+std::optional<TaskResult> parseResult(const std::string& text);
+
+}  // namespace gpulab::classroom

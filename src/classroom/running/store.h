@@ -1,0 +1,46 @@
+// The folder that a runner and its task processes share. A file there is whole or absent, whenever a writer dies.
+//
+//   waiting/ID/task.json, files/   a task, until it has a result
+//   results/ID.jsonl
+//   faults/ID.txt                  why the last try gave no result
+//   slurm/                         a job array's script, list and logs
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "classroom/running/formats.h"
+
+namespace gpulab::classroom {
+
+class TaskStore {
+ public:
+  explicit TaskStore(const course::Path& folder);
+
+  const course::Path& folder() const { return folder_; }
+
+  course::Path filesOf(const TaskId& id) const { return waiting(id) / "files"; }
+  void saveTask(const TaskId& id, const StoredTask& task) const;
+  std::optional<StoredTask> loadTask(const TaskId& id) const;
+  void dropTask(const TaskId& id) const;
+
+  void saveResult(const TaskId& id, const std::string& text) const;
+  bool hasResult(const TaskId& id) const { return exists(resultFile(id)); }
+  std::optional<TaskResult> loadResult(const TaskId& id) const;
+
+  void saveFault(const TaskId& id, const std::string& cause) const;
+  bool hasFault(const TaskId& id) const { return exists(faultFile(id)); }
+  std::string loadFault(const TaskId& id) const { return course::readFile(faultFile(id)); }
+
+  // Of a fault, or of a result that cannot be read.
+  void forgetAnswer(const TaskId& id) const;
+
+ private:
+  course::Path waiting(const TaskId& id) const { return folder_ / "waiting" / id; }
+  course::Path resultFile(const TaskId& id) const { return folder_ / "results" / (id + ".jsonl"); }
+  course::Path faultFile(const TaskId& id) const { return folder_ / "faults" / (id + ".txt"); }
+
+  course::Path folder_;
+};
+
+}  // namespace gpulab::classroom

@@ -1,0 +1,54 @@
+#include "classroom/running/tampering.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+
+#include "report/wording.h"
+
+namespace gpulab::classroom {
+namespace {
+
+// No lab needs these. They reach the report, the judge's socket, the simulator's settings, or another library.
+constexpr std::string_view suspectNames =
+    " open open64 openat creat fopen fopen64 freopen fdopen write pwrite dprintf send sendto close dup2 dup3 truncate"
+    " ftruncate remove unlink rename setenv putenv unsetenv clearenv environ __environ syscall mprotect dlopen dlsym"
+    " fork vfork system popen posix_spawn execl execv execve execvp socket"
+    " gpulabSimDescribe gpulabSimForget gpulabSimRemember ";
+
+std::set<std::string> suspectSymbols(const std::string& symbols) {
+  std::set<std::string> found;
+  for (std::string_view line : report::splitLines(symbols)) {
+    std::string name, type;
+    std::istringstream(std::string(line)) >> name >> type;
+    bool replacesRuntime = type == "T" && (name.starts_with("cuda") || name.starts_with("hip"));
+    if (replacesRuntime || suspectNames.find(' ' + name + ' ') != std::string_view::npos) found.insert(name);
+    for (const char* stream : {"basic_ofstream", "basic_fstream"}) {
+      if (name.find(stream) != std::string::npos) found.insert(stream);
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+std::vector<std::string> signsOfTampering(const course::Lab& lab, const course::Outcome& outcome,
+                                          const std::string& symbols) {
+  std::vector<std::string> signs;
+  if (std::set<std::string> names = suspectSymbols(symbols); !names.empty()) {
+    signs.push_back(tr("the code uses or replaces {}, which no lab needs and which could tamper with its check",
+                       fmt::format("{}", fmt::join(names, ", "))));
+  }
+  if (outcome.simulator.unreadableLines() > 0) signs.push_back(tr("something else wrote to the simulator's report"));
+
+  const std::vector<report::Launch>& launches = outcome.simulator.launches();
+  if (outcome.passed() && needsCounters(lab.limits) &&
+      std::ranges::count(launches, false, &report::Launch::counted) > 0) {
+    signs.push_back(tr("the simulator could not count every launch, so some of the lab's limits were not applied"));
+  }
+  return signs;
+}
+
+}  // namespace gpulab::classroom

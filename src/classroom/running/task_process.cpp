@@ -1,0 +1,152 @@
+#include "classroom/running/task_process.h"
+
+#include <sys/prctl.h>
+#include <sys/statvfs.h>
+
+#include <csignal>
+
+#include "classroom/running/digest.h"
+#include "classroom/running/store.h"
+#include "classroom/running/tampering.h"
+#include "classroom/sandbox/sandbox.h"
+#include "course/bench.h"
+#include "course/error.h"
+#include "course/lab_binaries.h"
+#include "harness/interrupt.h"
+
+namespace gpulab::classroom {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::size_t longestMessage = 64 << 10;
+
+// To a compiler or a simulator a full disk is just an error, which would pass for the student's.
+void requireTemporarySpace() {
+  constexpr std::uint64_t leastBytes = 32 << 20, leastFiles = 1000;
+  fs::path folder = fs::temp_directory_path();
+  struct statvfs disk {};
+  if (statvfs(folder.c_str(), &disk) != 0) return;
+  if ((disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < leastBytes) ||
+      (disk.f_files > 0 && disk.f_favail < leastFiles)) {
+    throw course::Error(tr("the disk of {} is full; make room, or set TMPDIR to another folder", folder.string()));
+  }
+}
+
+// A shortage that has passed again shows only in what the tools said. A student who fakes one gains a human's look.
+void requireNoShortage(const course::Outcome& outcome) {
+  std::string said = outcome.compilerMessages;
+  for (const harness::CaseResult& result : outcome.cases) said += result.message + result.printed;
+  for (const char* sign :
+       {"No space left on device", "Disk quota exceeded", "Resource temporarily unavailable", "command: Killed",
+        "command: Terminated", " Killed     ", " Terminated     ", "Killed signal terminated", "died due to signal 9",
+        "the GPU could not be started", "making the inputs failed: cudaErrorMemoryAllocation",
+        "making the inputs failed: hipErrorOutOfMemory"}) {
+    if (said.find(sign) != std::string::npos) throw course::Error(tr("the machine seems to have failed: \"{}\"", sign));
+  }
+}
+
+void shorten(std::string& text) {
+  if (text.size() <= longestMessage) return;
+  text.resize(longestMessage);
+  text += "\n[...]\n";
+}
+
+std::string withoutAll(const std::string& text, const std::string& part) {
+  std::string rest;
+  std::size_t start = 0;
+  for (std::size_t found = 0; (found = text.find(part, start)) != std::string::npos; start = found + part.size()) {
+    rest.append(text, start, found - start);
+  }
+  return rest.append(text, start);
+}
+
+class TaskRun {
+ public:
+  TaskRun(const StoredTask& task, const course::Lab& lab)
+      : task_(task), lab_(lab), target_(course::chooseTarget(task.target)), sandbox_(settings()) {}
+
+  // The text of the result. Throws if there is a fault.
+  std::string run(const fs::path& files) {
+    if (digestOfLab(lab_, task_.timed) != task_.labDigest) {
+      throw course::Error(tr("the lab {} was changed while this task waited", lab_.name));
+    }
+    for (const fs::path& name : plainFilesIn(files)) sandbox_.addInput(files / name, name);
+    fs::path source = sandbox_.addInput(lab_.folder / "lab.h", "lab.h").replace_filename(lab_.name + ".cu");
+
+    TaskResult result{.outcome = judge(source)};
+    addRemarks(result);
+    shorten(result.outcome.compilerMessages);
+    for (harness::CaseResult& testCase : result.outcome.cases) shorten(testCase.printed);
+    std::string text = resultText(result);
+    for (const std::string& folder : sandbox_.temporaryFolders()) text = withoutAll(text, folder);
+    return text;
+  }
+
+ private:
+  SandboxSettings settings() const {
+    SandboxSettings all = task_.sandbox;
+    if (lab_.isOutside) all.secrets.insert(all.secrets.end(), {lab_.folder, course::binariesOf(lab_)});
+    return all;
+  }
+
+  course::Outcome judge(const fs::path& source) {
+    course::CheckOptions options{.seed = task_.seed, .alsoSimulate = false, .confinement = &sandbox_};
+    return task_.timed ? course::benchLab(lab_, source, target_, options)
+                       : course::checkLab(lab_, source, target_, options);
+  }
+
+  void addRemarks(TaskResult& result) {
+    course::Outcome& outcome = result.outcome;
+    for (const std::string& limit : sandbox_.limitsReached()) {
+      if (std::ranges::count(result.remarks, limit) > 0) continue;
+      result.remarks.push_back(limit);
+      outcome.notes.push_back(limit);
+    }
+    if (!outcome.passed() && result.remarks.empty()) requireNoShortage(outcome);
+
+    std::string symbols;
+    for (const fs::path& object : sandbox_.compiledObjects()) {
+      symbols += sandbox_.run({"nm", "--portability", "--extern-only", object}).output;
+    }
+    for (std::string& sign : signsOfTampering(lab_, outcome, symbols)) result.remarks.push_back(std::move(sign));
+  }
+
+  const StoredTask& task_;
+  const course::Lab& lab_;
+  course::Target target_;
+  Sandbox sandbox_;
+};
+
+void runStoredTask(const TaskStore& store, const TaskId& id) {
+  if (store.hasResult(id)) return;
+  std::optional<StoredTask> task = store.loadTask(id);
+  if (!task) return store.saveFault(id, tr("the task's file in {} is missing or damaged", store.folder().string()));
+  setLanguage(task->language);
+  requireTemporarySpace();
+  course::Lab lab = course::openLab(task->lab);
+  TaskRun run(*task, lab);
+
+  std::string result, fault;
+  try {
+    result = run.run(store.filesOf(id));
+  } catch (const std::exception& error) {
+    fault = error.what();
+  }
+  // Either would have spoilt what was seen.
+  harness::throwIfInterrupted();
+  requireTemporarySpace();
+  if (result.empty()) return store.saveFault(id, fault);
+  store.saveResult(id, result);
+  store.dropTask(id);
+}
+
+}  // namespace
+
+void runStoredTasks(const fs::path& storeFolder, const std::vector<TaskId>& ids) {
+  prctl(PR_SET_PDEATHSIG, SIGTERM);  // If the runner is killed, there is still time to clean up.
+  for (const char* setting : {"GPULAB_SIM_DEVICE", "GPULAB_SIM_WARP_SIZE"}) unsetenv(setting);
+  TaskStore store(storeFolder);
+  for (const TaskId& id : ids) runStoredTask(store, id);
+}
+
+}  // namespace gpulab::classroom

@@ -1,0 +1,170 @@
+#include "classroom/running/task_runner.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <cstring>
+#include <map>
+#include <set>
+
+#include "classroom/running/digest.h"
+#include "classroom/running/local.h"
+#include "classroom/running/slurm.h"
+#include "classroom/sandbox/sandbox.h"
+#include "course/error.h"
+#include "course/installation.h"
+
+namespace gpulab::classroom {
+namespace fs = std::filesystem;
+namespace {
+
+// The lock ends with its process, so a crash leaves none behind. Some clusters' file systems have no locks at all.
+harness::Descriptor lockFolder(const fs::path& folder) {
+  course::makeFolder(folder);
+  std::error_code unsupported;
+  permissions(folder, fs::perms::owner_all, unsupported);
+  fs::path file = folder / "lock";
+  harness::Descriptor lock(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  if (!lock.isOpen()) throw course::Error(tr("cannot write {}: {}", file.string(), strerror(errno)));
+  if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw course::Error(
+        tr("another gpulab is grading into {}; wait for it to end, or choose another folder", folder.string()));
+  }
+  return lock;
+}
+
+std::vector<fs::path> studentFilesOf(const Task& task) {
+  course::requireFile(task.folder / (task.lab->name + ".cu"));
+  std::vector<fs::path> names = plainFilesIn(task.folder);
+  std::erase(names, "lab.h");
+  return names;
+}
+
+}  // namespace
+
+struct TaskRunner::State {
+  State(const fs::path& folder, RunnerOptions given)
+      : store(folder), lock(lockFolder(store.folder())), options(std::move(given)) {
+    options.sandbox.secrets.push_back(store.folder());
+    for (auto* paths : {&options.sandbox.secrets, &options.sandbox.readable}) {
+      for (std::string& path : *paths) path = fs::absolute(path);
+    }
+  }
+
+  StoredTask describe(const Task& task) {
+    std::string& labDigest = labDigests[{task.lab->folder, task.timed}];
+    if (labDigest.empty()) labDigest = digestOfLab(*task.lab, task.timed);
+    StoredTask stored{.lab = task.lab->isOutside ? task.lab->folder.string() : task.lab->name,
+                      .labDigest = labDigest,
+                      .seed = task.seed,
+                      .target = task.target,
+                      .timed = task.timed,
+                      .language = task.language,
+                      .sandbox = options.sandbox};
+    if (stored.target.backend.empty()) stored.target.backend = "sim";
+    return stored;
+  }
+
+  TaskId idOf(StoredTask task, const fs::path& folder, const std::vector<fs::path>& files) {
+    // Where things are changes no result, and neither does the kind of sandbox, so long as there is one.
+    task.lab.clear();
+    task.sandbox = {.mode = task.sandbox.mode == "none" ? "none" : "",
+                    .limits = task.sandbox.limits,
+                    .readable = task.sandbox.readable};
+    Digest digest;
+    digest.add(gpulabDigest);
+    digest.add(taskText(task));
+    for (const fs::path& name : files) digest.addFile(folder, name);
+    return digest.finish();
+  }
+
+  // Refuses before any task starts, where there is no sandbox.
+  void announceSandbox() {
+    if (std::exchange(hasAnnounced, true)) return;
+    std::string mode = Sandbox(options.sandbox).mode();
+    if (!options.onNews) return;
+    options.onNews(mode == "none" ? tr("Submissions run with no sandbox: they can do whatever you can.")
+                                  : tr("Submissions run in the sandbox `{}`.", mode));
+  }
+
+  void tryOnce(const std::vector<TaskId>& ids, const std::function<void(const TaskId&)>& onEnded) {
+    if (ids.empty()) return;
+    for (const TaskId& id : ids) {
+      if (!store.hasResult(id)) store.forgetAnswer(id);
+    }
+    if (options.slurm.enabled) return runOnSlurm(store, ids, options, onEnded);
+    announceSandbox();
+    runLocally(store, ids, options.jobs, onEnded);
+  }
+
+  TaskStore store;
+  harness::Descriptor lock;
+  RunnerOptions options;
+  std::map<std::pair<fs::path, bool>, std::string> labDigests;
+  std::string gpulabDigest = digestOfGpulab(course::prefix());
+  std::set<TaskId> known;
+  std::vector<TaskId> waiting;
+  std::size_t reused = 0;
+  bool hasAnnounced = false;
+};
+
+TaskRunner::TaskRunner(const fs::path& folder, RunnerOptions options)
+    : state_(std::make_unique<State>(folder, std::move(options))) {}
+
+TaskRunner::~TaskRunner() = default;
+
+TaskId TaskRunner::add(const Task& task) {
+  const TaskStore& store = state_->store;
+  StoredTask stored = state_->describe(task);
+  std::vector<fs::path> files = studentFilesOf(task);
+  TaskId id = state_->idOf(stored, task.folder, files);
+  if (state_->known.contains(id)) return id;
+
+  bool isStored = store.hasResult(id);
+  if (isStored && store.loadResult(id)) {
+    store.dropTask(id);
+    ++state_->reused;
+  } else {
+    if (isStored) store.forgetAnswer(id);  // A power cut can leave a file cut short.
+    for (const fs::path& name : files) {
+      course::makeFolder((store.filesOf(id) / name).parent_path());
+      course::writeFile(store.filesOf(id) / name, course::readFile(task.folder / name));
+    }
+    store.saveTask(id, stored);
+    state_->waiting.push_back(id);
+  }
+  state_->known.insert(id);
+  return id;
+}
+
+RunSummary TaskRunner::run() {
+  const std::vector<TaskId>& ids = state_->waiting;
+  RunSummary summary{.reused = state_->reused};
+  auto showProgress = [&] {
+    if (state_->options.onProgress && !ids.empty()) state_->options.onProgress(summary.ran, ids.size());
+  };
+
+  // A fault may have been a passing shortage, so its task gets a second try after the others.
+  std::vector<TaskId> faulted;
+  auto countEnding = [&](const TaskId& id) {
+    ++summary.ran;
+    if (!state_->store.hasResult(id)) ++summary.faults;
+    showProgress();
+  };
+  state_->tryOnce(ids,
+                  [&](const TaskId& id) { state_->store.hasResult(id) ? countEnding(id) : faulted.push_back(id); });
+  state_->tryOnce(faulted, countEnding);
+
+  state_->waiting.clear();
+  state_->reused = 0;
+  return summary;
+}
+
+TaskResult TaskRunner::result(const TaskId& id) const {
+  const TaskStore& store = state_->store;
+  if (std::optional<TaskResult> result = store.loadResult(id)) return std::move(*result);
+  return {.fault =
+              store.hasFault(id) ? store.loadFault(id) : tr("the task has no result in {}", store.folder().string())};
+}
+
+}  // namespace gpulab::classroom
