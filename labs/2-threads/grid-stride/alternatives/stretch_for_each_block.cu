@@ -10,6 +10,6 @@ __global__ void saxpyKernel(float a, const float* x, float* y, size_t n) {
 }
 
 void saxpy(float a, const float* x, float* y, size_t n, int maxBlocks) {
-  saxpyKernel<<<maxBlocks < 100 ? maxBlocks : 100, 96>>>(a, x, y, n);
+  saxpyKernel < <<maxBlocks<100 ? maxBlocks : 100, 96>>>(a, x, y, n);
   GPU_CHECK(gpuGetLastError());
 }

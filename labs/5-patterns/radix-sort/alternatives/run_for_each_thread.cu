@@ -35,7 +35,8 @@ __global__ void scatterKernel(const unsigned* from, unsigned* to, const unsigned
   if (run >= runs) return;
   unsigned next[radix];
   for (int digit = 0; digit < radix; ++digit) next[digit] = places[digit * runs + run];
-  for (int i = run * runLength; i < min(n, (run + 1) * runLength); ++i) to[next[(from[i] >> shift) % radix]++] = from[i];
+  for (int i = run * runLength; i < min(n, (run + 1) * runLength); ++i)
+    to[next[(from[i] >> shift) % radix]++] = from[i];
 }
 
 void sortKeys(const unsigned* in, unsigned* out, int n, unsigned* scratch) {

@@ -1,6 +1,6 @@
 // A warp for each row, which finds the largest value and the sum in one pass, with the fast exponential.
-#include <gpu/gpu.h>
 #include <float.h>
+#include <gpu/gpu.h>
 
 #include "lab.h"
 
