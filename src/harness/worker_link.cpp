@@ -59,20 +59,20 @@ Answer WorkerLink::start() {
       .environment = job_.workerEnvironment,
       .descriptors = {{socketDescriptor, workerEnd.get()}, {sharedMemoryDescriptor, sharedMemory_.get()}}});
   workerEnd.close();
-  return awaitReply(job_.timeoutSeconds + extraStartSeconds);
+  return awaitReply(job_.timeoutSeconds + extraStartSeconds, Clock::now());
 }
 
 Answer WorkerLink::ask(const Request& request) {
   if (!process_) {
     if (Answer answer = start(); answer.verdict != verdict::passed) return answer;
   }
+  Clock::time_point began = Clock::now();  // First: on a busy core the worker may be done before send returns.
   // If this fails the worker is gone or deaf, which awaitReply reports.
   send(socket_.get(), &request, sizeof request, MSG_NOSIGNAL | MSG_DONTWAIT);
-  return awaitReply(job_.timeoutSeconds);
+  return awaitReply(job_.timeoutSeconds, began);
 }
 
-Answer WorkerLink::awaitReply(double seconds) {
-  Clock::time_point began = Clock::now();
+Answer WorkerLink::awaitReply(double seconds, Clock::time_point began) {
   OwnTimeLimit ownTime(process_->id(), seconds);
   TimeIsUp timeIsUp = hasPassed(secondsFromNow(seconds));
   if (job_.ownTimeOnly) timeIsUp = [&] { return ownTime.isSpent(); };

@@ -36,7 +36,7 @@ class WorkerLink {
 
  private:
   Answer start();
-  Answer awaitReply(double seconds);
+  Answer awaitReply(double seconds, Clock::time_point began);
 
   const Job& job_;
   Descriptor sharedMemory_;
