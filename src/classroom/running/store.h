@@ -1,6 +1,6 @@
 // The folder that a runner and its task processes share. A file there is whole or absent, whenever a writer dies.
 //
-//   waiting/ID/task.json, files/   a task, until it has a result
+//   waiting/ID/task.json, files/   a task, until it has ended
 //   results/ID.jsonl
 //   faults/ID.txt                  why the last try gave no result
 //   slurm/                         a job array's script, list and logs

@@ -137,7 +137,6 @@ void runStoredTask(const TaskStore& store, const TaskId& id) {
   requireTemporarySpace();
   if (result.empty()) return store.saveFault(id, fault);
   store.saveResult(id, result);
-  store.dropTask(id);
 }
 
 }  // namespace

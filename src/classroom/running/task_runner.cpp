@@ -149,6 +149,7 @@ RunSummary TaskRunner::run() {
   auto countEnding = [&](const TaskId& id) {
     ++summary.ran;
     if (!state_->store.hasResult(id)) ++summary.faults;
+    state_->store.dropTask(id);
     showProgress();
   };
   state_->tryOnce(ids,
