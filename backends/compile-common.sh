@@ -111,6 +111,15 @@ object_command() {
   if [[ -n $dependencies ]]; then restore_dependencies "$dependencies"; fi
 }
 
+# calls FUNCTION INPUT...: whether any object or archive among the linker's inputs names that function.
+calls() {
+  local input
+  for input in "${@:2}"; do
+    [[ $input == *.[oa] ]] && grep -qs "$1" -- "$input" && return
+  done
+  return 1
+}
+
 link_command() {
   (($# >= 2)) || fail "usage: compile link PROGRAM OBJECT... [FLAGS]"
   local program=$1 input inputs=()

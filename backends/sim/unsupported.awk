@@ -24,7 +24,7 @@ FNR == NR {
 
 /error: .* file not found/ {
   if (name ~ /^(thrust|cub|cuda|hip|hipcub|cutlass|cute|nvtx3|cooperative_groups|roc[a-z]+|hip[a-z]+)\// ||
-      name ~ /^(cublas|cufft|curand|cusparse|cusolver|cudnn|cupti|cuda_|cudaGL|nccl|npp|nvrtc|nvml|nvjpeg|nvToolsExt|hipblas|rocblas)/)
+      name ~ /^(cublas|cufft|curand|cusparse|cusolver|cudnn|cupti|cuda_|cudaGL|nccl|npp|nvml|nvjpeg|nvToolsExt|hipblas|rocblas)/)
     report("the header <" name ">")
 }
 

@@ -58,6 +58,7 @@ void HtmlOption::prepare(course::TargetOptions& target, int& counters) const {
 void HtmlOption::write(const course::Outcome& outcome, const std::string& title) const {
   if (file_.empty()) return;
   report::SourceFiles sources;
+  sources.addGenerated(outcome.simulator.sources());
   writePage(report::htmlPage(outcome.simulator, sources, title, failureOf(outcome)));
 }
 

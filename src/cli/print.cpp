@@ -78,6 +78,7 @@ void printCompilerMessages(const std::string& messages) {
 void printFindings(const course::Outcome& outcome) {
   if (outcome.simulator.findings().empty()) return;
   report::SourceFiles sources;
+  sources.addGenerated(outcome.simulator.sources());
   fmt::print(stderr, "\n{}", report::findingsText(outcome.simulator.findings(), sources, Palette::of(stderr)));
 }
 

@@ -28,6 +28,7 @@ bool namesLab(const std::string& word) { return !course::Path(word).has_extensio
 void printProfile(const course::Outcome& outcome) {
   if (outcome.verdict == harness::verdict::compileError) return;
   report::SourceFiles sources;
+  sources.addGenerated(outcome.simulator.sources());
   fmt::print("\n{}", report::profileText(outcome.simulator.launches(), sources, report::Palette::of(stdout)));
 }
 

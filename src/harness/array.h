@@ -136,6 +136,13 @@ Array<T> onHost(Array<T> array) {
   return array;
 }
 
+// In host memory from gpuMallocHost.
+template <typename T>
+Array<T> pinned(Array<T> array) {
+  array.data.place = Place::pinned;
+  return array;
+}
+
 // From low to high, both included. Seeded, like the arrays.
 int randomInt(int low, int high);
 

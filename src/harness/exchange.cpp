@@ -44,7 +44,7 @@ Argument describeArray(const ArrayData& array, const Job& job) {
   argument.bytes = array.byteCount();
   argument.shared = !job.benchmark || (argument.hasContents() && !array.recipe);
   if (array.recipe) argument.recipe = *array.recipe;
-  if (!job.benchmark && (array.place == Place::host || job.guardDeviceMemory)) argument.guardBytes = guardBytes;
+  if (!job.benchmark && (argument.isOnHost() || job.guardDeviceMemory)) argument.guardBytes = guardBytes;
   return argument;
 }
 

@@ -18,7 +18,7 @@ constexpr int maxArguments = 24;
 constexpr std::uint16_t outputPoison = 0x7ff5;
 constexpr std::uint16_t inputPoison = 0x7ff3;
 
-enum class Place : std::uint32_t { value, host, device };
+enum class Place : std::uint32_t { value, host, device, pinned };
 enum class Role : std::uint32_t { input, output, inPlace, scratch };
 
 // In shared memory at `offset`: guardBytes, then the bytes of the value or array, then guardBytes.
@@ -35,6 +35,7 @@ struct Argument {
   Recipe recipe;
 
   constexpr bool hasContents() const { return role == Role::input || role == Role::inPlace; }
+  constexpr bool isOnHost() const { return place == Place::host || place == Place::pinned; }
   constexpr std::uint64_t guardedBytes() const { return bytes + 2 * guardBytes; }
 };
 

@@ -100,6 +100,7 @@ const std::vector<CounterField>& counterFields() {
       {"managed_bytes", &Counters::managedBytes},
       {"page_faults", &Counters::pageFaults},
       {"shuffles", &Counters::shuffles},
+      {"load_waits", &Counters::loadWaits},
       {"fp16_flops", &Counters::fp16Flops},
       {"fp32_flops", &Counters::fp32Flops},
       {"fp64_flops", &Counters::fp64Flops},

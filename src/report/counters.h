@@ -15,7 +15,7 @@ struct Counters {
   std::uint64_t sharedLoadRequests = 0, sharedStoreRequests = 0, sharedWavefronts = 0, bankConflicts = 0;
   std::uint64_t globalAtomics = 0, sharedAtomics = 0, localLoadBytes = 0, localStoreBytes = 0;
   std::uint64_t constantRequests = 0, constantReplays = 0, textureFetches = 0, shuffles = 0;
-  std::uint64_t managedBytes = 0, pageFaults = 0;
+  std::uint64_t managedBytes = 0, pageFaults = 0, loadWaits = 0;
   std::uint64_t fp16Flops = 0, fp32Flops = 0, fp64Flops = 0, sfuFlops = 0, tensorFlops = 0;
   std::uint64_t bytesRead = 0, bytesWritten = 0;  // Of a whole launch only.
 

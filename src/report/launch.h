@@ -64,7 +64,8 @@ struct Launch {
   std::string device;
   std::uint64_t warpSize = 0;
   std::uint64_t mostBytesReadByAThread = 0, bytesPrinted = 0;
-  bool counted = false;  // Without it, only bytesRead and bytesWritten are set among the counters.
+  bool fromModule = false;  // The program loaded the kernel while it ran.
+  bool counted = false;     // Without it, only bytesRead and bytesWritten are set among the counters.
   Counters counters;
   std::optional<Occupancy> occupancy;
   std::optional<PtxasFigures> ptxas;  // Only where nvcc is installed, and was asked.
@@ -81,6 +82,8 @@ struct Operation {
   std::vector<std::uint64_t> after;
   std::string file;
   int line = 0;
+  // Which launch of a graph queued it, and which node of an executable graph it is. Both are 0 outside a graph.
+  std::uint64_t graphLaunch = 0, graphNode = 0;
 };
 
 }  // namespace gpulab::report

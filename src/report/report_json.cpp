@@ -117,6 +117,7 @@ Launch readLaunch(const json& object) {
   launch.warpSize = count(object, "warp_size");
   launch.mostBytesReadByAThread = count(object, "most_bytes_read_by_a_thread");
   launch.bytesPrinted = count(object, "bytes_printed");
+  launch.fromModule = flag(object, "from_module");
   launch.counted = object.contains("global_load_requests");
   launch.counters = readCounters(object);
   launch.occupancy = readOccupancy(field(object, "occupancy"));
@@ -142,6 +143,8 @@ Operation readOperation(const json& object) {
   for (const json& id : list(object, "after")) operation.after.push_back(asCount(id));
   operation.file = text(object, "file");
   operation.line = position(object, "line");
+  operation.graphLaunch = count(object, "graph_launch");
+  operation.graphNode = count(object, "graph_node");
   return operation;
 }
 
@@ -168,6 +171,8 @@ bool addJsonLine(SimReport& report, std::string_view line) {
     report.add(readLaunch(launch));
   } else if (const json& operation = field(document, "operation"); !text(operation, "kind").empty()) {
     report.add(readOperation(operation));
+  } else if (const json& source = field(document, "source"); !text(source, "file").empty()) {
+    report.addSource(text(source, "file"), text(source, "text"));
   } else {
     return false;
   }

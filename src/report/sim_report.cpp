@@ -57,6 +57,7 @@ void SimReport::merge(const SimReport& other) {
   for (const Finding& finding : other.findings_) add(finding);
   launches_.insert(launches_.end(), other.launches_.begin(), other.launches_.end());
   operations_.insert(operations_.end(), other.operations_.begin(), other.operations_.end());
+  sources_.insert(other.sources_.begin(), other.sources_.end());
   unreadableLines_ += other.unreadableLines_;
 }
 

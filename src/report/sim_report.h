@@ -27,11 +27,14 @@ class SimReport {
   void add(Finding finding);
   void add(Launch launch) { launches_.push_back(std::move(launch)); }
   void add(Operation operation) { operations_.push_back(std::move(operation)); }
+  // Source that was compiled at run time, and is in no file.
+  void addSource(const std::string& file, std::string text) { sources_[file] = std::move(text); }
   void merge(const SimReport& other);
 
   const std::vector<Finding>& findings() const { return findings_; }
   const std::vector<Launch>& launches() const { return launches_; }
   const std::vector<Operation>& operations() const { return operations_; }
+  const std::map<std::string, std::string>& sources() const { return sources_; }
   std::size_t unreadableLines() const { return unreadableLines_; }
 
   // 0 with no error. Else the first decides, as it may cause the rest: 2 for a limit of the simulator, 1 for a fault.
@@ -46,6 +49,7 @@ class SimReport {
   std::map<std::string, std::size_t> findingIndex_;
   std::vector<Launch> launches_;
   std::vector<Operation> operations_;
+  std::map<std::string, std::string> sources_;
   std::size_t unreadableLines_ = 0;
 };
 

@@ -17,6 +17,12 @@ void SourceFiles::add(const std::string& file, std::string_view bytes) {
   for (const std::string_view line : splitLines(text)) lines.push_back(printable(line));
 }
 
+void SourceFiles::addGenerated(const std::map<std::string, std::string>& files) {
+  for (const auto& [file, text] : files) {
+    if (file.starts_with("rtc-")) add(file, text);
+  }
+}
+
 bool SourceFiles::mayRead(const fs::path& file) const {
   constexpr std::uintmax_t largestSource = 16 << 20;
   std::error_code error;

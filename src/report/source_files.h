@@ -20,6 +20,9 @@ class SourceFiles {
   // Supplies a file's bytes, in place of what is on the disk.
   void add(const std::string& file, std::string_view bytes);
 
+  // Supplies a report's sources(). Those have no path of a real file, so one that claims to is left out.
+  void addGenerated(const std::map<std::string, std::string>& files);
+
   // Empty if the file cannot be read.
   const std::vector<std::string>& lines(const std::string& file);
   std::optional<std::string> line(const std::string& file, int number);

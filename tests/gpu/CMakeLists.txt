@@ -1,4 +1,4 @@
-set(suite async_copy_test.cu cache_test.cu devices_test.cu memory_test.cu queues_test.cu warp_test.cu)
+set(suite async_copy_test.cu cache_test.cu devices_test.cu memory_test.cu queues_test.cu rtc_test.cu warp_test.cu)
 list(TRANSFORM suite PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" OUTPUT_VARIABLE suite_paths)
 gpulab_add_test(layer.every-name-is-tested "${CMAKE_CURRENT_SOURCE_DIR}/every-name-is-tested"
                 "${PROJECT_SOURCE_DIR}/src/gpu" "${CMAKE_CURRENT_SOURCE_DIR}/suite.h" ${suite_paths})

@@ -1,7 +1,7 @@
 add_subdirectory(hardware)
 
-add_executable(sim_tests counters_test.cpp findings_test.cpp programs_test.cpp race_property_test.cpp runtime_test.cpp
-                         simulated_program.cpp)
+add_executable(sim_tests counters_test.cpp findings_test.cpp modules_test.cpp programs_test.cpp race_property_test.cpp
+                         runtime_test.cpp simulated_program.cpp)
 target_link_libraries(sim_tests PRIVATE doctest_main gpulab_course fmt::fmt)
 target_compile_definitions(sim_tests PRIVATE SIM_COMPILE_SCRIPT="${PROJECT_BINARY_DIR}/lib/gpulab/sim/compile"
                                              SIM_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")

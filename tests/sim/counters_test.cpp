@@ -91,4 +91,38 @@ TEST_CASE("a kernel faults once on each managed page that the host has") {
   CHECK(run.findings.empty());
 }
 
+TEST_CASE("loads that are under way together cost one wait") {
+  const SimulatedRun run = SimulatedProgram(R"(
+    #define EACH(k) _Pragma("unroll") for (int k = 0; k < 4; ++k)
+    __global__ void inTurn(const int* in, int* out, int n) { EACH(k) out[k * n] = in[k * n] * n; }
+    __global__ void restricted(const int* __restrict__ in, int* __restrict__ out, int n) {
+      EACH(k) out[k * n] = in[k * n] * n;
+    }
+    __global__ void guarded(const int* in, int* out, int n) {
+      int values[4];
+      EACH(k) values[k] = threadIdx.x + k < n ? in[k * n] * n : 0;
+      EACH(k) if (threadIdx.x + k < n) out[k * n] = values[k];
+    }
+    __global__ void chained(const int* __restrict__ in, int* __restrict__ out, int n) { *out = in[in[in[n]]]; }
+    __global__ void rolled(const int* in, int* out, int n) {
+      int sum = 0;
+      _Pragma("unroll 1") for (int k = 0; k < n; ++k) sum += in[k];
+      *out = sum;
+    }
+    int main() {
+      int* values;
+      cudaMalloc(&values, 1024);
+      cudaMemset(values, 0, 1024);
+      for (auto kernel : {inTurn, restricted, guarded, chained, rolled}) kernel<<<1, 1>>>(values, values + 128, 8);
+      cudaFree(values);
+    })",
+                                            {"--counters"})
+                               .run({{"GPULAB_SIM_COUNTERS", "1"}});
+  std::vector<int> waits;
+  waits.reserve(run.launches.size());
+  for (const auto& launch : run.launches) waits.push_back(launch["load_waits"]);
+  INFO(nlohmann::json(waits).dump());
+  CHECK(waits == std::vector{4, 1, 1, 3, 8});
+}
+
 TEST_SUITE_END();

@@ -125,6 +125,8 @@ void countInstruction(const Step& step) {
     const int unit = static_cast<int>(instruction.unit) - static_cast<int>(Unit::Fp16);
     counters.values[static_cast<int>(Counter::Fp16Flops) + unit] += std::uint64_t{instruction.flopsPerLane} * lanes;
   }
+  if (step.warp.loadWaits.waitsAt(instruction, &instruction - step.frame.function->code.data()))
+    ++counters[Counter::LoadWaits];
   const Opcode opcode = instruction.opcode;
   if (opcode == Opcode::Barrier || opcode == Opcode::PartialBarrier || opcode == Opcode::GridBarrier)
     ++counters[Counter::Barriers];
@@ -164,6 +166,7 @@ void countAccess(const Access& access) {
         access.bytes * std::popcount(access.lanes);
   } else if (kind == RegionKind::Global) {
     countGlobal(access, counters, isStore);
+    if (!isStore) access.step.warp.loadWaits.noteGlobalLoad(access.step.instruction);
   } else if (kind == RegionKind::Constant && access.region.allocation->name != "warpSize") {
     ++counters[Counter::ConstantRequests];
     counters[Counter::ConstantReplays] += DistinctUnits<1>(access, access.lanes).count - 1;

@@ -39,6 +39,7 @@ enum class Counter : std::uint8_t {
   ManagedBytes,
   PageFaults,
   Shuffles,
+  LoadWaits,
   Fp16Flops,  // These five are in the order of Unit.
   Fp32Flops,
   Fp64Flops,
@@ -46,7 +47,7 @@ enum class Counter : std::uint8_t {
   TensorFlops,
 };
 
-constexpr std::array<std::string_view, 30> counterNames{"instructions",
+constexpr std::array<std::string_view, 31> counterNames{"instructions",
                                                         "active_lanes",
                                                         "branches",
                                                         "divergent_branches",
@@ -71,6 +72,7 @@ constexpr std::array<std::string_view, 30> counterNames{"instructions",
                                                         "managed_bytes",
                                                         "page_faults",
                                                         "shuffles",
+                                                        "load_waits",
                                                         "fp16_flops",
                                                         "fp32_flops",
                                                         "fp64_flops",

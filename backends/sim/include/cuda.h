@@ -1,4 +1,5 @@
-// Programs include this by habit; all that the simulator has of it is in the runtime header.
+// The driver API, of which the simulator has only modules. Many programs include this by habit.
 #pragma once
 
 #include "cuda_runtime.h"
+#include "gpulab_sim/driver_api.h"

@@ -15,6 +15,9 @@ void gpulabSimForget(void* devicePointer, size_t bytes);
 // Marks the bytes that nothing wrote as written, so that copying them to the host is no finding.
 void gpulabSimRemember(void* devicePointer, size_t bytes);
 
+// Whether the report lists the launches and copies that run from now on, so that the harness can leave out its own.
+void gpulabSimSetTimeline(bool isOn);
+
 // Reports each live buffer that was allocated in code with line information and was not described, once.
 void gpulabSimReportLeaks();
 }

@@ -90,6 +90,7 @@ void Block::start(std::uint64_t blockIndex) {
     warp.recentPolls = {};
     warp.pollCount = 0;
     warp.isSpinning = false;
+    warp.loadWaits = {};
     warp.bytesReadByEachLane = 0;
     if (std::exchange(warp.mostBytesReadByALane, 0) != 0) warp.bytesReadByLane = {};
   }

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "checks/load_waits.h"
 #include "checks/origins.h"
 #include "machine/lanes.h"
 
@@ -61,6 +62,8 @@ struct Warp {
   std::array<std::uint64_t, 4> recentPolls{};
   std::size_t pollCount = 0;
   bool isSpinning = false;
+
+  LoadWaits loadWaits;
 
   std::uint64_t bytesReadByEachLane = 0;
   PerLane<std::uint64_t> bytesReadByLane{};  // On top of that.

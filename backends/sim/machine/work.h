@@ -41,6 +41,9 @@ struct Work {
   std::vector<HostRange> hostRanges = {};
   std::size_t bytes = 0;
   bool pageable = false;
+  // For the work of a graph, from 1: which launch of a graph queued it, and which node of an executable graph it is.
+  std::uint64_t graphLaunch = 0;
+  std::uint64_t graphNode = 0;
 };
 
 using JobId = std::uint64_t;

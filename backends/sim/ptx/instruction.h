@@ -149,6 +149,7 @@ struct Instruction {
   bool resultUsed = false;
   bool isTestOrSet = false;
   bool isSystemWide = false;
+  bool isReadOnly = false;  // A load of what no store of the kernel can change.
   bool plainWidth = false;  // A shuffle's segment is a width, and not PTX's packed clamp.
   std::uint32_t object = 0;
   std::int64_t offset = 0;

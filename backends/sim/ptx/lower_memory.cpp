@@ -16,6 +16,7 @@ Instruction describeAccess(Opcode opcode, const Modifiers& modifiers) {
   access.elementBytes = typeBytes(modifiers.type());
   access.elementCount = modifiers.has("v4") ? 4 : modifiers.has("v2") ? 2 : 1;
   access.isSigned = modifiers.type().starts_with('s');
+  access.isReadOnly = modifiers.has("nc");
   access.isSystemWide = modifiers.has("sys");
   if (modifiers.has("volatile")) access.strength = Strength::Volatile;
   if (opcode == Opcode::Atomic || modifiers.which({"relaxed", "acquire", "release"}))

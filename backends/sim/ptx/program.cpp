@@ -252,6 +252,7 @@ const Kernel* Program::kernel(const SourceUnit& unit, std::string_view name, Bui
 
   kernel.name = plainKernelName(name);
   kernel.build = build;
+  kernel.fromModule = unit.isModule;
   kernel.maxThreads = parsed->maxThreads;
   kernel.parameters = layOutParameters(*parsed);
   const std::vector<SourceVariable>& described = symbol->unit->debugInfo.parameters[std::string(name)];

@@ -68,6 +68,7 @@ struct SourceUnit {
   std::unordered_map<std::string_view, Symbol*> symbols;
   std::map<std::string, PtxasFigures> ptxas;  // By demangled name: nvcc mangles a file's own names in another way.
   std::vector<KnownOverrun> overruns;
+  bool isModule = false;  // The program loaded it while it ran.
 };
 
 struct SharedArray {
@@ -94,6 +95,7 @@ struct Kernel {
   std::uint32_t maxThreads = 0;
   int registers = 0;
   bool registersFromPtxas = false;
+  bool fromModule = false;
   const PtxasFigures* ptxas = nullptr;  // Null if it was not asked.
   bool hasOrderedAccesses = false;      // Atomics or volatile accesses, whose order among blocks can be observed.
   bool needsOneHostThread = false;      // It uses the heap or a grid barrier.

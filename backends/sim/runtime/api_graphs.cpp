@@ -202,7 +202,10 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph
   return runApiCall([&](Runtime& runtime) {
     require(executable != nullptr);
     runningOrder(graphBehind(runtime, graph));
-    *executable = runtime.executableGraphs.add(graphBehind(runtime, graph));
+    Graph instance = graphBehind(runtime, graph);
+    instance.firstNodeNumber = runtime.instantiatedNodeCount + 1;
+    runtime.instantiatedNodeCount += instance.nodes.size();
+    *executable = runtime.executableGraphs.add(std::move(instance));
   });
 }
 
@@ -235,8 +238,11 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
     join(start, graph.lastLaunch);
     std::vector<Frontier> finished(graph.nodes.size());
     Frontier ends = start;
+    ++runtime.graphLaunchCount;
     for (const std::size_t at : runningOrder(graph)) {
-      const Graph::Node& node = graph.nodes[at];
+      Graph::Node& node = graph.nodes[at];
+      node.work.graphLaunch = runtime.graphLaunchCount;
+      node.work.graphNode = graph.firstNodeNumber + at;
       Frontier after = node.after.empty() ? start : Frontier();
       for (const std::size_t earlier : node.after) join(after, finished[earlier]);
       std::erase_if(ends, [&](JobId id) { return std::ranges::count(after, id) != 0; });

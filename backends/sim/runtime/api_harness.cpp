@@ -39,4 +39,8 @@ void gpulabSimRemember(void* devicePointer, size_t bytes) {
   changeState(devicePointer, bytes, [](auto state) { std::ranges::replace(state, neverWritten, defined); });
 }
 
+void gpulabSimSetTimeline(bool isOn) {
+  runApiCall([&](Runtime& runtime) { runtime.reporter.setTimeline(isOn); });
+}
+
 void gpulabSimReportLeaks() { runApiCall(reportLeaks); }

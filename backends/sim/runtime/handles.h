@@ -18,6 +18,7 @@ struct Graph {
     std::optional<int> capturedStream = {};
   };
   std::vector<Node> nodes;
+  std::uint64_t firstNodeNumber = 0;
   Frontier lastLaunch;  // The launches of one executable graph never overlap.
 };
 

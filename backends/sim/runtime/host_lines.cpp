@@ -1,16 +1,15 @@
 #include "runtime/host_lines.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <link.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 #include <unwind.h>
 
 #include <filesystem>
 #include <sstream>
+
+#include "runtime/child_process.h"
 
 namespace gpulab::sim {
 namespace {
@@ -48,33 +47,6 @@ _Unwind_Reason_Code addFrame(_Unwind_Context* context, void* data) {
     unwinding.stack[unwinding.count++] = reinterpret_cast<void*>(isExact != 0 ? next : next - 1);
   }
   return unwinding.count + 1 == unwinding.stack.size() ? _URC_END_OF_STACK : _URC_NO_REASON;
-}
-
-// Empty if the command cannot run.
-std::string outputOf(std::vector<std::string> command) {
-  std::array<int, 2> pipeEnds{};
-  if (pipe2(pipeEnds.data(), O_CLOEXEC) != 0) return {};
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (std::string& word : command) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, pipeEnds[1], STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  pid_t child = 0;
-  const bool started = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ) == 0;
-  posix_spawn_file_actions_destroy(&actions);
-  close(pipeEnds[1]);
-  std::string output;
-  std::array<char, 4096> buffer{};
-  for (ssize_t count = 0; (count = read(pipeEnds[0], buffer.data(), buffer.size())) != 0;) {
-    if (count < 0 && errno != EINTR) break;
-    if (count > 0) output.append(buffer.data(), count);
-  }
-  close(pipeEnds[0]);
-  if (started) waitpid(child, nullptr, 0);
-  return output;
 }
 
 // addr2line answers with a function's name and then `file:line`, for each frame and each call inlined into it.
@@ -130,7 +102,8 @@ const std::optional<SourceLine>& HostLines::lineOf(const CallStack& stack) {
     const bool isInProgram = found && object->l_name[0] == '\0';
     if (isInProgram) command.push_back(fmt::format("{:#x}", reinterpret_cast<std::uintptr_t>(frame) - object->l_addr));
   }
-  if (command.size() > options) entry->second = firstUserLine(outputOf(std::move(command)));
+  if (command.size() > options)
+    entry->second = firstUserLine(runChild(std::move(command), ChildErrors::Dropped).output);
   return entry->second;
 }
 

@@ -80,7 +80,7 @@ json describeOccupancy(const DeviceProfile& profile, const Launch& launch) {
 
 }  // namespace
 
-Reporter::Reporter(const Device& device, const char* path) : device(device) {
+Reporter::Reporter(const Device& device, const char* path) : device(device), hasTimeline(device.settings.pictures) {
   if (path == nullptr || *path == '\0') return;
   file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   if (file < 0)
@@ -178,6 +178,7 @@ void Reporter::reportLaunch(const Launch& launch, const LaunchResult& result, in
              {"bytes_read", result.traffic.bytesRead},
              {"bytes_written", result.traffic.bytesWritten},
              {"most_bytes_read_by_a_thread", result.traffic.mostBytesReadByAThread}};
+  if (launch.kernel->fromModule) entry["from_module"] = true;
   if (!result.counters.empty()) {
     addCounters(entry, device, launch, result.counters);
     entry["occupancy"] = describeOccupancy(device.profile, launch);
@@ -189,17 +190,22 @@ void Reporter::reportLaunch(const Launch& launch, const LaunchResult& result, in
   append(lineWith("launch", std::move(entry)));
 }
 
+void Reporter::reportSource(const std::string& name, const std::string& text) const {
+  if (file >= 0) append(lineWith("source", {{"file", name}, {"text", text}}));
+}
+
 void Reporter::reportJob(const Job& job) {
   static constexpr std::string_view kinds[] = {"kernel",       "copy-to-device", "copy-to-host",  "copy-on-device",
                                                "copy-on-host", "memset",         "host-function", "allocate",
                                                "free",         "prefetch"};
-  if (file < 0 || !device.settings.pictures) return;
+  if (file < 0 || !hasTimeline) return;
   const Work& work = job.work;
   json entry{{"id", job.id},        {"kind", kinds[static_cast<int>(work.kind)]},
              {"name", work.name},   {"stream", job.stream},
              {"bytes", work.bytes}, {"pageable", work.pageable},
              {"after", job.after}};
-  if (const auto line = lineOf(work.place)) {
+  if (work.graphLaunch != 0) entry.update({{"graph_launch", work.graphLaunch}, {"graph_node", work.graphNode}});
+  if (const auto line = device.settings.pictures ? lineOf(work.place) : std::nullopt) {
     entry["file"] = line->file;
     entry["line"] = line->line;
   }

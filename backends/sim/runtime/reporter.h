@@ -19,6 +19,9 @@ class Reporter {
   void report(const std::vector<Finding>& findings);
   void reportLaunch(const Launch& launch, const LaunchResult& result, int stream);
   void reportJob(const Job& job);
+  // Source that is in no file, for the report's reader to quote.
+  void reportSource(const std::string& name, const std::string& text) const;
+  void setTimeline(bool isOn) { hasTimeline = isOn; }
 
   std::optional<SourceLine> lineOf(const Place& place);
   // What the process should exit with because of its findings, or 0. With a report, that is up to its reader.
@@ -36,6 +39,7 @@ class Reporter {
   HostLines hostLines;
   int file = -1;
   int status = 0;
+  bool hasTimeline = false;
   std::set<Identity> printed;
 };
 

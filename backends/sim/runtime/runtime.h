@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "gpulab_sim/driver_api.h"
 #include "gpulab_sim/runtime_api.h"
 #include "runtime/handles.h"
 #include "runtime/queue.h"
@@ -59,11 +60,15 @@ class Runtime {
 
   Stream defaultStream;
   int streamCount = 0;
+  std::uint64_t graphLaunchCount = 0;
+  std::uint64_t instantiatedNodeCount = 0;
   HandleTable<cudaStream_t, Stream> streams;
   HandleTable<cudaEvent_t, Event> events;
   HandleTable<cudaGraph_t, Graph> graphs;
   HandleTable<cudaGraphExec_t, Graph> executableGraphs;
   HandleTable<cudaArray_t, TextureArray> arrays;
+  HandleTable<CUmodule, const SourceUnit*> modules;
+  HandleTable<CUfunction, CUmodule> moduleFunctions;
   Frontier destroyedStreams;  // Their work, which the default stream still waits for.
 
   cudaError_t stickyError = cudaSuccess;

@@ -52,12 +52,23 @@ class Slot {
       host_.resize(paddedBytes);
       device_.copyTo(host_.data());
       pointer = host_.data();
+    } else if (argument.place == Place::pinned) {
+      pointer = pinnedMemory(paddedBytes);
+      device_.copyTo(pointer);
     }
   }
 
   char* pointer = nullptr;
 
  private:
+  char* pinnedMemory(size_t bytes) {
+    if (std::exchange(pinnedBytes_, bytes) != bytes) {
+      if (pinned_ != nullptr) GPU_CHECK(gpuFreeHost(pinned_));
+      GPU_CHECK(gpuMallocHost(&pinned_, bytes));
+    }
+    return pinned_;
+  }
+
   void generate(Element element, size_t bytes, Recipe recipe) {
     visitElement(element, [&](auto zero) {
       using T = decltype(zero);
@@ -68,6 +79,8 @@ class Slot {
 
   gpu::Buffer<char> device_;
   std::vector<char> host_;
+  char* pinned_ = nullptr;
+  size_t pinnedBytes_ = 0;
 };
 
 class Bench {

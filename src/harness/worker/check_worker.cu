@@ -9,6 +9,7 @@
 static void gpulabSimDescribe(const void*, const char*, size_t) {}
 static void gpulabSimForget(void*, size_t) {}
 static void gpulabSimRemember(void*, size_t) {}
+static void gpulabSimSetTimeline(bool) {}
 static void gpulabSimReportLeaks() {}
 #endif
 
@@ -21,6 +22,9 @@ char* copyIn(const Argument& argument, const char* from) {
   if (argument.place == Place::host) {
     copy = static_cast<char*>(std::malloc(argument.guardedBytes()));
     if (copy == nullptr) replyWithError("making the inputs failed", "malloc", "out of memory");
+    std::memcpy(copy, from, argument.guardedBytes());
+  } else if (argument.place == Place::pinned) {
+    require(gpuMallocHost(&copy, argument.guardedBytes()), "making the inputs failed");
     std::memcpy(copy, from, argument.guardedBytes());
   } else if (argument.guardedBytes() > 0) {
     require(gpuMalloc(&copy, argument.guardedBytes()), "making the inputs failed");
@@ -56,16 +60,19 @@ Reply call(const Request& request, char* shared) {
   // A copy from pageable memory may return before it lands, and the function may use streams that do not wait for it.
   require(gpuDeviceSynchronize(), "making the inputs failed");
 
+  gpulabSimSetTimeline(true);
   findEntry(request.function).call(values, shared + request.resultOffset);
 
   // Results in host memory are due when the function returns, so take them before waiting for the device.
   for (unsigned i = 0; i < request.argumentCount; ++i) {
-    if (arguments[i].place != Place::host) continue;
+    if (!arguments[i].isOnHost()) continue;
     std::memcpy(shared + arguments[i].offset, copies[i], arguments[i].guardedBytes());
   }
   finishWork();
+  gpulabSimSetTimeline(false);
   for (unsigned i = 0; i < request.argumentCount; ++i) {
     if (arguments[i].place == Place::host) std::free(copies[i]);
+    if (arguments[i].place == Place::pinned) require(gpuFreeHost(copies[i]), "an argument could not be freed");
     if (arguments[i].place == Place::device) copyBackFromDevice(arguments[i], copies[i], shared + arguments[i].offset);
   }
   gpulabSimReportLeaks();
@@ -75,4 +82,7 @@ Reply call(const Request& request, char* shared) {
 }  // namespace
 }  // namespace gpulab::harness
 
-int main() { return gpulab::harness::serve(gpulab::harness::call); }
+int main() {
+  gpulabSimSetTimeline(false);
+  return gpulab::harness::serve(gpulab::harness::call);
+}
