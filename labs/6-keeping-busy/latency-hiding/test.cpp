@@ -1,0 +1,64 @@
+#include <harness/test.h>
+
+#include <algorithm>
+
+#include "lab.h"
+
+using gpulab::report::Launch;
+
+// Of the bytes in flight at full occupancy with one float a thread. At a quarter of that occupancy one float gives
+// 0.25, four give 1, and eight about 1.8, since the last round is partly empty.
+constexpr double leastGain = 1.5;
+
+static Observed checkScale(int n) {
+  auto in = randomVector<float>(n);
+  auto out = outputVector<float>(n);
+  float factor = randomInt(17, 999) / 8.0F;
+  auto run = CALL(scale, in, out, n, factor);
+  checkEqual(out, [&](int i) { return afterRounding<float>(double{factor} * in[i]); });
+  return run;
+}
+
+// What fits on an SM, unless the grid is too small to supply that.
+static double residentWarps(const Launch& launch) {
+  const auto& sm = *launch.occupancy;
+  double blocks = 1.0 * launch.grid[0] * launch.grid[1] * launch.grid[2] / testedDevice().multiprocessors;
+  return sm.warpsPerSm * std::min(blocks / sm.blocksPerSm, 1.0);
+}
+
+static void checkOccupancyIsLow(const Launch& launch) {
+  double occupancy = residentWarps(launch) / launch.occupancy->maxWarpsPerSm;
+  if (occupancy <= 0.2501) return;
+  FAIL_BECAUSE("the result is right, but {} fills {:.0f}% of the warp slots, and may fill 25%; launch fewer threads",
+               launch.kernel, 100 * occupancy);
+}
+
+static void checkBytesInFlight(const Launch& launch) {
+  double bytesPerWarp = 1.0 * launch.counters.globalLoadBytes / std::max<std::uint64_t>(launch.counters.loadWaits, 1);
+  double inFlight = residentWarps(launch) * bytesPerWarp;
+  double needed = leastGain * launch.occupancy->maxWarpsPerSm * launch.warpSize * sizeof(float);
+  if (inFlight >= needed) return;
+  FAIL_BECAUSE(
+      "the result is right, but an SM has only {:.0f} bytes in flight, and this lab needs {:.0f}. It has {:.0f} warps, "
+      "and each thread loads {:.0f} bytes before it must wait; start more loads before the first store",
+      inFlight, needed, residentWarps(launch), bytesPerWarp / launch.warpSize);
+}
+
+TEST_CASE("scales arrays of any length") {
+  for (int n : sizes({4096, 1, 33, 63, 2047, 2049, 20'011})) checkScale(n);
+}
+
+TEST_CASE("keeps many bytes in flight with few warps") {
+  auto run = checkScale(2'000'003);
+  if (run.launches.empty()) return;
+  leaveUnchecked(gpulab::tr(
+      "left unchecked: the time itself, which needs a real clock; on a GPU, run `gpulab bench latency-hiding`"));
+  if (!std::ranges::all_of(run.launches, [](const Launch& one) { return one.occupancy.has_value(); })) return;
+  for (const Launch& launch : run.launches) checkOccupancyIsLow(launch);
+  checkBytesInFlight(std::ranges::max(run.launches, {}, [](const Launch& one) { return one.counters.bytesRead; }));
+}
+
+BENCHMARK("2^27 floats") {
+  constexpr int n = 1 << 27;
+  measure({.bytes = 2.0 * n * sizeof(float)}, [] { checkScale(n); });
+}
