@@ -10,7 +10,6 @@
 constexpr int blockSize = 128;
 constexpr int quadsPerThread = 16;
 constexpr int quadsPerTile = blockSize * quadsPerThread;
-constexpr int blocksPerMultiprocessor = 6;
 
 // A post is one word, a state above a sum, so that no fence is needed between the two.
 using Post = unsigned long long;
@@ -60,7 +59,7 @@ __device__ unsigned lookBack(Slot* slots, int tile, unsigned tileTotal) {
   return sum;
 }
 
-__global__ void __launch_bounds__(blockSize, blocksPerMultiprocessor)
+__global__ void __launch_bounds__(blockSize)
     scanKernel(const unsigned* __restrict__ in, unsigned* __restrict__ out, int n, unsigned* nextTile, Slot* slots,
                int tilesAhead) {
   __shared__ int sharedTile;
