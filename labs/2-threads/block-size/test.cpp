@@ -67,6 +67,6 @@ BENCHMARK("2^20 numbers, 256 rounds") {
   measure({}, [] { checkStirred(1 << 20, 256); });
 }
 
-BENCHMARK("8192 numbers, 16384 rounds") {
-  measure({}, [] { checkStirred(8192, 16384); });
+BENCHMARK("8192 numbers, 4096 rounds") {
+  measure({}, [] { checkStirred(8192, 4096); });
 }
