@@ -35,7 +35,7 @@ file(WRITE "${PROJECT_BINARY_DIR}/CTestCustom.cmake"
 
 gpulab_add_test(docs.site "${CMAKE_CURRENT_SOURCE_DIR}/docs/site" "${gpulab}" "${PROJECT_BINARY_DIR}")
 
-add_subdirectory(classroom/running)
+add_subdirectory(classroom)
 add_subdirectory(cli)
 add_subdirectory(course)
 add_subdirectory(gpu)

@@ -111,7 +111,7 @@ Time TimeZone::addDays(Time time, int days) const {
 
 std::string TimeZone::show(Time time) const { return cctz::format("%Y-%m-%d %H:%M %Ez", time, ZoneRules::of(*this)); }
 
-ZonedTime parseTime(const std::string& text, const std::optional<TimeZone>& zone) {
+ZonedTime parseTime(const std::string& text, const std::optional<TimeZone>& zone, Within within) {
   static const std::regex pattern(
       R"((.*?)(?:(?:^|[^\d:])(\d\d?):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)? *(?:([ap])\.?m\.?(?: |$))?(.*))?)");
   constexpr size_t longest = 120;
@@ -120,11 +120,13 @@ ZonedTime parseTime(const std::string& text, const std::optional<TimeZone>& zone
   if (lower.size() > longest || !std::regex_match(lower, parts, pattern)) failToRead(text);
 
   cctz::civil_day day = dateIn(parts[1], text);
-  int hour = parts[2].matched ? std::stoi(parts[2]) : 23, minute = parts[3].matched ? std::stoi(parts[3]) : 59;
+  auto field = [&](int part, int last) {
+    return parts[part].matched ? std::stoi(parts[part]) : within == Within::end ? last : 0;
+  };
+  int hour = field(2, 23), minute = field(3, 59), second = field(4, 59);
   bool afternoon = parts[5] == "p" || lower.find("下午") != std::string::npos;
   if (hour > 24 || (hour == 24 && minute > 0) || (parts[5].matched && hour > 12)) failToRead(text);
   if (afternoon || parts[5].matched) hour = hour % 12 + (afternoon ? 12 : 0);
-  int second = parts[4].matched ? std::stoi(parts[4]) : 59;
 
   std::string zoneName = stripped(parts.str(6));
   std::optional<TimeZone> own = zoneName.empty() ? zone : TimeZone::named(zoneName);

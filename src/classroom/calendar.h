@@ -36,8 +36,11 @@ struct ZonedTime {
   TimeZone zone;
 };
 
-// Reads a date with the year first, or with its month as a word, then a time and perhaps a zone. With no seconds it is
-// the end of that minute, and with no time the end of that day. Throws Error if it could mean two moments, or none.
-ZonedTime parseTime(const std::string& text, const std::optional<TimeZone>& zone);
+// Which end of a minute or a day is meant, by a time without seconds or a date without a time.
+enum class Within { start, end };
+
+// Reads a date with the year first, or with its month as a word, then a time and perhaps a zone. Throws Error if it
+// could mean two moments, or none.
+ZonedTime parseTime(const std::string& text, const std::optional<TimeZone>& zone, Within within = Within::end);
 
 }  // namespace gpulab::classroom

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gpulab ${sources})
-target_link_libraries(gpulab PRIVATE gpulab_course gpulab_running CLI11::CLI11)
+target_link_libraries(gpulab PRIVATE gpulab_classroom CLI11::CLI11)
 set_source_files_properties(command.cpp PROPERTIES COMPILE_DEFINITIONS GPULAB_VERSION="${PROJECT_VERSION}")
 gpulab_compile_quickly(gpulab)
 set_target_properties(gpulab PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

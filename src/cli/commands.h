@@ -21,5 +21,6 @@ void addDoctorCommand(Command& gpulab);
 void addCompletionCommand(Command& gpulab);
 void addNewLabCommand(Command& gpulab);
 void addGradeTaskCommand(Command& gpulab);
+void addGradeCommand(Command& gpulab);
 
 }  // namespace gpulab::cli

@@ -24,6 +24,7 @@ void defineCommands(gpulab::cli::Command& gpulab) {
   addNewLabCommand(gpulab);
   addVerifyCommand(gpulab);
   addGradeTaskCommand(gpulab);
+  addGradeCommand(gpulab);
 }
 
 int runCommand(int count, char** words) {

@@ -1,0 +1,154 @@
+#include "classroom/intake/lab_finder.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <regex>
+
+#include "classroom/intake/stage.h"
+#include "classroom/similarity/tokens.h"
+#include "classroom/text.h"
+#include "course/installation.h"
+#include "language/language.h"
+
+namespace gpulab::classroom {
+namespace {
+
+using Code = std::vector<std::string>;
+
+// The names before a "(" outside any braces: in lab.h, the functions that it declares.
+std::vector<std::string> functionsIn(const Code& code) {
+  std::vector<std::string> names;
+  int depth = 0;
+  for (size_t i = 1; i < code.size(); ++i) {
+    if (code[i] == "(" && depth == 0) names.push_back(code[i - 1]);
+    if (code[i] == "{" || code[i] == "(") ++depth;
+    if (code[i] == "}" || code[i] == ")") --depth;
+  }
+  return names;
+}
+
+bool isBackupName(const std::string& name) {
+  static const Code marks = {"bak", "backup", "backups", "old", "orig", "original", "starter", "template", "draft"};
+  return name.ends_with('~') || name.find("备份") != std::string::npos ||
+         std::ranges::any_of(wordsOf(name),
+                             [](const std::string& word) { return std::ranges::count(marks, word) > 0; });
+}
+
+// A site or a browser numbers a repeated upload: "sum-1.cu", "work (2).zip". Takes that off the stem.
+int takeRepeatNumber(std::string& stem) {
+  static const std::regex pattern(R"((.*?)(?:-(\d{1,2})| ?\((\d{1,2})\)))");
+  std::smatch found;
+  if (!std::regex_match(stem, found, pattern)) return 0;
+  int number = std::stoi(found[2].matched ? found[2] : found[3]);
+  stem = found.str(1);
+  return number;
+}
+
+}  // namespace
+
+struct LabFinder::Candidate {
+  const Upload* upload = nullptr;
+  std::string lab{};  // Empty if nothing tells.
+  size_t codeHash = 0;
+  bool isStarter = false;
+  bool isBackup = false;
+  bool hasFunctions = false;
+  bool hasLabsName = false;
+  std::vector<int> repeats{};  // For the file, and each archive around it, from the outside in.
+
+  // Reasons that leave no doubt.
+  auto standing() const { return std::tuple(!isStarter, !isBackup, hasLabsName || hasFunctions); }
+  auto rank() const {
+    return std::tuple(standing(), hasFunctions, hasLabsName, upload->attachment, repeats, upload->modified);
+  }
+};
+
+LabFinder::LabFinder(const Assignment& assignment) {
+  for (const auto& [lab, points] : assignment.labs) {
+    wanted_.push_back({lab.name, functionsIn(codeOf(course::readFile(lab.folder / "lab.h"))),
+                       codeOf(course::readFile(lab.folder / "starter.cu"))});
+    labNames_.push_back(lab.name);
+  }
+  for (const course::Lab& lab : course::loadCourse(course::labsFolder())) labNames_.push_back(lab.name);
+}
+
+// The longest, since one lab's name may be part of another's.
+std::string LabFinder::labNamedIn(const std::string& text) const {
+  std::string named, letters = squeezed(text);
+  for (const std::string& lab : labNames_) {
+    if (lab.size() > named.size() && letters.find(squeezed(lab)) != std::string::npos) named = lab;
+  }
+  return named;
+}
+
+LabFinder::Candidate LabFinder::describe(const Upload& upload) const {
+  Code code = codeOf(sourceText(upload)), functions = functionsIn(code), parts = partsOf(upload.name);
+  auto defines = [&](const Wanted& lab) {
+    return std::ranges::find_first_of(functions, lab.functions) != functions.end();
+  };
+  Candidate candidate{.upload = &upload, .codeHash = std::hash<std::string>()(fmt::format("{}", fmt::join(code, " ")))};
+  std::string stem;
+  for (const std::string& part : parts) {
+    if (!isArchiveName(part) && &part != &parts.back()) continue;
+    stem = stemOf(part);
+    candidate.repeats.push_back(takeRepeatNumber(stem));
+  }
+
+  // A name that is just a lab's settles it. One that merely has a lab's in it, as hello_world.zip, yields to the code.
+  std::string folder = parts.size() > 1 ? parts[parts.size() - 2] : "", hinted;
+  for (const std::string& part : parts) {
+    if (std::string named = labNamedIn(part); !named.empty()) hinted = named;
+  }
+  candidate.hasLabsName =
+      !hinted.empty() && (squeezed(stem) == squeezed(hinted) || squeezed(stemOf(upload.name)) == squeezed(hinted));
+  candidate.lab = hinted;
+  auto lab = std::ranges::find(wanted_, hinted, &Wanted::name);
+  bool isSettled = candidate.hasLabsName || (!hinted.empty() && squeezed(folder) == squeezed(hinted));
+  if (!isSettled && (lab == wanted_.end() || !defines(*lab)) && std::ranges::count_if(wanted_, defines) == 1) {
+    lab = std::ranges::find_if(wanted_, defines);
+    candidate.lab = lab->name;
+  }
+  if (lab == wanted_.end()) return candidate;
+  candidate.hasFunctions = defines(*lab);
+  candidate.isStarter = code == lab->starter;
+  candidate.isBackup = isBackupName(upload.name);
+  return candidate;
+}
+
+ChosenFile LabFinder::best(std::vector<Candidate> candidates) {
+  if (candidates.empty()) return {};
+  std::ranges::stable_sort(candidates, std::greater(), &Candidate::rank);
+  const Candidate& first = candidates.front();
+  ChosenFile chosen{first.upload, first.isStarter};
+  for (const Candidate& other : candidates) {
+    if (other.codeHash == first.codeHash || !chosen.doubt.empty()) continue;
+    bool wasReplaced = other.upload->attachment < first.upload->attachment && other.hasLabsName == first.hasLabsName;
+    if (other.standing() == first.standing() && !wasReplaced) {
+      chosen.doubt =
+          tr("graded {}, but {} differs and may be the one that was meant", first.upload->name, other.upload->name);
+    } else if (first.isBackup && other.isStarter && !other.isBackup) {
+      chosen.doubt = tr("graded {}, since {} is the unchanged starter", first.upload->name, other.upload->name);
+    }
+  }
+  return chosen;
+}
+
+Choice LabFinder::choose(const std::vector<Upload>& uploads) const {
+  std::map<std::string, std::vector<Candidate>> byLab;
+  for (const Upload& upload : uploads) {
+    if (upload.stored.empty() || !isProgramName(upload.name)) continue;
+    Candidate candidate = describe(upload);
+    byLab[candidate.lab].push_back(candidate);
+  }
+  // With one lab and one program, there is nothing else that it could be.
+  if (wanted_.size() == 1 && byLab.size() == 1 && byLab[""].size() == 1)
+    byLab[wanted_[0].name] = std::exchange(byLab[""], {});
+
+  Choice choice;
+  for (const Wanted& lab : wanted_) choice.labs.push_back(best(byLab[lab.name]));
+  for (const Candidate& candidate : byLab[""]) choice.unexplained.push_back(candidate.upload);
+  return choice;
+}
+
+}  // namespace gpulab::classroom

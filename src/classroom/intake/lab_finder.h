@@ -1,0 +1,45 @@
+// Picks, among all that a student sent, the file that answers each lab.
+#pragma once
+
+#include "classroom/assignment.h"
+#include "classroom/intake/upload.h"
+
+namespace gpulab::classroom {
+
+struct ChosenFile {
+  const Upload* upload = nullptr;  // Null if there is none.
+  bool isStarter = false;          // Unchanged, but perhaps for comments and layout.
+  std::string doubt{};             // For the teacher, if another file might have been meant.
+};
+
+struct Choice {
+  std::vector<ChosenFile> labs;            // In the assignment's order.
+  std::vector<const Upload*> unexplained;  // Programs that seem to be of no lab at all.
+};
+
+class LabFinder {
+ public:
+  explicit LabFinder(const Assignment& assignment);
+
+  // The assignment's and the course's, since a workspace has them all.
+  const std::vector<std::string>& labNames() const { return labNames_; }
+
+  Choice choose(const std::vector<Upload>& uploads) const;
+
+ private:
+  struct Wanted {
+    std::string name;
+    std::vector<std::string> functions;
+    std::vector<std::string> starter;
+  };
+  struct Candidate;
+
+  std::string labNamedIn(const std::string& text) const;
+  Candidate describe(const Upload& upload) const;
+  static ChosenFile best(std::vector<Candidate> candidates);
+
+  std::vector<Wanted> wanted_;
+  std::vector<std::string> labNames_;
+};
+
+}  // namespace gpulab::classroom

@@ -1,0 +1,101 @@
+#include "classroom/intake/stage.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "classroom/similarity/tokens.h"
+#include "classroom/text.h"
+#include "report/unicode.h"
+
+namespace gpulab::classroom {
+namespace {
+
+constexpr size_t mostHeaders = 100;
+
+// Canvas turns a second util.h into util-1.h, and Windows does not mind the case of a letter.
+bool isSameFileName(const std::string& uploaded, const std::string& included) {
+  course::Path have = lowerCase(baseNameOf(uploaded)), want = lowerCase(baseNameOf(included));
+  std::string stem = have.stem(), prefix = want.stem().string() + '-';
+  bool isRepeat = stem.starts_with(prefix) && isDigits(stem.substr(prefix.size()));
+  return have == want || (isRepeat && have.extension() == want.extension());
+}
+
+// The file where the line says it is; else, as uploads lose their folders, the nearest of that name.
+const Upload* includedFile(const std::string& included, const Upload& from, const std::vector<Upload>& uploads) {
+  std::string expected = (course::Path(from.name).parent_path() / included).lexically_normal();
+  auto rank = [&](const Upload& upload) {
+    auto shared =
+        std::ranges::mismatch(course::Path(upload.name).parent_path().native(), from.name).in2 - from.name.begin();
+    return std::tuple(upload.attachment, upload.name == expected, shared);
+  };
+  const Upload* best = nullptr;
+  for (const Upload& upload : uploads) {
+    if (upload.stored.empty() || !isSameFileName(upload.name, included)) continue;
+    if (best == nullptr || rank(upload) > rank(*best)) best = &upload;
+  }
+  return best;
+}
+
+class Stage {
+ public:
+  Stage(const std::vector<Upload>& uploads, course::Path folder) : uploads_(uploads), folder_(std::move(folder)) {}
+
+  void write(const Upload& upload, const std::string& name) {
+    names_[&upload] = name;
+    taken_.insert(name);
+    std::string source = sourceText(upload), text;
+    size_t copied = 0;
+    for (const Token& token : tokensOf(source)) {
+      size_t open = token.text.find('"'), close = token.text.find('"', open + 1);
+      if (!token.text.starts_with("#include") || close == std::string_view::npos) continue;
+      size_t start = token.text.data() - source.data() + open + 1, length = close - open - 1;
+      text += source.substr(copied, start - copied) + stagedName(source.substr(start, length), upload);
+      copied = start + length;
+    }
+    course::writeFile(folder_ / name, text + source.substr(copied));
+  }
+
+  std::vector<const Upload*> headers;
+
+ private:
+  std::string stagedName(const std::string& written, const Upload& from) {
+    std::string included = written;
+    std::ranges::replace(included, '\\', '/');
+    if (lowerCase(baseNameOf(included)) == "lab.h") return "lab.h";  // Always the lab's own.
+    const Upload* header = included.starts_with("gpu/") ? nullptr : includedFile(included, from, uploads_);
+    if (header == nullptr || (headers.size() >= mostHeaders && !names_.contains(header))) return written;
+    if (!names_.contains(header)) {
+      std::string name = baseNameOf(included);
+      if (taken_.contains(name) || name.size() > longestName) name = "header-" + std::to_string(headers.size()) + ".h";
+      headers.push_back(header);
+      write(*header, name);
+    }
+    return names_[header];
+  }
+
+  static constexpr size_t longestName = 200;
+
+  const std::vector<Upload>& uploads_;
+  course::Path folder_;
+  std::map<const Upload*, std::string> names_;
+  std::set<std::string> taken_;
+};
+
+}  // namespace
+
+std::string sourceText(const Upload& upload) {
+  std::string bytes = course::readFile(upload.stored);
+  std::optional<DecodedText> text = decodeText(bytes);
+  return text ? text->utf8 : report::withValidUtf8(bytes);
+}
+
+std::vector<const Upload*> stageAnswer(const Upload& main, const std::vector<Upload>& uploads,
+                                       const course::Path& file) {
+  create_directories(file.parent_path());
+  Stage stage(uploads, file.parent_path());
+  stage.write(main, file.filename());
+  return stage.headers;
+}
+
+}  // namespace gpulab::classroom

@@ -1,0 +1,73 @@
+#include "classroom/lms/gradebook.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "course/error.h"
+#include "language/language.h"
+
+namespace gpulab::classroom {
+namespace {
+
+Layout gradebookLayout(const Sheet& sheet) {
+  if (std::optional<Layout> layout = canvasLayout(sheet)) return *layout;
+  if (std::optional<Layout> layout = moodleLayout(sheet)) return *layout;
+  throw course::Error(tr(
+      "{} is neither a Canvas gradebook nor a Moodle grading worksheet with points; give the file as it was exported",
+      sheet.file().string()));
+}
+
+GradeColumn chosenColumn(const Sheet& sheet, const Layout& layout, const std::string& title,
+                         const std::string& column) {
+  const std::vector<GradeColumn>& all = layout.gradeColumns;
+  std::string wanted = column.empty() ? title : column;
+  std::vector<GradeColumn> fitting;
+  std::vector<std::string> headings;
+  for (const GradeColumn& each : all) {
+    if (squeezed(each.title) == squeezed(wanted) || squeezed(each.heading) == squeezed(wanted)) fitting.push_back(each);
+    headings.push_back('`' + each.heading + '`');
+  }
+  if (fitting.size() == 1) return fitting[0];
+  if (all.size() == 1 && column.empty()) return all[0];
+  if (all.empty()) {
+    throw course::Error(tr("{} has no assignment's column; publish the assignment, and export the gradebook again",
+                           sheet.file().string()));
+  }
+  throw course::Error(tr("cannot tell which column of {} is `{}`; give --column with one of {}", sheet.file().string(),
+                         wanted, fmt::format("{}", fmt::join(headings, ", "))));
+}
+
+}  // namespace
+
+Gradebook::Gradebook(const course::Path& file, const std::string& title, const std::string& column)
+    : sheet_(file), layout_(gradebookLayout(sheet_)), column_(chosenColumn(sheet_, layout_, title, column)) {
+  const std::string& possible = column_.possible;
+  size_t mark = possible.find_last_of(",.");
+  decimalComma_ = mark == std::string::npos ? sheet_.separator() == ';' : possible[mark] == ',';
+  bool couldBeThousands =
+      mark != std::string::npos && mark == possible.find_first_of(",.") && mark == 1 && possible.size() == 5;
+  if (couldBeThousands || (!possible.empty() && !numberInCell(possible))) {
+    throw course::Error(tr("{} gives `{}` as the points possible; write them as a plain number, such as 1000",
+                           file.string(), possible));
+  }
+}
+
+std::optional<double> Gradebook::pointsPossible() const {
+  std::optional<double> possible = numberInCell(column_.possible);
+  return possible > 0.0 ? possible : std::nullopt;
+}
+
+bool Gradebook::isExcused(const Person& person) const {
+  return lowerCase(sheet_.cell(person.row, column_.index)) == "ex";
+}
+
+std::optional<std::string> Gradebook::enter(const Person& person, double points, double outOf) {
+  std::string text = fmt::format("{:.2f}", points * pointsPossible().value_or(outOf) / outOf);
+  if (decimalComma_) std::ranges::replace(text, '.', ',');
+  entered_[person.row] = text;
+  std::string before = sheet_.cell(person.row, column_.index);
+  return numberInCell(before) && numberInCell(before) != numberInCell(text) ? std::optional(before) : std::nullopt;
+}
+
+}  // namespace gpulab::classroom

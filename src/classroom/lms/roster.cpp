@@ -1,0 +1,89 @@
+#include <algorithm>
+
+#include "classroom/lms/layout.h"
+#include "course/error.h"
+#include "language/language.h"
+
+namespace gpulab::classroom {
+namespace {
+
+// Headings as squeezed() gives them, in the order of preference.
+using Headings = std::vector<std::string>;
+const Headings idHeadings = {"studentid", "studentnumber", "studentno", "idnumber",       "sisuserid", "sid",
+                             "id",        "学号",          "學號",      "matrikelnummer", "canvasid",  "userid",
+                             "login",     "username",      "netid",     "用户名",         "email",     "emailaddress",
+                             "mail",      "邮箱",          "电子邮件"};
+const Headings nameHeadings = {"name", "fullname", "studentname", "student", "姓名", "学生", "学生姓名"};
+const Headings givenHeadings = {"firstname", "givenname", "名"};
+const Headings familyHeadings = {"lastname", "familyname", "surname", "姓"};
+const Headings timeHeadings = {"submitted", "submittedat", "submissiontime", "提交时间"};
+
+std::vector<size_t> columnsHeaded(const Sheet& sheet, size_t row, const Headings& headings) {
+  std::vector<size_t> columns;
+  for (const std::string& heading : headings) {
+    for (size_t column = 0; column < sheet.width(row); ++column) {
+      if (squeezed(sheet.cell(row, column)) == heading) columns.push_back(column);
+    }
+  }
+  return columns;
+}
+
+// Excel shows a long ID as 2.02301E+11, and saves what it shows.
+bool isRoundedId(const std::string& id) {
+  size_t exponent = lowerCase(id).find("e+");
+  return exponent != std::string::npos && numberInCell(id.substr(0, exponent));
+}
+
+ClassList readRosterRows(const Sheet& sheet, size_t header) {
+  auto columns = [&](const Headings& headings) { return columnsHeaded(sheet, header, headings); };
+  std::vector<size_t> ids = columns(idHeadings), names = columns(nameHeadings), given = columns(givenHeadings),
+                      family = columns(familyHeadings), times = columns(timeHeadings);
+  ClassList list;
+  std::map<std::string, std::string> nameById;
+  for (size_t row = header + 1; row < sheet.rowCount(); ++row) {
+    auto first = [&](const std::vector<size_t>& among) { return among.empty() ? "" : sheet.cell(row, among[0]); };
+    Person person{.name = names.empty() ? stripped(first(given) + ' ' + first(family)) : first(names),
+                  .submitted = first(times),
+                  .row = row};
+    for (size_t column : ids) {
+      std::string id = sheet.cell(row, column);
+      if (isRoundedId(id)) {
+        sheet.fail(row, tr("a spreadsheet has rounded an ID to {}; format that column as text, and save it again", id));
+      }
+      if (id.ends_with(".0") && isDigits(id.substr(0, id.size() - 2))) id.resize(id.size() - 2);
+      if (!id.empty()) person.ids.push_back(id);
+    }
+    if (person.ids.empty() && person.name.empty()) continue;
+    if (!ids.empty() && first(ids) == sheet.cell(header, ids[0])) continue;  // Two lists, one after the other.
+    if (!person.ids.empty()) {
+      auto [earlier, isNew] = nameById.emplace(person.ids[0], person.name);
+      if (earlier->second != person.name) {
+        sheet.fail(row, tr("{} and {} have the same ID, {}", earlier->second, person.name, person.ids[0]));
+      }
+      if (!isNew) continue;
+    }
+    list.people.push_back(person);
+  }
+  if (list.people.empty()) sheet.fail(header, tr("there are no students under these headings"));
+  return list;
+}
+
+}  // namespace
+
+ClassList loadRoster(const course::Path& file) {
+  Sheet sheet(file);
+  if (std::optional<Layout> layout = canvasLayout(sheet)) return layout->list;
+  if (std::optional<Layout> layout = moodleLayout(sheet)) return layout->list;
+  // The row with the most headings, since a title above it may have a "Name" too.
+  size_t header = 0, most = 0;
+  for (size_t row = 0; row < sheet.rowCount(); ++row) {
+    size_t count = 0;
+    for (const Headings* kind : {&idHeadings, &nameHeadings, &familyHeadings})
+      count += columnsHeaded(sheet, row, *kind).size();
+    if (count > most) std::tie(header, most) = std::pair(row, count);
+  }
+  if (most > 0) return readRosterRows(sheet, header);
+  throw course::Error(tr("{} has no row of headings; it needs a column `id`, `name` or `email`", file.string()));
+}
+
+}  // namespace gpulab::classroom

@@ -1,0 +1,123 @@
+#include "classroom/lms/sheet.h"
+
+#include <algorithm>
+
+#include "course/error.h"
+#include "language/language.h"
+
+namespace gpulab::classroom {
+namespace {
+
+std::string quotedCell(const std::string& text, const std::string& special) {
+  if (text.find_first_of(special + "\"\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+}  // namespace
+
+Sheet::Sheet(const course::Path& file) : file_(file) {
+  std::string bytes = course::readFile(file);
+  std::optional<DecodedText> decoded = decodeText(bytes);
+  if (!decoded || bytes.starts_with("PK\x03\x04")) {
+    throw course::Error(tr("{} is not a CSV file; in your spreadsheet, save it as CSV", file.string()));
+  }
+  text_ = *decoded;
+
+  // The right separator gives many rows of one width. Commas in names and in numbers give fewer cells than it.
+  size_t mostCells = 0;
+  std::optional<size_t> openQuote;
+  for (char separator : {'\t', ';', ',', '|'}) {
+    std::map<size_t, size_t> cellsByWidth;
+    for (const std::vector<Cell>& row : parse(separator, openQuote)) cellsByWidth[row.size()] += row.size();
+    for (auto [width, cells] : cellsByWidth) {
+      size_t worth = cells * cells / width;
+      if (width == 1 || worth <= mostCells) continue;
+      mostCells = worth;
+      separator_ = separator;
+    }
+  }
+  rows_ = parse(separator_, openQuote);
+  if (openQuote) failAt(*openQuote, tr("a quotation mark opens here and never closes"));
+  if (rows_.empty()) throw course::Error(tr("{} is empty", file.string()));
+}
+
+Sheet::Rows Sheet::parse(char separator, std::optional<size_t>& openQuote) const {
+  const std::string& text = text_.utf8;
+  const std::string ends = {separator, '\r', '\n'};
+  Rows rows;
+  std::vector<Cell> row;
+  openQuote.reset();
+  for (size_t at = 0; at <= text.size(); ++at) {
+    Cell cell{"", at, at};
+    if (size_t first = text.find_first_not_of(' ', at); first != std::string::npos && text[first] == '"') {
+      for (at = first + 1; at < text.size() && (text[at] != '"' || text[at + 1] == '"'); ++at) {
+        cell.text += text[text[at] == '"' ? ++at : at];
+      }
+      if (at == text.size()) openQuote = first;
+      at = std::min(at + 1, text.size());
+    }
+    cell.end = std::min(text.find_first_of(ends, at), text.size());
+    cell.text = stripped(cell.text + text.substr(at, cell.end - at));
+    at = cell.end;
+    row.push_back(std::move(cell));
+    if (at < text.size() && text[at] == separator) continue;
+    if (std::ranges::any_of(row, [](const Cell& each) { return !each.text.empty(); })) rows.push_back(row);
+    row.clear();
+  }
+  return rows;
+}
+
+std::string Sheet::cell(size_t row, size_t column) const {
+  std::string text = column < width(row) ? rows_[row][column].text : "";
+  // Two ways to make a spreadsheet keep the zeros of 00123.
+  if (text.size() > 3 && text.starts_with("=\"") && text.ends_with('"')) return text.substr(2, text.size() - 3);
+  return text.starts_with('\'') && isDigits(text.substr(1)) ? text.substr(1) : text;
+}
+
+std::string Sheet::withCells(size_t column, const std::map<size_t, std::string>& textByRow) const {
+  std::string text;
+  size_t copied = 0;
+  for (const auto& [row, value] : textByRow) {
+    bool exists = column < width(row);
+    const Cell& old = exists ? rows_[row][column] : rows_[row].back();
+    text += text_.utf8.substr(copied, (exists ? old.begin : old.end) - copied);
+    if (!exists) text.append(column + 1 - width(row), separator_);
+    text += quotedCell(value, {separator_});
+    copied = old.end;
+  }
+  return encodeText(text + text_.utf8.substr(copied), text_.encoding);
+}
+
+void Sheet::fail(size_t row, const std::string& message) const { failAt(rows_[row].front().begin, message); }
+
+void Sheet::failAt(size_t position, const std::string& message) const {
+  char lineEnd = text_.utf8.find('\n') != std::string::npos ? '\n' : '\r';
+  auto line = std::ranges::count(text_.utf8.substr(0, position), lineEnd) + 1;
+  throw course::Error(fmt::format("{}:{}: {}", file_.string(), line, message));
+}
+
+std::optional<double> numberInCell(std::string cell) {
+  // Of both marks, the first groups thousands.
+  if (cell.find(',') != std::string::npos && cell.find('.') != std::string::npos) {
+    std::erase(cell, char{cell[cell.find_first_of(",.")]});
+  }
+  std::ranges::replace(cell, ',', '.');
+  char* end = nullptr;
+  double value = std::strtod(cell.c_str(), &end);
+  bool isPlain = !cell.empty() && cell.find_first_not_of("0123456789.") == std::string::npos;
+  return isPlain && *end == '\0' ? std::optional(value) : std::nullopt;
+}
+
+std::string csvLine(const std::vector<std::string>& cells) {
+  std::string line;
+  for (const std::string& cell : cells) {
+    bool isFormula = stripped(cell).find_first_of("=+-@") == 0;
+    // Quoted around the other separators too, for a spreadsheet that splits at those.
+    line += (&cell == &cells.front() ? "" : ",") + quotedCell(isFormula ? '\'' + cell : cell, ",;\t");
+  }
+  return line + '\n';
+}
+
+}  // namespace gpulab::classroom

@@ -1,0 +1,134 @@
+#include "classroom/output/feedback.h"
+
+#include <algorithm>
+
+#include "classroom/text.h"
+#include "language/language.h"
+#include "report/finding_text.h"
+#include "report/unicode.h"
+#include "report/wording.h"
+
+namespace gpulab::classroom {
+namespace {
+
+// For what a student's program had a hand in, which may be anything.
+std::string quotedLines(const std::string& text, const char* margin, size_t mostLines) {
+  constexpr size_t mostColumns = 240;
+  std::vector<std::string_view> lines = report::splitLines(text);
+  std::string shown;
+  for (size_t i = 0; i < std::min(lines.size(), mostLines); ++i) {
+    shown += margin + report::clipped(report::printable(lines[i]), mostColumns) + '\n';
+  }
+  if (lines.size() > mostLines) shown += margin + tr("... and {} more", lines.size() - mostLines) + '\n';
+  return shown;
+}
+
+std::string paragraph(const std::string& text) {
+  std::string lines;
+  for (const std::string& line : report::wrapped(report::printable(text), report::terminalWidth)) lines += line + '\n';
+  return lines;
+}
+
+std::string outOf(std::optional<double> points, double possible) {
+  return points ? fmt::format("{} / {}", pointsText(*points), pointsText(possible)) : tr("not graded yet");
+}
+
+std::string casesText(const course::Outcome& outcome) {
+  constexpr const char* indent = "      ";
+  std::string text;
+  for (const harness::CaseResult& result : outcome.cases) {
+    bool wasSkipped = result.verdict == harness::verdict::notRun;
+    text += fmt::format("{}  {}\n", result.passed() ? tr("pass") : wasSkipped ? tr("skip") : tr("FAIL"), result.name);
+    if (result.passed()) continue;
+    text += quotedLines(result.call, indent, 1) + quotedLines(result.message, indent, 20);
+    if (!result.printed.empty())
+      text += indent + tr("it printed:") + '\n' + quotedLines(result.printed, "      | ", 12);
+  }
+  return text;
+}
+
+std::string findingsFeedback(const course::Outcome& outcome, const Path& folder) {
+  constexpr size_t mostLines = 300;
+  report::SourceFiles sources(std::vector<Path>{});  // A program can forge a finding, which could name any file.
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    std::string text = course::readFile(entry.path());
+    for (const Path& name : {entry.path().filename(), "." / entry.path().filename()}) sources.add(name, text);
+  }
+  return quotedLines(report::findingsText(outcome.simulator.findings(), sources, report::Palette()), "", mostLines);
+}
+
+std::string runText(const course::Outcome& outcome, const Path& folder) {
+  constexpr size_t mostCompilerLines = 60;
+  std::string text = quotedLines(outcome.compilerMessages, "", mostCompilerLines) + casesText(outcome);
+  if (!outcome.simulator.findings().empty()) text += '\n' + findingsFeedback(outcome, folder);
+  for (const course::Comparison& timed : outcome.benchmarks) {
+    text += tr("{}: {:.4f} ms, which is {:.2f} times the speed of {}", timed.name, timed.measured.medianMilliseconds,
+               timed.speedRatio(), timed.baseline.name) +
+            '\n';
+  }
+  for (const std::string& note : outcome.notes) text += paragraph(tr("note: {}", note));
+  return text.ends_with("\n\n") ? text : text + '\n';
+}
+
+std::string evidenceText(const Evidence& evidence, const Path& folder) {
+  const course::Outcome& simulated = evidence.simulated.outcome;
+  std::string text = runText(simulated, folder);
+  if (evidence.unchecked) {
+    text += tr("The results alone, with those findings set aside:") + '\n' + casesText(evidence.results()) + '\n';
+  }
+  if (evidence.onGpu) {
+    text += tr("On {}:", evidence.onGpu->outcome.target.deviceName) + '\n' + runText(evidence.onGpu->outcome, folder);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string labFeedback(const AssignedLab& assigned, const Answer& answer, const LabScore& score,
+                        const Evidence* evidence) {
+  const course::Lab& lab = assigned.lab;
+  std::string heading =
+      fmt::format("{} ({}): {}", lab.title.in(language()), lab.name, outOf(score.points, assigned.points));
+  std::string text = heading + '\n' + std::string(report::displayWidth(heading), '-') + '\n';
+  if (!answer.upload.empty()) text += tr("Your file: {}", answer.upload) + '\n';
+  for (const ScorePart& part : score.parts) {
+    text += fmt::format("  {}: {}\n", translated(part.name), outOf(part.earned, part.possible));
+  }
+  if (!score.reason.empty()) text += paragraph(score.reason);
+  text += '\n';
+  if (evidence == nullptr || score.isOurFault) return text;
+
+  text += evidenceText(*evidence, answer.folder);
+  if (score.points && !evidence->simulated.outcome.passed()) {
+    text +=
+        paragraph(tr("To see this at home, run `gpulab check {0} --warp-size {1}`. For help, run `gpulab hint {0}`.",
+                     lab.name, evidence->simulated.outcome.target.warpSize)) +
+        '\n';
+  }
+  return text;
+}
+
+std::string feedbackHeading(const Assignment& assignment, const Student& student) {
+  std::string text = fmt::format("{}\n{}: {}\n", report::printable(assignment.title),
+                                 report::printable(student.person.name.empty() ? student.label : student.person.name),
+                                 outOf(student.total(), assignment.points()));
+  if (student.lateness.days > 0) {
+    text += tr("Days late: {}. That costs {}% of the labs' points.", student.lateness.days,
+               pointsText(student.lateness.penaltyPercent)) +
+            '\n';
+  }
+  if (student.handIn.extension)
+    text += tr("Your deadline was extended to {}.", assignment.timeZone.show(*student.handIn.extension)) + '\n';
+  for (const std::string& refusal : student.refusals) text += paragraph(refusal);
+  return text + '\n';
+}
+
+std::string filesFeedback(const std::vector<FileUse>& files) {
+  constexpr size_t mostFiles = 40;
+  std::string lines;
+  for (const FileUse& file : files) lines += fmt::format("{}: {}\n", file.name, file.use);
+  return files.empty() ? tr("No file was received.") + '\n'
+                       : tr("Files received:") + '\n' + quotedLines(lines, "  ", mostFiles);
+}
+
+}  // namespace gpulab::classroom

@@ -1,0 +1,37 @@
+// The folder that `gpulab grade` writes.
+#pragma once
+
+#include <fstream>
+
+#include "classroom/intake/intake.h"
+#include "harness/descriptor.h"
+
+namespace gpulab::classroom {
+
+class OutFolder {
+ public:
+  // Makes it and locks it. Throws Error if it has files of someone else's under the names that grading writes, or if
+  // one of `inputs` would be replaced or would take it in.
+  OutFolder(const Path& folder, const std::vector<Path>& inputs);
+
+  Path operator/(const Path& name) const { return folder_ / name; }
+  const Path& path() const { return folder_; }
+
+  // What the next run may use again, and what lasts for this one.
+  Path results() const { return folder_ / ".gpulab/results"; }
+  Path scratch() const { return folder_ / ".gpulab/scratch"; }
+
+  // Where a folder or a file of this run is made. publish() then puts them all in the place of the last run's.
+  Path draft(const Path& name) const;
+  void publish();
+
+  // Adds to files.csv.
+  void listFiles(const std::string& student, const std::vector<FileUse>& files);
+
+ private:
+  Path folder_;
+  harness::Descriptor lock_;
+  std::ofstream files_;
+};
+
+}  // namespace gpulab::classroom

@@ -1,0 +1,18 @@
+add_subdirectory(running)
+
+add_executable(classroom_tests assignment_test.cpp class_files.cpp enrolment_test.cpp grade_test.cpp intake_test.cpp
+                               score_test.cpp sheets_test.cpp similarity_test.cpp ../cli/desk.cpp)
+target_link_libraries(classroom_tests PRIVATE doctest_main gpulab_classroom LibArchive::LibArchive)
+target_compile_definitions(classroom_tests PRIVATE GPULAB="${gpulab}" LABS_FOLDER="${PROJECT_SOURCE_DIR}/labs")
+gpulab_compile_quickly(classroom_tests)
+# One folder below the top, as the command is, so that it finds the labs in the same way.
+set_target_properties(classroom_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+
+gpulab_add_test(classroom.unit classroom_tests --test-suite-exclude=grade*)
+foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
+  if(backend STREQUAL "sim")
+    gpulab_add_device_test(sim classroom.grade $<TARGET_FILE:classroom_tests> --test-suite=grade)
+  elseif(sim IN_LIST GPULAB_FOUND_BACKENDS)
+    gpulab_add_device_test(${backend} classroom.grade $<TARGET_FILE:classroom_tests> --test-suite=grade-on-gpu)
+  endif()
+endforeach()

@@ -1,0 +1,153 @@
+#include "class_files.h"
+#include "classroom/lms/sheet.h"
+
+using namespace gpulab::classroom;
+using gpulab::course::readFile;
+
+namespace {
+
+// For root, the sandbox is another user, who must be able to reach the temporary files.
+Ran runGrade(const Desk& desk, const std::vector<std::string>& words) {
+  using namespace std::filesystem;
+  permissions(desk.command({}).environment.at("TMPDIR"), perms::others_exec, perm_options::add);
+  return desk.gpulab(words);
+}
+
+// A cell of out/grades.csv.
+std::string gradeOf(const std::string& student, const std::string& heading) {
+  Sheet sheet("out/grades.csv");
+  for (size_t row = 1; row < sheet.rowCount(); ++row) {
+    for (size_t column = 0; column < sheet.width(0); ++column) {
+      if (sheet.cell(row, 0) == student && sheet.cell(0, column) == heading) return sheet.cell(row, column);
+    }
+  }
+  return "(no such cell)";
+}
+
+std::string addOnTheHost(const std::string& condition) {
+  return "#include \"lab.h\"\nvoid vectorAdd(const float* a, const float* b, float* sum, int n) {\n  if (" + condition +
+         ") for (int i = 0; i < n; ++i) sum[i] = a[i] + b[i];\n}\n";
+}
+
+std::string transposeDirectly() {
+  return transposeFile("starter.cu", "  // TODO: read", R"(
+    int row = blockIdx.y * tileSize + threadIdx.y, column = blockIdx.x * tileSize + threadIdx.x;
+    if (row < rows && column < columns) out[column * rows + row] = in[row * columns + column];  //)");
+}
+
+}  // namespace
+
+TEST_SUITE_BEGIN("grade");
+
+TEST_CASE("a Canvas download becomes grades, feedback and a filled gradebook") {
+  Desk desk;
+  weekWith("seed = 8675309123\n[points]\nvector-add = 12\ntranspose = 10\n[late]\npercent = 50\n");
+  std::string racy =
+      addFile("solution.cu", "  int i = ", "  __shared__ volatile int last;\n  last = threadIdx.x;\n  int i = ");
+  Desk::write("class.zip",
+              zipOf({{"liwei_1_10_work.zip", zipOf({{"vector-add/vector-add.cu", addFile("solution.cu")},
+                                                    {"transpose/transpose.cu", transposeFile("solution.cu")}})},
+                     {"liwei_LATE_2_11_vector-add-1.cu", addFile("solution.cu")},
+                     {"liwei_LATE_2_12_transpose.cu", transposeFile("starter.cu")},
+                     {"unbounded_3_13_vector-add.cu", addFile("solution.cu", "if (i < n) ", "")},
+                     {"unbounded_3_14_transpose.cu", transposeDirectly()},
+                     {"racy_4_15_vector-add.cu", racy},
+                     {"racy_4_16_transpose.cu", "void transpose("},
+                     {"host_5_17_vector-add.cu", addOnTheHost("true")},
+                     {"sly_6_18_vector-add.cu", addOnTheHost("n < 5000")},
+                     {"idle_7_19_vector-add.cu", addOnTheHost("false")},
+                     {"refused_8_20_work.zip", zipOf({{"../vector-add.cu", addFile("solution.cu")}})}}));
+  auto gradebook = [](const char* first, const char* second) {
+    return std::string("Student,ID,Section,Week 3 (9)\n    Points Possible,,,100.00\n\"Li, Wei\",1,A,") + first +
+           "\n\"Li, Wei\",2,A," + second + "\nRefused,8,A,\nAbsent,9,A,\n";
+  };
+  Desk::write("canvas.csv", gradebook("", ""));
+  std::vector<std::string> words = {"grade", "week.toml", "class.zip", "--out", "out", "--gradebook", "canvas.csv"};
+  Ran ran = runGrade(desk, words);
+  INFO(ran.said());
+  REQUIRE(ran.status == 0);
+
+  CHECK(gradeOf("liwei (1)", "total") == "22");
+  CHECK_CONTAINS(gradeOf("liwei (1)", "notes"), "near copy");
+  CHECK(gradeOf("liwei (2)", "total") == "6");
+  CHECK(gradeOf("unbounded", "vector-add") == "6");  // Two cases of three, and a finding.
+  CHECK(gradeOf("unbounded", "transpose") == "8");   // All but the limits.
+  CHECK(gradeOf("racy", "vector-add") == "9");       // Right results, and a finding.
+  CHECK(gradeOf("racy", "transpose") == "0");
+  for (const char* student : {"host", "sly", "idle"}) CHECK(gradeOf(student, "total") == "0");
+  CHECK(gradeOf("refused", "total") == "");
+  CHECK(gradeOf("refused", "status") == "ungraded");
+  CHECK(gradeOf("Absent", "status") == "missing");
+  CHECK(readFile("out/gradebook.csv") == gradebook("100.00", "27.27"));
+
+  std::string feedback = readFile("out/feedback/unbounded_3.txt");
+  for (const char* part :
+       {"error[out-of-bounds]", "--> vector-add.cu:", "sum[i] = a[i] + b[i];", "gpulab hint transpose"}) {
+    CHECK_CONTAINS(feedback, part);
+  }
+  CHECK(feedback.find(std::filesystem::current_path()) == std::string::npos);
+  CHECK_CONTAINS(readFile("out/feedback/racy_4.txt"), "transpose.cu:1:");
+  CHECK_CONTAINS(readFile("out/feedback/refused_8.txt"), "leads out of the archive");
+  for (const auto& entry : std::filesystem::directory_iterator("out/feedback")) {
+    CHECK(readFile(entry.path()).find("8675309123") == std::string::npos);
+  }
+  CHECK_CONTAINS(readFile("out/files.csv"), "liwei (2),vector-add-1.cu,graded as vector-add");
+  CHECK_CONTAINS(readFile("out/overview.html"), "<code>out-of-bounds</code><b>1</b>");
+  CHECK(readFile("out/jplag/transpose/submissions/liwei_1/transpose.cpp").find("<<<") == std::string::npos);
+
+  // A regrade runs nothing, gives the same, and keeps what the teacher typed.
+  std::string grades = readFile("out/grades.csv");
+  Desk::write("out/grades.csv", "edited");
+  CHECK_CONTAINS(runGrade(desk, words).output, "Checks run: 0.");
+  CHECK(readFile("out/grades.csv") == grades);
+  CHECK(readFile("out/earlier/1-grades.csv") == "edited");
+}
+
+TEST_CASE("names stay text, and what the simulator lacks is left for a human") {
+  Desk desk;
+  Desk::write("week.toml", "title = \"<i>Week</i>\"\nlabs = [\"vector-add\"]\nlanguage = \"zh\"\n");
+  Desk::write("class/=1+1/vector-add.cu", addFile("starter.cu"));
+  Desk::write("class/<img src=x>'/vector-add.cu",
+              addFile("solution.cu", "  int i = ", "  asm volatile(\"no.such.opcode;\");\n  int i = "));
+  Ran ran = runGrade(desk, {"grade", "week.toml", "class", "--out", "out"});
+  INFO(ran.said());
+  REQUIRE(ran.status == 0);
+  CHECK(gradeOf("'=1+1", "total") == "0");
+  CHECK(gradeOf("<img src=x>'", "status") == "ungraded");
+  std::string page = readFile("out/overview.html");
+  CHECK(page.find("<img") == std::string::npos);
+  CHECK(page.find("<i>Week") == std::string::npos);
+  CHECK_CONTAINS(page, "<html lang='zh'>");
+  CHECK_CONTAINS(readFile("out/feedback/_1_1.txt"), gpulab::course::openLab("vector-add").title.in("zh"));
+}
+
+TEST_CASE("grading replaces nothing of the teacher's") {
+  Desk desk;
+  weekWith();
+  Desk::write("class/ann/vector-add.cu", "");
+  Desk::write("mine/grades.csv", "last year's");
+  auto complaint = [&](const char* submissions, const char* out) {
+    Ran ran = runGrade(desk, {"grade", "week.toml", submissions, "--out", out});
+    CHECK(ran.status == 2);
+    return ran.errors;
+  };
+  CHECK_CONTAINS(complaint("class", "mine"), "would replace");
+  CHECK_CONTAINS(complaint("class", "class/out"), "choose a folder outside it");
+  CHECK_CONTAINS(complaint("clas", "out"), "cannot read clas");
+  CHECK(readFile("mine/grades.csv") == "last year's");
+}
+
+TEST_SUITE_END();
+
+TEST_CASE("a GPU adds points for speed" * doctest::test_suite("grade-on-gpu")) {
+  Desk desk;
+  Desk::write("week.toml", "title = \"Week 3\"\nlabs = [\"transpose\"]\npoints = 120\n");
+  Desk::write("class/tiled/transpose.cu", transposeFile("solution.cu"));
+  Desk::write("class/direct/transpose.cu", transposeDirectly());
+  Ran ran = runGrade(desk, {"grade", "week.toml", "class", "--out", "out", "--backend", testedBackend()});
+  INFO(ran.said());
+  REQUIRE(ran.status == 0);
+  CHECK(gradeOf("tiled", "total") == "120");
+  CHECK(std::stod(gradeOf("direct", "total")) > 80);
+  CHECK(std::stod(gradeOf("direct", "total")) <= 100);
+}

@@ -1,0 +1,223 @@
+#include "classroom/intake/intake.h"
+
+#include <fmt/format.h>
+
+#include <random>
+
+#include "class_files.h"
+#include "classroom/intake/owners.h"
+#include "classroom/text.h"
+
+using namespace gpulab::classroom;
+
+namespace {
+
+// Each student as "name/id/late: files", and then the strays.
+std::string ownersIn(const Path& source) {
+  Unpacker unpacker("unpacked", {});
+  Download download = readDownload(source, unpacker, {"vector-add", "transpose"});
+  std::string text;
+  for (const auto& [sender, uploads] : download.submissions) {
+    text += sender.name + (sender.lmsId.empty() ? "" : '/' + sender.lmsId) + (sender.markedLate ? "/late:" : ":");
+    for (const Upload& upload : uploads) text += ' ' + upload.name + (upload.refusal.empty() ? "" : "!");
+    text += "; ";
+  }
+  for (const Upload& stray : download.strays) text += '?' + stray.name + (stray.refusal.empty() ? "" : "!");
+  return text;
+}
+
+std::string ownersInZip(const std::vector<Member>& members) {
+  Desk::write("class.zip", zipOf(members));
+  return ownersIn("class.zip");
+}
+
+// Of one student, whose files are uploaded in this order.
+Intake intakeOf(const std::vector<Member>& files, const IntakeLimits& limits = {}, bool numbered = false) {
+  Assignment week = weekWith();
+  std::vector<Upload> uploads;
+  for (const Member& file : files) {
+    Path stored = "upload-" + std::to_string(uploads.size());
+    Desk::write(stored, file.bytes);
+    uploads.push_back({.name = file.name, .stored = stored, .attachment = numbered ? uploads.size() : 0});
+  }
+  std::filesystem::remove_all("staged");
+  Intake intake = takeIn(uploads, LabFinder(week), week, "staged", "scratch", limits);
+  CHECK(!std::filesystem::exists("scratch"));
+  return intake;
+}
+
+std::string anAnswer(const std::string& mark = "") { return addFile("solution.cu") + "int mark" + mark + ";\n"; }
+
+}  // namespace
+
+TEST_CASE("a Canvas download is sorted by user") {
+  Desk desk;
+  CHECK(ownersInZip({{"liwei_11_501_vector-add.cu"},
+                     {"liwei_LATE_12_502_vector-add-1.cu"},
+                     {"liwei_11_503_lab_3_final.zip"},
+                     {"2023001_13_504_a.cu"},
+                     {"de_la_cruz_14_text.html"},
+                     {"LATE_anon_Ab3xZ_505_b.cu"}}) ==
+        "2023001/13: a.cu; anon_Ab3xZ/anon_Ab3xZ/late: b.cu; de_la_cruz/14: text.html; "
+        "liwei/11: vector-add.cu lab_3_final.zip; liwei/12/late: vector-add-1.cu; ");
+  CHECK(ownersInZip({{"week 3/ann_1_2_a.cu"}, {"__MACOSX/week 3/._ann_1_2_a.cu"}}) == "ann/1: a.cu; ?__MACOSX");
+
+  Desk::write("folder/submissions.zip", zipOf({{"ann_1_2_a.cu"}, {"bob_3_4_b.cu"}}));
+  CHECK(ownersIn("folder") == "ann/1: a.cu; bob/3: b.cu; ");
+}
+
+TEST_CASE("a Moodle download is sorted by participant") {
+  Desk desk;
+  CHECK(ownersInZip({{"Li Wei_7_assignsubmission_file/a.cu"},
+                     {"Li Wei_7_assignsubmission_onlinetext/onlinetext.html"},
+                     {"Li Wei_8_assignsubmission_file_/sub/b.cu"},
+                     {"张三_9_assignsubmission_file_c.cu"}}) ==
+        "Li Wei/7: a.cu onlinetext.html; Li Wei/8: sub/b.cu; 张三/9: c.cu; ");
+}
+
+TEST_CASE("a plain folder is sorted by its folders and archives") {
+  Desk desk;
+  CHECK(
+      ownersInZip(
+          {{"ann/x/a.cu"}, {"bob.tar.gz"}, {"cy_transpose.cu"}, {"dee/"}, {"transpose.cu"}, {"eve_2026_10_v2.zip"}}) ==
+      "ann: x/a.cu; bob: bob.tar.gz; cy: cy_transpose.cu; dee:; eve_2026_10_v2: eve_2026_10_v2.zip; ?transpose.cu");
+  CHECK(ownersInZip({{"week3/ann/a.cu"}, {"week3/bob/b.cu"}}) == "ann: a.cu; bob: b.cu; ");
+  CHECK(ownersInZip({{"class/ann/a.cu"}}) == "ann: a.cu; ");
+  CHECK(ownersInZip({{"ann/week3/a.cu"}}) == "ann: week3/a.cu; ");
+  CHECK(ownersInZip({{"ann/vector-add/a.cu"}, {"ann/transpose/b.cu"}}) == "ann: transpose/b.cu vector-add/a.cu; ");
+  CHECK_CONTAINS(errorOf([] { ownersInZip({{"vector-add/vector-add.cu"}}); }), "no students' work");
+  CHECK_CONTAINS(errorOf([] { ownersInZip({}); }), "no students' work");
+}
+
+TEST_CASE("names from Windows are read, in an archive and on the disk") {
+  Desk desk;
+  std::string name = encodeText("张三/作业誠\\a.cu", {"GB18030"});  // The second byte of 誠 is a backslash.
+  Desk::write("class.tgz", tarballOf({{name}}));
+  CHECK(ownersIn("class.tgz") == "张三: 作业誠/a.cu; ");
+  CHECK(ownersInZip({{encodeText("张三/作业.cu", {"GB18030"})}}) == "张三: 作业.cu; ");
+  Desk::write("folder" / Path(name), "");
+  CHECK(ownersIn("folder") == "张三: 作业誠/a.cu; ");
+}
+
+TEST_CASE("a bad entry of a download costs nobody else") {
+  Desk desk;
+  CHECK(ownersInZip({{"ann/a.cu", "", "../bob/b.cu"},
+                     {"bob/b.cu"},
+                     {"../c.cu"},
+                     {"cy/big.cu", std::string((1 << 20) + 1, ' ')}}) ==
+        "ann: a.cu!; bob: b.cu; cy: big.cu!; ?../c.cu!");
+  Desk::write("folder/bob/b.cu", "");
+  std::filesystem::create_symlink("b.cu", "folder/bob/link.cu");
+  std::filesystem::create_directory_symlink("bob", "folder/ann");
+  CHECK(ownersIn("folder") == "ann: /!; bob: b.cu link.cu!; ");
+  Desk::write("class.zip", "<html>Please log in</html>");
+  CHECK_CONTAINS(errorOf([] { ownersIn("class.zip"); }), "Download it again");
+}
+
+TEST_CASE("the answers are found in a whole workspace, in nested archives") {
+  Desk desk;
+  std::string workspace = tarballOf({{"./labs/vector-add/vector-add.cu", anAnswer()},
+                                     {"labs/vector-add/vector-add.cu.bak", anAnswer("1")},
+                                     {"labs/vector-add/._vector-add.cu", "junk"},
+                                     {"labs/old/vector-add.cu", anAnswer("2")},
+                                     {"labs/transpose/transpose.cu", "// Ann\r\n" + transposeFile("starter.cu")},
+                                     {"labs/reduction/reduction.cu", "void reduceSum() {}"},
+                                     {"labs/.git/HEAD"},
+                                     {"labs/.git/config"},
+                                     {"labs/report.pdf"}});
+  Intake intake = intakeOf({{"w.zip", zipOf({{"w.tgz", workspace}})}});
+  CHECK(intake.answers[0].upload == "w.zip/w.tgz/labs/vector-add/vector-add.cu");
+  CHECK(gpulab::course::readFile("staged/vector-add/vector-add.cu") == anAnswer());
+  CHECK(intake.answers[1].isStarter);
+  CHECK(intake.answers[0].doubt + intake.answers[1].doubt == "");
+  CHECK(intake.files.size() == 8);
+}
+
+TEST_CASE("a renamed file is known by its name's look or by its function") {
+  Desk desk;
+  for (const char* name :
+       {"Vector_Add (1).CU", "ann-vectoradd.cu.txt", "vector-add/mine.hip", "作业一.cu", "hello_world/main.cpp"}) {
+    CHECK(intakeOf({{name, anAnswer()}}).answers[0].upload == name);
+  }
+  CHECK(intakeOf({{"vector-add.cu", "does not compile"}}).answers[0].upload == "vector-add.cu");
+  CHECK_CONTAINS(intakeOf({{"one.cu", "void add() {}"}}).answers[0].doubt, "one.cu could be it");
+}
+
+TEST_CASE("of repeated uploads the last is graded, and a guess is told") {
+  Desk desk;
+  Answer canvas = intakeOf({{"vector-add-1.cu", anAnswer("1")}, {"vector-add.cu", anAnswer("2")}}, {}, true).answers[0];
+  CHECK(canvas.upload == "vector-add.cu");
+  CHECK(canvas.doubt == "");
+  Answer guessed = intakeOf({{"vector-add (2).cu", anAnswer("2")}, {"vector-add.cu", anAnswer()}}).answers[0];
+  CHECK(guessed.upload == "vector-add (2).cu");
+  CHECK_CONTAINS(guessed.doubt, "vector-add.cu differs");
+  CHECK(intakeOf({{"a/vector-add.cu", anAnswer()}, {"b/vector-add.cu", anAnswer()}}).answers[0].doubt == "");
+  CHECK(intakeOf({{"vector-add.cu", addFile("starter.cu")}, {"mine.cu", anAnswer()}}).answers[0].upload == "mine.cu");
+}
+
+TEST_CASE("a student's own headers come along, and their lab.h does not") {
+  Desk desk;
+  std::string includes = "#include \"../common/util.h\"\n#include \"../x/lab.h\"\n#include \"missing.h\"\n";
+  intakeOf({{"vector-add/vector-add.cu", encodeText(includes, {"UTF-16LE", "\xff\xfe"})},
+            {"common/util.h", "#include \"Deep.cuh\"\n"},
+            {"other/util.h", "wrong"},
+            {"deep-1.cuh", "#include \"util.h\"\n"},
+            {"x/lab.h", "theirs"}});
+  auto staged = [](const char* name) { return gpulab::course::readFile(Path("staged/vector-add") / name); };
+  CHECK(staged("vector-add.cu") == "#include \"util.h\"\n#include \"lab.h\"\n#include \"missing.h\"\n");
+  CHECK(staged("util.h") == "#include \"Deep.cuh\"\n");
+  CHECK(staged("Deep.cuh") == "#include \"util.h\"\n");
+  CHECK(!std::filesystem::exists("staged/vector-add/lab.h"));
+}
+
+TEST_CASE("an archive beyond a limit is refused, and its labs are left for a human") {
+  Desk desk;
+  const IntakeLimits limits{.sourceBytes = 4 << 10, .unpackedBytes = 64 << 10, .entries = 5, .depth = 2};
+  Member good{"vector-add.cu", anAnswer()};
+  std::string intact = zipOf({good});
+  const std::pair<std::string, const char*> archives[] = {
+      {zipOf({good, {"../escaped.cu"}}), "leads out of the archive"},
+      {zipOf({good, {"a\\..\\..\\escaped.txt"}}), "leads out of the archive"},
+      {tarballOf({good, {absolute(Path("escaped.cu"))}}), "leads out of the archive"},
+      {tarballOf({good, {"transpose.cu", "", "week.toml"}}), "is a link"},
+      {tarballOf({good, {std::string(1025, 'n')}}), "longer than 1024 bytes"},
+      {tarballOf({good, {"zeros.bin", std::string(65 << 10, '\0')}}), "more than 64 KiB"},
+      {zipOf({good, {"a"}, {"b"}, {"c"}, {"d"}, {"e"}}), "more than 5 files"},
+      {zipOf({{"vector-add.cu", std::string(5 << 10, ' ')}}), "larger than 4 KiB"},
+      {zipOf({{"b.zip", zipOf({{"c.zip", intact}})}}), "more than 2 deep"},
+      {intact.substr(0, intact.size() / 2), "damaged"}};
+  for (const auto& [bytes, reason] : archives) {
+    Intake intake = intakeOf({{"a.zip", bytes}}, limits);
+    CHECK_CONTAINS(intake.refusals.at(0), reason);
+    CHECK(intake.answers[0].upload == "");
+    CHECK(intake.answers[0].mayBeRefused);
+  }
+  CHECK(!std::filesystem::exists("escaped.cu"));
+
+  Intake harmless = intakeOf({{"a.tgz", tarballOf({good, {"compile_commands.json", "", "build/x"}})}}, limits);
+  CHECK(!harmless.answers[0].mayBeRefused);
+  CHECK_CONTAINS(harmless.refusals.at(0), "is a link");
+}
+
+TEST_CASE("a download beyond its limits stops the grading") {
+  Desk desk;
+  Desk::write("class.zip", zipOf({{"ann/a.cu", "12345"}, {"bob/b.cu", "12345"}}));
+  CHECK_CONTAINS(errorOf([] { Unpacker("unpacked", {.downloadBytes = 9}).openDownload("class.zip"); }),
+                 "more than 9 B");
+  CHECK_CONTAINS(errorOf([] { Unpacker("unpacked", {.downloadEntries = 1}).openDownload("class.zip"); }),
+                 "more than 1 files");
+}
+
+TEST_CASE("an archive with any byte changed is read or refused, and never lost") {
+  Desk desk;
+  std::mt19937 random(7);
+  for (const std::string& intact :
+       {zipOf({{"a/b.cu", "int b;"}, {"c.h", "int c;"}}), tarballOf({{"b.cu", "int b;"}})}) {
+    for (int round = 0; round < 100; ++round) {
+      std::string bytes = intact;
+      bytes[random() % bytes.size()] = static_cast<char>(random());
+      Desk::write("damaged", bytes);
+      CHECK(!Unpacker("unpacked", {}).openArchives({{"a.zip", "damaged"}}).empty());
+    }
+  }
+}
