@@ -56,6 +56,7 @@ std::vector<KernelProfile> profileKernels(const std::vector<Launch>& launches) {
     kernel->name = launch.kernel;
     kernel->device = launch.device;
     if (launch.warpSize != 0) kernel->warpSize = launch.warpSize;
+    kernel->ptxas = launch.ptxas;
     ++kernel->launches;
     kernel->counters += launch.counters;
     addShape(*kernel, launch);

@@ -23,6 +23,7 @@ struct KernelProfile {
   std::uint64_t launches = 0;
   std::vector<LaunchShape> shapes;  // The one that did the most work first.
   Counters counters;
+  std::optional<PtxasFigures> ptxas;
   std::vector<LineProfile> lines;  // By file and line, each with the worst access of any launch.
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "language/language.h"
 #include "report/unicode.h"
 #include "report/wording.h"
 
@@ -95,6 +96,10 @@ std::vector<Fact> counterFacts(const Counters& c, std::uint64_t warpSize, bool d
                      c.constantReplays > c.constantRequests});
   }
   if (c.textureFetches > 0) facts.push_back(totalFact("texture reads", c.textureFetches));
+  if (c.pageFaults > 0) {
+    facts.push_back(
+        {tr("page faults"), withCommas(c.pageFaults), tr("on managed memory that was not prefetched"), true});
+  }
   facts.push_back(totalFact("FLOPs", c.flops(),
                             parts({{c.fp16Flops, "FP16"},
                                    {c.fp32Flops, "FP32"},
@@ -162,6 +167,10 @@ std::vector<Fact> kernelFacts(const KernelProfile& kernel) {
   if (!kernel.shapes.empty()) {
     if (const std::optional<Occupancy>& occupancy = kernel.shapes.front().occupancy)
       addOccupancyFacts(facts, *occupancy);
+  }
+  if (kernel.ptxas && kernel.ptxas->spillBytes > 0) {
+    facts.push_back({tr("spills"), tr("{} a thread", byteSize(kernel.ptxas->spillBytes)),
+                     tr("go to local memory, for lack of registers"), true});
   }
   return facts;
 }

@@ -51,6 +51,17 @@ TEST_CASE("the profile gives each topic, by kernel and by line") {
   CHECK(has(text, "help: t.cu:7: Lanes use different words of one bank"));
 }
 
+TEST_CASE("spills and page faults are shown as waste, where there are any") {
+  Launch launch = sample::launchOf("t.cu", "transpose");
+  launch.ptxas = PtxasFigures{.registers = 64};
+  CHECK_FALSE(has(textOf({launch}), "spills"));
+  CHECK_FALSE(has(textOf({launch}), "page faults"));
+  launch.ptxas->spillBytes = 48;
+  launch.counters.pageFaults = 109;
+  CHECK(has(textOf({launch}), "! spills         48 "));
+  CHECK(has(textOf({launch}), "! page faults    109 "));
+}
+
 TEST_CASE("the profile fits the terminal, even with huge counts") {
   Launch launch = sample::launchOf("t.cu", "transpose");
   for (const CounterField& field : counterFields()) {

@@ -62,6 +62,7 @@ TEST_CASE("the other counters count what the source does, and counting has no ot
 
 TEST_CASE("a kernel faults once on each managed page that the host has") {
   const SimulatedRun run = SimulatedProgram(R"(
+    #include <initializer_list>
     __global__ void touch(float* values) { values[threadIdx.x * 512] = 1; }
     int main() {
       constexpr size_t page = 4096;
