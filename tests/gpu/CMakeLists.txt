@@ -1,4 +1,5 @@
-set(suite async_copy_test.cu cache_test.cu devices_test.cu memory_test.cu queues_test.cu rtc_test.cu warp_test.cu)
+set(suite async_copy_test.cu cache_test.cu devices_test.cu matrix_tile_test.cu memory_test.cu queues_test.cu
+    rtc_test.cu warp_test.cu)
 list(TRANSFORM suite PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" OUTPUT_VARIABLE suite_paths)
 gpulab_add_test(layer.every-name-is-tested "${CMAKE_CURRENT_SOURCE_DIR}/every-name-is-tested"
                 "${PROJECT_SOURCE_DIR}/src/gpu" "${CMAKE_CURRENT_SOURCE_DIR}/suite.h" ${suite_paths})
@@ -19,8 +20,10 @@ foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
     endforeach()
   else()
     gpulab_add_device_test(${backend} layer "${layer}")
-    gpulab_add_test(${backend}.zero-cost "${CMAKE_CURRENT_SOURCE_DIR}/zero-cost" ${backend}
-                    "${PROJECT_BINARY_DIR}/lib/gpulab/${backend}")
+    foreach(script zero-cost matrix-instructions)
+      gpulab_add_test(${backend}.${script} "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${backend}
+                      "${PROJECT_BINARY_DIR}/lib/gpulab/${backend}")
+    endforeach()
   endif()
 
   # Each prints what its first line says. They build for every backend, whichever vendor they were written for.

@@ -1,6 +1,7 @@
 // The device side: lanes, shuffles, votes, groups and 16-bit numbers. Each test holds at 32 and at 64 lanes.
 #include <gpu/bfloat16.h>
 #include <gpu/cooperative_groups.h>
+#include <gpu/fast_math.h>
 #include <gpu/half.h>
 
 #include "suite.h"
@@ -137,4 +138,9 @@ TEST_CASE("16-bit numbers round to even, on the device and on the host") {
   CHECK(sizeof half + sizeof brain == 4);
   CHECK(gpuHalfToFloat(half) == 2052);
   CHECK(gpuBfloat16ToFloat(brain) == 260);
+}
+
+TEST_CASE("the fast power of two is close to the exact one") {
+  CHECK_EACH_THREAD(fabs(gpuFastExp2(thread / 3.0f - 20) / exp2(double(thread / 3.0f - 20)) - 1) < 4e-7, true);
+  CHECK_EACH_THREAD(gpuFastExp2(-INFINITY) == 0, true);
 }

@@ -1,4 +1,5 @@
-// mma.sync: D = A * B + C on tiles that are spread over 32 lanes. B and D have 8 columns.
+// D = A * B + C on tiles that are spread over a warp: mma.sync on 32 lanes, where B and D have 8 columns, and MFMA
+// on 64.
 #include <algorithm>
 #include <array>
 
@@ -55,6 +56,11 @@ int alignmentExponent(double value, Scalar type) {
 struct Line {
   std::array<double, maxDepth> values;
   std::array<int, maxDepth> exponents;
+
+  void set(int depth, Scalar type, double value) {
+    values[depth] = value;
+    exponents[depth] = alignmentExponent(value, type);
+  }
 };
 
 // A register holds part of 8 lines: a quad of lanes for each, with neighbours along the depth.
@@ -65,8 +71,7 @@ void gatherLines(Scalar type, void* const* registers, int lineGroups, int depthG
       Line& line = lines[index % lineGroups * 8 + lane / 4];
       for (int element = 0; element < packing; element++) {
         int depth = (index / lineGroups * 4 + lane % 4) * packing + element;
-        line.values[depth] = readElement(type, registers[index], lane, element);
-        line.exponents[depth] = alignmentExponent(line.values[depth], type);
+        line.set(depth, type, readElement(type, registers[index], lane, element));
       }
     }
   }
@@ -134,6 +139,61 @@ void multiplyTiles(void* const* operands, uint32_t variant) {
   }
 }
 
+// AMD's MFMA of 16 x 16 x 16. Lane l holds a row of A, a column of B and a column of D, all of number l % 16, and of
+// each the four elements from l / 16 * 4 on.
+void multiplyWaveTiles(void* const* operands, uint32_t variant) {
+  constexpr int size = 16, perLane = 4, lanes = 2 * laneGroup;
+  const auto product = std::bit_cast<Product>(variant);
+  const int packing = elementsPerRegister(product.left);
+  const int words = perLane / packing;
+  std::array<std::array<Line, size>, 2> factors;
+  for (int factor = 0; factor < 2; factor++) {
+    void* const* registers = operands + perLane + factor * words;
+    for (int lane = 0; lane < lanes; lane++) {
+      for (int element = 0; element < perLane; element++) {
+        factors[factor][lane % size].set(
+            lane / size * perLane + element, product.left,
+            readElement(product.left, registers[element / packing], lane, element % packing));
+      }
+    }
+  }
+  for (int element = 0; element < perLane; element++) {
+    for (int lane = 0; lane < lanes; lane++) {
+      double addend = readElement(product.sum, operands[perLane + 2 * words + element], lane, 0);
+      lanesOf<uint32_t>(operands[element])[lane] =
+          multiplyLines(product, factors[0][lane / size * perLane + element], factors[1][lane % size], size, addend);
+    }
+  }
+}
+
+MaybeOperation decodeWaveMatrix(Scalar sum, Scalar input) {
+  if ((sum != Scalar::F32 || input != Scalar::F16) && (sum != Scalar::S32 || input != Scalar::S8)) return std::nullopt;
+  Operation operation{.run = multiplyWaveTiles,
+                      .variant = std::bit_cast<uint32_t>(Product{input, input, sum, 0, 0, 0}),
+                      .results = std::vector(4, valueTypeFor(sum)),
+                      .sources = std::vector(8 / elementsPerRegister(input), ValueType::Bits32),
+                      .unit = Unit::Tensor,
+                      .flopsPerLane = 2 * 16 * 16 * 16 / (2 * laneGroup),
+                      .acrossLanes = true,
+                      .acrossGroups = true};
+  for (ValueType addend : operation.results) operation.sources.push_back(addend);
+  return operation;
+}
+
+// What ldmatrix does after its loads. Lanes 8q to 8q + 7 have the rows of an 8 x 8 matrix, which goes to result q.
+void dealRows(void* const* operands, uint32_t transposes) {
+  for (int matrix = 0; matrix < 4; matrix++) {
+    const auto element = [&](int row, int column) {
+      if (transposes != 0) std::swap(row, column);
+      return lanesOf<uint32_t>(operands[4 + column / 2])[8 * matrix + row] >> (column % 2 * 16) & 0xffff;
+    };
+    for (int lane = 0; lane < laneGroup; lane++) {
+      lanesOf<uint32_t>(operands[matrix])[lane] = element(lane / 4, lane % 4 * 2) | element(lane / 4, lane % 4 * 2 + 1)
+                                                                                        << 16;
+    }
+  }
+}
+
 struct Shape {
   std::string_view name;
   int rows;
@@ -158,6 +218,12 @@ bool canAccumulate(Scalar sum, Scalar input) {
 }  // namespace
 
 MaybeOperation decodeMatrix(OpcodeText& opcode) {
+  if (opcode.is("gpulab", 2) && opcode.take("mfma")) return decodeWaveMatrix(opcode.types[0], opcode.types[1]);
+  if (opcode.is("gpulab") && opcode.take("deal")) {
+    const std::vector words(4, ValueType::Bits32);
+    return Operation{
+        .run = dealRows, .variant = opcode.take("trans"), .results = words, .sources = words, .acrossLanes = true};
+  }
   if (!opcode.is("mma", 4) || !opcode.take("sync") || !opcode.take("aligned")) return std::nullopt;
   if (!opcode.take("row") || !opcode.take("col")) return std::nullopt;
   Scalar sum = opcode.types[0];

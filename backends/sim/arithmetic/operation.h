@@ -32,7 +32,8 @@ struct Operation {
   std::vector<ValueType> sources;
   Unit unit = Unit::None;
   int flopsPerLane = 0;
-  bool acrossLanes = false;  // A matrix instruction: all lanes of the group must run it together.
+  bool acrossLanes = false;   // A matrix instruction: all lanes of the group must run it together.
+  bool acrossGroups = false;  // One of AMD's, which takes all 64 lanes in one call.
 };
 
 // For an opcode with its modifiers, such as "add.rn.ftz.f32". Operands in braces count one by one.

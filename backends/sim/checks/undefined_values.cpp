@@ -93,6 +93,30 @@ std::uint64_t maskShadows(const Step& step, int lane) {
          (right & (step.get(step.source(0), lane) ^ invert));
 }
 
+// A matrix instruction keeps rows and columns apart, and padded tiles rely on that, so it runs on the shadows. An
+// undefined float is a NaN there, and spoils the sums that it enters. An undefined integer does so only together with
+// another, since a zero in the other factor would make it harmless.
+void propagateThroughMatrix(const Step& step, OriginId origin) {
+  const Instruction& instruction = step.instruction;
+  std::vector<std::array<LaneStorage, 4>> shadows(instruction.operands.size());
+  std::vector<std::byte*> operands;
+  for (const Operand& operand : instruction.operands) {
+    const bool hasShadow = operands.size() >= instruction.resultCount && originOf(step.frame, operand) != 0;
+    operands.push_back(hasShadow ? shadowOf(step.frame, operand) : shadows[operands.size()][0].bytes);
+  }
+  computeLanes(step, operands, step.lanes);
+  const bool multiplies = instruction.unit == Unit::Tensor;
+  for (std::size_t at = 0; at < instruction.resultCount; ++at) {
+    const std::size_t width = instruction.operands[at].wide ? 8 : 4;
+    mark(step, instruction.operands[at], step.lanes, multiplies ? origin | computedFlag : origin, [&](int lane) {
+      std::uint64_t bits = 0;
+      std::memcpy(&bits, operands[at] + lane * width, width);
+      const bool isOneHalfOfAPair = bits == 0x7fff || bits == 0x7fff0000;
+      return !multiplies || bits == 0 ? bits : isOneHalfOfAPair ? bits | bits << 1 : ~std::uint64_t{0};
+    });
+  }
+}
+
 void propagate(const Step& step) {
   const Instruction& instruction = step.instruction;
   const bool isCopy = instruction.opcode == Opcode::Copy;
@@ -105,8 +129,8 @@ void propagate(const Step& step) {
     const bool isControl = instruction.flow == BitFlow::Move && (instruction.movedSources >> at & 1) == 0;
     if (!isCopy && (instruction.flow == BitFlow::Mix || isControl)) mixed |= lanes;
   }
-  // A matrix instruction mixes rows and columns apart, and padded tiles rely on that; its results count as defined.
-  if (origin == 0 || instruction.acrossLanes) {
+  if (origin != 0 && instruction.acrossLanes) return propagateThroughMatrix(step, origin);
+  if (origin == 0) {
     for (const Operand& result : instruction.results()) markDefined(step, result, step.lanes);
     return;
   }

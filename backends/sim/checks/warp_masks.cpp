@@ -62,14 +62,15 @@ UndefinedWord undefinedByShuffle(const Step& step, int lane, int source) {
 }
 
 void checkWholeGroups(const Step& step) {
-  for (LaneMask lanes = step.lanes; lanes != 0; lanes >>= laneGroup) {
-    const auto group = static_cast<std::uint32_t>(lanes);
-    if (group == 0 || group == ~0U) continue;
+  const int width = step.instruction.acrossGroups ? maxLanes : laneGroup;
+  for (int first = 0; first < step.block.warpSize; first += width) {
+    const LaneMask group = step.lanes >> first & firstLanes(width);
+    if (group == 0 || group == firstLanes(width)) continue;
     if (Finding* finding = step.report(FindingKind::WarpMask, step.lanes)) {
       finding->message =
           fmt::format("only {} of a warp run a matrix instruction", countOf(std::popcount(group), "lane"));
       finding->help =
-          "all lanes must call mma_sync together: make the block whole warps, and branch on the warp's index only";
+          "all lanes must multiply a tile together: make the block whole warps, and branch on the warp's index only";
     }
     return;
   }

@@ -85,6 +85,7 @@ void Block::start(std::uint64_t blockIndex) {
   loops = {};
   loops.nextCheck = std::min(loops.nextCheck, device().settings.maxSteps);
   for (Warp& warp : warps) {
+    warp.asyncCopies.clear();
     warp.liveLanes = warp.allLanes;
     warp.paths.assign(1, {&enterFunction(*pass.kernel.entry, warp.allLanes), 0, warp.allLanes, PathState::Ready, 0});
     warp.recentPolls = {};

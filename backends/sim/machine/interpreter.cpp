@@ -130,6 +130,8 @@ std::uint32_t meetingPoint(const Warp& warp, const Path& path) {
     case Opcode::Load:
     case Opcode::Store:
     case Opcode::Atomic: accessMemory(step); return true;
+    case Opcode::CommitCopies: step.warp.asyncCopies.commit(step.lanes); return true;
+    case Opcode::WaitForCopies: waitForCopies(step); return true;
     case Opcode::Fence:
       forEachLane(step.lanes, [&](int lane) {
         step.block.order.fence(step.warp.firstThread + lane, instruction.modeAs<FenceScope>());
@@ -183,11 +185,13 @@ void computeLanes(const Step& step, std::span<std::byte* const> operands, LaneMa
   const Instruction& instruction = step.instruction;
   std::array<std::array<LaneStorage, 2>, maxResults> results;
   std::array<void*, maxOperands> group;
-  for (int first = 0; first < step.block.warpSize; first += laneGroup) {
-    const auto groupLanes = static_cast<std::uint32_t>(lanes >> first);
+  const int width = instruction.acrossGroups ? maxLanes : laneGroup;
+  for (int first = 0; first < step.block.warpSize; first += width) {
+    const LaneMask groupLanes = lanes >> first & firstLanes(width);
     if (groupLanes == 0) continue;
     const auto inGroup = [&](std::size_t at) { return operands[at] + first * (instruction.operands[at].wide ? 8 : 4); };
-    const std::size_t staged = groupLanes == ~0U && !instruction.overwritesSource ? 0 : instruction.resultCount;
+    const std::size_t staged =
+        groupLanes == firstLanes(width) && !instruction.overwritesSource ? 0 : instruction.resultCount;
     for (std::size_t at = 0; at < operands.size(); ++at) group[at] = at < staged ? results[at][0].bytes : inGroup(at);
     instruction.run(group.data(), instruction.variant);
     for (std::size_t at = 0; at < staged; ++at)

@@ -99,10 +99,8 @@ LaneMask accessGlobal(const Access& access) {
   return unchanged;
 }
 
-LaneMask accessShared(const Access& access) {
+void checkSharedRaces(const Access& access, LaneMask unchanged) {
   Block& block = access.step.block;
-  const LaneMask unchanged = transfer(access, access.lanes);
-  if (!block.pass.checking) return unchanged;
   if (block.sharedRaces.size() == 1) {
     checkRaces(access, block.sharedRaces[0], access.lanes, unchanged);
   } else {
@@ -110,6 +108,13 @@ LaneMask accessShared(const Access& access) {
       checkRaces(access, block.sharedRaces[page], lanes, unchanged & lanes);
     });
   }
+}
+
+LaneMask accessShared(const Access& access) {
+  const LaneMask unchanged = transfer(access, access.lanes);
+  if (!access.step.block.pass.checking) return unchanged;
+  checkSharedRaces(access, unchanged);
+  if (access.step.instruction.isAsynchronous) access.step.warp.asyncCopies.start(access);
   return unchanged;
 }
 
@@ -223,6 +228,10 @@ void accessMemory(const Step& step) {
     if (good != 0) perform({step, region, good, instruction.accessBytes(), offsets.data()});
     remaining &= ~(good | laneBit(lane));
   }
+}
+
+void waitForCopies(const Step& step) {
+  step.warp.asyncCopies.wait(step, [](const Access& store) { checkSharedRaces(store, 0); });
 }
 
 void accessFrame(const Step& step) {

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "checks/async_copies.h"
 #include "checks/load_waits.h"
 #include "checks/origins.h"
 #include "machine/lanes.h"
@@ -57,6 +58,7 @@ struct Warp {
   LaneMask liveLanes = 0;
   std::vector<Path> paths;
   std::array<PerLane<std::uint32_t>, 3> threadIndex{};
+  AsyncCopies asyncCopies;
 
   // A warp that reads the same values from the same places again and again is waiting, and lets others run.
   std::array<std::uint64_t, 4> recentPolls{};

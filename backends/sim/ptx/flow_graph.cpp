@@ -71,6 +71,7 @@ Instruction makeCompute(const Operation& operation, std::string_view opcode, std
   instruction.unit = operation.unit;
   instruction.flopsPerLane = operation.flopsPerLane;
   instruction.acrossLanes = operation.acrossLanes;
+  instruction.acrossGroups = operation.acrossGroups;
   instruction.compares = opcode.starts_with("setp");
   describeBitFlow(opcode, instruction);
   return instruction;

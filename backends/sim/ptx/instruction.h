@@ -32,6 +32,8 @@ enum class Opcode : std::uint8_t {
   Store,           // address, values
   Atomic,          // address, value, and for a compare-and-swap the new value; mode is an AtomicKind
   Fence,           // none; mode is a FenceScope
+  CommitCopies,    // none
+  WaitForCopies,   // none; `offset` is the number of groups that may stay pending
   Texture,         // handle, layer, coordinates; mode is the number of dimensions, or 0 for a fetch
   Jump,            // none
   Branch,          // predicate
@@ -134,6 +136,7 @@ struct Instruction {
   std::uint8_t movedSources = 0;  // For BitFlow::Move, a bit for each source that is data and not control.
   Unit unit = Unit::None;
   bool acrossLanes = false;
+  bool acrossGroups = false;
   bool compares = false;
   std::uint32_t flopsPerLane = 0;
 
@@ -150,6 +153,7 @@ struct Instruction {
   bool isTestOrSet = false;
   bool isSystemWide = false;
   bool isReadOnly = false;  // A load of what no store of the kernel can change.
+  bool isAsynchronous = false;
   bool plainWidth = false;  // A shuffle's segment is a width, and not PTX's packed clamp.
   std::uint32_t object = 0;
   std::int64_t offset = 0;

@@ -108,6 +108,8 @@ void Lowering::lowerUnguarded(const Modifiers& modifiers) {
   if (name == "ld" || name == "ldu") return lowerLoad(modifiers);
   if (name == "st") return lowerStore(modifiers);
   if (name == "atom" || name == "red") return lowerAtomic(modifiers);
+  if (name == "cp") return lowerAsyncCopy(modifiers);
+  if (name == "ldmatrix") return lowerMatrixLoad(modifiers);
   if (name == "tex") return lowerTexture(modifiers);
   if (name == "mov") return lowerMove(modifiers);
   if (name == "cvta" || name == "isspacep") return lowerAddressConversion(modifiers);

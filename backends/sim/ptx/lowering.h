@@ -78,6 +78,12 @@ class Lowering {
   void fenceIfReleasing(const Modifiers& modifiers);
   void emitFence(const Modifiers& modifiers);
 
+  // lower_tile_copies.cpp
+  Instruction& emitWordAccess(Opcode opcode, Space space, const ParsedOperand& address,
+                              const std::vector<Operand>& words);
+  void lowerAsyncCopy(const Modifiers& modifiers);
+  void lowerMatrixLoad(const Modifiers& modifiers);
+
   // lower_calls.cpp
   void findBuiltinArguments();
   void lowerCall();

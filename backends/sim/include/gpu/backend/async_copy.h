@@ -1,3 +1,0 @@
-#pragma once
-
-#include <gpu/plain/async_copy.h>
