@@ -1,0 +1,50 @@
+#include <harness/test.h>
+
+#include "lab.h"
+
+static void checkLayer(Array<int8_t> x, Array<int8_t> w, int m, int n, int k) {
+  auto xScales = randomVector<float>(m, between(0.001, 0.1));
+  auto wScales = randomVector<float>(n, between(0.001, 0.1));
+  auto y = outputMatrix<float>(m, n);
+  CALL(quantizedMatmul, x, xScales, w, wScales, y, m, n, k);
+  checkEqual(y, [&](int row, int column) {
+    double sum = 0;
+    for (int i = 0; i < k; ++i) sum += x[row * k + i] * w[column * k + i];
+    return afterRounding<float>(sum * xScales[row] * wScales[column], 3);
+  });
+}
+
+static void checkRandomLayer(int m, int n, int k) {
+  checkLayer(randomMatrix<int8_t>(m, k), randomMatrix<int8_t>(n, k), m, n, k);
+}
+
+TEST_CASE("multiplies matrices of whole tiles") {
+  checkRandomLayer(16, 16, 16);
+  checkRandomLayer(32, 64, 48);
+}
+
+TEST_CASE("multiplies matrices of any shape") {
+  checkRandomLayer(17, 15, 33);
+  checkRandomLayer(1, 1, 1);
+  checkRandomLayer(65, 31, 63);
+  checkRandomLayer(3, 257, 65);
+  checkRandomLayer(randomInt(1, 60), randomInt(1, 60), randomInt(1, 60));
+}
+
+// The sums climb past 2^24, where a float starts to skip whole numbers, and then fall back to where that shows.
+TEST_CASE("keeps sums exact that a float could not hold") {
+  constexpr int m = 3, n = 5, k = 3001;
+  std::vector<int8_t> weights(n * k);
+  for (int i = 0; i < n * k; ++i) weights[i] = static_cast<int8_t>(randomInt(120, 127) * (i % k < k / 2 ? 1 : -1));
+  checkLayer(randomMatrix<int8_t>(m, k, wholeNumbers(120, 127)), inputVector(weights), m, n, k);
+}
+
+// The only call that is large enough for the limits in lab.toml, which are worked out for this size.
+TEST_CASE("does most of the work on tensor cores") { checkRandomLayer(150, 131, 139); }
+
+BENCHMARK("2048 x 2048 x 2048") {
+  constexpr int side = 2048;
+  constexpr Work work{.bytes = (2.0 + sizeof(float)) * side * side, .flops = 2.0 * side * side * side};
+  measure(
+      work, [] { checkRandomLayer(side, side, side); }, /*samples=*/512);
+}
