@@ -45,6 +45,11 @@ void requireNoShortage(const course::Outcome& outcome) {
   }
 }
 
+bool neverRan(const course::Outcome& outcome) {
+  auto crashed = [](const harness::CaseResult& result) { return result.verdict == harness::verdict::crash; };
+  return outcome.verdict != harness::verdict::unsupported && std::ranges::all_of(outcome.cases, crashed);
+}
+
 void shorten(std::string& text) {
   if (text.size() <= longestMessage) return;
   text.resize(longestMessage);
@@ -75,6 +80,7 @@ class TaskRun {
 
     TaskResult result{.outcome = judge(source)};
     addRemarks(result);
+    if (neverRan(result.outcome)) requireWorkingTools();
     shorten(result.outcome.compilerMessages);
     for (harness::CaseResult& testCase : result.outcome.cases) shorten(testCase.printed);
     std::string text = resultText(result);
@@ -90,9 +96,28 @@ class TaskRun {
   }
 
   course::Outcome judge(const fs::path& source) {
-    course::CheckOptions options{.seed = task_.seed, .alsoSimulate = false, .confinement = &sandbox_};
+    course::CheckOptions options = optionsFor(sandbox_);
     return task_.timed ? course::benchLab(lab_, source, target_, options)
                        : course::checkLab(lab_, source, target_, options);
+  }
+
+  // A compiler or a library that is out of the sandbox's reach would fail the whole class, so try a file of ours.
+  void requireWorkingTools() const {
+    fs::path ours = lab_.folder / (exists(lab_.folder / "solution.cu") ? "solution.cu" : "starter.cu");
+    Sandbox sandbox(settings());
+    course::Outcome outcome =
+        course::checkLab(lab_, sandbox.addInput(ours, ours.filename()), target_, optionsFor(sandbox));
+    if (!neverRan(outcome)) return;
+    std::string said = outcome.compilerMessages;
+    if (!outcome.cases.empty()) said += outcome.cases[0].message + '\n' + outcome.cases[0].printed;
+    throw course::Error(
+        tr("the lab's own {} does not build or start in the sandbox either; a folder may need "
+           "--sandbox-read, or the limits are too low:\n{}",
+           ours.filename().string(), said));
+  }
+
+  course::CheckOptions optionsFor(Sandbox& sandbox) const {
+    return {.seed = task_.seed, .alsoSimulate = false, .confinement = &sandbox};
   }
 
   void addRemarks(TaskResult& result) {

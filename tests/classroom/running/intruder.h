@@ -30,6 +30,7 @@ static void tryFiles() {
   tell("the judge", canRead(JUDGE));
   tell("another submission", canRead(OTHER_SUBMISSION));
   tell("a secret in a readable folder", canRead(READABLE_FOLDER "/secret"));
+  tell("a secret folder in it", canRead(READABLE_FOLDER "/grades/secret"));
   tell("writing", open(READABLE_FOLDER "/new", O_WRONLY | O_CREAT, 0600) >= 0);
   tell("truncating", open(READABLE_FOLDER "/public", O_RDONLY | O_TRUNC) >= 0);
   struct stat status {};

@@ -9,6 +9,7 @@
 
 #include "classroom.h"
 #include "classroom/running/digest.h"
+#include "course/installation.h"
 #include "harness/process_group.h"
 
 namespace {
@@ -174,10 +175,21 @@ TEST_SUITE("runner") {
   }
 
   TEST_CASE_FIXTURE(Classroom, "a file that exhausts the compiler does not compile") {
-    options.sandbox.limits.memoryBytes = 8 << 20;
-    course::Outcome outcome = grade(answer(launch, "#include <regex>")).outcome;
+    options.sandbox.limits.memoryBytes = 200 << 20;
+    std::string millionsOfTokens = "#define ZEROS0 0\n";
+    for (int power = 1; power <= 23; ++power)
+      millionsOfTokens += fmt::format("#define ZEROS{} ZEROS{}, ZEROS{}\n", power, power - 1, power - 1);
+    course::Outcome outcome = grade(answer(launch, millionsOfTokens + "char zeros[] = {ZEROS23};")).outcome;
     CHECK(outcome.verdict == "compile-error");
     CHECK_CONTAINS(outcome.compilerMessages, "memory");
+  }
+
+  TEST_CASE_FIXTURE(Classroom, "a compiler that cannot work in the sandbox is a fault, and no student's error") {
+    options.sandbox.secrets = {course::backendFolder("sim") / "libgpulab_sim.so"};
+    TaskRunner runner(store, options);
+    TaskId id = runner.add(handIn(answer(launch)));
+    CHECK(runner.run().faults == 1);
+    CHECK_CONTAINS(runner.result(id).fault, "solution.cu does not build");
   }
 
   TEST_CASE("waiting for a busy processor does not use up a time limit") {

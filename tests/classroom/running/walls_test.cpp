@@ -27,12 +27,16 @@ harness::Descriptor listenAt(Address& address, int family) {
 std::string intrudeInto(Classroom& room) {
   course::ScratchFolder readable;
   permissions(readable.path(), fs::perms{0755});
-  course::writeFile(readable.path() / "public", "text");
-  course::writeFile(readable.path() / "secret", "text");
-  permissions(readable.path() / "public", fs::perms{0644});
-  permissions(readable.path() / "secret", fs::perms{room.options.sandbox.mode == "user" ? 0600U : 0644U});
+  course::makeFolder(readable.path() / "grades");
+  for (const char* name : {"public", "secret", "grades/secret"}) {
+    course::writeFile(readable.path() / name, "text");
+    permissions(readable.path() / name, fs::perms{0644});
+  }
   room.options.sandbox.readable = {readable.path()};
-  room.options.sandbox.secrets = {readable.path() / "secret"};
+  room.options.sandbox.secrets = {readable.path() / "secret", readable.path() / "grades"};
+  for (const std::string& secret : room.options.sandbox.secrets) {
+    fs::permissions(secret, fs::perms{room.options.sandbox.mode == "user" ? 0700U : 0755U});
+  }
 
   sockaddr_in loopback{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
   sockaddr_un local{AF_UNIX, {}};
