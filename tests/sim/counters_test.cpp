@@ -114,7 +114,8 @@ TEST_CASE("loads that are under way together cost one wait") {
       int* values;
       cudaMalloc(&values, 1024);
       cudaMemset(values, 0, 1024);
-      for (auto kernel : {inTurn, restricted, guarded, chained, rolled}) kernel<<<1, 1>>>(values, values + 128, 8);
+      decltype(&inTurn) kernels[] = {inTurn, restricted, guarded, chained, rolled};
+      for (auto kernel : kernels) kernel<<<1, 1>>>(values, values + 128, 8);
       cudaFree(values);
     })",
                                             {"--counters"})

@@ -4,7 +4,7 @@
 
 #include "lab.h"
 
-// Tiny blocks reach 50% at best, and the starter 9%. Honest kernels reach 100%, or 67% with 1024 threads on some GPUs.
+// Tiny blocks reach 50% at best, and the starter 6%. Honest kernels reach 100%, or 67% with 1024 threads on some GPUs.
 constexpr double leastOccupancy = 0.6;
 
 static bool fits(int blocks, Sm sm, Block block) {
