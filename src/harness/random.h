@@ -36,10 +36,14 @@ struct Recipe {
   Distribution distribution;
   std::uint64_t seed;
 
+  // Which of the distribution's values an element has.
+  constexpr std::int64_t choiceAt(std::uint64_t index) const {
+    return static_cast<std::int64_t>((randomBits(seed, index) >> 32) * distribution.count >> 32);
+  }
+
   // The product is exact in double, so host and device agree whether or not they fuse the multiply and the add.
   constexpr double at(std::uint64_t index) const {
-    auto choice = static_cast<std::int64_t>((randomBits(seed, index) >> 32) * distribution.count >> 32);
-    return distribution.low + static_cast<double>(distribution.step) * static_cast<double>(choice);
+    return distribution.low + static_cast<double>(distribution.step) * static_cast<double>(choiceAt(index));
   }
 };
 

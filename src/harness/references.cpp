@@ -16,7 +16,13 @@ void visitElements(const Array<T>& array, std::size_t first, std::size_t end, Vi
     return;
   }
   const Recipe recipe = *array.data.recipe;  // A copy can stay in registers.
-  for (std::size_t i = first; i < end; ++i) visit(static_cast<T>(recipe.at(i)));
+  auto low = static_cast<std::int64_t>(recipe.distribution.low);
+  if (recipe.distribution.step == 1 && static_cast<double>(low) == recipe.distribution.low) {
+    // Whole numbers need not go through double, which is slower.
+    for (std::size_t i = first; i < end; ++i) visit(static_cast<T>(low + recipe.choiceAt(i)));
+  } else {
+    for (std::size_t i = first; i < end; ++i) visit(static_cast<T>(recipe.at(i)));
+  }
 }
 
 // Cuts `count` items into a share for each core, and gives work(first, end) of each, in order.

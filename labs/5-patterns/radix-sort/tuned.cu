@@ -14,7 +14,7 @@ constexpr int passes = 32 / digitBits;
 // Where a block works on digits and not on keys, each thread looks after one. A long tile has long runs of each digit,
 // which fill whole sectors when they are written.
 constexpr int blockSize = radix;
-constexpr int keysPerThread = 32;
+constexpr int keysPerThread = 36;
 constexpr int tileSize = blockSize * keysPerThread;
 constexpr int mostWarps = blockSize / gpuMinWarpSize;
 constexpr int blocksPerMultiprocessor = 4;

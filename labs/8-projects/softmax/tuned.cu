@@ -1,4 +1,5 @@
 // A row that fits in a block's registers is read once and written once, just as a copy would.
+#include <gpu/cache.h>
 #include <gpu/gpu.h>
 #include <math.h>
 
@@ -21,24 +22,29 @@ __device__ float warpReduce(float value) {
   return value;
 }
 
-// Every thread gets the result over the whole block. Each Combine has its own array, so one barrier is enough.
+// Every thread gets the result over its row, which has either one warp or the whole block. Each Combine has its own
+// array, so one barrier is enough.
 template <typename Combine>
-__device__ float blockReduce(float value) {
+__device__ float rowReduce(float value) {
   __shared__ float warpResults[largestBlock / gpuMinWarpSize];
   value = warpReduce<Combine>(value);
+  int warps = blockDim.x / gpuWarpSize();
+  if (warps == 1) return value;
+
   if (gpuLaneId() == 0) warpResults[threadIdx.x / gpuWarpSize()] = value;
   __syncthreads();
-  int warps = blockDim.x / gpuWarpSize();
   return warpReduce<Combine>(gpuLaneId() < warps ? warpResults[gpuLaneId()] : Combine::ofNothing);
 }
 
-// Each block does one row, of at most blockDim.x * valuesPerThread columns. Single floats, unlike float4s, suit rows
-// that start anywhere, and are as fast when so many are under way at once.
+// blockDim.x threads hold each row. Single floats, unlike float4s, suit rows that start anywhere, and are as fast when
+// so many are under way at once.
 template <int valuesPerThread>
 __global__ void __launch_bounds__(largestBlock)
-    heldRowKernel(const float* __restrict__ in, float* __restrict__ out, int columns) {
-  in += size_t(blockIdx.x) * columns;
-  out += size_t(blockIdx.x) * columns;
+    heldRowKernel(const float* __restrict__ in, float* __restrict__ out, int rows, int columns, int rowsAhead) {
+  int row = blockIdx.x * blockDim.y + threadIdx.y;
+  if (row >= rows) return;
+  in += size_t(row) * columns;
+  out += size_t(row) * columns;
 
   float values[valuesPerThread];
 #pragma unroll
@@ -47,10 +53,16 @@ __global__ void __launch_bounds__(largestBlock)
     values[i] = column < columns ? in[column] : -INFINITY;  // Its exponential is 0.
   }
 
+  // Start a later row on its way to the L2 cache, so that the memory has work to do during the reductions.
+  constexpr int floatsPerLine = 32;
+  static_assert(valuesPerThread <= floatsPerLine, "a line for each thread must cover the row");
+  int lineStart = threadIdx.x * floatsPerLine;
+  if (rowsAhead < rows - row && lineStart < columns) gpuPrefetch(&in[size_t(rowsAhead) * columns + lineStart]);
+
   float largest = -INFINITY;
 #pragma unroll
   for (float value : values) largest = fmaxf(largest, value);
-  largest = blockReduce<Largest>(largest);
+  largest = rowReduce<Largest>(largest);
 
   float sum = 0;
 #pragma unroll
@@ -58,7 +70,7 @@ __global__ void __launch_bounds__(largestBlock)
     value = expf(value - largest);
     sum += value;
   }
-  float scale = 1 / blockReduce<Sum>(sum);  // One division, and then multiplications.
+  float scale = 1 / rowReduce<Sum>(sum);  // One division, and then multiplications.
 
 #pragma unroll
   for (int i = 0; i < valuesPerThread; ++i) {
@@ -80,8 +92,8 @@ __global__ void __launch_bounds__(largestBlock)
     ownSum = ownSum * expf(ownLargest - larger) + expf(value - larger);
     ownLargest = larger;
   }
-  float largest = blockReduce<Largest>(ownLargest);
-  float scale = 1 / blockReduce<Sum>(ownSum * expf(ownLargest - largest));
+  float largest = rowReduce<Largest>(ownLargest);
+  float scale = 1 / rowReduce<Sum>(ownSum * expf(ownLargest - largest));
 
 #pragma unroll 8
   for (int column = threadIdx.x; column < columns; column += largestBlock) {
@@ -89,13 +101,24 @@ __global__ void __launch_bounds__(largestBlock)
   }
 }
 
-// Launches the fewest whole warps that hold a row, unless a block cannot.
+static int deviceAttribute(gpuDeviceAttr attribute) {
+  int device = 0, value = 0;
+  GPU_CHECK(gpuGetDevice(&device));
+  GPU_CHECK(gpuDeviceGetAttribute(&value, attribute, device));
+  return value;
+}
+
+// Gives each row the fewest warps that hold it. Returns false if a block cannot.
 template <int valuesPerThread>
 static bool launchHeldRows(const float* in, float* out, int rows, int columns) {
+  static const int lanes = deviceAttribute(gpuDevAttrWarpSize), cacheBytes = deviceAttribute(gpuDevAttrL2CacheSize);
   if (columns > largestBlock * valuesPerThread) return false;
-  constexpr int valuesPerWarp = gpuMaxWarpSize * valuesPerThread;
-  int blockSize = (columns + valuesPerWarp - 1) / valuesPerWarp * gpuMaxWarpSize;
-  heldRowKernel<valuesPerThread><<<rows, blockSize>>>(in, out, columns);
+  int warpsPerRow = (columns - 1) / (lanes * valuesPerThread) + 1;
+  int rowsPerBlock = warpsPerRow == 1 ? 4 : 1;  // Blocks of one warp would end faster than the GPU can start them.
+  int rowsAhead = cacheBytes / 16 / (columns * sizeof(float));  // Near enough to be still there when its turn comes.
+
+  dim3 block(warpsPerRow * lanes, rowsPerBlock);
+  heldRowKernel<valuesPerThread><<<(rows - 1) / rowsPerBlock + 1, block>>>(in, out, rows, columns, rowsAhead);
   return true;
 }
 
