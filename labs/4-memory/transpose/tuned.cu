@@ -1,4 +1,5 @@
 // A transpose only moves bytes, so the aim is to keep the memory system as busy as a plain copy does.
+#include <gpu/cache.h>
 #include <gpu/gpu.h>
 
 #include "lab.h"
@@ -10,6 +11,16 @@ constexpr int tileSize = 64;
 constexpr int blockRows = 8;
 constexpr int blockSize = tileSize * blockRows;
 constexpr int elementsPerThread = tileSize / blockRows;
+
+// Starts the tile of a block that runs a little later on its way to the L2 cache, a line of 32 floats for each thread.
+__device__ void prefetchLaterTile(const float* in, int rows, int columns) {
+  constexpr int blocksAhead = 128, floatsPerLine = 32;
+  if (threadIdx.y >= tileSize / floatsPerLine) return;
+  unsigned later = blockIdx.y * gridDim.x + blockIdx.x + blocksAhead;
+  int row = later % gridDim.x * tileSize + threadIdx.x;
+  int column = later / gridDim.x * tileSize + threadIdx.y * floatsPerLine;
+  if (row < rows && column < columns) gpuPrefetch(&in[size_t(row) * columns + column]);
+}
 
 // in is rows x columns; out is columns x rows. Each block transposes one tile.
 __global__ void __launch_bounds__(blockSize)
@@ -27,6 +38,7 @@ __global__ void __launch_bounds__(blockSize)
     int row = firstRow + threadIdx.y + i * blockRows;
     values[i] = row < rows && firstColumn + x < columns ? in[size_t(row) * columns + firstColumn + x] : 0;
   }
+  prefetchLaterTile(in, rows, columns);
 #pragma unroll
   for (int i = 0; i < elementsPerThread; ++i) tile[threadIdx.y + i * blockRows][x] = values[i];
   __syncthreads();

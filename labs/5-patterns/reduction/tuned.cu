@@ -3,11 +3,11 @@
 
 #include "lab.h"
 
-constexpr int blockSize = 512;
+constexpr int blockSize = 1024;
 
 // Each thread reads this many float4s, 16 bytes a load, and issues them all before it needs the first. The shuffles,
 // the barrier and the atomic are then paid once for thousands of values.
-constexpr int loadsPerThread = 4;
+constexpr int loadsPerThread = 6;
 constexpr int quadsPerBlock = blockSize * loadsPerThread;
 
 // Lane 0 gets the sum over its warp.

@@ -40,7 +40,8 @@ TEST_CASE("normalises short rows") {
 }
 
 TEST_CASE("normalises rows that are longer than a block") {
-  for (auto [rows, columns] : shapes({{3, 257}, {67, 1025}, {5, 4096}, {4, 20'011}})) checkSoftmax(rows, columns);
+  for (auto [rows, columns] : shapes({{3, 257}, {67, 1025}, {5, 4096}, {3, 9001}, {4, 20'011}}))
+    checkSoftmax(rows, columns);
 }
 
 TEST_CASE("neither overflows nor divides by zero") {

@@ -46,11 +46,14 @@ __global__ void __launch_bounds__(largestBlock)
   in += size_t(row) * columns;
   out += size_t(row) * columns;
 
+  // Each warp takes one stretch of the row. A thread's addresses then differ by constants, and cost no arithmetic.
+  int lanes = gpuWarpSize();
+  int first = threadIdx.x / lanes * lanes * valuesPerThread + threadIdx.x % lanes;
+  int columnsLeft = columns - first;
   float values[valuesPerThread];
 #pragma unroll
   for (int i = 0; i < valuesPerThread; ++i) {
-    int column = i * blockDim.x + threadIdx.x;
-    values[i] = column < columns ? in[column] : -INFINITY;  // Its exponential is 0.
+    values[i] = i * lanes < columnsLeft ? (in + first)[i * lanes] : -INFINITY;  // Its exponential is 0.
   }
 
   // Start a later row on its way to the L2 cache, so that the memory has work to do during the reductions.
@@ -67,15 +70,14 @@ __global__ void __launch_bounds__(largestBlock)
   float sum = 0;
 #pragma unroll
   for (float& value : values) {
-    value = expf(value - largest);
+    value = __expf(value - largest);  // Its error grows only where the result is tiny.
     sum += value;
   }
   float scale = 1 / rowReduce<Sum>(sum);  // One division, and then multiplications.
 
 #pragma unroll
   for (int i = 0; i < valuesPerThread; ++i) {
-    int column = i * blockDim.x + threadIdx.x;
-    if (column < columns) out[column] = values[i] * scale;
+    if (i * lanes < columnsLeft) (out + first)[i * lanes] = values[i] * scale;
   }
 }
 
@@ -108,22 +110,26 @@ static int deviceAttribute(gpuDeviceAttr attribute) {
   return value;
 }
 
-// Gives each row the fewest warps that hold it. Returns false if a block cannot.
+// Gives each row the fewest warps that hold it.
 template <int valuesPerThread>
-static bool launchHeldRows(const float* in, float* out, int rows, int columns) {
+static void launchHeldRows(const float* in, float* out, int rows, int columns) {
   static const int lanes = deviceAttribute(gpuDevAttrWarpSize), cacheBytes = deviceAttribute(gpuDevAttrL2CacheSize);
-  if (columns > largestBlock * valuesPerThread) return false;
   int warpsPerRow = (columns - 1) / (lanes * valuesPerThread) + 1;
-  int rowsPerBlock = warpsPerRow == 1 ? 4 : 1;  // Blocks of one warp would end faster than the GPU can start them.
+  int rowsPerBlock = warpsPerRow == 1 ? 8 : 1;  // Blocks of one warp would end faster than the GPU can start them.
   int rowsAhead = cacheBytes / 16 / (columns * sizeof(float));  // Near enough to be still there when its turn comes.
 
   dim3 block(warpsPerRow * lanes, rowsPerBlock);
   heldRowKernel<valuesPerThread><<<(rows - 1) / rowsPerBlock + 1, block>>>(in, out, rows, columns, rowsAhead);
-  return true;
 }
 
 void softmax(const float* in, float* out, int rows, int columns) {
-  if (!launchHeldRows<8>(in, out, rows, columns) && !launchHeldRows<32>(in, out, rows, columns)) {
+  if (columns <= gpuMinWarpSize * 4) {
+    launchHeldRows<4>(in, out, rows, columns);
+  } else if (columns <= largestBlock * 16) {
+    launchHeldRows<16>(in, out, rows, columns);
+  } else if (columns <= largestBlock * 32) {
+    launchHeldRows<32>(in, out, rows, columns);
+  } else {
     longRowKernel<<<rows, largestBlock>>>(in, out, columns);
   }
   GPU_CHECK(gpuGetLastError());
