@@ -2,6 +2,7 @@
 // of a warp, a few elements in each lane. The whole warp must call each function, with the same arguments.
 #pragma once
 
+#include <gpu/compute_here.h>
 #include <gpu/half.h>
 #include <gpu/tile_layout.h>
 // The backend's primitives need the layout first.
@@ -108,7 +109,7 @@ __device__ __forceinline__ gpuTileA<gpuHalf> gpuRoundToTileA(const gpuTileSum<fl
 #pragma unroll
     for (int pair = 0; pair < gpuTileColumnsPerLane / 2; ++pair) {
       gpuHalf2 rounded = __floats2half2_rn(tile.values[i][2 * pair], tile.values[i][2 * pair + 1]);
-      a.lines[i][pair] = gpu::plain::bitsOf<unsigned>(rounded);
+      a.lines[i][pair] = i < gpuTileRowsPerLane() ? gpuComputeHere(gpu::plain::bitsOf<unsigned>(rounded)) : 0;
     }
   }
   return a;

@@ -1,5 +1,6 @@
 // The device side: lanes, shuffles, votes, groups and 16-bit numbers. Each test holds at 32 and at 64 lanes.
 #include <gpu/bfloat16.h>
+#include <gpu/compute_here.h>
 #include <gpu/cooperative_groups.h>
 #include <gpu/fast_math.h>
 #include <gpu/half.h>
@@ -143,4 +144,8 @@ TEST_CASE("16-bit numbers round to even, on the device and on the host") {
 TEST_CASE("the fast power of two is close to the exact one") {
   CHECK_EACH_THREAD(fabs(gpuFastExp2(thread / 3.0f - 20) / exp2(double(thread / 3.0f - 20)) - 1) < 4e-7, true);
   CHECK_EACH_THREAD(gpuFastExp2(-INFINITY) == 0, true);
+}
+
+TEST_CASE("a hint to the compiler changes no value") {
+  CHECK_EACH_THREAD(gpuComputeHere(3 * thread) + gpuComputeHere(2.0f * thread), 5 * thread);
 }

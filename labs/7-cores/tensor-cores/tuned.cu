@@ -1,6 +1,7 @@
 // Tensor cores multiply faster than anything can feed them, so all of this is about moving tiles: as few as possible,
 // in as few instructions as possible, and early enough that nothing waits.
 #include <gpu/async_copy.h>
+#include <gpu/compute_here.h>
 #include <gpu/gpu.h>
 #include <gpu/matrix_tile.h>
 
@@ -33,7 +34,8 @@ struct Panel {
 
   // Asynchronous copies need no registers, and fill in the zeros beyond the edges.
   __device__ __forceinline__ void startCopy(const Matrix& from, int firstRow, int firstColumn, int threads) {
-    int row = threadIdx.x / (columns / chunk), column = threadIdx.x % (columns / chunk) * chunk;
+    int row = gpuComputeHere(threadIdx.x / (columns / chunk));  // Its addresses are not worth a register each.
+    int column = threadIdx.x % (columns / chunk) * chunk;
     const gpuHalf* own = from.elements + (size_t(firstRow + row) * from.stride + (firstColumn + column));
     int rowsLeft = firstColumn + column < from.columns ? from.rows - firstRow - row : 0;
 #pragma unroll

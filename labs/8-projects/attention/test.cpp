@@ -71,12 +71,12 @@ TEST_CASE("attends over any number of tokens") {
 }
 
 TEST_CASE("copes with scores in the hundreds") {
-  checkAttention(1, 97, between(-12, 12), between(-12, 12));
+  checkAttention(1, 137, between(-12, 12), between(-12, 12));
   checkAttention(1, 33, between(3, 5), between(-5, -3));
 }
 
 // Long enough for the scores to dwarf the output; see lab.toml.
-TEST_CASE("attends over a long sequence") { checkAttention(1, 321); }
+TEST_CASE("attends over a long sequence") { checkAttention(1, 449); }
 
 static void measureAttention(int heads, int tokens) {
   double elements = 1.0 * heads * tokens * headSize;

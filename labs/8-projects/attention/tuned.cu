@@ -1,5 +1,6 @@
 // With the scores in registers, memory is no longer the limit: every instruction that is not a tile product is.
 #include <gpu/async_copy.h>
+#include <gpu/compute_here.h>
 #include <gpu/fast_math.h>
 #include <gpu/gpu.h>
 #include <gpu/matrix_tile.h>
@@ -66,51 +67,69 @@ __device__ __forceinline__ void forEachQuery(Visit visit) {
 // A warp's queries on their way past the keys, all in registers.
 struct Attender {
   gpuTileA<gpuHalf> queries[queryTiles][headTiles];
-  gpuTileA<gpuHalf> weights[queryTiles][keyTiles];  // Of this step: 2^(score * scale - shift).
+  gpuTileSum<float> scores[queryTiles];             // Of one tile of keys.
+  gpuTileA<gpuHalf> weights[queryTiles][keyTiles];  // Of one step: 2^(score * scale - shift).
   gpuTileSum<float> sums[queryTiles][headTiles];
   PerQuery shift;
   PerQuery total = {}, added;  // Of this lane's weights alone. The lanes of a row add theirs up once, at the end.
 
-  // Calls visit(x, scores) for each tile of keys. A key beyond the last gets no weight.
-  template <typename Visit>
-  __device__ __forceinline__ void forEachTileOfScores(KeyPanel& keys, int keysLeft, Visit visit) {
+  // A key beyond the last gets no weight.
+  __device__ __forceinline__ void score(KeyPanel& keys, int tile, int keysLeft) {
 #pragma unroll
-    for (int x = 0; x < keyTiles; ++x) {
-      gpuTileSum<float> scores[queryTiles];
+    for (gpuTileSum<float>& sum : scores) sum = {};
 #pragma unroll
-      for (int depth = 0; depth < headTiles; ++depth) {
-        gpuTileB<gpuHalf> key;
-        gpuLoadSharedTileTransposed(key, keys.tile(x, depth));
+    for (int depth = 0; depth < headTiles; ++depth) {
+      gpuTileB<gpuHalf> key;
+      gpuLoadSharedTileTransposed(key, keys.tile(tile, depth));
 #pragma unroll
-        for (int y = 0; y < queryTiles; ++y) gpuMultiplyTiles(scores[y], queries[y][depth], key);
+      for (int y = 0; y < queryTiles; ++y) gpuMultiplyTiles(scores[y], queries[y][depth], key);
+    }
+    if (keysLeft >= keysPerStep) return;
+    forEachQuery([&](int y, int i) {
+#pragma unroll
+      for (int j = 0; j < gpuTileColumnsPerLane; ++j) {
+        if (tile * gpuTileSize + gpuTileColumn(j) >= keysLeft) scores[y].values[i][j] = -INFINITY;
       }
-      if (keysLeft < keysPerStep) {
-        forEachQuery([&](int y, int i) {
+    });
+  }
+
+  __device__ __forceinline__ void weigh(int tile) {
+    forEachQuery([&](int y, int i) {
 #pragma unroll
-          for (int j = 0; j < gpuTileColumnsPerLane; ++j) {
-            if (x * gpuTileSize + gpuTileColumn(j) >= keysLeft) scores[y].values[i][j] = -INFINITY;
-          }
-        });
+      for (int j = 0; j < gpuTileColumnsPerLane; ++j) {
+        float& own = scores[y].values[i][j];
+        own = gpuFastExp2(own * scale - shift.of[y][i]);
+        added.of[y][i] = tile + j == 0 ? own : added.of[y][i] + own;
       }
-      visit(x, scores);
+      added.of[y][i] = gpuComputeHere(added.of[y][i]);  // Put off, the additions would keep every weight in a register.
+    });
+#pragma unroll
+    for (int y = 0; y < queryTiles; ++y) weights[y][tile] = gpuRoundToTileA(scores[y]);
+  }
+
+  __device__ __forceinline__ void addValues(KeyPanel& values, int tile) {
+#pragma unroll
+    for (int x = 0; x < headTiles; ++x) {
+      gpuTileB<gpuHalf> value;
+      gpuLoadSharedTile(value, values.tile(tile, x));
+#pragma unroll
+      for (int y = 0; y < queryTiles; ++y) gpuMultiplyTiles(sums[y][x], weights[y][tile], value);
     }
   }
 
-  // The shift need not be the largest score, only near enough that no weight overflows a half. So the old one is kept,
-  // and no maximum is looked for, until that fails. Returns whether it has held.
-  __device__ __forceinline__ bool weigh(KeyPanel& keys, int keysLeft) {
-    forEachTileOfScores(keys, keysLeft, [&](int x, gpuTileSum<float>(&scores)[queryTiles]) {
-      forEachQuery([&](int y, int i) {
+  // The usual step, for a full panel of keys. The values lag one step behind, so that the tensor cores have work during
+  // the powers of two.
+  //
+  // The shift need not be the largest score, only so near that no weight overflows a half. So the old one is kept, and
+  // no maximum is looked for. Returns whether that has held.
+  __device__ __forceinline__ bool addValuesAndWeigh(KeyPanel& values, KeyPanel& keys) {
 #pragma unroll
-        for (int j = 0; j < gpuTileColumnsPerLane; ++j) {
-          float& own = scores[y].values[i][j];
-          own = gpuFastExp2(own * scale - shift.of[y][i]);
-          added.of[y][i] = x + j == 0 ? own : added.of[y][i] + own;
-        }
-      });
-#pragma unroll
-      for (int y = 0; y < queryTiles; ++y) weights[y][x] = gpuRoundToTileA(scores[y]);
-    });
+    for (int tile = 0; tile < keyTiles; ++tile) {
+      score(keys, tile, keysPerStep);
+      gpuSyncWarp();  // Keeps the compiler from moving all the products ahead of all the powers.
+      addValues(values, tile);
+      weigh(tile);
+    }
     constexpr float largestHalf = 65504;
     bool fits = true;
     forEachQuery([&](int y, int i) { fits &= added.of[y][i] <= largestHalf; });
@@ -118,14 +137,16 @@ struct Attender {
   }
 
   // The online softmax: the shift rises to the largest score, and what was added before shrinks to match.
-  __device__ __forceinline__ void raiseShift(KeyPanel& keys, int keysLeft) {
+  __device__ __forceinline__ void raiseShiftAndWeigh(KeyPanel& keys, int keysLeft) {
     PerQuery raised = shift;
-    forEachTileOfScores(keys, keysLeft, [&](int, gpuTileSum<float>(&scores)[queryTiles]) {
+#pragma unroll 1
+    for (int tile = 0; tile < keyTiles; ++tile) {
+      score(keys, tile, keysLeft);
       forEachQuery([&](int y, int i) {
 #pragma unroll
-        for (float score : scores[y].values[i]) raised.of[y][i] = fmaxf(raised.of[y][i], score * scale);
+        for (float own : scores[y].values[i]) raised.of[y][i] = fmaxf(raised.of[y][i], own * scale);
       });
-    });
+    }
     forEachQuery([&](int y, int i) {
       float largest = gpuMaxAlongTileRow(raised.of[y][i]);
       float shrink = gpuFastExp2(shift.of[y][i] - largest);
@@ -136,17 +157,10 @@ struct Attender {
         sums[y][column / gpuTileColumnsPerLane].values[i][column % gpuTileColumnsPerLane] *= shrink;
       }
     });
-  }
-
-  __device__ __forceinline__ void addValues(KeyPanel& values) {
-    forEachQuery([&](int y, int i) { total.of[y][i] += added.of[y][i]; });
 #pragma unroll
-    for (int tile = 0; tile < keyTiles * headTiles; ++tile) {
-      int depth = tile / headTiles, x = tile % headTiles;
-      gpuTileB<gpuHalf> value;
-      gpuLoadSharedTile(value, values.tile(depth, x));
-#pragma unroll
-      for (int y = 0; y < queryTiles; ++y) gpuMultiplyTiles(sums[y][x], weights[y][depth], value);
+    for (int tile = 0; tile < keyTiles; ++tile) {
+      score(keys, tile, keysLeft);
+      weigh(tile);
     }
   }
 
@@ -175,13 +189,9 @@ __global__ void __launch_bounds__(mostThreads)
   __shared__ __align__(128) Panel<queriesPerBlock> queries;
   size_t head = size_t(blockIdx.y) * tokens * headSize;
   int firstQuery = blockIdx.x * queriesPerBlock, warp = threadIdx.x / gpuWarpSize();
-  auto startCopies = [&](unsigned step) {
-    keys[step % 2].startCopy(k + head, step * keysPerStep, tokens);
-    values[step % 2].startCopy(v + head, step * keysPerStep, tokens);
-    gpuCommitCopies();
-  };
   queries.startCopy(q + head, firstQuery, tokens);
-  startCopies(0);
+  keys[0].startCopy(k + head, 0, tokens);
+  gpuCommitCopies();
   gpuWaitForCopies();
   __syncthreads();
 
@@ -193,18 +203,22 @@ __global__ void __launch_bounds__(mostThreads)
     gpuLoadSharedTile(own.queries[y][x], queries.tile(warp * queryTiles + y, x));
   }
 
-  for (int step = 0; step * keysPerStep < tokens; ++step) {
-    startCopies(step + 1);
-    // The usual step is compiled apart, with no test for the last key.
-    int keysLeft = tokens - step * keysPerStep;
-    if (step == 0 || keysLeft < keysPerStep || !own.weigh(keys[step & 1], keysPerStep)) {
-      own.raiseShift(keys[step & 1], keysLeft);
-      own.weigh(keys[step & 1], keysLeft);
-    }
-    own.addValues(values[step & 1]);
+  // A step fetches the next keys, weighs its own, and adds the values of the step before.
+  int now = 0;
+  for (int firstKey = 0; firstKey < tokens; firstKey += keysPerStep, now ^= 1) {
+    keys[now ^ 1].startCopy(k + head, firstKey + keysPerStep, tokens);
+    values[now].startCopy(v + head, firstKey, tokens);
+    gpuCommitCopies();
+
+    int keysLeft = tokens - firstKey;
+    bool shiftHeld = firstKey > 0 && own.addValuesAndWeigh(values[now ^ 1], keys[now]);
+    if (!shiftHeld || keysLeft < keysPerStep) own.raiseShiftAndWeigh(keys[now], keysLeft);
+    forEachQuery([&](int y, int i) { own.total.of[y][i] += own.added.of[y][i]; });
     gpuWaitForCopies();
     __syncthreads();
   }
+#pragma unroll
+  for (int tile = 0; tile < keyTiles; ++tile) own.addValues(values[now ^ 1], tile);
   own.store(out + head, firstQuery + warp * queriesPerWarp, tokens);
 }
 

@@ -1,6 +1,8 @@
 // The matrix tile with ordinary loads, shuffles and arithmetic, for whatever a device has no instruction for.
 #pragma once
 
+#include <gpu/compute_here.h>
+
 namespace gpu::plain {
 
 template <typename To, typename From>
@@ -27,7 +29,7 @@ __device__ __forceinline__ void gatherLines(detail::TileLines<Element>& lines, c
         const Element* element = address(gpuTileRow(i), gpuTileColumn(word * perWord + part));
         packed |= unsigned{bitsOf<Bits>(*element)} << (32 / perWord * part);
       }
-      lines[i][word] = packed;
+      lines[i][word] = i < gpuTileRowsPerLane() ? gpuComputeHere(packed) : 0;
     }
   }
 }
@@ -36,7 +38,8 @@ template <bool isA, bool linesAreRows, typename Address>
 __device__ __forceinline__ void loadSharedLines(detail::TileLines<gpuHalf>& lines, const Address& address) {
   gatherLines<gpuHalf>(
       lines, [&](unsigned line, unsigned element) __attribute__((always_inline)) {
-        unsigned row = linesAreRows ? line : element, column = linesAreRows ? element : line;
+        // A lane has many addresses here. Kept from one turn of a loop to the next, they would spill.
+        unsigned row = gpuComputeHere(linesAreRows ? line : element), column = linesAreRows ? element : line;
         return static_cast<const gpuHalf*>(__builtin_assume_aligned(address(row, column / 8 * 8), 16)) + column % 8;
       });
 }
