@@ -54,6 +54,11 @@ std::string findingsFeedback(const course::Outcome& outcome, const Path& folder)
     std::string text = course::readFile(entry.path());
     for (const Path& name : {entry.path().filename(), "." / entry.path().filename()}) sources.add(name, text);
   }
+  report::SimReport failedCalls;  // They have the text of kernels that were compiled at run time.
+  for (const harness::CaseResult& result : outcome.cases) {
+    if (!result.passed() && !result.calls.empty()) failedCalls.addLines(result.calls.back().simulatorLines);
+  }
+  sources.addGenerated(failedCalls.sources());
   return quotedLines(report::findingsText(outcome.simulator.findings(), sources, report::Palette()), "", mostLines);
 }
 
