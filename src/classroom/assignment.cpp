@@ -8,6 +8,7 @@
 #include "classroom/text.h"
 #include "course/error.h"
 #include "language/language.h"
+#include "report/wording.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -137,6 +138,16 @@ void readTarget(const TomlTable& file, Assignment& assignment) {
   if (assignment.fullSpeed == 0) file.fail("full_speed", tr("`full_speed` must be above 0"));
 }
 
+// TOML knows only plain spaces, and text that was copied from a page has others.
+std::string withPlainSpacing(const std::string& text) {
+  std::string plain;
+  for (std::string_view line : report::splitLines(text)) plain.append(line).append("\n");
+  for (std::string_view space : {"\u00A0", "\u3000"}) {
+    for (size_t at = 0; (at = plain.find(space, at)) != std::string::npos;) plain.replace(at, space.size(), " ");
+  }
+  return plain;
+}
+
 }  // namespace
 
 double Assignment::points() const {
@@ -148,7 +159,7 @@ double Assignment::points() const {
 Assignment loadAssignment(const Path& path) {
   std::optional<DecodedText> text = decodeText(course::readFile(path));
   if (!text) throw course::Error(tr("{} is not a text file; an assignment is a .toml file", path.string()));
-  TomlTable file = TomlTable::parseLeniently(text->utf8, path);
+  TomlTable file = TomlTable::parseLeniently(withPlainSpacing(text->utf8), path);
   file.allowOnly({"format", "title", "labs", "points", "weights", "full_speed", "deadline", "time_zone", "late",
                   "extensions", "language", "backend", "warp_size", "roster", "seed"});
 

@@ -131,7 +131,11 @@ class Grading {
     for (const auto& entry : std::filesystem::directory_iterator(student.answers[lab].folder)) {
       std::string source = course::readFile(entry.path());
       Path name = entry.path().filename();
-      name = name.stem() == labName(lab) && name.extension() == ".cu" ? name.replace_extension(".cpp") : name += ".h";
+      if (name == labName(lab) + ".cu") {
+        name.replace_extension(".cpp");
+      } else if (name.extension() != ".h") {
+        name += ".h";
+      }
       course::writeFile(out_.draft(Path("jplag") / labName(lab) / "submissions" / student.slug / name),
                         asPlainCpp(source));
       all += source + '\n';
@@ -144,8 +148,7 @@ class Grading {
                       asPlainCpp(course::readFile(assignment_.labs[lab].lab.folder / "starter.cu")));
     if (!detectors_[lab].isTooShortToTell()) return;
     graded_.notes.push_back(
-        tr("right answers to {} are much alike, so only a copy of its whole solution, or of its comments, is flagged",
-           labName(lab)));
+        tr("right answers to {} are much alike, so a copy of its solution may well go unnoticed", labName(lab)));
   }
 
   // Such as a limit on registers, where nvcc is missing. Every file gets the benefit of the doubt.
@@ -210,12 +213,14 @@ class Grading {
 }  // namespace
 
 GradeResult gradeClass(const Assignment& assignment, const GradeOptions& options) {
-  // Whatever is wrong with the teacher's files shows before the long part.
+  // Whatever is wrong with the teacher's files or GPU shows before the long part.
   if (!is_directory(options.submissions)) course::requireFile(options.submissions);
   std::optional<ClassList> roster;
   std::optional<Gradebook> gradebook;
   if (!assignment.roster.empty()) roster = loadRoster(assignment.roster);
   if (!options.gradebook.empty()) gradebook.emplace(options.gradebook, assignment.title, options.column);
+  if (assignment.backend != "sim" && !options.runner.slurm.enabled)
+    course::chooseTarget({.backend = assignment.backend});
 
   LanguageScope scope(assignment.language);
   return Grading(assignment, options, roster ? &*roster : nullptr, gradebook ? &*gradebook : nullptr).finish();

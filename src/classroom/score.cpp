@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "course/bench.h"
 #include "course/installation.h"
 #include "language/language.h"
 
@@ -168,7 +169,8 @@ void awardPoints(const Rubric& rubric, const Evidence& evidence, LabScore& score
     score.doubts.push_back(tr("no points, though some results are right: {}", broken->message));
     addOnce(score.faults, verdict::limit);
   } else if (!beatsStarter && !(right == cases && evidence.simulated.outcome.passed())) {
-    score.reason = tr("It passes nothing that the starter does not pass.");
+    score.reason =
+        right == 0 ? tr("No case has the right results.") : tr("It passes nothing that the starter does not pass.");
   } else {
     score.parts = partsOfCredit(rubric, evidence, static_cast<double>(right) / static_cast<double>(cases));
     for (const ScorePart& part : score.parts) *score.points += part.earned;
@@ -185,8 +187,7 @@ Rubric rubricFor(const Assignment& assignment, const AssignedLab& assigned) {
     (std::ranges::count(courseLimits, limit.name, &course::Limit::name) > 0 ? rubric.guards : rubric.lessons)
         .push_back(limit);
   }
-  rubric.hasSpeed = assignment.backend != "sim" && assignment.weights.speed > 0 &&
-                    course::readFile(assigned.lab.folder / "test.cpp").find("\nBENCHMARK(") != std::string::npos;
+  rubric.hasSpeed = assignment.backend != "sim" && assignment.weights.speed > 0 && course::hasBenchmark(assigned.lab);
   return rubric;
 }
 

@@ -18,8 +18,6 @@ namespace {
 
 constexpr double callSeconds = 60;
 
-bool hasBenchmark(const Lab& lab) { return readFile(lab.folder / "test.cpp").find("BENCHMARK(") != std::string::npos; }
-
 void requireGpuToTime(const Target& target) {
   if (!target.isSimulator()) return;
   throw Error(
@@ -217,6 +215,8 @@ class Contest {
 };
 
 }  // namespace
+
+bool hasBenchmark(const Lab& lab) { return readFile(lab.folder / "test.cpp").find("BENCHMARK(") != std::string::npos; }
 
 int BenchResults::exitStatus() const {
   int status = std::ranges::any_of(untimed, &Untimed::isFault) ? 2 : 0;

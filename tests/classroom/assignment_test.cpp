@@ -27,7 +27,7 @@ TEST_CASE("a title and labs make an assignment") {
 
 TEST_CASE("an assignment reads the same in any encoding and letter case") {
   Desk desk;
-  std::string text = "Title = \"第三周\"\r\n\r\nLABS = [\"Vector-Add\"]\r\nLanguage = \"zh-CN\"\r\nWarp-Size = 64\r\n";
+  std::string text = "Title =\u00A0\"第三周\"\r\rLABS = [\"Vector-Add\"]\r\nLanguage = \"zh-CN\"\r\nWarp-Size = 64\r\n";
   for (const Encoding& encoding : {Encoding{"UTF-8", "\uFEFF"}, {"UTF-16LE", "\xff\xfe"}, {"UTF-16BE"}, {"GB18030"}}) {
     Desk::write("week.toml", encodeText(text, encoding));
     Assignment week = loadAssignment("week.toml");

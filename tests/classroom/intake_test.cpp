@@ -82,6 +82,8 @@ TEST_CASE("a plain folder is sorted by its folders and archives") {
           {{"ann/x/a.cu"}, {"bob.tar.gz"}, {"cy_transpose.cu"}, {"dee/"}, {"transpose.cu"}, {"eve_2026_10_v2.zip"}}) ==
       "ann: x/a.cu; bob: bob.tar.gz; cy: cy_transpose.cu; dee:; eve_2026_10_v2: eve_2026_10_v2.zip; ?transpose.cu");
   CHECK(ownersInZip({{"week3/ann/a.cu"}, {"week3/bob/b.cu"}}) == "ann: a.cu; bob: b.cu; ");
+  CHECK(ownersInZip({{"class/01_ann.cu"}, {"class/02_bob.cu"}}) == "01_ann: 01_ann.cu; 02_bob: 02_bob.cu; ");
+  CHECK(ownersInZip({{"ann/a.cu"}, {"ann/b.cu"}}) == "ann: a.cu b.cu; ");
   CHECK(ownersInZip({{"class/ann/a.cu"}}) == "ann: a.cu; ");
   CHECK(ownersInZip({{"ann/week3/a.cu"}}) == "ann: week3/a.cu; ");
   CHECK(ownersInZip({{"ann/vector-add/a.cu"}, {"ann/transpose/b.cu"}}) == "ann: transpose/b.cu vector-add/a.cu; ");
@@ -197,6 +199,16 @@ TEST_CASE("an archive beyond a limit is refused, and its labs are left for a hum
   Intake harmless = intakeOf({{"a.tgz", tarballOf({good, {"compile_commands.json", "", "build/x"}})}}, limits);
   CHECK(!harmless.answers[0].mayBeRefused);
   CHECK_CONTAINS(harmless.refusals.at(0), "is a link");
+}
+
+TEST_CASE("of too much source code the largest files are refused") {
+  Desk desk;
+  Member library{"library.h", std::string(8 << 10, ' ')};
+  const IntakeLimits limits{.allSourceBytes = 8 << 10};
+  Intake unused = intakeOf({{"vector-add.cu", anAnswer()}, library}, limits);
+  CHECK_CONTAINS(unused.refusals.at(0), "library.h was refused");
+  CHECK(!unused.answers[0].mayBeRefused);
+  CHECK(intakeOf({{"vector-add.cu", "#include \"library.h\""}, library}, limits).answers[0].mayBeRefused);
 }
 
 TEST_CASE("a download beyond its limits stops the grading") {

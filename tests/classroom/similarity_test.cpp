@@ -52,6 +52,7 @@ TEST_CASE("an answer of one's own is not flagged") {
       y = blockIdx.x * tileSize + threadIdx.y;
       if (x < rows && y < columns) out[y * rows + x] = tile[threadIdx.x][threadIdx.y];
     })") == "");
+  CHECK(suspicion("hello", disguised(labFile(gpulab::course::openLab("hello").folder / "solution.cu"))) == "");
   CHECK(CopyDetector(gpulab::course::openLab("vector-add")).isTooShortToTell());
   CHECK(suspicion("vector-add", disguised(addFile("solution.cu", "GPU_CHECK(gpuGetLastError());", ""))) == "");
 }

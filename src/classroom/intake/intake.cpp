@@ -6,16 +6,33 @@
 #include "classroom/intake/stage.h"
 #include "classroom/text.h"
 #include "language/language.h"
+#include "report/wording.h"
 
 namespace gpulab::classroom {
 namespace {
 
 constexpr size_t mostRefusalsTold = 10;  // The list of files has them all.
 
-bool mayHoldAnswer(const Upload& refused, const std::string& lab, const Answer& answer) {
+// From the smallest up, so that an answer outlasts a library that came with it.
+void refuseLargestSources(std::vector<Upload>& files, std::uint64_t mostBytes) {
+  std::multimap<std::uint64_t, Upload*> bySize;
+  for (Upload& file : files) {
+    if (!file.stored.empty()) bySize.emplace(file_size(file.stored), &file);
+  }
+  std::uint64_t total = 0;
+  for (auto [size, file] : bySize) {
+    if ((total += size) <= mostBytes) continue;
+    file->stored.clear();
+    file->refusal = tr("the source files together are larger than {}", report::byteSize(mostBytes));
+  }
+}
+
+// `source` is that of the file that would be graded, if there is one.
+bool mayHoldAnswer(const Upload& refused, const std::string& lab, const std::string& source) {
   if (refused.refusal.empty()) return false;
-  bool hasAnswer = !answer.upload.empty() && !answer.isStarter;
-  return !hasAnswer || (isProgramName(refused.name) && squeezed(stemOf(refused.name)) == squeezed(lab));
+  bool hasLabsName = isProgramName(refused.name) && squeezed(stemOf(refused.name)) == squeezed(lab);
+  bool isIncluded = isHeaderName(refused.name) && source.find(baseNameOf(refused.name) + '"') != std::string::npos;
+  return source.empty() || hasLabsName || isIncluded;
 }
 
 }  // namespace
@@ -31,6 +48,7 @@ Intake takeIn(const std::vector<Upload>& uploads, const LabFinder& finder, const
   Unpacker unpacker(scratch, limits);
   std::vector<Upload> files = unpacker.openArchives(uploads);
   std::erase_if(files, [](const Upload& upload) { return upload.isFolder() && upload.refusal.empty(); });
+  refuseLargestSources(files, limits.allSourceBytes);
   Choice choice = finder.choose(files);
 
   Intake intake;
@@ -50,7 +68,8 @@ Intake takeIn(const std::vector<Upload>& uploads, const LabFinder& finder, const
     if ((chosen.upload == nullptr || chosen.isStarter) && !choice.unexplained.empty()) {
       answer.doubt = tr("no answer was found, but {} could be it", choice.unexplained.front()->name);
     }
-    answer.mayBeRefused = std::ranges::any_of(files, [&](auto& file) { return mayHoldAnswer(file, lab, answer); });
+    std::string source = chosen.upload != nullptr && !chosen.isStarter ? sourceText(*chosen.upload) : "";
+    answer.mayBeRefused = std::ranges::any_of(files, [&](auto& file) { return mayHoldAnswer(file, lab, source); });
   }
   for (const Upload& file : files) {
     intake.files.push_back({file.name, uses.contains(&file) ? uses[&file] : useOfUnchosen(file)});

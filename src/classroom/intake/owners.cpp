@@ -96,11 +96,19 @@ struct Level {
     return std::ranges::any_of(names, [](auto& name) { return moodleClaim(name).has_value(); });
   }
 
-  bool looksLikeOneStudent(const Names& labNames) const {
+  bool hasLabs(const Names& labNames) const {
+    return std::ranges::any_of(names, [&](const std::string& name) {
+      return folders.contains(name) ? isLabName(name, labNames) : ownerOfLooseFile(name, labNames).empty();
+    });
+  }
+
+  // A few programs, or folders such as a project has.
+  bool looksLikeAProject() const {
+    constexpr size_t fewestOfAClass = 6;
     static const Names usual = {"src", "old", "backup", "build", "final", "code", "labs", "work", "test", "tests"};
     return std::ranges::any_of(names, [&](const std::string& name) {
-      if (!folders.contains(name)) return ownerOfLooseFile(name, labNames).empty() || !isArchiveName(name);
-      return isLabName(name, labNames) || std::ranges::count(usual, lowerCase(name)) > 0;
+      if (folders.contains(name)) return std::ranges::count(usual, lowerCase(name)) > 0;
+      return isProgramName(name) && namesWithWork.size() < fewestOfAClass;
     });
   }
 };
@@ -112,8 +120,9 @@ size_t wrapperCount(const std::vector<Upload>& uploads, const std::string& stem,
     Level here(uploads, level), inside(uploads, level + 1);
     if (here.names.size() != 1 || here.folders.empty() || here.isFromMoodle() || here.isFromCanvas()) return count;
     if (inside.isFromCanvas() || inside.isFromMoodle()) return level + 1;
-    if (inside.looksLikeOneStudent(labNames)) return count;
-    if (inside.namesWithWork.size() > 1 || *here.names.begin() == stem) count = level + 1;
+    bool isDownloadsName = *here.names.begin() == stem;
+    if (inside.hasLabs(labNames) || (inside.looksLikeAProject() && !isDownloadsName)) return count;
+    if (inside.namesWithWork.size() > 1 || isDownloadsName) count = level + 1;
   }
 }
 

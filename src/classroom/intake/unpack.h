@@ -6,8 +6,9 @@
 namespace gpulab::classroom {
 
 struct IntakeLimits {
-  std::uint64_t sourceBytes = 1 << 20;    // Of one file.
-  std::uint64_t unpackedBytes = 1 << 30;  // Of all of a student's archives together, as are the entries.
+  std::uint64_t sourceBytes = 1 << 20;      // Of one file.
+  std::uint64_t allSourceBytes = 32 << 20;  // Of one student.
+  std::uint64_t unpackedBytes = 1 << 30;    // Of all of a student's archives together, as are the entries.
   std::uint64_t entries = 50'000;
   int depth = 4;  // Archives within archives.
   std::uint64_t downloadBytes = std::uint64_t{64} << 30;

@@ -53,7 +53,7 @@ ClassList readRosterRows(const Sheet& sheet, size_t header) {
       if (id.ends_with(".0") && isDigits(id.substr(0, id.size() - 2))) id.resize(id.size() - 2);
       if (!id.empty()) person.ids.push_back(id);
     }
-    if (person.ids.empty() && person.name.empty()) continue;
+    if (wordsOf(person.name).empty() && (person.ids.empty() || wordsOf(person.ids[0]).empty())) continue;
     if (!ids.empty() && first(ids) == sheet.cell(header, ids[0])) continue;  // Two lists, one after the other.
     if (!person.ids.empty()) {
       auto [earlier, isNew] = nameById.emplace(person.ids[0], person.name);

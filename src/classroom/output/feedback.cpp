@@ -50,6 +50,7 @@ std::string casesText(const course::Outcome& outcome) {
 std::string findingsFeedback(const course::Outcome& outcome, const Path& folder) {
   constexpr size_t mostLines = 300;
   report::SourceFiles sources(std::vector<Path>{});  // A program can forge a finding, which could name any file.
+  sources.addGenerated(outcome.simulator.sources());
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     std::string text = course::readFile(entry.path());
     for (const Path& name : {entry.path().filename(), "." / entry.path().filename()}) sources.add(name, text);
@@ -79,7 +80,11 @@ std::string evidenceText(const Evidence& evidence, const Path& folder) {
   const course::Outcome& simulated = evidence.simulated.outcome;
   std::string text = runText(simulated, folder);
   if (evidence.unchecked) {
-    text += tr("The results alone, with those findings set aside:") + '\n' + casesText(evidence.results()) + '\n';
+    const std::vector<harness::CaseResult>& cases = evidence.results().cases;
+    bool anyRight = std::ranges::any_of(cases, isRight);
+    text += anyRight ? tr("The results alone, with those findings set aside:") + '\n' + casesText(evidence.results())
+                     : tr("With those findings set aside, the results are still wrong.") + '\n';
+    text += '\n';
   }
   if (evidence.onGpu) {
     text += tr("On {}:", evidence.onGpu->outcome.target.deviceName) + '\n' + runText(evidence.onGpu->outcome, folder);

@@ -57,7 +57,7 @@ Html summaryTiles(const Assignment& assignment, const Students& students, const 
   add(tr("mean, of {}", pointsText(assignment.points())), meanText(totals));
   add(tr("median"), medianText(totals));
   addCount(tr("not graded"), "ungraded", "error");
-  addCount(tr("graded, but worth a look"), "look", "warning");
+  addCount(tr("worth a look"), "look", "warning");
   addCount(tr("handed in nothing"), "missing", "");
   return html("<dl class='tiles'>{}</dl>\n", tiles);
 }

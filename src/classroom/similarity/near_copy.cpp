@@ -13,8 +13,9 @@ namespace {
 
 using PhraseSet = std::set<std::string>;
 
-constexpr size_t phraseLength = 10;   // Tokens: about one statement.
-constexpr size_t fewestPhrases = 60;  // In a kernel that leaves room for answers to differ.
+constexpr size_t phraseLength = 10;    // Tokens: about one statement.
+constexpr size_t fewestPhrases = 60;   // In a kernel that leaves room for answers to differ.
+constexpr size_t fewestInWhole = 120;  // Where less is left to write, right answers are the same file.
 constexpr double nearShare = 0.85;
 constexpr double wholeShare = 0.97;
 constexpr size_t shortestComment = 30;  // Letters.
@@ -112,21 +113,27 @@ double shareFound(const PhraseSet& sought, const PhraseSet& within) {
 
 CopyDetector::CopyDetector(const course::Lab& lab) {
   std::string given;
-  for (const char* name : {"starter.cu", "lab.h", "README.md"}) {
+  for (const char* name : {"starter.cu", "lab.h", "README.md", "lab.toml"}) {
     if (exists(lab.folder / name)) given += course::readFile(lab.folder / name) + '\n';
   }
   PhraseSet givenPhrases = wholePhrases(given);
+  std::string givenLetters = squeezed(given);
   for (const char* name : {"solution.cu", "tuned.cu"}) {
     if (!exists(lab.folder / name)) continue;
     std::string source = course::readFile(lab.folder / name);
     PhraseSet kernels = without(kernelPhrases(source), givenPhrases);
-    solutions_.push_back({name, kernels, without(wholePhrases(source), givenPhrases),
-                          without(commentsOf(source), commentsOf(given)), kernels.size() < fewestPhrases});
+    PhraseSet comments = commentsOf(source);
+    std::erase_if(comments,
+                  [&](const std::string& comment) { return givenLetters.find(comment) != std::string::npos; });
+    solutions_.push_back(
+        {name, kernels, without(wholePhrases(source), givenPhrases), comments, kernels.size() < fewestPhrases});
   }
 }
 
 std::optional<std::string> CopyDetector::suspicionOf(const std::string& source) const {
-  PhraseSet phrases = wholePhrases(source), comments = commentsOf(source);
+  constexpr size_t mostBytes = 256 << 10;  // Phrases take a hundred times the room of their text.
+  std::string start = source.substr(0, mostBytes);
+  PhraseSet phrases = wholePhrases(start), comments = commentsOf(start);
   for (const Solution& solution : solutions_) {
     double share = shareFound(solution.kernels, phrases);
     if (!solution.isShort && share >= nearShare) {
@@ -136,7 +143,8 @@ std::optional<std::string> CopyDetector::suspicionOf(const std::string& source) 
     if (shareFound(solution.comments, comments) > 0) {
       return tr("a near copy of the lab's {}: it has comments that only that file has", solution.name);
     }
-    if (solution.isShort && shareFound(solution.whole, phrases) >= wholeShare) {
+    if (solution.isShort && solution.whole.size() >= fewestInWhole &&
+        shareFound(solution.whole, phrases) >= wholeShare) {
       return tr(
           "perhaps a near copy of the lab's {}: the same but for names and layout, which in so short a lab can be "
           "chance",
