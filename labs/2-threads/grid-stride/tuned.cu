@@ -14,7 +14,8 @@ __device__ float4 multiplyAdd(float a, float4 x, float4 y) {
   return make_float4(a * x.x + y.x, a * x.y + y.y, a * x.z + y.z, a * x.w + y.w);
 }
 
-__global__ void __launch_bounds__(blockSize)
+// The 1 says that one block on each multiprocessor is enough, so the compiler need not save registers.
+__global__ void __launch_bounds__(blockSize, 1)
     saxpyKernel(float a, const float* __restrict__ x, float* __restrict__ y, size_t n) {
   // A quad is four floats, which one instruction loads or stores.
   const float4* xQuads = reinterpret_cast<const float4*>(x);

@@ -45,12 +45,9 @@ __device__ gpuLaneMask lanesWithSameDigit(int digit, bool hasKey) {
 // A key goes after those with a smaller digit, and after those with its own digit that came before it.
 __global__ void scatterKernel(const unsigned* from, unsigned* to, const unsigned* inSmallerDigits,
                               const unsigned* inEarlierTiles, int n, int shift) {
-  __shared__ unsigned nextPlace[radix];
-  int tile = blockIdx.x, tiles = gridDim.x, lane = threadIdx.x;
-  for (int digit = lane; digit < radix; digit += gpuWarpSize()) {
-    nextPlace[digit] = inSmallerDigits[digit] + inEarlierTiles[digit * tiles + tile];
-  }
-  gpuSyncWarp();
+  int tile = blockIdx.x;
+  // TODO: in a shared array nextPlace[radix], note where this tile's first key of each digit goes:
+  //       at inSmallerDigits[digit] + inEarlierTiles[digit * gridDim.x + tile].
 
   int end = min(n, (tile + 1) * tileSize);
   for (int first = tile * tileSize; first < end; first += gpuWarpSize()) {
