@@ -1,5 +1,6 @@
 # One folder below the prefix, as the command is, so that it finds the rest of gpulab.
-add_executable(running_tests cheats_test.cpp classroom.cpp runner_test.cpp slurm_test.cpp timing_test.cpp walls_test.cpp)
+add_executable(running_tests cheats_test.cpp classroom.cpp labs_test.cpp runner_test.cpp slurm_test.cpp timing_test.cpp
+                             walls_test.cpp)
 set_target_properties(running_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 target_link_libraries(running_tests PRIVATE doctest_main gpulab_running)
 target_compile_definitions(running_tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
@@ -21,6 +22,7 @@ foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
     _gpulab_add_running_test(${backend} walls.${mode} ${mode} walls ${program})
   endforeach()
   _gpulab_add_running_test(${backend} cheats auto cheats,timing ${program})
+  _gpulab_add_running_test(${backend} labs auto labs ${program})
 endforeach()
 
 if(sim IN_LIST GPULAB_FOUND_BACKENDS)
