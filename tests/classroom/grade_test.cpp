@@ -6,13 +6,6 @@ using gpulab::course::readFile;
 
 namespace {
 
-// For root, the sandbox is another user, who must be able to reach the temporary files.
-Ran runGrade(const Desk& desk, const std::vector<std::string>& words) {
-  using namespace std::filesystem;
-  permissions(desk.command({}).environment.at("TMPDIR"), perms::others_exec, perm_options::add);
-  return desk.gpulab(words);
-}
-
 // A cell of out/grades.csv.
 std::string gradeOf(const std::string& student, const std::string& heading) {
   Sheet sheet("out/grades.csv");
@@ -63,7 +56,7 @@ TEST_CASE("a Canvas download becomes grades, feedback and a filled gradebook") {
   };
   Desk::write("canvas.csv", gradebook("", ""));
   std::vector<std::string> words = {"grade", "week.toml", "class.zip", "--out", "out", "--gradebook", "canvas.csv"};
-  Ran ran = runGrade(desk, words);
+  Ran ran = desk.gpulab(words);
   INFO(ran.said());
   REQUIRE(ran.status == 0);
 
@@ -98,7 +91,7 @@ TEST_CASE("a Canvas download becomes grades, feedback and a filled gradebook") {
   // A regrade runs nothing, gives the same, and keeps what the teacher typed.
   std::string grades = readFile("out/grades.csv");
   Desk::write("out/grades.csv", "edited");
-  CHECK_CONTAINS(runGrade(desk, words).output, "Checks run: 0.");
+  CHECK_CONTAINS(desk.gpulab(words).output, "Checks run: 0.");
   CHECK(readFile("out/grades.csv") == grades);
   CHECK(readFile("out/earlier/1-grades.csv") == "edited");
 }
@@ -109,7 +102,7 @@ TEST_CASE("names stay text, and what the simulator lacks is left for a human") {
   Desk::write("class/=1+1/vector-add.cu", addFile("starter.cu"));
   Desk::write("class/<img src=x>'/vector-add.cu",
               addFile("solution.cu", "  int i = ", "  asm volatile(\"no.such.opcode;\");\n  int i = "));
-  Ran ran = runGrade(desk, {"grade", "week.toml", "class", "--out", "out"});
+  Ran ran = desk.gpulab({"grade", "week.toml", "class", "--out", "out"});
   INFO(ran.said());
   REQUIRE(ran.status == 0);
   CHECK(gradeOf("'=1+1", "total") == "0");
@@ -127,7 +120,7 @@ TEST_CASE("grading replaces nothing of the teacher's") {
   Desk::write("class/ann/vector-add.cu", "");
   Desk::write("mine/grades.csv", "last year's");
   auto complaint = [&](const char* submissions, const char* out) {
-    Ran ran = runGrade(desk, {"grade", "week.toml", submissions, "--out", out});
+    Ran ran = desk.gpulab({"grade", "week.toml", submissions, "--out", out});
     CHECK(ran.status == 2);
     return ran.errors;
   };
@@ -144,7 +137,7 @@ TEST_CASE("a GPU adds points for speed" * doctest::test_suite("grade-on-gpu")) {
   Desk::write("week.toml", "title = \"Week 3\"\nlabs = [\"transpose\"]\npoints = 120\n");
   Desk::write("class/tiled/transpose.cu", transposeFile("solution.cu"));
   Desk::write("class/direct/transpose.cu", transposeDirectly());
-  Ran ran = runGrade(desk, {"grade", "week.toml", "class", "--out", "out", "--backend", testedBackend()});
+  Ran ran = desk.gpulab({"grade", "week.toml", "class", "--out", "out", "--backend", testedBackend()});
   INFO(ran.said());
   REQUIRE(ran.status == 0);
   CHECK(gradeOf("tiled", "total") == "120");

@@ -48,6 +48,17 @@ bool anyoneCanRun(fs::path path) {
   return true;
 }
 
+// A sandbox's user must be able to pass through it. nvcc needs a plain name, and has no other folder to turn to.
+fs::path useReachableTemporaryFolder(uid_t user) {
+  fs::path folder = fs::canonical(course::ScratchFolder().path()).parent_path();
+  bool isPlain = std::ranges::all_of(folder.string(), [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("/._-").find(letter) != std::string_view::npos;
+  });
+  if (!isPlain || (user != 0 && !anyoneCanRun(folder))) folder = "/tmp";
+  setenv("TMPDIR", folder.c_str(), 1);
+  return folder;
+}
+
 std::string absoluteText(const std::string& path) { return fs::weakly_canonical(fs::absolute(path)); }
 
 std::vector<std::string> commandOf(const Policy& policy) {
@@ -58,7 +69,8 @@ std::vector<std::string> commandOf(const Policy& policy) {
 
 }  // namespace
 
-Sandbox::Sandbox(const SandboxSettings& settings) : input_(canonical(root_.path()) / "input") {
+Sandbox::Sandbox(const SandboxSettings& settings)
+    : temporaryFolder_(useReachableTemporaryFolder(lease_.user())), input_(root_.path() / "input") {
   policy_ = {.user = settings.mode == "none" ? 0 : lease_.user(),
              .readable = toolFolders(),
              .hidden = privatePartsOfGpulab(),

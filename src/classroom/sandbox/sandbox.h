@@ -14,6 +14,7 @@ namespace gpulab::classroom {
 class Sandbox : public course::Confinement {
  public:
   // Tries the mode out. Throws Error, with each mode's reason, if none that the settings allow works here.
+  // Changes this process's TMPDIR if a sandbox could not work there.
   explicit Sandbox(const SandboxSettings& settings);
 
   const std::string& mode() const { return policy_.mode; }
@@ -48,6 +49,7 @@ class Sandbox : public course::Confinement {
   std::string describeStop(const std::string& line) const;
 
   UserLease lease_;
+  course::Path temporaryFolder_;  // Chosen before the next is made in it.
   course::ScratchFolder root_;
   course::Path input_;
   course::Path gpulab_;  // Our prefix, or a copy of its public parts.

@@ -135,6 +135,12 @@ TEST_SUITE("runner") {
     CHECK(TaskRunner(store, options).add(task) != id);
   }
 
+  TEST_CASE_FIXTURE(Classroom, "a temporary folder that is closed to other users is no obstacle") {
+    setenv("TMPDIR", desk.path().c_str(), 1);
+    CHECK(grade(answer(launch)).outcome.passed());
+    unsetenv("TMPDIR");
+  }
+
   TEST_CASE_FIXTURE(Classroom, "one folder has one runner at a time") {
     TaskRunner first(store, options);
     CHECK_CONTAINS(errorOf([&] { TaskRunner(store, options); }), "another gpulab is grading");
