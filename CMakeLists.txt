@@ -54,6 +54,7 @@ if(GPULAB_BUILD_COURSE)
   add_subdirectory(src/course)
   add_subdirectory(src/classroom)
   add_subdirectory(src/cli)
+  include(cmake/SourceArchive.cmake)
   add_subdirectory(labs)
   # The least that checks one lab with no GPU.
   if(sim IN_LIST GPULAB_FOUND_BACKENDS)

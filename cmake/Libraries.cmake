@@ -22,7 +22,12 @@ _gpulab_require(fmt libfmt-dev 8)
 _gpulab_require(LibArchive libarchive-dev 3.3)
 _gpulab_require(nlohmann_json nlohmann-json3-dev 3.10)
 _gpulab_require(PNG libpng-dev 1.6)
-_gpulab_require(tomlplusplus libtomlplusplus-dev 3)
+if(GPULAB_TOML_HEADERS) # A folder with toml++/, for a system that has no package of it.
+  add_library(tomlplusplus::tomlplusplus INTERFACE IMPORTED)
+  target_include_directories(tomlplusplus::tomlplusplus INTERFACE "${GPULAB_TOML_HEADERS}")
+else()
+  _gpulab_require(tomlplusplus libtomlplusplus-dev 3)
+endif()
 _gpulab_require_file(CCTZ_LIBRARY cctz libcctz-dev) # Time zones, which GCC 11's <chrono> lacks.
 _gpulab_require_file(NETTLE_LIBRARY nettle nettle-dev) # SHA-256.
 _gpulab_require_file(SECCOMP_LIBRARY seccomp libseccomp-dev)

@@ -5,6 +5,7 @@
 #include "classroom/enrolment.h"
 #include "classroom/examiner.h"
 #include "classroom/intake/owners.h"
+#include "classroom/language_scope.h"
 #include "classroom/lms/gradebook.h"
 #include "classroom/output/feedback.h"
 #include "classroom/output/grades_csv.h"
@@ -18,17 +19,6 @@
 
 namespace gpulab::classroom {
 namespace {
-
-class LanguageScope {
- public:
-  explicit LanguageScope(const std::string& name) : previous_(language()) {
-    setLanguage(name.empty() ? previous_ : name);
-  }
-  ~LanguageScope() { setLanguage(previous_); }
-
- private:
-  std::string previous_;
-};
 
 std::vector<Path> inputsOf(const Assignment& assignment, const GradeOptions& options) {
   std::vector<Path> inputs;

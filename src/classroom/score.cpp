@@ -191,6 +191,8 @@ Rubric rubricFor(const Assignment& assignment, const AssignedLab& assigned) {
   return rubric;
 }
 
+std::vector<ScorePart> possibleParts(const Rubric& rubric) { return partsOfCredit(rubric, {}, 0); }
+
 bool isRight(const harness::CaseResult& result) { return result.passed() || result.verdict == verdict::limit; }
 
 std::optional<LabScore> scoreWithoutRunning(const Answer& answer, const std::string& lab) {

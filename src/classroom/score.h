@@ -49,6 +49,9 @@ Rubric rubricFor(const Assignment& assignment, const AssignedLab& assigned);
 // Whether a case's result is right, whatever limit it broke.
 bool isRight(const harness::CaseResult& result);
 
+// What there is to earn.
+std::vector<ScorePart> possibleParts(const Rubric& rubric);
+
 LabScore scoreLab(const Rubric& rubric, const Evidence& evidence);
 
 // For an answer that need not be run: there is none, it was refused, or it is the starter.

@@ -21,6 +21,9 @@ void addDoctorCommand(Command& gpulab);
 void addCompletionCommand(Command& gpulab);
 void addNewLabCommand(Command& gpulab);
 void addGradeTaskCommand(Command& gpulab);
+void addAssignCommand(Command& gpulab);
+void addSubmitCommand(Command& gpulab);
+void addAutogradeCommand(Command& gpulab);
 void addGradeCommand(Command& gpulab);
 
 }  // namespace gpulab::cli

@@ -15,6 +15,7 @@ void defineCommands(gpulab::cli::Command& gpulab) {
   addHintCommand(gpulab);
   addResetCommand(gpulab);
   addSolutionCommand(gpulab);
+  addSubmitCommand(gpulab);
   addBenchCommand(gpulab);
   addRunCommand(gpulab);
   addProfileCommand(gpulab);
@@ -23,6 +24,8 @@ void defineCommands(gpulab::cli::Command& gpulab) {
   addCompletionCommand(gpulab);
   addNewLabCommand(gpulab);
   addVerifyCommand(gpulab);
+  addAssignCommand(gpulab);
+  addAutogradeCommand(gpulab);
   addGradeTaskCommand(gpulab);
   addGradeCommand(gpulab);
 }

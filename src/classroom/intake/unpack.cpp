@@ -6,13 +6,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <clocale>
 #include <cstring>
 #include <fstream>
 #include <memory>
 #include <set>
 
 #include "classroom/text.h"
+#include "classroom/utf8_locale.h"
 #include "course/error.h"
 #include "harness/interrupt.h"
 #include "language/language.h"
@@ -64,19 +64,6 @@ bool startsAsZip(const course::Path& file) {
 }
 
 }  // namespace
-
-// libarchive gives names in the locale's encoding, and none at all where that cannot hold them.
-class Utf8Locale {
- public:
-  Utf8Locale() : locale_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), previous_(uselocale(locale_)) {}
-  ~Utf8Locale() {
-    uselocale(previous_);
-    if (locale_ != nullptr) freelocale(locale_);
-  }
-
- private:
-  locale_t locale_, previous_;
-};
 
 struct Unpacker::Allowance {
   std::uint64_t mostBytes, mostEntries;

@@ -1,0 +1,93 @@
+#include "classroom/gradescope/bundle.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <ctime>
+#include <nlohmann/json.hpp>
+
+#include "classroom/gradescope/results.h"
+#include "classroom/intake/upload.h"
+#include "course/error.h"
+#include "course/installation.h"
+
+namespace gpulab::classroom {
+namespace {
+
+std::string tomlString(const std::string& text) { return nlohmann::json(text).dump(); }
+
+std::string tomlTime(Time time) {
+  std::time_t seconds = time.time_since_epoch().count();
+  std::tm utc{};
+  std::array<char, 40> text{};
+  std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M:%S +00:00", gmtime_r(&seconds, &utc));
+  return tomlString(text.data());
+}
+
+Path ownLabFolder(const course::Lab& lab) { return Path("own-labs") / lab.name; }
+
+// With paths within the zip, nothing left to a default, and the simulator as its backend.
+std::string assignmentText(const Assignment& assignment, std::uint64_t seed) {
+  std::vector<std::string> labs;
+  std::string points;
+  for (const auto& [lab, worth] : assignment.labs) {
+    labs.push_back(tomlString(lab.isOutside ? ownLabFolder(lab).string() : lab.name));
+    points += fmt::format("{} = {}\n", tomlString(lab.name), worth);
+  }
+  std::string text =
+      fmt::format("format = 1\ntitle = {}\nlabs = [{}]\nseed = {}\nlanguage = \"{}\"\nwarp_size = {}\ntime_zone = {}\n",
+                  tomlString(assignment.title), fmt::join(labs, ", "), seed, language(), assignment.warpSize,
+                  tomlString(assignment.timeZone.name()));
+  if (assignment.deadline) text += fmt::format("deadline = {}\n", tomlTime(*assignment.deadline));
+  if (!assignment.roster.empty()) text += "roster = \"roster.csv\"\n";
+
+  const Weights& weights = assignment.weights;
+  const LatePolicy& late = assignment.late;
+  text += fmt::format("\n[points]\n{}\n[weights]\ncorrect = {}\nclean = {}\nlimits = {}\n", points, weights.correct,
+                      weights.clean, weights.limits);
+  text += fmt::format("\n[late]\npercent = {}\npercent_per_day = {}\ngrace_minutes = {}\n", late.percent,
+                      late.percentPerDay, late.graceMinutes);
+  if (late.zeroAfterDays) text += fmt::format("zero_after_days = {}\n", *late.zeroAfterDays);
+  if (!assignment.extensions.empty()) text += "\n[extensions]\n";
+  for (const Extension& extension : assignment.extensions) {
+    text += fmt::format("{} = {}\n", tomlString(extension.student), tomlTime(extension.deadline));
+  }
+  return text;
+}
+
+// A teacher's folder may hold much else, such as slides or an earlier zip.
+void addOwnLab(ZipFiles& files, const course::Lab& lab) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(lab.folder)) {
+    Path name = entry.path().lexically_relative(lab.folder);
+    bool isPart =
+        isProgramName(name.native()) || isHeaderName(name.native()) || name == "test.cpp" || name == "lab.toml";
+    if (isPart && entry.is_regular_file() && !clutterIn(name.native())) {
+      files[ownLabFolder(lab) / name] = course::readFile(entry);
+    }
+  }
+}
+
+}  // namespace
+
+ZipFiles autograderFiles(const Assignment& assignment, std::uint64_t seed) {
+  Path parts = course::prefix() / "share/gpulab/autograder";
+  ZipFiles files;
+  for (const char* name : {"setup.sh", "run_autograder", "source.tar", "tomlplusplus.tar"}) {
+    files[name] = course::readFile(parts / name);
+  }
+  addFolder(files, course::labsFolder(), "gpulab/labs");
+  std::string& targets = files["judges.txt"];
+  for (const auto& [lab, points] : assignment.labs) {
+    if (lab.isOutside) {
+      addOwnLab(files, lab);
+    } else {
+      targets += lab.name + "-judge\n";
+    }
+  }
+  files["assignment.toml"] = assignmentText(assignment, seed);
+  if (!assignment.roster.empty()) files["roster.csv"] = course::readFile(assignment.roster);
+  files["unfinished.json"] = resultsJson(assignment, {}, {});
+  return files;
+}
+
+}  // namespace gpulab::classroom

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, as root and with a network. It builds gpulab, and tries the labs' own solutions.
+set -euo pipefail
+root=${AUTOGRADER_ROOT:-/autograder} prefix=${AUTOGRADER_PREFIX:-/opt/gpulab}
+umask 022
+cd "$root/source"
+mkdir -p borrowed
+tar -xmf source.tar --no-same-owner --no-same-permissions -C gpulab
+tar -xmf tomlplusplus.tar --no-same-owner --no-same-permissions -C borrowed
+
+# Ubuntu 22.04 has no toml++, and Gradescope has no user namespaces for bubblewrap.
+mapfile -t packages < <(bash gpulab/dev packages | grep -vxE 'libtomlplusplus-dev|bubblewrap')
+bash gpulab/dev install "${packages[@]}"
+# clang takes the C++ library of the newest GCC that has a folder, even if that has no headers.
+newest_gcc=$(basename -a /usr/lib/gcc/"$(uname -m)"-linux-gnu/* | sort -n | tail -1)
+bash gpulab/dev install "libstdc++-$newest_gcc-dev"
+
+mapfile -t judges <judges.txt
+cmake -S gpulab -B "$prefix" -G Ninja -DGPULAB_BACKENDS=sim -DGPULAB_BUILD_TESTS=OFF \
+  -DGPULAB_TOML_HEADERS="$PWD/borrowed"
+cmake --build "$prefix" --parallel 2 --target gpulab gpulab_judge sim-worker sim-probe "${judges[@]}"
+
+# An image may keep only whole seconds, and what is cached is known by its files' times.
+find "$prefix/lib/gpulab" -name libgpulab_judge.so -exec touch -d "@$(date +%s)" {} +
+
+# Submissions run as other users, who get the headers and the libraries, and nothing else.
+find "$prefix" "$prefix/lib" -mindepth 1 -maxdepth 1 ! -name include ! -name lib ! -name gpulab -exec chmod o-rwx {} +
+chmod o-rwx "$root" "$prefix/lib/gpulab/labs"
+
+bash run_autograder --prepare

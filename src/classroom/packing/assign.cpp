@@ -1,0 +1,54 @@
+#include "classroom/packing/assign.h"
+
+#include "classroom/gradescope/bundle.h"
+#include "classroom/language_scope.h"
+#include "classroom/lms/layout.h"
+#include "classroom/packing/handout.h"
+
+namespace gpulab::classroom {
+namespace {
+
+std::vector<std::string> warningsAbout(const Assignment& assignment) {
+  std::vector<std::string> warnings;
+  if (assignment.deadline && *assignment.deadline < std::chrono::system_clock::now()) {
+    warnings.push_back(tr("the deadline, {}, has passed", assignment.timeZone.show(*assignment.deadline)));
+  }
+  if (assignment.backend != "sim") {
+    warnings.push_back(tr("Gradescope has no GPU, so its autograder uses the simulator and gives no points for speed"));
+  }
+  for (const Extension& extension : assignment.extensions) {
+    if (!assignment.roster.empty() || extension.student.find('@') != std::string::npos) continue;
+    warnings.push_back(
+        tr("on Gradescope, the extension for `{}` needs that student's address in its place, or a roster",
+           extension.student));
+  }
+  return warnings;
+}
+
+}  // namespace
+
+Assigned assign(const Assignment& assignment, const Path& out) {
+  for (const auto& [lab, points] : assignment.labs) {
+    for (const char* name : {"README.md", "lab.h", "starter.cu", "solution.cu", "test.cpp"}) {
+      course::requireFile(lab.folder / name);
+    }
+  }
+  if (!assignment.roster.empty()) loadRoster(assignment.roster);  // Its faults show now, and not on Gradescope.
+  std::string name = assignment.file.filename();
+  OwnZip handout(out / "handout.zip", "handout of " + name, handoutFolder(assignment));
+  OwnZip autograder(out / "gradescope.zip", "autograder of " + name);
+  course::makeFolder(out);
+
+  ZipFiles forStudents, forGradescope;
+  std::uint64_t seed = secretSeed(assignment, out);
+  {
+    LanguageScope scope(assignment.language);
+    forStudents = handoutFiles(assignment);
+    forGradescope = autograderFiles(assignment, seed);
+  }
+  handout.write(std::move(forStudents));
+  autograder.write(std::move(forGradescope), true);
+  return {handout.file(), autograder.file(), warningsAbout(assignment)};
+}
+
+}  // namespace gpulab::classroom
