@@ -56,10 +56,10 @@ if(GPULAB_BUILD_COURSE)
   add_subdirectory(src/cli)
   include(cmake/SourceArchive.cmake)
   add_subdirectory(labs)
-  # The least that checks one lab with no GPU.
+  # The least that checks a lab and grades the example class, with no GPU.
   if(sim IN_LIST GPULAB_FOUND_BACKENDS)
     add_custom_target(demo)
-    add_dependencies(demo gpulab sim-worker sim-probe vector-add-judge)
+    add_dependencies(demo gpulab sim-worker sim-probe vector-add-judge transpose-judge)
   else()
     add_custom_target(demo COMMAND cat lib/gpulab/sim/missing COMMAND false COMMENT "The demo needs the simulator")
   endif()

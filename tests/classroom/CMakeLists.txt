@@ -1,6 +1,7 @@
 add_subdirectory(running)
 
 add_executable(classroom_tests assignment_test.cpp class_files.cpp enrolment_test.cpp grade_test.cpp intake_test.cpp
+                               packing_test.cpp
                                score_test.cpp sheets_test.cpp similarity_test.cpp ../cli/desk.cpp)
 target_link_libraries(classroom_tests PRIVATE doctest_main gpulab_classroom LibArchive::LibArchive)
 target_compile_definitions(classroom_tests PRIVATE GPULAB="${gpulab}" LABS_FOLDER="${PROJECT_SOURCE_DIR}/labs")
@@ -12,6 +13,10 @@ gpulab_add_test(classroom.unit classroom_tests --test-suite-exclude=grade*)
 foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
   if(backend STREQUAL "sim")
     gpulab_add_device_test(sim classroom.grade $<TARGET_FILE:classroom_tests> --test-suite=grade)
+    gpulab_add_test(sim.classroom.example "${CMAKE_CURRENT_SOURCE_DIR}/example-class" "${gpulab}"
+                    "${PROJECT_SOURCE_DIR}/examples/class")
+    gpulab_add_test(sim.classroom.gradescope "${CMAKE_CURRENT_SOURCE_DIR}/gradescope" "${gpulab}" "${PROJECT_SOURCE_DIR}")
+    set_tests_properties(sim.classroom.gradescope PROPERTIES PROCESSORS 2 TIMEOUT 1800)
   elseif(sim IN_LIST GPULAB_FOUND_BACKENDS)
     gpulab_add_device_test(${backend} classroom.grade $<TARGET_FILE:classroom_tests> --test-suite=grade-on-gpu)
   endif()
