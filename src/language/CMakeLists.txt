@@ -10,3 +10,6 @@ add_library(gpulab_language STATIC language.cpp ${CMAKE_CURRENT_BINARY_DIR}/zh.i
 target_include_directories(gpulab_language PUBLIC .. PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(gpulab_language PUBLIC fmt::fmt)
 target_compile_options(gpulab_language PRIVATE -O0)
+if(fmt_VERSION VERSION_LESS 9) # There, format.h may not come after code that has used core.h alone, as in a unity build.
+  target_compile_options(gpulab_language PUBLIC "SHELL:-include fmt/format.h")
+endif()
