@@ -5,7 +5,6 @@
 #include "classroom/enrolment.h"
 #include "classroom/examiner.h"
 #include "classroom/intake/owners.h"
-#include "classroom/language_scope.h"
 #include "classroom/lms/gradebook.h"
 #include "classroom/output/feedback.h"
 #include "classroom/output/grades_csv.h"
@@ -16,6 +15,7 @@
 #include "course/error.h"
 #include "harness/interrupt.h"
 #include "language/language.h"
+#include "language/language_scope.h"
 
 namespace gpulab::classroom {
 namespace {

@@ -3,11 +3,11 @@
 #include "classroom/examiner.h"
 #include "classroom/gradescope/metadata.h"
 #include "classroom/gradescope/results.h"
-#include "classroom/language_scope.h"
 #include "classroom/output/feedback.h"
 #include "classroom/similarity/near_copy.h"
 #include "classroom/text.h"
 #include "course/error.h"
+#include "language/language_scope.h"
 
 namespace gpulab::classroom {
 namespace {

@@ -1,9 +1,9 @@
 #include "classroom/packing/assign.h"
 
 #include "classroom/gradescope/bundle.h"
-#include "classroom/language_scope.h"
 #include "classroom/lms/layout.h"
 #include "classroom/packing/handout.h"
+#include "language/language_scope.h"
 
 namespace gpulab::classroom {
 namespace {

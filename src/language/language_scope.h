@@ -2,18 +2,20 @@
 
 #include "language/language.h"
 
-namespace gpulab::classroom {
+namespace gpulab {
 
-// Speaks an assignment's language for a while. An empty name changes nothing.
+// Speaks another language for as long as it lives. An empty name changes nothing.
 class LanguageScope {
  public:
   explicit LanguageScope(const std::string& name) : previous_(language()) {
     setLanguage(name.empty() ? previous_ : name);
   }
+  LanguageScope(const LanguageScope&) = delete;
+  LanguageScope& operator=(const LanguageScope&) = delete;
   ~LanguageScope() { setLanguage(previous_); }
 
  private:
   std::string previous_;
 };
 
-}  // namespace gpulab::classroom
+}  // namespace gpulab
