@@ -88,6 +88,7 @@ const std::vector<CounterField>& counterFields() {
       {"global_store_bytes", &Counters::globalStoreBytes},
       {"shared_load_requests", &Counters::sharedLoadRequests},
       {"shared_store_requests", &Counters::sharedStoreRequests},
+      {"shared_load_bytes", &Counters::sharedLoadBytes},
       {"shared_wavefronts", &Counters::sharedWavefronts},
       {"bank_conflicts", &Counters::bankConflicts},
       {"global_atomics", &Counters::globalAtomics},

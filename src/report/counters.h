@@ -12,7 +12,8 @@ struct Counters {
   std::uint64_t instructions = 0, activeLanes = 0, branches = 0, divergentBranches = 0, barriers = 0;
   std::uint64_t globalLoadRequests = 0, globalLoadSectors = 0, globalLoadBytes = 0;
   std::uint64_t globalStoreRequests = 0, globalStoreSectors = 0, globalStoreBytes = 0;
-  std::uint64_t sharedLoadRequests = 0, sharedStoreRequests = 0, sharedWavefronts = 0, bankConflicts = 0;
+  std::uint64_t sharedLoadRequests = 0, sharedStoreRequests = 0, sharedLoadBytes = 0, sharedWavefronts = 0,
+                bankConflicts = 0;
   std::uint64_t globalAtomics = 0, sharedAtomics = 0, localLoadBytes = 0, localStoreBytes = 0;
   std::uint64_t constantRequests = 0, constantReplays = 0, textureFetches = 0, shuffles = 0;
   std::uint64_t managedBytes = 0, pageFaults = 0, loadWaits = 0;

@@ -102,6 +102,7 @@ void countShared(const Access& access, Counters& counters, bool isStore) {
     ++phases;
   }
   ++counters[isStore ? Counter::SharedStoreRequests : Counter::SharedLoadRequests];
+  if (!isStore) counters[Counter::SharedLoadBytes] += std::popcount(access.lanes) * access.bytes;
   counters[Counter::SharedWavefronts] += wavefronts;
   counters[Counter::BankConflicts] += wavefronts - phases;
   keepExample(access, wavefronts, phases);

@@ -1,0 +1,53 @@
+#include <gpu/gpu.h>
+
+#include "lab.h"
+
+constexpr int blockSide = 16;
+constexpr int threadSide = 4;  // A thread makes threadSide x threadSide elements of c.
+constexpr int tileSize = blockSide * threadSide;
+constexpr int tileDepth = blockSide;
+
+// a is rows x depth, b is depth x columns. Each block makes one tile of c.
+// A thread's elements lie blockSide apart, so that neighbouring lanes still use neighbouring addresses.
+__global__ void multiplyKernel(const float* a, const float* b, float* c, int rows, int columns, int depth) {
+  __shared__ float tileA[tileSize][tileDepth];
+  __shared__ float tileB[tileDepth][tileSize];
+  int x = threadIdx.x, y = threadIdx.y;
+  int firstRow = blockIdx.y * tileSize + y;
+  int firstColumn = blockIdx.x * tileSize + x;
+
+  // These stay in registers, because the loops over them have constant bounds and so are unrolled.
+  float sums[threadSide][threadSide] = {};
+  for (int start = 0; start < depth; start += tileDepth) {
+    for (int i = 0; i < threadSide; ++i) {
+      int row = firstRow + i * blockSide, column = firstColumn + i * blockSide;
+      tileA[y + i * blockSide][x] = row < rows && start + x < depth ? a[row * depth + start + x] : 0;
+      tileB[y][x + i * blockSide] = start + y < depth && column < columns ? b[(start + y) * columns + column] : 0;
+    }
+    __syncthreads();  // The tiles are full.
+
+    for (int k = 0; k < tileDepth; ++k) {
+      float fromA[threadSide], fromB[threadSide];
+      for (int i = 0; i < threadSide; ++i) fromA[i] = tileA[y + i * blockSide][k];
+      for (int j = 0; j < threadSide; ++j) fromB[j] = tileB[k][x + j * blockSide];
+      for (int i = 0; i < threadSide; ++i) {
+        for (int j = 0; j < threadSide; ++j) sums[i][j] += fromA[i] * fromB[j];
+      }
+    }
+    __syncthreads();  // Everyone has finished with them.
+  }
+
+  for (int i = 0; i < threadSide; ++i) {
+    for (int j = 0; j < threadSide; ++j) {
+      int row = firstRow + i * blockSide, column = firstColumn + j * blockSide;
+      if (row < rows && column < columns) c[row * columns + column] = sums[i][j];
+    }
+  }
+}
+
+void multiply(const float* a, const float* b, float* c, int rows, int columns, int depth) {
+  dim3 block(blockSide, blockSide);
+  dim3 grid((columns + tileSize - 1) / tileSize, (rows + tileSize - 1) / tileSize);
+  multiplyKernel<<<grid, block>>>(a, b, c, rows, columns, depth);
+  GPU_CHECK(gpuGetLastError());
+}
