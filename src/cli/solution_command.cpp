@@ -10,6 +10,7 @@ namespace {
 struct SolutionArguments {
   std::string lab;
   bool tuned = false;
+  bool epilogue = false;
 };
 
 int solution(const SolutionArguments& given) {
@@ -21,6 +22,11 @@ int solution(const SolutionArguments& given) {
   if (!course::Progress(workspace, lab).everPassed()) {
     throw course::Error(
         tr("the solution opens once `gpulab check {0}` has passed; until then, try `gpulab hint {0}`", lab.name));
+  }
+  if (given.epilogue) {
+    if (lab.epilogues.empty()) throw course::Error(tr("{} has no epilogue; leave out --epilogue", lab.name));
+    fmt::print("{}", course::readFile(lab.epilogues.front().file));
+    return 0;
   }
   bool hasTuned = exists(lab.folder / "tuned.cu");
   if (given.tuned && !hasTuned) throw course::Error(tr("{} has no tuned solution; leave out --tuned", lab.name));
@@ -37,6 +43,7 @@ void addSolutionCommand(Command& gpulab) {
   Command command = gpulab.subcommand("solution", tr("Print our solution of a lab that you have passed"));
   command.optionalArgument("LAB", given->lab, tr("The lab (default: this folder's)"));
   command.flag("--tuned", given->tuned, tr("The fastest one, of a speed lab"));
+  command.flag("--epilogue", given->epilogue, tr("The one for a single kind of GPU, where the lab has one"));
   command.action([given] { return solution(*given); });
 }
 

@@ -21,24 +21,20 @@ void requireAmong(const TomlTable& table, const char* key, const std::vector<std
   }
 }
 
-Path existingFileOf(const TomlTable& table, const Path& folder) {
-  Path file = folder / table.string("file");
-  if (!is_regular_file(file)) table.fail("file", tr("there is no file {}", file.string()));
-  return file;
-}
-
 Baseline readBaseline(const TomlTable& table, const Path& folder) {
   table.allowOnly({"name", "backend", "file", "libraries", "checked"});
-  Baseline baseline{table.string("name"), existingFileOf(table, folder),
+  Baseline baseline{table.string("name"), folder / table.string("file"),
                     table.has("backend") ? table.string("backend") : "", table.strings("libraries")};
   if (table.has("checked")) baseline.checked = table.boolean("checked");
   if (table.has("backend")) requireAmong(table, "backend", {baseline.backend}, backendNames);
+  if (!is_regular_file(baseline.file)) table.fail("file", tr("there is no file {}", baseline.file.string()));
   return baseline;
 }
 
+// Its file may be missing: like a solution, it does not go to students.
 Epilogue readEpilogue(const TomlTable& table, const Path& folder) {
   table.allowOnly({"file", "backend", "architecture", "needs"});
-  Epilogue epilogue{existingFileOf(table, folder), table.string("backend"), table.string("architecture"),
+  Epilogue epilogue{folder / table.string("file"), table.string("backend"), table.string("architecture"),
                     table.text("needs")};
   requireAmong(table, "backend", {epilogue.backend}, {"cuda", "hip"});
   return epilogue;

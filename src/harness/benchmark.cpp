@@ -17,6 +17,11 @@ constexpr int mostWarmUps = 20;
 constexpr int fewestTimedRuns = 4;
 constexpr int mostTimedRuns = 16;
 
+// A long run evens out its own noise.
+constexpr double longRunMilliseconds = 8;
+constexpr int fewestLongRuns = 2;
+constexpr int mostLongRuns = 5;
+
 std::size_t sampleCount = 0;  // Of the benchmark that is running.
 
 Answer runOnce(Exchange& exchange, bool onTheTestsInputs) {
@@ -65,12 +70,15 @@ void fetchSamples(Exchange& exchange, std::uint32_t argument, ArrayData& array) 
 
 void runTimed(Exchange& exchange) {
   exchange.request.flushBytes = Session::current().job().flushBytes;
-  double warmedUp = 0;
+  double warmedUp = 0, lastRun = 0;
   for (int run = 0; run < mostWarmUps && (run < 2 || warmedUp < warmUpMilliseconds); ++run) {
-    warmedUp += runOnce(exchange, false).wallMilliseconds;
+    lastRun = runOnce(exchange, false).wallMilliseconds;
+    warmedUp += lastRun;
   }
   Timing& timing = Session::current().currentCase().timing;
-  for (int left = randomInt(fewestTimedRuns, mostTimedRuns); left > 0; --left) {
+  int runs = lastRun > longRunMilliseconds ? randomInt(fewestLongRuns, mostLongRuns)
+                                           : randomInt(fewestTimedRuns, mostTimedRuns);
+  for (int left = runs; left > 0; --left) {
     Answer answer = runOnce(exchange, left == 1);
     // Whatever the worker sends, the results must hold a number.
     timing.milliseconds.push_back(std::isfinite(answer.milliseconds) ? answer.milliseconds : 0);

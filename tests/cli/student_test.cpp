@@ -70,6 +70,7 @@ TEST_SUITE("student") {
     CHECK(checkSum(rightSum) == 0);
     CHECK_CONTAINS(gpulab({"list"}).output, "[#-] 1 of 2 passed");
     CHECK(gpulab({"solution", "vector-add"}).output == rightSum);
+    CHECK_CONTAINS(gpulab({"solution", "vector-add", "--epilogue"}).errors, "has no epilogue");
     write("vector-add/mine.h", "");
     CHECK(progress() == "changed");
   }

@@ -41,6 +41,7 @@ TEST_CASE("the whole course's benchmarks take each lab's fastest file") {
   CHECK(filesOf("hello") == "");
   CHECK(filesOf("vector-add") == "solution.cu ");
   CHECK(filesOf("transpose") == "tuned.cu ");
+  CHECK(filesOf("tensor-cores") == "tuned.cu hopper.cu ");
 }
 
 TEST_CASE("an epilogue is built for its own architecture, and skipped anywhere else") {

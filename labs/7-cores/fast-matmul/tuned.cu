@@ -16,7 +16,7 @@ struct LargeTiling {
 // For matrices that have too few large tiles for all the SMs.
 struct SmallTiling {
   static constexpr int tileRows = 128, tileColumns = 64, tileDepth = 16;
-  static constexpr int threadRows = 8, threadColumns = 4;
+  static constexpr int threadRows = 8, threadColumns = 8;
 };
 
 template <typename T>
@@ -180,7 +180,8 @@ __global__ void __launch_bounds__(blockSize<T>, 2)
   even.read(tiles[0], 0, x, y);
   int current = 0;
   for (int start = 0; start <= lastStart; start += T::tileDepth) {
-#pragma unroll
+    // Left as a loop: unrolled, it takes more registers and more of the instruction cache, and runs slower.
+#pragma unroll 1
     for (int k = 0; k < T::tileDepth - 2; k += 2) {
       odd.read(tiles[current], k + 1, x, y);
       even.addProductsTo(sums);

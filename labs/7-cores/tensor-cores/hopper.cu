@@ -1,0 +1,426 @@
+// The epilogue: the same product for Hopper GPUs (H100, H200) alone, with what no portable layer can offer.
+//
+//   TMA    a copy engine. One thread names a tile by its coordinates, and the engine moves it, minding the edges.
+//   wgmma  four warps, a warpgroup, start a product of tiles that stay in shared memory, and need not wait for it.
+//
+// So no thread loads a or b. One warp, the producer, keeps a ring of stages full, and two warpgroups consume them:
+//
+//   global memory --TMA--> [stage][stage][stage][stage] --wgmma--> registers --> shared memory --TMA--> c
+//                          `full` tells the consumers, and `empty` the producer
+//
+// The instructions exist only as PTX, and only for sm_90a. NVIDIA's PTX manual describes each of them.
+#include <cuda.h>
+#include <gpu/gpu.h>
+
+#include <cstdint>
+
+#include "lab.h"
+
+constexpr int lanes = 32;
+constexpr int warpgroupSize = 4 * lanes;
+constexpr int consumerGroups = 2;
+constexpr int consumerThreads = consumerGroups * warpgroupSize;
+constexpr int blockSize = consumerThreads + lanes;
+
+// A wgmma makes 64 rows, 16 in each warp, from a depth of 16.
+constexpr int warpRows = 16, groupRows = 64, wgmmaDepth = 16;
+constexpr int tileRows = consumerGroups * groupRows;
+constexpr int stageCount = 4;
+
+// Everything in shared memory has rows of 128 bytes, so a wider tile lies there in strips. The 16-byte pieces of a row
+// are swizzled: XORed with the row's number, which puts a column's pieces in different banks. That repeats every 8
+// rows.
+constexpr int rowBytes = 128, swizzleRows = 8;
+constexpr int halvesInRow = rowBytes / sizeof(gpuHalf), floatsInRow = rowBytes / sizeof(float);
+constexpr int tileDepth = halvesInRow;
+
+// Two blocks, one above the other in c, form a cluster. They need the same tile of b, so each fetches half of it for
+// both.
+constexpr int clusterSize = 2;
+constexpr int clusterRows = clusterSize * tileRows;
+constexpr int depthPerBlock = tileDepth / clusterSize;
+
+template <int tileColumns>
+struct Stage {
+  gpuHalf a[tileRows][tileDepth];
+  gpuHalf b[tileColumns / halvesInRow][tileDepth][halvesInRow];
+};
+
+// A warp's strip of c, on its way out.
+using OutputStrip = float[warpRows][floatsInRow];
+
+// A barrier in shared memory, which counts arrivals and bytes. When all have come, it starts its next phase.
+using Barrier = std::uint64_t;
+
+template <int tileColumns>
+struct SharedMemory {
+  Stage<tileColumns> stages[stageCount];
+  OutputStrip strips[consumerThreads / lanes][2];  // One is filled while the other leaves.
+  Barrier full[stageCount];
+  Barrier empty[stageCount];
+};
+
+struct Product {
+  CUtensorMap a, b, c;  // What TMA knows of each matrix.
+  float* unalignedC;    // Null if TMA can write c.
+  int m, n, k;
+};
+
+// The instructions ----------------------------------------------------------------------------------------------------
+
+__device__ unsigned sharedAddress(const void* pointer) { return __cvta_generic_to_shared(pointer); }
+
+__device__ void initialise(Barrier& barrier, int arrivals) {
+  asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(sharedAddress(&barrier)), "r"(arrivals) : "memory");
+}
+
+// Returns once the barrier's latest phase of this parity is over. On a new barrier, that holds for parity 1.
+__device__ void waitFor(Barrier& barrier, int parity) {
+  for (int isOver = 0; isOver == 0;) {
+    asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.s32 %0, 1, 0, p; }"
+                 : "=r"(isOver)
+                 : "r"(sharedAddress(&barrier)), "r"(parity)
+                 : "memory");
+  }
+}
+
+__device__ void arriveAndExpect(Barrier& barrier, int bytes) {
+  asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(sharedAddress(&barrier)), "r"(bytes)
+               : "memory");
+}
+
+// At the barrier that another block of the cluster has in the same place.
+__device__ void arriveInBlock(Barrier& barrier, int block) {
+  unsigned address = sharedAddress(&barrier);
+  asm("mapa.shared::cluster.u32 %0, %0, %1;" : "+r"(address) : "r"(block));
+  asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" ::"r"(address) : "memory");
+}
+
+__device__ void syncCluster() { asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory"); }
+
+// TMA works beside the threads, and sees their earlier writes to shared memory only after this.
+__device__ void fenceForTma() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
+
+// What lies outside the matrix arrives as zeros. The barrier counts the bytes.
+__device__ void startLoad(void* to, const CUtensorMap& from, int row, int column, Barrier& barrier) {
+  asm volatile("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3}], [%4];"
+               :
+               : "r"(sharedAddress(to)), "l"(&from), "r"(column), "r"(row), "r"(sharedAddress(&barrier))
+               : "memory");
+}
+
+// One read, which goes to this place and this barrier in every block of the cluster.
+__device__ void startLoadForCluster(void* to, const CUtensorMap& from, int row, int column, Barrier& barrier) {
+  constexpr std::uint16_t allBlocks = (1 << clusterSize) - 1;
+  asm volatile(
+      "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster"
+      " [%0], [%1, {%2, %3}], [%4], %5;"
+      :
+      : "r"(sharedAddress(to)), "l"(&from), "r"(column), "r"(row), "r"(sharedAddress(&barrier)), "h"(allBlocks)
+      : "memory");
+}
+
+// What lies outside the matrix is dropped.
+__device__ void startStore(const CUtensorMap& to, int row, int column, const void* from) {
+  asm volatile("cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {%1, %2}], [%3]; cp.async.bulk.commit_group;"
+               :
+               : "l"(&to), "r"(column), "r"(row), "r"(sharedAddress(from))
+               : "memory");
+}
+
+// Until all but this thread's newest `pending` stores have read their shared memory.
+template <int pending>
+__device__ void waitForStores() {
+  asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(pending) : "memory");
+}
+
+// How wgmma finds a tile: its address, the steps to its next strip and its next 8 rows (all over 16), and its swizzle.
+__device__ std::uint64_t describeTile(const gpuHalf* tile) {
+  constexpr std::uint64_t toNextStrip = tileDepth * rowBytes / 16, toNextRows = swizzleRows * rowBytes / 16;
+  constexpr std::uint64_t swizzleOf128Bytes = 1;
+  return (sharedAddress(tile) / 16 & 0x3fff) | toNextStrip << 16 | toNextRows << 32 | swizzleOf128Bytes << 62;
+}
+
+// The instruction names every register of the sums, so its text and its operands are long lists.
+#define FIVE(tens, a, b, c, d, e) "%" #tens #a ", %" #tens #b ", %" #tens #c ", %" #tens #d ", %" #tens #e ", "
+#define TEN(tens) FIVE(tens, 0, 1, 2, 3, 4) FIVE(tens, 5, 6, 7, 8, 9)
+#define NAMES_30 TEN() TEN(1) TEN(2)
+#define NAMES_120 NAMES_30 TEN(3) TEN(4) TEN(5) TEN(6) TEN(7) TEN(8) TEN(9) TEN(10) TEN(11)
+#define SUMS_4(i) "+f"(sums[i]), "+f"(sums[i + 1]), "+f"(sums[i + 2]), "+f"(sums[i + 3])
+#define SUMS_16(i) SUMS_4(i), SUMS_4(i + 4), SUMS_4(i + 8), SUMS_4(i + 12)
+#define SUMS_64(i) SUMS_16(i), SUMS_16(i + 16), SUMS_16(i + 32), SUMS_16(i + 48)
+
+// Starts sums += a * b, for 256 or 64 columns. The last five numbers say: add; negate neither; transpose only b.
+__device__ void startProduct(float (&sums)[128], std::uint64_t a, std::uint64_t b) {
+  asm volatile("wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16 {" NAMES_120
+               "%120, %121, %122, %123, %124, %125, %126, %127}, %128, %129, 1, 1, 1, 0, 1;"
+               : SUMS_64(0), SUMS_64(64)
+               : "l"(a), "l"(b));
+}
+__device__ void startProduct(float (&sums)[32], std::uint64_t a, std::uint64_t b) {
+  asm volatile("wgmma.mma_async.sync.aligned.m64n64k16.f32.f16.f16 {" NAMES_30 "%30, %31}, %32, %33, 1, 1, 1, 0, 1;"
+               : SUMS_16(0), SUMS_16(16)
+               : "l"(a), "l"(b));
+}
+
+__device__ void beginProducts() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
+__device__ void commitProducts() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
+
+// Until all but the newest `pending` committed groups are done.
+template <int pending>
+__device__ void waitForProducts() {
+  asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(pending) : "memory");
+}
+
+// The compiler does not know that wgmma uses its registers later, so keep it from moving their other uses past here.
+template <int count>
+__device__ void pinRegisters(float (&sums)[count]) {
+#pragma unroll
+  for (float& sum : sums) asm volatile("" : "+f"(sum)::"memory");
+}
+
+// The kernel ----------------------------------------------------------------------------------------------------------
+
+__host__ __device__ int divideRoundingUp(int count, int size) { return (count + size - 1) / size; }
+
+// Calls visit(row, column) for each of this block's tiles of c. A block stays for many tiles, so that its producer
+// fetches the next while the consumers finish the last. Tiles go in bands, down and then across: those that are in work
+// at one time form a square, and so share the most in the L2 cache.
+template <int tileColumns, typename Visit>
+__device__ void forEachTile(const Product& product, Visit visit) {
+  constexpr int bandHeight = 8;
+  int down = divideRoundingUp(product.m, clusterRows), across = divideRoundingUp(product.n, tileColumns);
+  for (int tile = blockIdx.x / clusterSize; tile < down * across; tile += gridDim.x / clusterSize) {
+    int bandTop = tile / (bandHeight * across) * bandHeight, height = min(bandHeight, down - bandTop);
+    int inBand = tile - bandTop * across;
+    visit((bandTop + inBand % height) * clusterRows + blockIdx.x % clusterSize * tileRows,
+          inBand / height * tileColumns);
+  }
+}
+
+// A place in the ring of stages, and the parity of the lap.
+struct RingPlace {
+  int stage = 0, lap = 0;
+
+  __device__ void advance() {
+    stage = (stage + 1) % stageCount;
+    if (stage == 0) lap ^= 1;
+  }
+};
+
+template <int tileColumns>
+__device__ void produce(const Product& product, SharedMemory<tileColumns>& shared) {
+  int ownPart = blockIdx.x % clusterSize * depthPerBlock;
+  RingPlace place;
+  forEachTile<tileColumns>(product, [&](int row, int column) {
+    for (int start = 0; start < product.k; start += tileDepth, place.advance()) {
+      Stage<tileColumns>& stage = shared.stages[place.stage];
+      Barrier& full = shared.full[place.stage];
+      waitFor(shared.empty[place.stage], place.lap ^ 1);
+      arriveAndExpect(full, sizeof stage);
+      startLoad(stage.a, product.a, row, start, full);
+      for (int strip = 0; strip < tileColumns / halvesInRow; ++strip) {
+        startLoadForCluster(stage.b[strip][ownPart], product.b, start + ownPart, column + strip * halvesInRow, full);
+      }
+    }
+  });
+}
+
+// Calls visit(row, column, first, second) for this lane's pairs of neighbours in one strip of its warp's sums.
+template <typename Visit>
+__device__ void forEachPair(const float* sums, int strip, Visit visit) {
+  constexpr int pairs = warpRows * floatsInRow / lanes / 2;
+  int lane = threadIdx.x % lanes;
+#pragma unroll
+  for (int pair = 0; pair < pairs; ++pair) {
+    const float* values = &sums[2 * (strip * pairs + pair)];
+    visit(lane / 4 + pair % 2 * 8, lane % 4 * 2 + pair / 2 * 8, values[0], values[1]);
+  }
+}
+
+// The warp only hands its strips over. TMA writes whole rows of them, while the next tile's products have begun.
+template <int tileColumns>
+__device__ void storeWithTma(const Product& product, const float* sums, OutputStrip* strips, int top, int left) {
+#pragma unroll
+  for (int strip = 0; strip < tileColumns / floatsInRow; ++strip) {
+    OutputStrip& out = strips[strip % 2];
+    waitForStores<1>();
+    __syncwarp();
+    forEachPair(sums, strip, [&](int row, int column, float first, float second) {
+      int swizzled = column ^ (row % swizzleRows * 4);
+      *reinterpret_cast<float2*>(&out[row][swizzled]) = make_float2(first, second);
+    });
+    fenceForTma();
+    __syncwarp();
+    if (threadIdx.x % lanes == 0) startStore(product.c, top, left + strip * floatsInRow, out);
+  }
+}
+
+template <int tileColumns>
+__device__ void storeDirectly(const Product& product, const float* sums, int top, int left) {
+  auto store = [&](int row, int column, float value) {
+    if (row < product.m && column < product.n) product.unalignedC[size_t(row) * product.n + column] = value;
+  };
+#pragma unroll
+  for (int strip = 0; strip < tileColumns / floatsInRow; ++strip) {
+    forEachPair(sums, strip, [&](int row, int column, float first, float second) {
+      store(top + row, left + strip * floatsInRow + column, first);
+      store(top + row, left + strip * floatsInRow + column + 1, second);
+    });
+  }
+}
+
+template <int tileColumns>
+__device__ void consume(const Product& product, SharedMemory<tileColumns>& shared) {
+  // The shuffle shows the compiler that the whole warp has the same number, so that it computes addresses only once.
+  int warp = __shfl_sync(~0u, threadIdx.x / lanes, 0);
+  int groupTop = warp * warpRows / groupRows * groupRows;
+
+  // Both producers write to a stage, so each warpgroup tells both when it has finished with one.
+  auto release = [&](int stage) {
+    if (int block = threadIdx.x % warpgroupSize; block < clusterSize) arriveInBlock(shared.empty[stage], block);
+  };
+
+  RingPlace place;
+  forEachTile<tileColumns>(product, [&](int row, int column) {
+    float sums[groupRows * tileColumns / warpgroupSize] = {};
+    pinRegisters(sums);
+    int previousStage = -1;
+    for (int start = 0; start < product.k; start += tileDepth, place.advance()) {
+      const Stage<tileColumns>& stage = shared.stages[place.stage];
+      waitFor(shared.full[place.stage], place.lap);
+      beginProducts();
+#pragma unroll
+      for (int i = 0; i < tileDepth; i += wgmmaDepth) {
+        startProduct(sums, describeTile(&stage.a[groupTop][i]), describeTile(stage.b[0][i]));
+      }
+      commitProducts();
+
+      // Wait only for the stage before, so that the tensor cores always have work queued.
+      waitForProducts<1>();
+      if (previousStage >= 0) release(previousStage);
+      previousStage = place.stage;
+    }
+    waitForProducts<0>();
+    pinRegisters(sums);
+    release(previousStage);
+
+    if (product.unalignedC == nullptr) {
+      storeWithTma<tileColumns>(product, sums, shared.strips[warp], row + warp * warpRows, column);
+    } else {
+      storeDirectly<tileColumns>(product, sums, row + warp * warpRows, column);
+    }
+  });
+  waitForStores<0>();
+}
+
+// TMA reads its maps from memory: __grid_constant__ lets it use the argument where it lies.
+template <int tileColumns>
+__global__ void __cluster_dims__(clusterSize, 1, 1) __launch_bounds__(blockSize, 1)
+    matmulKernel(const __grid_constant__ Product product) {
+  extern __shared__ __align__(swizzleRows * rowBytes) char memory[];
+  auto& shared = *reinterpret_cast<SharedMemory<tileColumns>*>(memory);
+  if (threadIdx.x == 0) {
+    for (Barrier& barrier : shared.full) initialise(barrier, 1);
+    for (Barrier& barrier : shared.empty) initialise(barrier, clusterSize * consumerGroups);
+    fenceForTma();
+  }
+  syncCluster();
+
+  if (threadIdx.x < consumerThreads) {
+    consume(product, shared);
+  } else if (threadIdx.x == consumerThreads) {
+    produce(product, shared);
+  }
+  syncCluster();  // A block must outlive the other's last use of its barriers.
+}
+
+// The host's part -----------------------------------------------------------------------------------------------------
+
+// TMA needs each row to start at a multiple of this.
+constexpr int tmaAlignment = 16;
+constexpr int halvesInPiece = tmaAlignment / sizeof(gpuHalf);
+
+// The function is the driver's. Asking the runtime for it saves linking to the driver's library.
+static auto findMapEncoder() {
+  void* function = nullptr;
+#if CUDART_VERSION >= 12050
+  GPU_CHECK(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &function, 12000, cudaEnableDefault));
+#else
+  GPU_CHECK(cudaGetDriverEntryPoint("cuTensorMapEncodeTiled", &function, cudaEnableDefault));
+#endif
+  return reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(function);
+}
+
+// Describes a matrix whose rows are `pitch` elements apart, to be moved in boxes of boxRows rows of 128 bytes.
+template <typename T>
+static CUtensorMap tensorMap(const T* matrix, int rows, int columns, int pitch, int boxRows) {
+  static auto encode = findMapEncoder();
+  cuuint64_t sizes[] = {cuuint64_t(columns), cuuint64_t(rows)}, pitchBytes = pitch * sizeof(T);
+  cuuint32_t box[] = {rowBytes / sizeof(T), cuuint32_t(boxRows)}, steps[] = {1, 1};
+  auto type = sizeof(T) == sizeof(float) ? CU_TENSOR_MAP_DATA_TYPE_FLOAT32 : CU_TENSOR_MAP_DATA_TYPE_FLOAT16;
+  CUtensorMap map;
+  CUresult result =
+      encode(&map, type, 2, const_cast<T*>(matrix), sizes, &pitchBytes, box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE,
+             CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+  GPU_CHECK(result == CUDA_SUCCESS ? gpuSuccess : gpuErrorInvalidValue);
+  return map;
+}
+
+// Each block copies a row, and each thread 16 bytes of it at a time.
+__global__ void repackKernel(const gpuHalf* from, gpuHalf* to, int columns, int pitch) {
+  from += size_t(blockIdx.x) * columns;
+  to += size_t(blockIdx.x) * pitch;
+  for (int first = threadIdx.x * halvesInPiece; first < columns; first += blockDim.x * halvesInPiece) {
+    alignas(tmaAlignment) gpuHalf piece[halvesInPiece];
+#pragma unroll
+    for (int i = 0; i < halvesInPiece; ++i) piece[i] = from[min(first + i, columns - 1)];
+    *reinterpret_cast<uint4*>(to + first) = *reinterpret_cast<const uint4*>(piece);
+  }
+}
+
+// An input whose rows are not aligned is first copied to `scratch`, which then moves on.
+static CUtensorMap inputMap(const gpuHalf* matrix, int rows, int columns, int boxRows, gpuHalf*& scratch) {
+  if (columns % halvesInPiece == 0) return tensorMap(matrix, rows, columns, columns, boxRows);
+  int pitch = divideRoundingUp(columns, halvesInRow) * halvesInRow;
+  gpuHalf* copy = scratch;
+  scratch += size_t(rows) * pitch;
+  repackKernel<<<rows, 256>>>(matrix, copy, columns, pitch);
+  return tensorMap(copy, rows, columns, pitch, boxRows);
+}
+
+static int clusterTiles(const Product& product, int tileColumns) {
+  return divideRoundingUp(product.m, clusterRows) * divideRoundingUp(product.n, tileColumns);
+}
+
+template <int tileColumns>
+static void launch(const Product& product, int mostClusters) {
+  constexpr int sharedBytes = sizeof(SharedMemory<tileColumns>);
+  GPU_CHECK(gpuFuncSetAttribute(matmulKernel<tileColumns>, gpuFuncAttributeMaxDynamicSharedMemorySize, sharedBytes));
+
+  // The fewest clusters that need no more rounds than all would.
+  int tiles = clusterTiles(product, tileColumns);
+  int clusters = divideRoundingUp(tiles, divideRoundingUp(tiles, mostClusters));
+  matmulKernel<tileColumns><<<clusters * clusterSize, blockSize, sharedBytes>>>(product);
+  GPU_CHECK(gpuGetLastError());
+}
+
+void matmul(const gpuHalf* a, const gpuHalf* b, float* c, int m, int n, int k, gpuHalf* scratch) {
+  Product product{
+      inputMap(a, m, k, tileRows, scratch), inputMap(b, k, n, depthPerBlock, scratch), {}, nullptr, m, n, k};
+  if (n * sizeof(float) % tmaAlignment == 0) {
+    product.c = tensorMap(c, m, n, n, warpRows);
+  } else {
+    product.unalignedC = c;
+  }
+
+  // Wide tiles read the least, but a small matrix has too few of them for all the SMs.
+  int multiprocessors = 0;
+  GPU_CHECK(gpuDeviceGetAttribute(&multiprocessors, gpuDevAttrMultiProcessorCount, 0));
+  int mostClusters = multiprocessors / clusterSize;
+  if (2 * clusterTiles(product, 256) > mostClusters) {
+    launch<256>(product, mostClusters);
+  } else {
+    launch<64>(product, mostClusters);
+  }
+}
