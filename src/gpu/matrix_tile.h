@@ -90,12 +90,22 @@ GPU_TILE_FUNCTION void gpuMultiplyTiles(gpuTileSum<int>& sum, const gpuTileA<sig
 template <typename Sum>
 GPU_TILE_FUNCTION void gpuStoreTile(const gpuTileSum<Sum>& tile, Sum* corner, int stride, int rows = gpuTileSize,
                                     int columns = gpuTileSize) {
+  // A lane's columns come in pairs, which go out as one store where memory allows it.
+  typedef unsigned long long Pair __attribute__((may_alias));
+  bool inPairs = (reinterpret_cast<size_t>(corner) / sizeof(Sum) | stride | columns) % 2 == 0;
 #pragma unroll
   for (int i = 0; i < gpuMaxTileRowsPerLane; ++i) {
 #pragma unroll
-    for (int j = 0; j < gpuTileColumnsPerLane; ++j) {
-      if (i < gpuTileRowsPerLane() && gpuTileRow(i) < rows && gpuTileColumn(j) < columns) {
-        corner[gpuTileRow(i) * stride + gpuTileColumn(j)] = tile.values[i][j];
+    for (int j = 0; j < gpuTileColumnsPerLane; j += 2) {
+      if (i >= gpuTileRowsPerLane() || gpuTileRow(i) >= rows || gpuTileColumn(j) >= columns) continue;
+      Sum* place = corner + (gpuTileRow(i) * stride + gpuTileColumn(j));
+      if (inPairs) {
+        using gpu::plain::bitsOf;
+        unsigned long long high = bitsOf<unsigned>(tile.values[i][j + 1]);
+        *reinterpret_cast<Pair*>(place) = high << 32 | bitsOf<unsigned>(tile.values[i][j]);
+      } else {
+        place[0] = tile.values[i][j];
+        if (gpuTileColumn(j) + 1 < columns) place[1] = tile.values[i][j + 1];
       }
     }
   }

@@ -85,7 +85,10 @@ TEST_CASE("tiles of bytes multiply, however they are loaded") {
   for (Way way : {Way::direct, Way::transposed, Way::withNoInstructions}) checkProduct<int8_t, int>(way);
 }
 
-TEST_CASE("a tile is stored up to the edge of its matrix") { checkProduct<gpuHalf, float>(Way::direct, 11, 5); }
+TEST_CASE("a tile is stored up to the edge of its matrix") {
+  checkProduct<gpuHalf, float>(Way::direct, 11, 5);
+  checkProduct<int8_t, int>(Way::direct, 3, 10);
+}
 
 // c = a * b * b, with each element's row sum and row maximum beside it.
 static __global__ void chainKernel(const int* a, const int* b, float3* c) {

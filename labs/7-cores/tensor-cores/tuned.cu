@@ -82,25 +82,6 @@ __device__ __forceinline__ int2 placeOfBlock(int down, int across) {
   return make_int2(inBand / height, top + inBand % height);
 }
 
-// A lane's columns come in pairs, which go out as one store where the rows of c allow it.
-__device__ __forceinline__ void storeTile(const gpuTileSum<float>& tile, float* c, int m, int n, int top, int left) {
-#pragma unroll
-  for (int i = 0; i < gpuMaxTileRowsPerLane; ++i) {
-#pragma unroll
-    for (int j = 0; j < gpuTileColumnsPerLane; j += 2) {
-      int row = top + gpuTileRow(i), column = left + gpuTileColumn(j);
-      if (i >= gpuTileRowsPerLane() || row >= m || column >= n) continue;
-      float* pair = c + (size_t(row) * n + column);
-      if (n % 2 == 0) {
-        *reinterpret_cast<float2*>(pair) = make_float2(tile.values[i][j], tile.values[i][j + 1]);
-      } else {
-        pair[0] = tile.values[i][j];
-        if (column + 1 < n) pair[1] = tile.values[i][j + 1];
-      }
-    }
-  }
-}
-
 template <typename B>
 __global__ void __launch_bounds__(mostThreads) matmulKernel(Matrix a, Matrix b, float* c) {
   extern __shared__ __align__(128) char memory[];
@@ -156,8 +137,8 @@ __global__ void __launch_bounds__(mostThreads) matmulKernel(Matrix a, Matrix b, 
 #pragma unroll
   for (int i = 0; i < B::tiles * B::tiles; ++i) {
     int y = i / B::tiles, x = i % B::tiles;
-    storeTile(sums[y][x], c, a.rows, b.columns, firstRow + warpRow + y * gpuTileSize,
-              firstColumn + warpColumn + x * gpuTileSize);
+    int row = firstRow + warpRow + y * gpuTileSize, column = firstColumn + warpColumn + x * gpuTileSize;
+    gpuStoreTile(sums[y][x], c + (size_t(row) * b.columns + column), b.columns, a.rows - row, b.columns - column);
   }
 }
 

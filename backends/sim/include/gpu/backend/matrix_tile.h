@@ -9,26 +9,34 @@
 
 namespace gpu::backend {
 
-__device__ __forceinline__ void multiplyTiles(detail::TileSums<float>& sums, const detail::TileLines<gpuHalf>& a,
-                                              const detail::TileLines<gpuHalf>& b) {
-  if (gpuWarpSize() == 32) return mma::multiplyTiles(sums, a, b);
+__device__ __forceinline__ void mfma(float (&sums)[4], const unsigned (&a)[2], const unsigned (&b)[2]) {
   asm volatile("gpulab.mfma.f32.f16 {%0, %1, %2, %3}, {%4, %5}, {%6, %7}, {%0, %1, %2, %3};"
-               : "+f"(sums[0][0]), "+f"(sums[0][1]), "+f"(sums[0][2]), "+f"(sums[0][3])
-               : "r"(b[0][0]), "r"(b[0][1]), "r"(a[0][0]), "r"(a[0][1]));
+               : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+               : "r"(a[0]), "r"(a[1]), "r"(b[0]), "r"(b[1]));
 }
 
-__device__ __forceinline__ void multiplyTiles(detail::TileSums<int>& sums, const detail::TileLines<signed char>& a,
-                                              const detail::TileLines<signed char>& b) {
-  if (gpuWarpSize() == 32) return mma::multiplyTiles(sums, a, b);
+__device__ __forceinline__ void mfma(int (&sums)[4], const unsigned (&a)[1], const unsigned (&b)[1]) {
   asm volatile("gpulab.mfma.s32.s8 {%0, %1, %2, %3}, {%4}, {%5}, {%0, %1, %2, %3};"
-               : "+r"(sums[0][0]), "+r"(sums[0][1]), "+r"(sums[0][2]), "+r"(sums[0][3])
-               : "r"(b[0][0]), "r"(a[0][0]));
+               : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])
+               : "r"(a[0]), "r"(b[0]));
+}
+
+// Clang would merge the last stores of two branches into one at a computed address. The tile would then lie in local
+// memory, and its profile would say so.
+__device__ __forceinline__ void keepBranchApart() { asm volatile("" ::: "memory"); }
+
+template <typename Sum, typename Lines>
+__device__ __forceinline__ void multiplyTiles(detail::TileSums<Sum>& sums, const Lines& a, const Lines& b) {
+  if (gpuWarpSize() == 32) return mma::multiplyTiles(sums, a, b);
+  mfma(sums[0], b[0], a[0]);
+  keepBranchApart();
 }
 
 template <bool isA, bool linesAreRows, typename Address>
 __device__ __forceinline__ void loadSharedLines(detail::TileLines<gpuHalf>& lines, const Address& address) {
   if (gpuWarpSize() == 32) return mma::loadSharedLines<isA, linesAreRows>(lines, address);
   plain::loadSharedLines<isA, linesAreRows>(lines, address);
+  keepBranchApart();
 }
 
 }  // namespace gpu::backend
