@@ -7,7 +7,7 @@
 using gpulab::report::Launch;
 
 // Of the bytes in flight at full occupancy with one float a thread. At a quarter of that occupancy one float gives
-// 0.25, four give 1, and eight about 1.8, since the last round is partly empty.
+// 0.25, four give 1, and eight give 2.
 constexpr double leastGain = 1.5;
 
 static Observed checkScale(int n) {
@@ -40,7 +40,8 @@ static void checkBytesInFlight(const Launch& launch) {
   if (inFlight >= needed) return;
   FAIL_BECAUSE(
       "the result is right, but an SM has only {:.0f} bytes in flight, and this lab needs {:.0f}. It has {:.0f} warps, "
-      "and each thread loads {:.0f} bytes before it must wait; start more loads before the first store",
+      "and each thread loads {:.0f} bytes before it must wait, on average. Start more loads before the first store, "
+      "also for leftover elements",
       inFlight, needed, residentWarps(launch), bytesPerWarp / launch.warpSize);
 }
 
@@ -49,7 +50,10 @@ TEST_CASE("scales arrays of any length") {
 }
 
 TEST_CASE("keeps many bytes in flight with few warps") {
-  auto run = checkScale(2'000'003);
+  // 32 elements for each thread that is allowed, so that batches of 8, 16 or 32 come out even. Otherwise a plain loop
+  // for the last elements, which costs nothing on a large array, would make most of the waits on this small one.
+  auto device = testedDevice();
+  auto run = checkScale(device.multiprocessors * device.maxThreadsPerMultiprocessor / 4 * 32 + 3);
   if (run.launches.empty()) return;
   leaveUnchecked(gpulab::tr(
       "left unchecked: the time itself, which needs a real clock; on a GPU, run `gpulab bench latency-hiding`"));

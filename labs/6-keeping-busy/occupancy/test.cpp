@@ -42,6 +42,20 @@ static Observed checkWindowSums(int n) {
   return run;
 }
 
+// Blocks of 512 threads fill an H100 even with the starter's tile, which is then 11 or more times what they store. An
+// honest tile is about what they store, or 4 times this estimate if each store is a float4.
+static void checkTileIsUsed(const gpulab::report::Launch& launch) {
+  constexpr std::uint64_t harmlessBytes = 16 << 10, mostSlack = 8;
+  std::uint64_t blocks = std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2];
+  std::uint64_t stored = launch.counters.sharedStoreRequests * launch.warpSize * sizeof(float) / blocks;
+  std::uint64_t declared = launch.occupancy->sharedBytesPerBlock;
+  if (declared <= std::max(harmlessBytes, mostSlack * stored)) return;
+  FAIL_BECAUSE(
+      "the result is right and this GPU's SMs are well filled, but each block takes {} bytes of shared memory and uses "
+      "few of them. On a GPU with less, that would be the limit; declare only what a block needs",
+      declared);
+}
+
 TEST_CASE("counts blocks that are limited by slots") {
   for (int threads : sizes({256, 1024, 1, 31, 33, 63, 65, 257})) checkResidentBlocks({threads, 16, 4});
 }
@@ -65,7 +79,7 @@ TEST_CASE("keeps the SMs well occupied") {
   if (!launch.occupancy)
     return leaveUnchecked(gpulab::tr("left unchecked: occupancy, since the kernel has no profile"));
   const auto& sm = *launch.occupancy;
-  if (sm.warpsPerSm >= leastOccupancy * sm.maxWarpsPerSm) return;
+  if (sm.warpsPerSm >= leastOccupancy * sm.maxWarpsPerSm) return checkTileIsUsed(launch);
   FAIL_BECAUSE(
       "the result is right, but {} fills only {} of an SM's {} warp slots, and this lab needs {:.0f}%. The SM holds {} "
       "blocks, each with {} bytes of shared memory; `gpulab profile occupancy` names the limit",

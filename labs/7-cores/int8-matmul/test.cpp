@@ -2,20 +2,34 @@
 
 #include "lab.h"
 
-static void checkLayer(Array<int8_t> x, Array<int8_t> w, int m, int n, int k) {
+static Observed checkLayer(Array<int8_t> x, Array<int8_t> w, int m, int n, int k) {
   auto xScales = randomVector<float>(m, between(0.001, 0.1));
   auto wScales = randomVector<float>(n, between(0.001, 0.1));
   auto y = outputMatrix<float>(m, n);
-  CALL(quantizedMatmul, x, xScales, w, wScales, y, m, n, k);
+  auto run = CALL(quantizedMatmul, x, xScales, w, wScales, y, m, n, k);
   checkEqual(y, [&](int row, int column) {
     double sum = 0;
     for (int i = 0; i < k; ++i) sum += x[row * k + i] * w[column * k + i];
     return afterRounding<float>(sum * xScales[row] * wScales[column], 3);
   });
+  return run;
 }
 
-static void checkRandomLayer(int m, int n, int k) {
-  checkLayer(randomMatrix<int8_t>(m, k), randomMatrix<int8_t>(n, k), m, n, k);
+static Observed checkRandomLayer(int m, int n, int k) {
+  return checkLayer(randomMatrix<int8_t>(m, k), randomMatrix<int8_t>(n, k), m, n, k);
+}
+
+// Other kernels may pad the inputs beforehand, or finish the edges afterwards, but not go over the whole result again.
+static void checkEpilogueIsFused(const Observed& run, std::uint64_t outputBytes) {
+  bool hasMultiplied = false;
+  for (const auto& launch : run.launches) {
+    if (launch.counters.tensorFlops > 0) {
+      hasMultiplied = true;
+    } else if (hasMultiplied && launch.counters.bytesWritten >= outputBytes) {
+      FAIL_BECAUSE("the result is right, but {} writes all of y a second time; scale the sums before they are stored",
+                   launch.kernel);
+    }
+  }
 }
 
 TEST_CASE("multiplies matrices of whole tiles") {
@@ -40,7 +54,10 @@ TEST_CASE("keeps sums exact that a float could not hold") {
 }
 
 // The only call that is large enough for the limits in lab.toml, which are worked out for this size.
-TEST_CASE("does most of the work on tensor cores") { checkRandomLayer(150, 131, 139); }
+TEST_CASE("does most of the work on tensor cores") {
+  constexpr int m = 150, n = 131, k = 139;
+  checkEpilogueIsFused(checkRandomLayer(m, n, k), sizeof(float) * m * n);
+}
 
 BENCHMARK("2048 x 2048 x 2048") {
   constexpr int side = 2048;

@@ -5,8 +5,9 @@
 
 #include "lab.h"
 
-static void checkEqualize(int n, int darkest = 0, int brightest = 255) {
-  auto in = onHost(randomVector<unsigned char>(n, wholeNumbers(darkest, brightest)));
+static void checkPicture(const Array<unsigned char>& picture) {
+  int n = static_cast<int>(picture.size());
+  auto in = onHost(picture);
   auto out = onHost(outputVector<unsigned short>(n));
   CALL(equalize, in, out, n);
 
@@ -19,6 +20,10 @@ static void checkEqualize(int n, int darkest = 0, int brightest = 255) {
   });
 }
 
+static void checkEqualize(int n, int darkest = 0, int brightest = 255) {
+  checkPicture(randomVector<unsigned char>(n, wholeNumbers(darkest, brightest)));
+}
+
 TEST_CASE("equalizes small pictures of whole blocks") {
   checkEqualize(1024);
   checkEqualize(4096, 100, 130);
@@ -28,4 +33,12 @@ TEST_CASE("equalizes small pictures of any size") {
   for (int n : sizes({1000, 1, 31, 33, 63, 65, 255, 257})) checkEqualize(n);
 }
 
-TEST_CASE("equalizes a large picture") { checkEqualize(randomInt(100'000, 120'000), randomInt(0, 100)); }
+TEST_CASE("equalizes a large picture") {
+  // With two white pixels among 2 * 65534, the next level comes to 65533.99998. A float rounds that up, so working in
+  // float fails every time, and not only on some seeds.
+  std::vector<unsigned char> pixels(size_t{2} * 65534);
+  int darkest = randomInt(0, 100);
+  for (unsigned char& pixel : pixels) pixel = randomInt(darkest, 254);
+  pixels.front() = pixels.back() = 255;
+  checkPicture(inputVector(pixels));
+}
