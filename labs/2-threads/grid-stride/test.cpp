@@ -3,6 +3,7 @@
 #include "lab.h"
 
 constexpr int noCap = std::numeric_limits<int>::max();
+constexpr int largeArray = 100'000;
 
 static void checkSaxpy(int n, int maxBlocks) {
   float a = static_cast<float>(randomInt(5, 15)) / 4;
@@ -16,6 +17,10 @@ static void checkSaxpy(int n, int maxBlocks) {
   for (const auto& launch : run.launches) blocks += launch.grid[0] * launch.grid[1] * launch.grid[2];
   if (blocks > static_cast<std::uint64_t>(maxBlocks)) {
     FAIL_BECAUSE("this launched {} blocks in all, but maxBlocks is {}; let each thread do several elements", blocks,
+                 maxBlocks);
+  }
+  if (blocks == 1 && maxBlocks > 1 && n >= largeArray) {
+    FAIL_BECAUSE("the result is right, but one block did all the work; share a large array among the {} allowed",
                  maxBlocks);
   }
 }
