@@ -125,9 +125,11 @@ struct Attender {
   __device__ __forceinline__ bool addValuesAndWeigh(KeyPanel& values, KeyPanel& keys) {
 #pragma unroll
     for (int tile = 0; tile < keyTiles; ++tile) {
+      // The two barriers only keep the compiler from moving all the products ahead of all the powers.
       score(keys, tile, keysPerStep);
-      gpuSyncWarp();  // Keeps the compiler from moving all the products ahead of all the powers.
+      gpuSyncWarp();
       addValues(values, tile);
+      gpuSyncWarp();
       weigh(tile);
     }
     constexpr float largestHalf = 65504;
