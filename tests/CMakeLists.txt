@@ -5,10 +5,11 @@ gpulab_compile_quickly(doctest_main)
 
 set(gpulab "${PROJECT_BINARY_DIR}/bin/gpulab")
 
-# A test that exits with 77 could not run, and has printed why.
+# A test that exits with 77 could not run, and has printed why. Tests expect English, whatever the developer's locale.
 function(gpulab_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
+                       ENVIRONMENT_MODIFICATION "GPULAB_LANG=unset:;LC_ALL=unset:;LC_MESSAGES=set:C")
 endfunction()
 
 function(gpulab_skip_test name reason)
@@ -41,6 +42,7 @@ add_subdirectory(course)
 add_subdirectory(gpu)
 add_subdirectory(harness)
 add_subdirectory(labs)
+add_subdirectory(language)
 add_subdirectory(package)
 add_subdirectory(report)
 target_compile_options(report_tests PRIVATE -O0)

@@ -3,6 +3,7 @@
 #include "cli/lesson_text.h"
 #include "cli/options.h"
 #include "cli/png_option.h"
+#include "language/language.h"
 
 namespace gpulab::cli {
 namespace {
@@ -42,9 +43,9 @@ int check(LabArguments given, const HtmlOption& html, const PngOption& png) {
 
 void addCheckCommand(Command& gpulab) {
   auto given = std::make_shared<LabArguments>();
-  Command command = gpulab.subcommand("check", "Check your file for a lab");
+  Command command = gpulab.subcommand("check", tr("Check your file for a lab"));
   given->addTo(command, tr("The lab (default: this folder's, else each in turn until one fails)"));
-  command.flag("--sanitize", given->check.sanitize, "On an NVIDIA GPU, also run under compute-sanitizer");
+  command.flag("--sanitize", given->check.sanitize, tr("On an NVIDIA GPU, also run under compute-sanitizer"));
   auto html = std::make_shared<HtmlOption>();
   html->addTo(command);
   auto png = std::make_shared<PngOption>();

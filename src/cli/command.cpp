@@ -75,10 +75,29 @@ void requireCommand(CLI::App& app, const std::string& word) {
                                  : tr("there is no command `{}`; `gpulab --help` lists them", word));
 }
 
+// The words of CLI11 itself. Commands inherit these.
+void translateParser(CLI::App& app) {
+  app.option_defaults()->group(tr("Options"));
+  app.set_help_flag("-h,--help", tr("Print this help message and exit"));
+  for (const char* label : {translatable("Usage"), translatable("Positionals"), translatable("OPTIONS"),
+                            translatable("SUBCOMMAND"), translatable("REQUIRED")}) {
+    app.get_formatter()->label(label, translated(label));
+  }
+  app.failure_message([](const CLI::App*, const CLI::Error& error) {
+    std::string cause = translatedAs(
+        error.what(),
+        {translatable("{} is required"), translatable("The following argument was not expected: {}"),
+         translatable("The following arguments were not expected: {}"), translatable("{}: 1 required {} missing"),
+         translatable("{}: At Most 1 required but received {}")});
+    return tr("{}\nRun with --help for more information.\n", cause);
+  });
+}
+
 }  // namespace
 
 Command Command::subcommand(const std::string& name, const std::string& summary) {
   Command command(*app_.add_subcommand(name, summary), chosenAction_, programArguments_);
+  command.app_.group(tr("Subcommands"));
   command.choice("--lang", {"en", "zh"}, setLanguage, tr("Language (default: the locale's)"));
   return command;
 }
@@ -117,7 +136,7 @@ void Command::choice(const std::string& name, const std::vector<std::string>& ch
                      const std::function<void(const std::string&)>& take, const std::string& help) {
   std::string listed = CLI::detail::join(choices, "|");
   auto parse = [=](const std::string& text) {
-    if (std::ranges::count(choices, text) == 0) throw CLI::ValidationError(name, "`" + text + "` is not " + listed);
+    if (std::ranges::count(choices, text) == 0) throw CLI::ValidationError(name, tr("`{}` is not {}", text, listed));
     take(text);
   };
   app_.add_option_function<std::string>(name, parse, help)->type_name(listed);
@@ -129,9 +148,7 @@ void Command::number(const std::string& name, double least, double most, const s
     char* end = nullptr;
     double value = std::strtod(text.c_str(), &end);
     if (text.empty() || *end != '\0' || !(value >= least && value <= most)) {
-      std::ostringstream message;
-      message << '`' << text << "` is not a number from " << least << " to " << most;
-      throw CLI::ValidationError(name, message.str());
+      throw CLI::ValidationError(name, tr("`{}` is not a number from {:g} to {:g}", text, least, most));
     }
     take(value);
   };
@@ -153,7 +170,8 @@ int dispatch(std::vector<std::string> words, const std::function<void(Command&)>
   if (!isCompleting) takeLanguage(words);
 
   CLI::App app(tr("A GPU programming course that needs no GPU."), "gpulab");
-  app.set_version_flag("--version", "gpulab " GPULAB_VERSION);
+  translateParser(app);
+  app.set_version_flag("--version", "gpulab " GPULAB_VERSION, tr("Display program version information and exit"));
   app.require_subcommand(0, 1);
   std::function<int()> action;
   Command root(app, action, programArguments);

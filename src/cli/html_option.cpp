@@ -4,6 +4,7 @@
 
 #include "cli/output_path.h"
 #include "course/error.h"
+#include "language/language.h"
 #include "report/html_page.h"
 #include "report/unicode.h"
 
@@ -15,16 +16,16 @@ std::string failureOf(const course::Outcome& outcome) {
   if (outcome.passed()) return "";
   std::string text;
   if (outcome.verdict == harness::verdict::compileError) {
-    text = "It did not compile.\n" + report::decodeSource(outcome.compilerMessages);
+    text = tr("It did not compile.\n") + report::decodeSource(outcome.compilerMessages);
   }
   if (outcome.programExit && !outcome.programExit->succeeded()) {
-    text += fmt::format("The program {}.\n", outcome.programExit->describe());
+    text += tr("The program {}.\n", outcome.programExit->describe());
   }
   for (const harness::CaseResult& result : outcome.cases) {
     if (result.passed() || result.verdict == harness::verdict::notRun) continue;
     text += fmt::format("{}\n  {}\n  {}\n", result.name, result.call, result.message);
   }
-  for (const std::string& note : outcome.notes) text += fmt::format("note: {}\n", note);
+  for (const std::string& note : outcome.notes) text += tr("note: {}", note) + '\n';
   return text;
 }
 
@@ -32,8 +33,7 @@ std::string failureOf(const course::Outcome& outcome) {
 
 void requireSimulator(course::TargetOptions& target, const std::string& what) {
   if (!target.backend.empty() && target.backend != "sim") {
-    throw course::Error(
-        fmt::format("{} shows what the simulator counts; leave out --backend {}", what, target.backend));
+    throw course::Error(tr("{} shows what the simulator counts; leave out --backend {}", what, target.backend));
   }
   target.backend = "sim";
 }
@@ -64,7 +64,7 @@ void HtmlOption::write(const course::Outcome& outcome, const std::string& title)
 
 void HtmlOption::writePage(const std::string& page) const {
   course::writeFile(file_, page);
-  fmt::print(stderr, "gpulab: wrote {}; open it in a browser\n", report::printable(file_));
+  fmt::print(stderr, "gpulab: {}\n", tr("wrote {}; open it in a browser", report::printable(file_)));
 }
 
 }  // namespace gpulab::cli

@@ -5,20 +5,21 @@
 
 #include "course/json_output.h"
 #include "course/workspace.h"
+#include "language/language.h"
 
 namespace gpulab::cli {
 
 void addTargetOptions(Command& command, course::TargetOptions& options) {
   command.choice(
       "--backend", course::backendNames, [&](const std::string& name) { options.backend = name; },
-      "Where to run (default: a GPU that answers, else sim)");
+      tr("Where to run (default: a GPU that answers, else sim)"));
   command.choice(
       "--warp-size", {"32", "64"}, [&](const std::string& lanes) { options.warpSize = std::stoi(lanes); },
-      "Simulate warps of this many lanes");
-  command.option("--device", "PROFILE", options.profile, "Simulate this GPU, such as h100 or mi250x");
+      tr("Simulate warps of this many lanes"));
+  command.option("--device", "PROFILE", options.profile, tr("Simulate this GPU, such as h100 or mi250x"));
   command.number(
       "--max-steps", 1, 1e18, [&](double steps) { options.maxSteps = static_cast<std::uint64_t>(steps); },
-      "Steps that a simulated block may take before it counts as hung");
+      tr("Steps that a simulated block may take before it counts as hung"));
 }
 
 void addCheckOptions(Command& command, course::CheckOptions& options) {
@@ -26,14 +27,14 @@ void addCheckOptions(Command& command, course::CheckOptions& options) {
   // A double holds every whole number up to 2^53, and so does a JSON reader.
   command.number(
       "--seed", 0, 9e15, [&](double seed) { options.seed = static_cast<std::uint64_t>(seed); },
-      "Repeat the inputs of an earlier run (default: new ones)");
+      tr("Repeat the inputs of an earlier run (default: new ones)"));
   command.number(
       "--timeout", 0.01, 1e6, [&](double seconds) { options.timeoutSeconds = seconds; },
-      "Seconds that one call of the function may take");
+      tr("Seconds that one call of the function may take"));
 }
 
 void ReportOption::addTo(Command& command) {
-  command.option("--report", "OUT.json", file_, "Also write a JSON report");
+  command.option("--report", "OUT.json", file_, tr("Also write a JSON report"));
 }
 
 void ReportOption::requireUsable() const {
@@ -50,7 +51,7 @@ void ReportOption::write(const course::BenchResults& results) const {
 
 void LabArguments::addTo(Command& command, const std::string& labHelp) {
   command.optionalArgument("LAB", lab, labHelp);
-  command.optionalArgument("FILE", file, "Your file (default: the one in your workspace)");
+  command.optionalArgument("FILE", file, tr("Your file (default: the one in your workspace)"));
   addTargetOptions(command, target);
   addCheckOptions(command, check);
   report.addTo(command);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "language/language.h"
 #include "report/finding_text.h"
 #include "report/unicode.h"
 #include "report/wording.h"
@@ -20,17 +21,18 @@ void printIndented(const std::string& text, const char* margin, size_t mostLines
   for (size_t i = 0; i < std::min(lines.size(), mostLines); ++i) {
     fmt::print("      {}{}\n", margin, report::clipped(report::printable(lines[i]), mostColumns));
   }
-  if (lines.size() > mostLines) fmt::print("      {}... and {} more\n", margin, lines.size() - mostLines);
+  if (lines.size() > mostLines) fmt::print("      {}{}\n", margin, tr("... and {} more", lines.size() - mostLines));
 }
 
 void printCase(const harness::CaseResult& result) {
-  if (result.verdict == harness::verdict::notRun) return fmt::print("skip  {}: {}\n", result.name, result.message);
+  if (result.verdict == harness::verdict::notRun)
+    return fmt::print("{}  {}\n", tr("skip"), tr("{}: {}", result.name, result.message));
   printVerdictLine(result.passed(), result.name);
   if (result.passed()) return;
   printIndented(result.call, "", 1);
   printIndented(result.message, "", 20);
   if (result.printed.empty()) return;
-  fmt::print("      it printed:\n");
+  fmt::print("      {}\n", tr("it printed:"));
   printIndented(result.printed, "| ", 12);
 }
 
@@ -38,9 +40,9 @@ void printMeasurement(const course::Measurement& measurement, size_t nameWidth) 
   std::string name = report::printable(measurement.name), rates;
   if (measurement.bytesPerSecond > 0) rates += fmt::format("  {:7.1f} GB/s", measurement.bytesPerSecond / 1e9);
   if (measurement.flopsPerSecond > 0) rates += fmt::format("  {:7.2f} TFLOP/s", measurement.flopsPerSecond / 1e12);
-  fmt::print("  {}{}  median {:8.4f} ms  spread {:4.1f}%{}  ({} runs, {} checked)\n", name,
-             std::string(nameWidth - report::displayWidth(name), ' '), measurement.medianMilliseconds,
-             measurement.spread * 100, rates, measurement.runs, measurement.verifiedRuns);
+  fmt::print("  {}{}  {}\n", name, std::string(nameWidth - report::displayWidth(name), ' '),
+             tr("median {:8.4f} ms  spread {:4.1f}%{}  ({} runs, {} checked)", measurement.medianMilliseconds,
+                measurement.spread * 100, rates, measurement.runs, measurement.verifiedRuns));
 }
 
 void printComparison(const course::Comparison& comparison) {
@@ -49,20 +51,22 @@ void printComparison(const course::Comparison& comparison) {
   fmt::print("\n{}\n", Palette::of(stdout).strong(comparison.name));
   printMeasurement(comparison.measured, nameWidth);
   printMeasurement(comparison.baseline, nameWidth);
-  fmt::print("  {:.3f}x the speed of {}\n", comparison.speedRatio(), comparison.baseline.name);
+  fmt::print("  {}\n", tr("{:.3f}x the speed of {}", comparison.speedRatio(), comparison.baseline.name));
 }
 
 void printConclusion(const course::Outcome& outcome) {
   Palette palette = Palette::of(stdout);
   if (outcome.passed()) {
-    fmt::print("{}\n", palette.good(outcome.lab + " passed"));
+    fmt::print("{}\n", palette.good(tr("{} passed", outcome.lab)));
   } else if (outcome.verdict == harness::verdict::compileError) {
-    fmt::print("{}\n", palette.error(outcome.lab + " did not compile"));
+    fmt::print("{}\n", palette.error(tr("{} did not compile", outcome.lab)));
   } else if (outcome.verdict == harness::verdict::unsupported) {
-    fmt::print("{}: it uses something that the simulator lacks\n", palette.warning(outcome.lab + " was not judged"));
+    fmt::print("{}\n", tr("{}: it uses something that the simulator lacks",
+                          palette.warning(tr("{} was not judged", outcome.lab))));
   } else {
-    fmt::print("{} ({}). Repeat these inputs with --seed {}; for help, `gpulab hint {}`.\n",
-               palette.error(outcome.lab + " failed"), report::printable(outcome.verdict), outcome.seed, outcome.lab);
+    fmt::print("{}\n", tr("{} ({}). Repeat these inputs with --seed {}; for help, `gpulab hint {}`.",
+                          palette.error(tr("{} failed", outcome.lab)), report::printable(outcome.verdict), outcome.seed,
+                          outcome.lab));
   }
 }
 
@@ -84,12 +88,12 @@ void printFindings(const course::Outcome& outcome) {
 
 void printVerdictLine(bool passed, const std::string& name) {
   Palette palette = Palette::of(stdout);
-  fmt::print("{}  {}\n", passed ? palette.good("pass") : palette.error("FAIL"), name);
+  fmt::print("{}  {}\n", passed ? palette.good(tr("pass")) : palette.error(tr("FAIL")), name);
 }
 
 void printHeading(const std::string& subject, const course::Target& target) {
-  std::string place = target.isSimulator() ? fmt::format("in the simulator, at warp size {}", target.warpSize)
-                                           : "on " + target.deviceName;
+  std::string place =
+      target.isSimulator() ? tr("in the simulator, at warp size {}", target.warpSize) : tr("on {}", target.deviceName);
   fmt::print("{} {}\n", Palette::of(stdout).strong(report::printable(subject)), place);
 }
 
@@ -100,7 +104,8 @@ void printLabOutcome(const course::Outcome& outcome) {
   for (const course::Comparison& comparison : outcome.benchmarks) printComparison(comparison);
   if (!outcome.benchmarks.empty()) fmt::print("\n");
   for (const std::string& note : outcome.notes) {
-    for (const std::string& line : report::wrapped("note: " + note, report::terminalWidth)) fmt::print("{}\n", line);
+    for (const std::string& line : report::wrapped(tr("note: {}", note), report::terminalWidth))
+      fmt::print("{}\n", line);
   }
   printConclusion(outcome);
 }

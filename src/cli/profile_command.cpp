@@ -9,6 +9,7 @@
 #include "course/error.h"
 #include "course/run.h"
 #include "course/workspace.h"
+#include "language/language.h"
 #include "report/profile_text.h"
 
 namespace gpulab::cli {
@@ -40,7 +41,7 @@ course::Outcome profileProgram(ProfileArguments given) {
   printProfile(outcome);
   printFindings(outcome);
   if (outcome.programExit && !outcome.programExit->succeeded()) {
-    fmt::print(stderr, "gpulab: the program {}\n", outcome.programExit->describe());
+    fmt::print(stderr, "gpulab: {}\n", tr("the program {}", outcome.programExit->describe()));
   }
   return outcome;
 }
@@ -49,11 +50,10 @@ course::Outcome profileLab(const ProfileArguments& given) {
   const course::RunOptions& program = given.program;
   const course::Lab lab = course::openLabHere(program.files.front());
   const std::string& name = lab.name;
-  if (program.files.size() > 2) throw course::Error(fmt::format("a lab takes one file: gpulab profile {} FILE", name));
+  if (program.files.size() > 2) throw course::Error(tr("a lab takes one file: gpulab profile {} FILE", name));
   if (!program.includeFolders.empty() || !program.definitions.empty() || !program.libraries.empty() ||
       !program.arguments.empty()) {
-    throw course::Error(
-        fmt::format("{} is a lab, which its own test builds and calls; leave out -I, -D, -l and --", name));
+    throw course::Error(tr("{} is a lab, which its own test builds and calls; leave out -I, -D, -l and --", name));
   }
   const course::Path file = program.files.size() == 2 ? course::Path(program.files[1]) : course::studentFile(lab);
   course::requireFile(file);
@@ -86,11 +86,12 @@ int profile(ProfileArguments given, const std::vector<std::string>& programArgum
 void addProfileCommand(Command& gpulab) {
   auto given = std::make_shared<ProfileArguments>();
   Command command =
-      gpulab.subcommand("profile", "Count memory traffic, divergence and FLOPs by line, in the simulator");
-  command.arguments("FILE", given->program.files, "A program's source files (its arguments follow --), or LAB [FILE]");
-  command.repeatedOption("-I", "DIR", given->program.includeFolders, "Look for headers here too");
-  command.repeatedOption("-D", "NAME[=VALUE]", given->program.definitions, "Define a macro");
-  command.repeatedOption("-l", "LIBRARY", given->program.libraries, "Link with a library");
+      gpulab.subcommand("profile", tr("Count memory traffic, divergence and FLOPs by line, in the simulator"));
+  command.arguments("FILE", given->program.files,
+                    tr("A program's source files (its arguments follow --), or LAB [FILE]"));
+  command.repeatedOption("-I", "DIR", given->program.includeFolders, tr("Look for headers here too"));
+  command.repeatedOption("-D", "NAME[=VALUE]", given->program.definitions, tr("Define a macro"));
+  command.repeatedOption("-l", "LIBRARY", given->program.libraries, tr("Link with a library"));
   addTargetOptions(command, given->target);
   addCheckOptions(command, given->check);
   given->report.addTo(command);

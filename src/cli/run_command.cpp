@@ -5,6 +5,7 @@
 #include "cli/options.h"
 #include "cli/print.h"
 #include "course/run.h"
+#include "language/language.h"
 
 namespace gpulab::cli {
 namespace {
@@ -25,7 +26,7 @@ int run(RunArguments given, const std::vector<std::string>& programArguments) {
   course::Outcome outcome = course::runProgram(course::chooseTarget(given.target), given.program);
   printFindings(outcome);
   if (outcome.programExit && !outcome.programExit->succeeded()) {
-    fmt::print(stderr, "gpulab: the program {}\n", outcome.programExit->describe());
+    fmt::print(stderr, "gpulab: {}\n", tr("the program {}", outcome.programExit->describe()));
   }
   given.report.write(outcome);
   given.html.write(outcome, given.program.files.front());
@@ -36,13 +37,14 @@ int run(RunArguments given, const std::vector<std::string>& programArguments) {
 
 void addRunCommand(Command& gpulab) {
   auto given = std::make_shared<RunArguments>();
-  Command command = gpulab.subcommand("run", "Compile and run any CUDA, HIP or gpu* program; its arguments follow --");
-  command.arguments("FILE", given->program.files, "The source files");
-  command.repeatedOption("-I", "DIR", given->program.includeFolders, "Look for headers here too");
-  command.repeatedOption("-D", "NAME[=VALUE]", given->program.definitions, "Define a macro");
-  command.repeatedOption("-l", "LIBRARY", given->program.libraries, "Link with a library");
+  Command command =
+      gpulab.subcommand("run", tr("Compile and run any CUDA, HIP or gpu* program; its arguments follow --"));
+  command.arguments("FILE", given->program.files, tr("The source files"));
+  command.repeatedOption("-I", "DIR", given->program.includeFolders, tr("Look for headers here too"));
+  command.repeatedOption("-D", "NAME[=VALUE]", given->program.definitions, tr("Define a macro"));
+  command.repeatedOption("-l", "LIBRARY", given->program.libraries, tr("Link with a library"));
   addTargetOptions(command, given->target);
-  command.flag("--no-checks", given->target.noChecks, "Simulate faster, without looking for races or unset values");
+  command.flag("--no-checks", given->target.noChecks, tr("Simulate faster, without looking for races or unset values"));
   given->report.addTo(command);
   given->html.addTo(command);
   command.action([given, &words = command.programArguments()] { return run(*given, words); });

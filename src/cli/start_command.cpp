@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/lesson_text.h"
 #include "course/delivery.h"
+#include "language/language.h"
 
 namespace gpulab::cli {
 namespace {

@@ -2,6 +2,7 @@
 #include "cli/options.h"
 #include "cli/print.h"
 #include "course/verify.h"
+#include "language/language.h"
 
 namespace gpulab::cli {
 namespace {
@@ -32,11 +33,12 @@ int verify(const VerifyArguments& given) {
 void addVerifyCommand(Command& gpulab) {
   auto given = std::make_shared<VerifyArguments>();
   Command command =
-      gpulab.subcommand("verify", "Prove that a lab passes its solutions, and fails its starter and mistakes");
+      gpulab.subcommand("verify", tr("Prove that a lab passes its solutions, and fails its starter and mistakes"));
   command.argument("LAB", given->lab, tr("The lab's name, or its folder"));
   addTargetOptions(command, given->target);
   addCheckOptions(command, given->check);
-  command.flag("--sanitize", given->check.sanitize, "On an NVIDIA GPU, also run the solutions under compute-sanitizer");
+  command.flag("--sanitize", given->check.sanitize,
+               tr("On an NVIDIA GPU, also run the solutions under compute-sanitizer"));
   command.action([given] { return verify(*given); });
 }
 

@@ -12,6 +12,7 @@
 #include "course/installation.h"
 #include "course/judge.h"
 #include "course/parallel.h"
+#include "language/language.h"
 
 namespace gpulab::course {
 namespace {
@@ -90,8 +91,8 @@ class Yardstick {
         chosen_ = baseline;
         return;
       }
-      notes_.push_back(
-          tr("{} is the usual baseline, but it does not build here; is its library installed?", baseline.name));
+      notes_.push_back(tr("{} is the usual baseline, but it does not build here; is its library installed?",
+                          lab_.say(baseline.name)));
     }
     chosen_ = {.name = tr("the lab's solution"), .file = lab_.folder / "solution.cu"};
     worker_.tools.ours(worker_.link(worker_.tools.ours(compiler.compile(chosen_.file, {})), {}));
@@ -109,7 +110,7 @@ class Yardstick {
     return results_;
   }
 
-  const std::string& name() const { return chosen_.name; }
+  std::string name() const { return lab_.say(chosen_.name); }
   const std::vector<std::string>& notes() const { return notes_; }
 
  private:

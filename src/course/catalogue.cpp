@@ -8,6 +8,7 @@
 #include "course/installation.h"
 #include "course/libraries.h"
 #include "course/target.h"
+#include "language/language.h"
 #include "report/suggestion.h"
 
 namespace gpulab::course {
@@ -17,7 +18,7 @@ void requireAmong(const TomlTable& table, const char* key, const std::vector<std
                   const std::vector<std::string>& known) {
   for (const std::string& name : given) {
     if (std::ranges::find(known, name) != known.end()) continue;
-    table.fail(key, fmt::format("`{}` is not one of {}", name, fmt::join(known, ", ")));
+    table.fail(key, tr("`{}` is not one of {}", name, fmt::format("{}", fmt::join(known, ", "))));
   }
 }
 
@@ -50,6 +51,11 @@ Translations readMessages(const TomlTable& languages) {
 
 }  // namespace
 
+std::string Lab::say(const std::string& english) const {
+  auto chinese = messages.find(english);
+  return language() == "zh" && chinese != messages.end() ? chinese->second : english;
+}
+
 Lab loadLab(const Path& folder, const std::vector<Limit>& courseLimits) {
   TomlTable file = TomlTable::load(folder / "lab.toml");
   file.allowOnly({"format", "title", "concepts", "points", "needs", "allowed_libraries", "hints", "limits", "baselines",
@@ -79,7 +85,7 @@ std::vector<Lab> loadCourse(const Path& labsFolder) {
   for (const TomlTable& chapter : file.tables("chapters")) {
     chapter.allowOnly({"name", "folder", "labs"});
     for (const std::string& name : chapter.strings("labs")) {
-      if (std::ranges::count(labs, name, &Lab::name) > 0) chapter.fail("labs", fmt::format("`{}` comes twice", name));
+      if (std::ranges::count(labs, name, &Lab::name) > 0) chapter.fail("labs", tr("`{}` comes twice", name));
       labs.push_back(loadLab(labsFolder / chapter.string("folder") / name, limits));
       labs.back().chapter = chapter.text("name");
     }

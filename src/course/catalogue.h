@@ -40,7 +40,10 @@ struct Lab {
   std::vector<Limit> limits{};
   std::vector<Baseline> baselines{};
   std::vector<Epilogue> epilogues{};
-  Translations messages{};  // The Chinese for its test's case names and messages.
+  Translations messages{};  // The Chinese for its test's case names and messages, and its baselines' names.
+
+  // One of those, in the reader's language.
+  std::string say(const std::string& english) const;
 };
 
 Lab loadLab(const Path& folder, const std::vector<Limit>& courseLimits);

@@ -10,6 +10,7 @@
 #include "course/judge.h"
 #include "course/libraries.h"
 #include "course/sanitize.h"
+#include "language/language.h"
 
 namespace gpulab::course {
 namespace {
@@ -63,13 +64,13 @@ void LabProgram::build(const Target& target) {
   if (!object_) return;
 
   if (auto library = forbiddenLibraryIn(readFile(dependencies), lab_.allowedLibraries)) {
-    compilerMessages_ += fmt::format("{}: error: this lab is about writing the kernel yourself, so {} is not allowed\n",
-                                     file_.string(), *library);
+    compilerMessages_ += tr("{}: error: this lab is about writing the kernel yourself, so {} is not allowed\n",
+                            file_.string(), *library);
     return;
   }
   worker_ = compiler_.link({*object_, entriesObject(lab_), backendFolder(target.backend) / "check_worker.o"});
   compilerMessages_ += compiler_.takeMessages();
-  if (!worker_) notes_.emplace_back("the file must define each function exactly as lab.h declares it, and no main");
+  if (!worker_) notes_.emplace_back(tr("the file must define each function exactly as lab.h declares it, and no main"));
 }
 
 Outcome LabProgram::check(const Target& target) {
@@ -161,9 +162,9 @@ void LabProgram::explainWarpSize(Outcome& outcome) {
   narrow.warpSize = 32;
   narrow.profile.clear();
   if (!judge(chooseTarget(narrow)).passed()) return;
-  outcome.notes.emplace_back(
+  outcome.notes.emplace_back(tr(
       "this file passes at warp size 32 and fails at 64, so it assumes 32 lanes and would go wrong on AMD's CDNA GPUs. "
-      "Look for a 32, 31, 16 or 0xffffffff that should come from gpuWarpSize(), or a lane mask kept in 32 bits.");
+      "Look for a 32, 31, 16 or 0xffffffff that should come from gpuWarpSize(), or a lane mask kept in 32 bits."));
 }
 
 }  // namespace gpulab::course

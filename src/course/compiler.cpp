@@ -1,10 +1,9 @@
 #include "course/compiler.h"
 
-#include <fmt/core.h>
-
 #include "course/error.h"
 #include "course/installation.h"
 #include "course/source_text.h"
+#include "language/language.h"
 #include "report/wording.h"
 
 namespace gpulab::course {
@@ -21,6 +20,22 @@ int takeLastNumber(std::string& text) {
   return number;
 }
 
+// What backends/sim/unsupported.awk says.
+std::string inReadersLanguage(std::string_view lack) {
+  return translatedAs(
+      lack, {translatable("the simulator does not have the header <{}>"),
+             translatable("the simulator does not have the driver API (`{}`)"),
+             translatable("the simulator does not have launches from device code (dynamic parallelism)"),
+             translatable("the simulator does not have shared variables with a constructor or default values, which "
+                          "nvcc ignores; remove those"),
+             translatable("the simulator does not have a way to compile a declaration that lacks its definition's "
+                          "__host__ __device__; add those words to it"),
+             translatable("the simulator does not have __host__ __device__ functions that use host code; drop "
+                          "__device__, or test __CUDA_ARCH__ around that use"),
+             translatable("the simulator does not have a way to compile this with the installed clang, which says: {}"),
+             translatable("the simulator does not have {}")});
+}
+
 std::vector<report::Finding> unsupportedIn(const std::string& messages) {
   constexpr std::string_view marker = ": unsupported: ";
   std::vector<report::Finding> findings;
@@ -31,7 +46,7 @@ std::vector<report::Finding> unsupportedIn(const std::string& messages) {
     place.column = takeLastNumber(place.file);
     place.line = takeLastNumber(place.file);
     findings.push_back({.kind = harness::verdict::unsupported,
-                        .message = std::string(line.substr(position + marker.size())),
+                        .message = inReadersLanguage(line.substr(position + marker.size())),
                         .locations = {place}});
   }
   return findings;
@@ -51,7 +66,7 @@ std::string asArgument(const Path& path) {
 std::optional<Path> Compiler::compile(const Path& source, const std::vector<std::string>& flags) {
   std::string text = readFile(source);
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    messages_ += fmt::format("{}: error: compilers cannot read UTF-16; save the file as UTF-8\n", source.string());
+    messages_ += tr("{}: error: compilers cannot read UTF-16; save the file as UTF-8\n", source.string());
     return std::nullopt;
   }
   Path object = scratch_.newPath("object.o");
@@ -90,7 +105,7 @@ bool Compiler::runScript(std::vector<std::string> arguments, const std::vector<s
     if (!unsupported_.empty()) return false;
   }
   if (finished.exit->signal != 0 || finished.exit->status > 1) {
-    throw Error(fmt::format("the {} compiler {}:\n{}", target_.backend, finished.exit->describe(), said));
+    throw Error(tr("the {} compiler {}:\n{}", target_.backend, finished.exit->describe(), said));
   }
   messages_ += said;
   return finished.succeeded();

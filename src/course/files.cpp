@@ -8,13 +8,14 @@
 #include <sstream>
 
 #include "course/error.h"
+#include "language/language.h"
 
 namespace gpulab::course {
 namespace fs = std::filesystem;
 
 void requireFile(const Path& file) {
-  if (access(file.c_str(), R_OK) != 0) throw Error(fmt::format("cannot read {}: {}", file.string(), strerror(errno)));
-  if (fs::is_directory(file)) throw Error(fmt::format("{} is a folder; name a file in it", file.string()));
+  if (access(file.c_str(), R_OK) != 0) throw Error(tr("cannot read {}: {}", file.string(), strerror(errno)));
+  if (fs::is_directory(file)) throw Error(tr("{} is a folder; name a file in it", file.string()));
 }
 
 std::string readFile(const Path& file) {
@@ -36,7 +37,7 @@ void writeFile(const Path& file, std::string_view text) {
   if (stream && (direct || std::rename(written.c_str(), file.c_str()) == 0)) return;
   std::string cause = strerror(errno);
   if (!direct) unlink(written.c_str());
-  throw Error(fmt::format("cannot write {}: {}", file.string(), cause));
+  throw Error(tr("cannot write {}: {}", file.string(), cause));
 }
 
 void makeFolder(const Path& folder) {
@@ -50,8 +51,8 @@ ScratchFolder::ScratchFolder() {
   Path parent = fs::absolute(chosen != nullptr && *chosen != '\0' ? chosen : "/tmp");
   std::string name = parent / "gpulab-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) {
-    throw Error(fmt::format("cannot make a temporary folder in {}: {}; set TMPDIR to a folder that you can write to",
-                            parent.string(), strerror(errno)));
+    throw Error(tr("cannot make a temporary folder in {}: {}; set TMPDIR to a folder that you can write to",
+                   parent.string(), strerror(errno)));
   }
   path_ = name;
 }

@@ -1,11 +1,10 @@
 #include "course/json_output.h"
 
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 
 #include "course/error.h"
 #include "course/progress.h"
+#include "language/language.h"
 #include "report/report_json.h"
 
 namespace gpulab::course {
@@ -98,12 +97,11 @@ std::string catalogueJson(const std::vector<Lab>& labs, const std::optional<Work
 
 void requireReportPath(const Path& file) {
   Path folder = absolute(file).parent_path();
-  if (!is_directory(folder)) throw Error(fmt::format("there is no folder {} for the report", folder.string()));
-  if (is_directory(file)) throw Error(fmt::format("{} is a folder; give the report a file's name", file.string()));
+  if (!is_directory(folder)) throw Error(tr("there is no folder {} for the report", folder.string()));
+  if (is_directory(file)) throw Error(tr("{} is a folder; give the report a file's name", file.string()));
   if (file.extension() == ".json" || !is_regular_file(file) || is_empty(file)) return;
   if (!readFile(file).starts_with('{')) {
-    throw Error(
-        fmt::format("{} is not a report, so it will not be replaced; choose a name that ends in .json", file.string()));
+    throw Error(tr("{} is not a report, so it will not be replaced; choose a name that ends in .json", file.string()));
   }
 }
 

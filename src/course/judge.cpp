@@ -1,10 +1,9 @@
 #include "course/judge.h"
 
-#include <fmt/core.h>
-
 #include "course/error.h"
 #include "course/gpu_turn.h"
 #include "course/lab_binaries.h"
+#include "language/language.h"
 
 namespace gpulab::course {
 
@@ -21,17 +20,14 @@ std::vector<harness::CaseResult> runJudge(const Lab& lab, const harness::Job& jo
   harness::Finished finished = harness::runProcess({.command = {binariesOf(lab) / "judge", jobFile},
                                                     .environment = {{"TMPDIR", scratch.path()}},
                                                     .outputLimit = std::size_t{1} << 30});
-  harness::Results results =
-      finished.succeeded() ? harness::parseResults(finished.output)
-                           : harness::Results{{}, fmt::format("it {}. {}", finished.exit->describe(), finished.errors)};
-  if (results.fault.empty() && results.cases.empty() && !job.benchmark) results.fault = "its test.cpp has no case";
+  harness::Results results = finished.succeeded()
+                                 ? harness::parseResults(finished.output)
+                                 : harness::Results{{}, tr("it {}. {}", finished.exit->describe(), finished.errors)};
+  if (results.fault.empty() && results.cases.empty() && !job.benchmark) results.fault = tr("its test.cpp has no case");
   if (!results.fault.empty()) {
-    throw Error(fmt::format("the judge of {} failed, which is not your file's doing: {}", lab.name, results.fault));
+    throw Error(tr("the judge of {} failed, which is not your file's doing: {}", lab.name, results.fault));
   }
-  for (harness::CaseResult& result : results.cases) {
-    auto name = lab.messages.find(result.name);
-    if (language() == "zh" && name != lab.messages.end()) result.name = name->second;
-  }
+  for (harness::CaseResult& result : results.cases) result.name = lab.say(result.name);
   return results.cases;
 }
 

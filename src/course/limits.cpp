@@ -67,7 +67,7 @@ std::string readQuantityName(const TomlTable& table, const char* key) {
     if (!report::isCounterName(entry.first)) names.emplace_back(entry.first);
   }
   for (const auto& entry : ptxasQuantities) names.emplace_back(entry.first);
-  table.fail(key, fmt::format("there is no counter `{}`; the counters are {}", name, fmt::join(names, ", ")));
+  table.fail(key, tr("there is no counter `{}`; the counters are {}", name, fmt::format("{}", fmt::join(names, ", "))));
 }
 
 void update(Limit& limit, const TomlTable& table) {
@@ -77,23 +77,24 @@ void update(Limit& limit, const TomlTable& table) {
   if (table.has("at_least")) limit.atLeast = table.number("at_least");
   if (table.has("from_bytes")) limit.fromBytes = table.number("from_bytes");
   if (table.has("why") || limit.why.en.empty()) limit.why = table.text("why");
-  if (!limit.atMost && !limit.atLeast) table.fail("", "a limit needs `at_most` or `at_least`");
+  if (!limit.atMost && !limit.atLeast) table.fail("", tr("a limit needs `at_most` or `at_least`"));
 }
 
 report::Finding describe(const Limit& limit, double value, const harness::CallRecord& call,
                          const report::SimReport& simulator) {
   bool tooHigh = limit.atMost && value > *limit.atMost;
-  report::Finding finding{
-      .kind = harness::verdict::limit,
-      .message = fmt::format("{}{} is {}, but this lab needs at {} {}", limit.counter,
-                             limit.per.empty() ? "" : " / " + limit.per, report::decimal(value),
-                             tooHigh ? "most" : "least", report::decimal(tooHigh ? *limit.atMost : *limit.atLeast)),
-      .help = limit.why.in(language()),
-      .notes = {fmt::format("this is the limit `{}`, in the call {}", limit.name, call.description)}};
+  std::string name = limit.per.empty() ? limit.counter : limit.counter + " / " + limit.per;
+  report::Finding finding{.kind = harness::verdict::limit,
+                          .message = tooHigh ? tr("{} is {}, but this lab needs at most {}", name,
+                                                  report::decimal(value), report::decimal(*limit.atMost))
+                                             : tr("{} is {}, but this lab needs at least {}", name,
+                                                  report::decimal(value), report::decimal(*limit.atLeast)),
+                          .help = limit.why.in(language()),
+                          .notes = {tr("this is the limit `{}`, in the call {}", limit.name, call.description)}};
   // Too little of a plain count is no one line's doing.
   bool isRatio = !report::counterValue({}, limit.counter);
   if (auto line = simulator.lineToBlame(limit.counter); line && (tooHigh || isRatio)) {
-    line->label = "this line is most to blame";
+    line->label = tr("this line is most to blame");
     finding.locations.push_back(*line);
   }
   return finding;
@@ -109,8 +110,7 @@ std::vector<Limit> readLimits(const TomlTable& file, std::vector<Limit> inherite
     table.allowOnly({"counter", "per", "at_most", "at_least", "from_bytes", "why", "enabled"});
     auto limit = std::ranges::find(inherited, name, &Limit::name);
     if (table.has("enabled") && !table.boolean("enabled")) {
-      if (limit == inherited.end())
-        table.fail("enabled", fmt::format("the course has no limit `{}` to turn off", name));
+      if (limit == inherited.end()) table.fail("enabled", tr("the course has no limit `{}` to turn off", name));
       inherited.erase(limit);
     } else {
       update(limit != inherited.end() ? *limit : inherited.emplace_back(Limit{.name = name}), table);

@@ -32,7 +32,7 @@ Variants loadVariants(const Path& labFolder) {
   for (const TomlTable& table : file.tables("mistakes")) {
     table.allowOnly({"name", "file", "replace", "with", "verdict", "says", "warp_size"});
     double warpSize = table.has("warp_size") ? table.number("warp_size") : 32;
-    if (warpSize != 32 && warpSize != 64) table.fail("warp_size", "`warp_size` must be 32 or 64");
+    if (warpSize != 32 && warpSize != 64) table.fail("warp_size", tr("`warp_size` must be 32 or 64"));
     variants.mistakes.push_back({table.string("name"), variantSource(table, labFolder), table.string("verdict"),
                                  table.has("says") ? table.string("says") : "", static_cast<int>(warpSize)});
   }

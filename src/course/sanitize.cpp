@@ -1,11 +1,10 @@
 #include "course/sanitize.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "course/error.h"
 #include "course/judge.h"
+#include "language/language.h"
 #include "report/wording.h"
 
 namespace gpulab::course {
@@ -38,7 +37,7 @@ harness::CaseResult runTool(const char* tool, const Lab& lab, harness::Job job, 
   job.timeoutSeconds *= slowdown;
   std::vector<harness::CaseResult> cases = runJudge(lab, job, scratch);
 
-  harness::CaseResult result{.name = fmt::format("is clean under {} --tool {}", program, tool)};
+  harness::CaseResult result{.name = tr("is clean under {} --tool {}", program, tool)};
   for (const harness::CaseResult& each : cases) {
     result.unchecked.insert(result.unchecked.end(), each.unchecked.begin(), each.unchecked.end());
   }
@@ -46,7 +45,7 @@ harness::CaseResult runTool(const char* tool, const Lab& lab, harness::Job job, 
     if (result.message.empty()) result.message = complaintsIn(readFile(log));
   }
   if (result.message.find("Device not supported") != std::string::npos) {
-    throw Error(fmt::format("{} cannot work on this machine; use --backend sim instead:\n{}", program, result.message));
+    throw Error(tr("{} cannot work on this machine; use --backend sim instead:\n{}", program, result.message));
   }
   auto failed = std::ranges::find_if_not(cases, &harness::CaseResult::passed);
   if (failed != cases.end()) {
@@ -61,13 +60,14 @@ harness::CaseResult runTool(const char* tool, const Lab& lab, harness::Job job, 
 
 void requireSanitizer(const Target& target) {
   if (target.backend != "cuda") {
-    throw Error(target.isSimulator() ? "--sanitize needs an NVIDIA GPU; the simulator makes its own checks without it"
-                                     : "--sanitize needs an NVIDIA GPU; --backend sim makes checks of the same kind");
+    throw Error(target.isSimulator()
+                    ? tr("--sanitize needs an NVIDIA GPU; the simulator makes its own checks without it")
+                    : tr("--sanitize needs an NVIDIA GPU; --backend sim makes checks of the same kind"));
   }
   try {
     harness::runProcess({.command = {program, "--version"}});
   } catch (const std::system_error&) {
-    throw Error(fmt::format("{} is not on the PATH; it is in the CUDA toolkit's bin folder", program));
+    throw Error(tr("{} is not on the PATH; it is in the CUDA toolkit's bin folder", program));
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "course/error.h"
 #include "course/installation.h"
+#include "language/language.h"
 #include "report/wording.h"
 
 namespace gpulab::course {
@@ -22,16 +23,16 @@ std::string withoutLastNewline(std::string text) {
 Target probe(const std::string& backend, const TargetOptions& options) {
   Path folder = backendFolder(backend);
   if (!isBuilt(backend)) {
-    std::string remedy = exists(folder / "missing") ? readFile(folder / "missing") : "Run ./dev build.";
-    throw Error(fmt::format("this gpulab was built without the {} backend. {}", backend, withoutLastNewline(remedy)));
+    std::string remedy = exists(folder / "missing") ? readFile(folder / "missing") : tr("Run ./dev build.");
+    throw Error(tr("this gpulab was built without the {} backend. {}", backend, withoutLastNewline(remedy)));
   }
   Target target{.options = options, .backend = backend};
   harness::Finished finished = harness::runProcess(
       {.command = {folder / "probe"}, .environment = target.environment("", 0)}, harness::secondsFromNow(probeSeconds));
   if (!finished.succeeded()) {
-    std::string reason = finished.exit ? withoutLastNewline(finished.errors) : "the driver does not answer";
-    if (target.isSimulator()) throw Error("the simulator cannot start: " + reason);
-    throw Error(fmt::format("no {} device answers ({}). Check the driver, or use --backend sim.", backend, reason));
+    std::string reason = finished.exit ? withoutLastNewline(finished.errors) : tr("the driver does not answer");
+    if (target.isSimulator()) throw Error(tr("the simulator cannot start: {}", reason));
+    throw Error(tr("no {} device answers ({}). Check the driver, or use --backend sim.", backend, reason));
   }
 
   std::map<std::string, std::string> facts;
@@ -66,9 +67,9 @@ Target chooseTarget(const TargetOptions& options) {
   if (options.warpSize || !options.profile.empty() || options.maxSteps || options.noChecks) {
     if (options.backend.empty() || options.backend == "sim") return probe("sim", options);
     throw Error(
-        fmt::format("--warp-size, --device, --max-steps and --no-checks are the simulator's; leave them out, or "
-                    "leave out --backend {}",
-                    options.backend));
+        tr("--warp-size, --device, --max-steps and --no-checks are the simulator's; leave them out, or "
+           "leave out --backend {}",
+           options.backend));
   }
   if (!options.backend.empty()) return probe(options.backend, options);
 
@@ -80,7 +81,7 @@ Target chooseTarget(const TargetOptions& options) {
       reasons += fmt::format("\n  {}", error.what());
     }
   }
-  throw Error("there is nothing to run on:" + reasons);
+  throw Error(tr("there is nothing to run on:") + reasons);
 }
 
 }  // namespace gpulab::course

@@ -112,32 +112,32 @@ void TomlTable::allowOnly(const std::vector<std::string_view>& allowed) const {
     auto isKey = [&](std::string_view other) { return node_->same(other, key); };
     if (std::ranges::count_if(keys(), isKey) > 1) fail(key, tr("`{}` comes twice", key));
     if (std::ranges::any_of(allowed, isKey)) continue;
-    fail(key, fmt::format("`{}` means nothing here; the keys are {}", key, fmt::join(allowed, ", ")));
+    fail(key, tr("`{}` means nothing here; the keys are {}", key, fmt::format("{}", fmt::join(allowed, ", "))));
   }
 }
 
 template <typename T>
-T TomlTable::value(std::string_view key, const char* expected) const {
-  if (!has(key)) fail(key, fmt::format("`{}` is missing", key));
+T TomlTable::value(std::string_view key, const std::string& expected) const {
+  if (!has(key)) fail(key, tr("`{}` is missing", key));
   const toml::node* node = node_->at(key).node();
   // A whole number serves as a fraction, but not as a boolean.
   std::optional<T> found = std::is_floating_point_v<T> ? node->value<T>() : node->value_exact<T>();
-  if (!found) fail(key, fmt::format("`{}` must be {}", key, expected));
+  if (!found) fail(key, tr("`{}` must be {}", key, expected));
   return *found;
 }
 
-std::string TomlTable::string(std::string_view key) const { return value<std::string>(key, "text in quotes"); }
-bool TomlTable::boolean(std::string_view key) const { return value<bool>(key, "true or false"); }
+std::string TomlTable::string(std::string_view key) const { return value<std::string>(key, tr("text in quotes")); }
+bool TomlTable::boolean(std::string_view key) const { return value<bool>(key, tr("true or false")); }
 
 double TomlTable::number(std::string_view key) const {
-  auto found = value<double>(key, "a number, without quotes");
-  if (!std::isfinite(found) || found < 0) fail(key, fmt::format("`{}` must be finite and not negative", key));
+  auto found = value<double>(key, tr("a number, without quotes"));
+  if (!std::isfinite(found) || found < 0) fail(key, tr("`{}` must be finite and not negative", key));
   return found;
 }
 
 std::string TomlTable::timeText(std::string_view key) const {
   if (!node_->at(key).is_date() && !node_->at(key).is_date_time()) {
-    return value<std::string>(key, "a date in quotes, such as \"2027-03-14 23:59\"");
+    return value<std::string>(key, tr("a date in quotes, such as \"2027-03-14 23:59\""));
   }
   std::ostringstream text;
   text << node_->at(key);
@@ -155,7 +155,7 @@ Text TomlTable::asText() const {
 
 TomlTable TomlTable::table(std::string_view key) const {
   const toml::table* inner = node_->at(key).as_table();
-  if (inner == nullptr) fail(key, fmt::format("`{}` must be a table", key));
+  if (inner == nullptr) fail(key, tr("`{}` must be a table", key));
   return node_->child(inner);
 }
 
@@ -164,7 +164,7 @@ std::vector<std::string> TomlTable::strings(std::string_view key) const {
   if (!has(key)) return found;
   const toml::array* array = node_->at(key).as_array();
   if (array == nullptr || (!array->empty() && !array->is_homogeneous(toml::node_type::string))) {
-    fail(key, fmt::format(R"(`{}` must be a list such as ["a", "b"])", key));
+    fail(key, tr("`{}` must be a list such as {}", key, R"(["a", "b"])"));
   }
   for (const toml::node& element : *array) found.push_back(element.as_string()->get());
   return found;
@@ -173,7 +173,7 @@ std::vector<std::string> TomlTable::strings(std::string_view key) const {
 std::vector<TomlTable> TomlTable::tables(std::string_view key) const {
   std::vector<TomlTable> found;
   if (!has(key)) return found;
-  if (!node_->at(key).is_array_of_tables()) fail(key, fmt::format("start each with a line [[{}]]", key));
+  if (!node_->at(key).is_array_of_tables()) fail(key, tr("start each with a line [[{}]]", key));
   for (const toml::node& element : *node_->at(key).as_array()) found.push_back(node_->child(element.as_table()));
   return found;
 }

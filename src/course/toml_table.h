@@ -55,7 +55,7 @@ class TomlTable {
   static TomlTable parse(const std::string& text, const Path& file, bool lenient);
 
   template <typename T>
-  T value(std::string_view key, const char* expected) const;
+  T value(std::string_view key, const std::string& expected) const;
 
   std::shared_ptr<const Node> node_;
 };

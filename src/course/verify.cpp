@@ -4,6 +4,8 @@
 
 #include "course/epilogue.h"
 #include "course/mistakes.h"
+#include "language/language.h"
+#include "language/language_scope.h"
 
 namespace gpulab::course {
 namespace {
@@ -25,6 +27,12 @@ bool says(const Outcome& outcome, const std::string& wanted) {
   return said.find(wanted) != std::string::npos;
 }
 
+// A mistake's `says` is English.
+Outcome checkInEnglish(const Lab& lab, const Path& file, const Target& target, const CheckOptions& options) {
+  LanguageScope english("en");
+  return checkLab(lab, file, target, options);
+}
+
 }  // namespace
 
 bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options,
@@ -40,7 +48,7 @@ bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options
     claim(statement, holds, outcome);
   };
   auto [mistakes, alternatives] = loadVariants(lab.folder);
-  claim(fmt::format("mistakes.toml has at least {} mistakes", fewestMistakes), mistakes.size() >= fewestMistakes, {});
+  claim(tr("mistakes.toml has at least {} mistakes", fewestMistakes), mistakes.size() >= fewestMistakes, {});
 
   Outcome starter = checkLab(lab, lab.folder / "starter.cu", target, {.seed = options.seed});
   claimFailure(tr("starter.cu compiles and fails"),
@@ -71,8 +79,9 @@ bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options
     LabProgram program(lab, file, target, options);
     for (const Target& device : devices) {
       Outcome outcome = program.check(device);
-      claim(fmt::format("{} passes{} at warp size {}, with no finding", name,
-                        options.sanitize ? " under compute-sanitizer" : "", device.warpSize),
+      claim(options.sanitize
+                ? tr("{} passes under compute-sanitizer at warp size {}, with no finding", name, device.warpSize)
+                : tr("{} passes at warp size {}, with no finding", name, device.warpSize),
             outcome.passed() && outcome.simulator.findings().empty(), outcome);
     }
   }
@@ -81,7 +90,7 @@ bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options
   for (const Mistake& mistake : mistakes) {
     Path file = scratch.newPath("mistake.cu");
     writeFile(file, mistake.source);
-    Outcome outcome = checkLab(lab, file, simulatorAt(mistake.warpSize, target), options);
+    Outcome outcome = checkInEnglish(lab, file, simulatorAt(mistake.warpSize, target), options);
     claimFailure(
         fmt::format("{}: {}{}", mistake.name, mistake.verdict, mistake.says.empty() ? "" : ", \"" + mistake.says + '"'),
         outcome.verdict == mistake.verdict && says(outcome, mistake.says), outcome);

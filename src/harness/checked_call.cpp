@@ -1,9 +1,9 @@
 // A call whose every array comes back: inputs must be unchanged, and guard zones untouched.
-#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "harness/exchange.h"
+#include "language/language.h"
 
 namespace gpulab::harness {
 namespace {
@@ -22,16 +22,18 @@ std::optional<std::size_t> firstDifference(const std::vector<std::byte>& a, cons
 
 void checkGuards(const Argument& argument, const ArrayData& array) {
   auto guard = poisonBytes(argument.role == Role::input ? inputPoison : outputPoison, argument.guardBytes);
-  auto fail = [&](const char* side, std::int64_t element) {
+  auto fail = [&](std::int64_t element) {
     Session::current().failAndEndCase(
-        verdict::outOfBounds,
-        fmt::format("something wrote {} `{}`: to element {}, but it has {}", side, array.name, element, array.size()));
+        verdict::outOfBounds, element < 0 ? tr("something wrote before the start of `{}`: to element {}, but it has {}",
+                                               array.name, element, array.size())
+                                          : tr("something wrote past the end of `{}`: to element {}, but it has {}",
+                                               array.name, element, array.size()));
   };
   if (auto byte = firstDifference(guard, fetch(argument.offset + guard.size() + argument.bytes, guard.size()))) {
-    fail("past the end of", array.size() + *byte / array.elementBytes);
+    fail(static_cast<std::int64_t>(array.size() + *byte / array.elementBytes));
   }
   if (auto byte = firstDifference(guard, fetch(argument.offset, guard.size()))) {
-    fail("before the start of", -static_cast<std::int64_t>((guard.size() - *byte - 1) / array.elementBytes + 1));
+    fail(-static_cast<std::int64_t>((guard.size() - *byte - 1) / array.elementBytes + 1));
   }
 }
 
@@ -52,9 +54,9 @@ void runChecked(Exchange& exchange) {
       array->bytes = std::move(after);
       array->recipe.reset();
     } else if (auto byte = firstDifference(array->bytes, after)) {
-      Session::current().failAndEndCase(verdict::inputChanged,
-                                        fmt::format("`{0}` is an input and must stay as it is, but {0}{1} was changed",
-                                                    array->name, array->coordinates(*byte / array->elementBytes)));
+      Session::current().failAndEndCase(
+          verdict::inputChanged, tr("`{0}` is an input and must stay as it is, but {0}{1} was changed", array->name,
+                                    array->coordinates(*byte / array->elementBytes)));
     }
   }
 }

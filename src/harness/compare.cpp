@@ -7,6 +7,7 @@
 
 #include "harness/exchange.h"
 #include "harness/pattern.h"
+#include "language/language.h"
 #include "report/wording.h"
 
 namespace gpulab::harness {
@@ -38,10 +39,11 @@ bool isPoison(const ArrayData& output, std::size_t index, const std::byte* bytes
 }
 
 std::string describe(const ArrayData& output, std::size_t index, Expected wanted, long double actual, bool unwritten) {
-  std::string tolerance = wanted.tolerance > 0 ? fmt::format(" (within {:.2g})", wanted.tolerance) : "";
-  return fmt::format("\n  {}{}: expected {}{}, but it {}", output.name, output.coordinates(index),
-                     show(output.element, wanted.value), tolerance,
-                     unwritten ? "was never written" : "is " + show(output.element, actual));
+  std::string element = output.name + output.coordinates(index);
+  std::string value = show(output.element, wanted.value);
+  if (wanted.tolerance > 0) value = tr("{} (within {:.2g})", value, wanted.tolerance);
+  return "\n  " + (unwritten ? tr("{}: expected {}, but it was never written", element, value)
+                             : tr("{}: expected {}, but it is {}", element, value, show(output.element, actual)));
 }
 
 }  // namespace
@@ -72,9 +74,9 @@ void compare(const ArrayData& output, const std::function<Expected(std::size_t)>
   }
   if (mismatches.indices.empty()) return;
 
-  std::string summary = sampled ? fmt::format("{} of {} sampled elements are wrong", mismatches.indices.size(), count)
+  std::string summary = sampled ? tr("{} of {} sampled elements are wrong", mismatches.indices.size(), count)
                                 : describePattern(mismatches, output.extents);
-  Session::current().failAndEndCase(verdict::wrongOutput, fmt::format("in `{}`, {}{}", output.name, summary, examples));
+  Session::current().failAndEndCase(verdict::wrongOutput, tr("in `{}`, {}", output.name, summary) + examples);
 }
 
 void checkLines(const std::string& printed, const std::vector<std::vector<std::string>>& groups) {
@@ -84,15 +86,14 @@ void checkLines(const std::string& printed, const std::vector<std::vector<std::s
   for (const std::vector<std::string>& group : groups) {
     for (std::multiset<std::string_view> missing(group.begin(), group.end()); !missing.empty(); ++next) {
       std::string wanted = fmt::format("\"{}\"", *missing.begin());
-      if (missing.size() > 1) wanted += fmt::format(" (or one of {} like it)", missing.size() - 1);
-      if (next == lines.size()) fail(fmt::format("line {} should be {}, but the output has ended", next + 1, wanted));
+      if (missing.size() > 1) wanted = tr("{} (or one of {} like it)", wanted, missing.size() - 1);
+      if (next == lines.size()) fail(tr("line {} should be {}, but the output has ended", next + 1, wanted));
       auto found = missing.find(lines[next]);
-      if (found == missing.end())
-        fail(fmt::format("line {} should be {}, but is \"{}\"", next + 1, wanted, lines[next]));
+      if (found == missing.end()) fail(tr("line {} should be {}, but is \"{}\"", next + 1, wanted, lines[next]));
       missing.erase(found);
     }
   }
-  if (next < lines.size()) fail(fmt::format("the output should end, but line {} is \"{}\"", next + 1, lines[next]));
+  if (next < lines.size()) fail(tr("the output should end, but line {} is \"{}\"", next + 1, lines[next]));
 }
 
 void leaveUnchecked(const std::string& whatAndWhy) { Session::current().currentCase().unchecked.push_back(whatAndWhy); }

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "harness/session.h"
+#include "language/language.h"
 
 namespace gpulab::harness {
 namespace {
@@ -13,7 +14,7 @@ DeviceFacts askProbe(const Job& job) {
   constexpr double probeSeconds = 60;
   Finished probe =
       runProcess({.command = {job.probe}, .environment = job.workerEnvironment}, secondsFromNow(probeSeconds));
-  if (!probe.succeeded()) throw std::runtime_error("the device does not describe itself: " + probe.errors);
+  if (!probe.succeeded()) throw std::runtime_error(tr("the device does not describe itself: {}", probe.errors));
 
   std::map<std::string, std::string> facts;
   std::istringstream lines(probe.output);

@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "harness/device.h"
+#include "language/language.h"
 #include "report/sim_report.h"
 
 namespace gpulab::harness {
@@ -134,7 +135,7 @@ Answer Exchange::ask(Command command) {
     observed.operations = simulator.operations();
     for (const report::Finding& finding : simulator.findings()) {
       if (finding.severity != report::Severity::error || !session.currentCase().passed()) continue;
-      session.fail(finding.kind, "the simulator found an error: " + finding.message);
+      session.fail(finding.kind, tr("the simulator found an error: {}", finding.message));
     }
   }
   if (answer.verdict != verdict::passed) {

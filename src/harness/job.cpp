@@ -3,6 +3,8 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "language/language.h"
+
 namespace gpulab::harness {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, worker, workerEnvironment, simulatorReport, seed, timeoutSeconds, ownTimeOnly,
@@ -25,7 +27,7 @@ std::string withFormat(nlohmann::json document) {
 
 nlohmann::json parseChecked(const std::string& text) {
   auto document = nlohmann::json::parse(text);
-  if (document.at("format") != format) throw std::runtime_error("the judge is from another version of gpulab");
+  if (document.at("format") != format) throw std::runtime_error(tr("the judge is from another version of gpulab"));
   return document;
 }
 

@@ -9,6 +9,7 @@
 
 #include "harness/benchmark.h"
 #include "harness/session.h"
+#include "language/language.h"
 
 namespace gpulab::harness {
 namespace {
@@ -31,7 +32,7 @@ class SessionReporter : public doctest::IReporter {
 
   void log_assert(const doctest::AssertData& assertion) override {
     if (!assertion.m_failed) return;
-    fail(std::string("expected ") + assertion.m_expr + ", but found " + assertion.m_decomp.c_str());
+    fail(tr("expected {}, but found {}", assertion.m_expr, assertion.m_decomp.c_str()));
   }
   void log_message(const doctest::MessageData& message) override {
     if ((message.m_severity & doctest::assertType::is_warn) == 0) fail(message.m_string.c_str());
@@ -76,7 +77,7 @@ Results judge(const Job& job) {
 int main(int argumentCount, char** arguments) {
   using namespace gpulab::harness;
   if (argumentCount != 2) {
-    std::cerr << "This is a lab's judge, which `gpulab check` runs.\n";
+    std::cerr << gpulab::tr("This is a lab's judge, which `gpulab check` runs.\n");
     return 2;
   }
   try {

@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "harness/interrupt.h"
+#include "language/language.h"
 
 namespace gpulab::harness {
 namespace {
@@ -54,7 +55,7 @@ TimeIsUp hasPassed(Clock::time_point deadline) {
 }
 
 std::string Exit::describe() const {
-  return signal != 0 ? std::string("crashed: ") + strsignal(signal) : "exited with status " + std::to_string(status);
+  return signal != 0 ? tr("crashed: {}", strsignal(signal)) : tr("exited with status {}", status);
 }
 
 Process::Process(const ProcessOptions& options) : attached_(options.attached), outputLimit_(options.outputLimit) {
@@ -90,7 +91,7 @@ Process::Process(const ProcessOptions& options) : attached_(options.attached), o
   int error = 0;
   if (read(failure.reading.get(), &error, sizeof error) == sizeof error) {
     waitpid(id_, nullptr, 0);
-    throw std::system_error(error, std::generic_category(), "cannot run " + options.command[0]);
+    throw std::system_error(error, std::generic_category(), tr("cannot run {}", options.command[0]));
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include "language/language.h"
+
 namespace gpulab::harness {
 namespace {
 
@@ -20,7 +22,7 @@ void Session::beginCase(const std::string& name) {
   randomCount_ = 0;
   provoked.reset();
   // Each further hang would cost the whole time limit again.
-  if (hasHung_) fail(verdict::notRun, "not run, because an earlier case hung");
+  if (hasHung_) fail(verdict::notRun, tr("not run, because an earlier case hung"));
 }
 
 std::uint64_t Session::nextRandom() {

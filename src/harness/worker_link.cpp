@@ -1,6 +1,5 @@
 #include "harness/worker_link.h"
 
-#include <fmt/core.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 
@@ -8,6 +7,7 @@
 #include <cstring>
 
 #include "harness/process_group.h"
+#include "language/language.h"
 
 namespace gpulab::harness {
 namespace {
@@ -89,14 +89,16 @@ Answer WorkerLink::awaitReply(double seconds, Clock::time_point began) {
   if (received < sizeof reply) {
     std::optional<Exit> exit = process_->wait(timeIsUp);
     answer.verdict = exit ? verdict::crash : verdict::hang;
-    answer.message = exit ? fmt::format("the program {}, before the function returned", exit->describe())
-                          : fmt::format(
-                                "it was still running after {:g} s, and was stopped; look for a loop that never "
-                                "ends, or allow more time with --timeout",
-                                seconds);
+    answer.message = exit ? tr("the program {}, before the function returned", exit->describe())
+                          : tr("it was still running after {:g} s, and was stopped; look for a loop that never "
+                               "ends, or allow more time with --timeout",
+                               seconds);
   } else if (reply.error[0] != '\0') {
     answer.verdict = verdict::gpuError;
-    answer.message.assign(reply.error, strnlen(reply.error, sizeof reply.error));
+    // The worker has no catalogue. It says what failed, and after a colon what the runtime said.
+    std::string error(reply.error, strnlen(reply.error, sizeof reply.error));
+    size_t colon = std::min(error.find(':'), error.size());
+    answer.message = translated(error.substr(0, colon)) + error.substr(colon);
     process_->wait(secondsFromNow(exitSeconds));
   }
   answer.output = process_->takeOutput();

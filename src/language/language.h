@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <initializer_list>
 #include <map>
 #include <string>
 #include <string_view>
@@ -31,6 +32,12 @@ template <typename... Arguments>
 std::string tr(fmt::format_string<const Arguments&...> english, const Arguments&... arguments) {
   return formatTranslated(english, fmt::make_format_args(arguments...));
 }
+
+// "1 sector", "2 sectors", "2 launches". The catalogue has the noun as "{} sector", for its measure word.
+std::string trCount(std::string_view number, std::string_view noun);
+
+// For a message that a script or a library has made: by the first of `formats` that it fits, each with up to three {}.
+std::string translatedAs(std::string_view message, std::initializer_list<const char*> formats);
 
 // Marks a literal that is passed to translated() later, so that the test of the catalogue sees it.
 constexpr const char* translatable(const char* english) { return english; }

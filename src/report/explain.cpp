@@ -6,6 +6,7 @@
 #include <cctype>
 #include <numeric>
 
+#include "language/language.h"
 #include "report/embedded_files.h"
 #include "report/suggestion.h"
 #include "report/wording.h"
@@ -103,7 +104,7 @@ std::optional<std::string> nearestTopic(std::string_view name) {
 }
 
 std::string topicText(const Topic& topic, const Palette& palette) {
-  std::string text = palette.strong(topic.name + ": " + topic.summary) + '\n';
+  std::string text = palette.strong(tr("{}: {}", topic.name, topic.summary)) + '\n';
   for (const std::string& paragraph : topic.paragraphs) {
     text += '\n';
     if (paragraph == "{example}") {

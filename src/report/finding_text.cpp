@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "language/language.h"
 #include "report/explain.h"
 #include "report/unicode.h"
 #include "report/wording.h"
@@ -46,7 +47,8 @@ std::string sourceLines(const Finding& finding, SourceFiles& sources, const Pale
   if (finding.locations.empty()) return where.empty() ? "" : arrow("-->") + where + '\n';
 
   const Location& first = finding.locations.front();
-  std::string text = arrow("-->") + displayPlace(first.file, first.line) + (where.empty() ? "" : ", " + where) + '\n';
+  std::string text =
+      arrow("-->") + displayPlace(first.file, first.line) + (where.empty() ? "" : tr(", {}", where)) + '\n';
   const Location* previous = nullptr;
   for (const Location& at : inReadingOrder(finding.locations)) {
     const std::optional<std::string> line = sources.line(at.file, at.line);
@@ -71,10 +73,11 @@ std::string sourceLines(const Finding& finding, SourceFiles& sources, const Pale
 
 std::string remark(std::string_view heading, std::string_view body, const Palette& palette) {
   std::string text;
-  const std::size_t indent = heading.size() + 1;
+  const std::string gap = gapAfter(heading);
+  const std::size_t indent = displayWidth(heading) + gap.size();
   for (const std::string_view paragraph : splitLines(body)) {
     for (const std::string& line : wrapped(printable(paragraph), terminalWidth - indent)) {
-      text += (text.empty() ? palette.strong(heading) + ' ' : std::string(indent, ' ')) + line + '\n';
+      text += (text.empty() ? palette.strong(heading) + gap : std::string(indent, ' ')) + line + '\n';
     }
   }
   return text;
@@ -84,14 +87,14 @@ std::string remark(std::string_view heading, std::string_view body, const Palett
 
 std::string whereItRan(const Finding& finding) {
   if (finding.kernel.empty()) return "";
-  std::string text = "in " + printable(finding.kernel);
-  if (finding.block) text += ", block " + coordinates(*finding.block);
-  if (finding.thread) text += ", thread " + coordinates(*finding.thread);
+  std::string text = tr("in {}", printable(finding.kernel));
+  if (finding.block) text = tr("{}, block {}", text, coordinates(*finding.block));
+  if (finding.thread) text = tr("{}, thread {}", text, coordinates(*finding.thread));
   return text;
 }
 
 std::string howOften(const Finding& finding) {
-  return finding.count > 1 ? "happened " + counted(finding.count, "time") : "";
+  return finding.count > 1 ? tr("happened {}", counted(finding.count, "time")) : "";
 }
 
 std::vector<Finding> errorsFirst(std::vector<Finding> findings) {
@@ -100,14 +103,19 @@ std::vector<Finding> errorsFirst(std::vector<Finding> findings) {
 }
 
 std::string findingText(const Finding& finding, SourceFiles& sources, const Palette& palette) {
-  const std::string heading = fmt::format("{}[{}]", nameOf(finding.severity), printable(finding.kind));
-  std::string text = paintAs(finding.severity, heading, palette) + palette.strong(": " + printable(finding.message));
-  text += '\n' + sourceLines(finding, sources, palette) + remark("help:", finding.help, palette);
-  for (const std::string& note : finding.notes) text += remark("note:", note, palette);
+  const std::string heading =
+      fmt::format("{}[{}]", finding.severity == Severity::error ? tr("error") : tr("warning"), printable(finding.kind));
+  std::string text =
+      paintAs(finding.severity, heading, palette) + palette.strong(tr(": {}", printable(finding.message)));
+  text += '\n' + sourceLines(finding, sources, palette) + remark(tr("help:"), finding.help, palette);
+  for (const std::string& note : finding.notes) text += remark(tr("note:"), note, palette);
 
   std::string last = howOften(finding);
-  if (findTopic(finding.kind)) last += fmt::format("{}see `gpulab explain {}`", last.empty() ? "" : "; ", finding.kind);
-  return text + remark("note:", last, palette);
+  if (findTopic(finding.kind)) {
+    const std::string pointer = tr("see `gpulab explain {}`", finding.kind);
+    last = last.empty() ? pointer : tr("{}; {}", last, pointer);
+  }
+  return text + remark(tr("note:"), last, palette);
 }
 
 std::string findingsText(const std::vector<Finding>& findings, SourceFiles& sources, const Palette& palette) {
@@ -116,8 +124,8 @@ std::string findingsText(const std::vector<Finding>& findings, SourceFiles& sour
   std::string text;
   for (std::size_t i = 0; i < shown; ++i) text += findingText(ordered[i], sources, palette) + '\n';
   if (shown < ordered.size()) {
-    text += fmt::format("... and {}: fix these first, or see them all with --html FILE\n\n",
-                        counted(ordered.size() - shown, "more finding"));
+    text += tr("... and {}: fix these first, or see them all with --html FILE\n\n",
+               counted(ordered.size() - shown, "more finding"));
   }
   return text;
 }
@@ -126,9 +134,9 @@ std::string findingsSummary(const std::vector<Finding>& findings) {
   std::uint64_t errors = 0;
   for (const Finding& finding : findings) errors += finding.severity == Severity::error ? 1 : 0;
   const std::uint64_t warnings = findings.size() - errors;
-  if (errors > 0 && warnings > 0) return counted(errors, "error") + " and " + counted(warnings, "warning");
+  if (errors > 0 && warnings > 0) return tr("{} and {}", counted(errors, "error"), counted(warnings, "warning"));
   if (errors > 0) return counted(errors, "error");
-  return warnings > 0 ? counted(warnings, "warning") : "no findings";
+  return warnings > 0 ? counted(warnings, "warning") : tr("no findings");
 }
 
 }  // namespace gpulab::report

@@ -15,21 +15,21 @@ namespace {
 Html termSection() {
   Html terms;
   for (const Term& term : profileTerms()) terms += html("<dt>{}</dt><dd>{}</dd>", term.word, term.meaning);
-  return html("<section id='terms'><h2>Terms</h2><dl class='terms'>{}</dl></section>\n", terms);
+  return html("<section id='terms'><h2>{}</h2><dl class='terms'>{}</dl></section>\n", tr("Terms"), terms);
 }
 
 Html failureSection(std::string_view failure) {
   if (failure.empty()) return {};
   Html lines;
   for (const std::string_view line : splitLines(failure)) lines += html("{}\n", line);
-  return html("<section id='failure'><h2>Failed</h2><pre class='card'>{}</pre></section>\n", lines);
+  return html("<section id='failure'><h2>{}</h2><pre class='card'>{}</pre></section>\n", tr("Failed"), lines);
 }
 
 Html verdict(const SimReport& report, bool failed) {
   std::string_view look = report.findings().empty() ? "clean" : "warning";
   if (failed || report.exitStatus() != 0) look = "error";
   if (report.findings().empty())
-    return html("<span class='chip {}'>{}</span>", look, failed ? "failed" : "no findings");
+    return html("<span class='chip {}'>{}</span>", look, failed ? tr("failed") : tr("no findings"));
   return html("<a class='chip {}' href='#findings'>{}</a>", look, findingsSummary(report.findings()));
 }
 
@@ -46,13 +46,13 @@ std::string htmlPage(const SimReport& report, SourceFiles& sources, std::string_
                   id, kernels[i].name);
     body += kernelSection(kernels[i], id, sources);
   }
-  if (!report.operations().empty()) links += html("<a class='chip' href='#timeline'>streams</a>");
+  if (!report.operations().empty()) links += html("<a class='chip' href='#timeline'>{}</a>", tr("streams"));
   body += timelineSection(report.operations());
   if (!kernels.empty()) body += termSection();
 
   const std::string lead = kernels.empty()
-                               ? "No kernel was profiled."
-                               : fmt::format("Counted on {}. Nothing here is a time.", deviceSummary(kernels.front()));
+                               ? tr("No kernel was profiled.")
+                               : tr("Counted on {}. Nothing here is a time.", deviceSummary(kernels.front()));
   return wholePage(title, lead, links, body);
 }
 

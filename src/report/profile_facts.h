@@ -14,6 +14,8 @@ struct Fact {
   std::string headline;  // "13% coalesced", or "none"
   std::string detail;    // "32 requests, 1,024 sectors (32 a request)"
   bool costly = false;
+
+  bool isAbsent() const;
 };
 
 // Every topic, even where nothing was counted.
@@ -43,9 +45,9 @@ bool divergesOften(const LineProfile& line);
 bool usesLocalArrays(const LineProfile& line);
 
 struct Term {
-  std::string_view word;
-  std::string_view meaning;
+  std::string word;
+  std::string meaning;
 };
-const std::vector<Term>& profileTerms();
+std::vector<Term> profileTerms();
 
 }  // namespace gpulab::report

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "language/language.h"
 #include "report/profile_facts.h"
 #include "report/unicode.h"
 #include "report/wording.h"
@@ -29,7 +30,7 @@ std::string hanging(std::string_view text, std::size_t indent, const std::string
 std::string factsText(const std::vector<Fact>& facts, const std::string& margin, std::size_t marginWidth,
                       const Palette& palette) {
   std::size_t width = headlineWidth;
-  for (const Fact& fact : facts) width = std::max(width, fact.headline.size() + 2);
+  for (const Fact& fact : facts) width = std::max(width, displayWidth(fact.headline) + 2);
   std::string text;
   for (const Fact& fact : facts) {
     text += margin + (fact.costly ? palette.warning("! ") : "  ") + fmt::format("{:{}}", fact.label, labelWidth);
@@ -38,7 +39,7 @@ std::string factsText(const std::vector<Fact>& facts, const std::string& margin,
       text += '\n';
       continue;
     }
-    text += std::string(width - fact.headline.size(), ' ');
+    text += std::string(width - displayWidth(fact.headline), ' ');
     text += hanging(fact.detail, marginWidth + 2 + labelWidth + width, margin, marginWidth);
   }
   return text;
@@ -67,12 +68,13 @@ std::string linesText(const KernelProfile& kernel, SourceFiles& sources, const P
 }
 
 std::string kernelText(const KernelProfile& kernel, SourceFiles& sources, const Palette& palette) {
-  std::string text = palette.good("kernel") + ' ' + palette.strong(printable(kernel.name)) + '\n';
+  std::string text = palette.good(tr("kernel")) + ' ' + palette.strong(printable(kernel.name)) + '\n';
   text += "  " + hanging(launchSummary(kernel), 2) + '\n';
   text += factsText(kernelFacts(kernel), "", 0, palette) + linesText(kernel, sources, palette) + '\n';
   for (const Advice& advice : adviceFor(kernel)) {
     const std::string place = displayPlace(advice.line->file, advice.line->line);
-    text += palette.strong("help:") + ' ' + hanging(place + ": " + advice.text, 6);
+    const std::string heading = tr("help:");
+    text += palette.strong(heading) + gapAfter(heading) + hanging(tr("{}: {}", place, advice.text), 6);
   }
   return text.ends_with("\n\n") ? text : text + '\n';
 }
@@ -81,14 +83,14 @@ std::string kernelText(const KernelProfile& kernel, SourceFiles& sources, const 
 
 std::string profileText(const std::vector<Launch>& launches, SourceFiles& sources, const Palette& palette) {
   const std::vector<KernelProfile> kernels = profileKernels(launches);
-  if (launches.empty()) return "No kernel ran, so there is nothing to profile.\n";
+  if (launches.empty()) return tr("No kernel ran, so there is nothing to profile.\n");
   const auto uncounted = std::count_if(launches.begin(), launches.end(), [](auto& launch) { return !launch.counted; });
   std::string text;
-  if (uncounted > 0) text = counted(uncounted, "launch") + " stopped early, and so gave no counters.\n";
+  if (uncounted > 0) text = tr("{} stopped early, and so gave no counters.\n", counted(uncounted, "launch"));
   if (kernels.empty()) return text;
   if (uncounted > 0) text += '\n';
   for (const KernelProfile& kernel : kernels) text += kernelText(kernel, sources, palette);
-  text += hanging(fmt::format("Counted on {}. A ! marks likely waste.", deviceSummary(kernels.front())), 0);
+  text += hanging(tr("Counted on {}. A ! marks likely waste.", deviceSummary(kernels.front())), 0);
   for (const Term& term : profileTerms()) {
     text += palette.faint(fmt::format("  {:{}}{}", term.word, labelWidth, term.meaning)) + '\n';
   }

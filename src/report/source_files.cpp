@@ -4,6 +4,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "language/language.h"
 #include "report/unicode.h"
 #include "report/wording.h"
 
@@ -51,7 +52,7 @@ std::optional<std::string> SourceFiles::line(const std::string& file, int number
 }
 
 std::string displayPath(const std::string& file) {
-  if (file.empty()) return "(unknown file)";
+  if (file.empty()) return tr("(unknown file)");
   std::error_code error;
   const fs::path path = fs::path(file).lexically_normal();
   const fs::path relative = path.lexically_relative(fs::current_path(error));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "language/language.h"
 #include "report/unicode.h"
 
 namespace gpulab::report {
@@ -49,10 +50,7 @@ std::string abbreviated(std::uint64_t number) {
   return withCommas(number);
 }
 
-std::string counted(std::uint64_t number, std::string_view noun) {
-  if (number == 1) return fmt::format("1 {}", noun);
-  return fmt::format("{} {}{}", withCommas(number), noun, noun.ends_with("ch") || noun.ends_with('s') ? "es" : "s");
-}
+std::string counted(std::uint64_t number, std::string_view noun) { return trCount(withCommas(number), noun); }
 
 std::string byteSize(std::uint64_t bytes) {
   if (bytes < 1024) return withCommas(bytes) + " B";

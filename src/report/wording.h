@@ -21,6 +21,9 @@ std::string extent(const Index3& size);                            // 256, 16 x 
 // Breaks at spaces, and within Chinese text, into lines of at most `width` columns. A longer word stays whole.
 std::vector<std::string> wrapped(std::string_view text, std::size_t width);
 
+// A space, unless the heading ends in a full-width colon, which brings its own.
+inline std::string gapAfter(std::string_view heading) { return heading.ends_with("：") ? "" : " "; }
+
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> splitLines(std::string_view text);
 

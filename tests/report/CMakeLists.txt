@@ -9,9 +9,9 @@ add_executable(report_tests
   profile_test.cpp
   sim_report_test.cpp)
 target_link_libraries(report_tests PRIVATE gpulab_report doctest::doctest fmt::fmt)
-add_test(NAME report.unit COMMAND report_tests)
+gpulab_add_test(report.unit report_tests)
 
 add_executable(report_sample_page sample_page.cpp)
 target_link_libraries(report_sample_page PRIVATE gpulab_report)
-add_test(NAME report.browser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/browser_test.sh $<TARGET_FILE:report_sample_page>)
+gpulab_add_test(report.browser ${CMAKE_CURRENT_SOURCE_DIR}/browser_test.sh $<TARGET_FILE:report_sample_page>)
 set_tests_properties(report.browser PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 180)

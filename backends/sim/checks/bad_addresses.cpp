@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "checks/describe.h"
+#include "language/language.h"
 
 namespace gpulab::sim {
 namespace {
@@ -37,11 +38,14 @@ class BadAddress {
   // Null unless this is the first fault of its kind on the line.
   [[nodiscard]] Finding* start(FindingKind kind) const {
     Finding* finding = step.report(kind, laneBit(lane));
-    if (finding != nullptr) finding->locations[0].label = fmt::format("{} {} it here", step.threadName(lane), verb());
+    if (finding != nullptr) {
+      const std::string thread = step.threadName(lane);
+      finding->locations[0].label = writes ? tr("{} writes it here", thread) : tr("{} reads it here", thread);
+    }
     return finding;
   }
 
-  [[nodiscard]] std::string_view verb() const { return writes ? "writes" : "reads"; }
+  [[nodiscard]] std::string verb() const { return writes ? tr("writes") : tr("reads"); }
   [[nodiscard]] std::string element() const { return describeElement(region, offset, bytes); }
 
   template <class Visit>
@@ -57,7 +61,7 @@ class BadAddress {
 
   // The nearest argument before the address, if one is near.
   [[nodiscard]] std::string argumentBehind() const {
-    std::string name = "a pointer";
+    std::string name = tr("a pointer");
     Address nearest = unnoticedGlobalOverrun;
     forEachPointerArgument([&](const std::string& argument, Address value) {
       if (address - value >= nearest) return;
@@ -69,10 +73,10 @@ class BadAddress {
 
   Fault hostPointer() {
     if (Finding* finding = start(FindingKind::HostPointerOnDevice)) {
-      finding->message = fmt::format("a kernel {} host memory through {}", verb(), argumentBehind());
+      finding->message = tr("a kernel {} host memory through {}", verb(), argumentBehind());
       finding->help =
-          "a GPU cannot reach ordinary host memory: allocate with cudaMalloc, copy the data there, and pass that "
-          "pointer";
+          tr("a GPU cannot reach ordinary host memory: allocate with cudaMalloc, copy the data there, and pass that "
+             "pointer");
     }
     return Fault::IllegalAddress;
   }
@@ -80,12 +84,12 @@ class BadAddress {
   Fault strayPointer() {
     if (Finding* finding = start(FindingKind::OutOfBounds)) {
       const bool isNull = address < Address{1} << 32;
-      finding->message = isNull ? fmt::format("a kernel {} through a null pointer", verb())
-                                : fmt::format("a kernel {} an address that lies in no buffer", verb());
-      finding->help = isNull ? "allocate the buffer before the launch, and check that the allocation succeeded"
-                             : "check that the pointer was set by cudaMalloc, and that the index is what you meant";
+      finding->message = isNull ? tr("a kernel {} through a null pointer", verb())
+                                : tr("a kernel {} an address that lies in no buffer", verb());
+      finding->help = isNull ? tr("allocate the buffer before the launch, and check that the allocation succeeded")
+                             : tr("check that the pointer was set by cudaMalloc, and that the index is what you meant");
       forEachPointerArgument([&](const std::string& argument, Address value) {
-        if (isNull && value == 0) finding->notes.push_back({fmt::format("the argument {} is null", argument)});
+        if (isNull && value == 0) finding->notes.push_back({tr("the argument {} is null", argument)});
       });
     }
     return Fault::IllegalAddress;
@@ -93,8 +97,8 @@ class BadAddress {
 
   Fault useAfterFree() {
     if (Finding* finding = start(FindingKind::UseAfterFree)) {
-      finding->message = fmt::format("a kernel {} {}, which has been freed", verb(), element());
-      finding->help = "free a buffer only after the last kernel that uses it";
+      finding->message = tr("a kernel {} {}, which has been freed", verb(), element());
+      finding->help = tr("free a buffer only after the last kernel that uses it");
       finding->notes = describeLifetime(*region.allocation, bytes);
     }
     return Fault::None;
@@ -102,30 +106,31 @@ class BadAddress {
 
   Fault deadLocal() {
     if (Finding* finding = start(FindingKind::UseAfterFree)) {
-      finding->message = fmt::format("a kernel {} a local variable of a function that has returned", verb());
-      finding->help = "return the value itself, or let the caller own the variable";
+      finding->message = tr("a kernel {} a local variable of a function that has returned", verb());
+      finding->help = tr("return the value itself, or let the caller own the variable");
     }
     return Fault::None;
   }
 
   [[nodiscard]] std::string boundsHelp() const {
     if (region.isDynamicShared)
-      return "give the launch a third argument that is large enough, in bytes: <<<blocks, threads, bytes>>>";
-    if (offset < 0) return "look for an index that goes below zero at an edge, or a product that overflows an int";
+      return tr("give the launch a third argument that is large enough, in bytes: <<<blocks, threads, bytes>>>");
+    if (offset < 0) return tr("look for an index that goes below zero at an edge, or a product that overflows an int");
     if (region.kind == RegionKind::Shared)
-      return "make the array large enough for every thread of the block and for any halo";
+      return tr("make the array large enough for every thread of the block and for any halo");
     if (region.kind != RegionKind::Global)
-      return "indices run from 0 to one less than the size: check the index, or enlarge the array";
-    return "guard the access with `if (i < n)`, and check that the size given to cudaMalloc is in bytes: n * "
-           "sizeof(element)";
+      return tr("indices run from 0 to one less than the size: check the index, or enlarge the array");
+    return tr(
+        "guard the access with `if (i < n)`, and check that the size given to cudaMalloc is in bytes: n * "
+        "sizeof(element)");
   }
 
   Fault outOfBounds() {
     if (Finding* finding = start(FindingKind::OutOfBounds)) {
       const bool hasArray = region.kind != RegionKind::Shared || region.data != nullptr || region.isDynamicShared;
-      finding->message = !hasArray ? fmt::format("a kernel {} far outside its shared arrays", verb())
-                                   : fmt::format("a kernel {} {}, which lies {}", verb(), element(),
-                                                 offset < 0 ? "before the start" : "past the end");
+      finding->message = !hasArray    ? tr("a kernel {} far outside its shared arrays", verb())
+                         : offset < 0 ? tr("a kernel {} {}, which lies before the start", verb(), element())
+                                      : tr("a kernel {} {}, which lies past the end", verb(), element());
       finding->help = boundsHelp();
       if (hasArray) finding->notes = {describeRegion(region, bytes)};
     }
@@ -142,23 +147,22 @@ class BadAddress {
   Fault misaligned() {
     if (Finding* finding = start(FindingKind::Misaligned)) {
       const int alignment = step.instruction.alignment();
-      finding->message =
-          fmt::format("a kernel {} a value that starts at {}, which is not a multiple of {} bytes from the start",
-                      verb(), element(), alignment);
+      finding->message = tr("a kernel {} a value that starts at {}, which is not a multiple of {} bytes from the start",
+                            verb(), element(), alignment);
       finding->help =
-          "a value must start at a multiple of its size, so 16 bytes for a float4: pad the rows, or use smaller "
-          "accesses";
-      finding->notes = {{fmt::format("the access starts at byte {}", offset)}, describeRegion(region, bytes)};
+          tr("a value must start at a multiple of its size, so 16 bytes for a float4: pad the rows, or use smaller "
+             "accesses");
+      finding->notes = {{tr("the access starts at byte {}", offset)}, describeRegion(region, bytes)};
     }
     return Fault::Misaligned;
   }
 
   Fault readOnly() {
     if (Finding* finding = start(FindingKind::OutOfBounds)) {
-      finding->message = fmt::format("a kernel writes {}, which is constant", element());
-      finding->help =
+      finding->message = tr("a kernel writes {}, which is constant", element());
+      finding->help = tr(
           "only the host can set constant memory, with cudaMemcpyToSymbol; use __device__ for a variable that kernels "
-          "write";
+          "write");
     }
     return Fault::IllegalAddress;
   }

@@ -1,11 +1,10 @@
 #include "checks/barriers.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "checks/describe.h"
 #include "checks/warp_masks.h"
+#include "language/language.h"
 
 namespace gpulab::sim {
 namespace {
@@ -35,21 +34,21 @@ std::pair<SiteId, SiteId> partingSites(const Step& one, const Step& other) {
 [[noreturn]] void reportDifferentBarriers(const Step& one, const Step& other) {
   if (Finding* finding = one.report(FindingKind::BarrierDivergence, one.lanes)) {
     const auto [site, otherSite] = partingSites(one, other);
-    finding->message = "the threads of a block wait at different barriers";
-    finding->locations = {{{site}, one.threadName(firstLane(one.lanes)) + " waits here"},
-                          {{otherSite}, other.threadName(firstLane(other.lanes)) + " waits here"}};
+    finding->message = tr("the threads of a block wait at different barriers");
+    finding->locations = {{{site}, tr("{} waits here", one.threadName(firstLane(one.lanes)))},
+                          {{otherSite}, tr("{} waits here", other.threadName(firstLane(other.lanes)))}};
     finding->help =
-        "every thread of the block must reach the same __syncthreads(): move it out of the `if` or the loop that "
-        "depends on the thread";
+        tr("every thread of the block must reach the same __syncthreads(): move it out of the `if` or the loop that "
+           "depends on the thread");
   }
   throw KernelStopped{Fault::Timeout};
 }
 
 [[noreturn]] void reportIncompleteBarrier(const Step& step) {
   if (Finding* finding = step.report(FindingKind::BarrierDivergence, step.lanes)) {
-    finding->message = fmt::format("this barrier waits for {} threads, and fewer reach it",
-                                   step.get(step.source(1), firstLane(step.lanes)));
-    finding->help = "every thread of the group must synchronise with it equally often";
+    finding->message =
+        tr("this barrier waits for {} threads, and fewer reach it", step.get(step.source(1), firstLane(step.lanes)));
+    finding->help = tr("every thread of the group must synchronise with it equally often");
   }
   throw KernelStopped{Fault::Timeout};
 }
@@ -57,11 +56,11 @@ std::pair<SiteId, SiteId> partingSites(const Step& one, const Step& other) {
 void warnOfExitedThreads(const Step& step, int exited) {
   if (Finding* finding =
           step.report(FindingKind::BarrierDivergence, laneBit(firstLane(step.lanes)), Severity::Warning)) {
-    finding->locations[0].label = step.threadName(firstLane(step.lanes)) + " waits here";
-    finding->message = fmt::format("{} of the block returned without reaching this barrier", countOf(exited, "thread"));
+    finding->locations[0].label = tr("{} waits here", step.threadName(firstLane(step.lanes)));
+    finding->message = tr("{} of the block returned without reaching this barrier", countOf(exited, "thread"));
     finding->help =
-        "today's GPUs allow it, but HIP does not promise to: guard the work with an `if` and let every thread reach "
-        "the barrier";
+        tr("today's GPUs allow it, but HIP does not promise to: guard the work with an `if` and let every thread reach "
+           "the barrier");
   }
 }
 
@@ -92,8 +91,9 @@ void checkBarrier(Block& block) {
   if (exited != 0) warnOfExitedThreads(step, exited);
   if (first.second->state != PathState::AtGridBarrier || block.launch().cooperative) return;
   if (Finding* finding = step.report(FindingKind::InvalidLaunch, step.lanes)) {
-    finding->message = "a kernel synchronises its grid, but was launched with <<<...>>>";
-    finding->help = "launch it with cudaLaunchCooperativeKernel, which makes sure that all blocks are resident at once";
+    finding->message = tr("a kernel synchronises its grid, but was launched with <<<...>>>");
+    finding->help =
+        tr("launch it with cudaLaunchCooperativeKernel, which makes sure that all blocks are resident at once");
   }
   throw KernelStopped{Fault::Trap};
 }
@@ -103,8 +103,9 @@ void checkGridBarrier(std::span<Block* const> resident, std::uint64_t blockCount
   const Step step = firstWaiting(*resident[0]);
   if (Finding* finding = step.report(FindingKind::BarrierDivergence, step.lanes)) {
     finding->message =
-        fmt::format("{} returned without reaching this grid barrier", countOf(blockCount - resident.size(), "block"));
-    finding->help = "every block must call grid.sync() equally often: guard the work with an `if`, and not the barrier";
+        tr("{} returned without reaching this grid barrier", countOf(blockCount - resident.size(), "block"));
+    finding->help =
+        tr("every block must call grid.sync() equally often: guard the work with an `if`, and not the barrier");
   }
   throw KernelStopped{Fault::Timeout};
 }

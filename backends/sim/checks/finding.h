@@ -49,10 +49,10 @@ struct Location {
   std::string label;
 };
 
-// If the place has a line, the text goes on with `beforePlace` and that line.
+// If the place has a line, `withPlace` is the format, not yet translated, that joins the text and that line.
 struct Note {
   std::string text;
-  std::string beforePlace = {};
+  std::string_view withPlace = {};
   std::optional<Place> place = {};
 };
 

@@ -1,9 +1,8 @@
 #include "checks/hang.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "language/language.h"
 #include "machine/block.h"
 
 namespace gpulab::sim {
@@ -63,7 +62,7 @@ const Loop& stuckLoop(const LoopWatch& watch) {
   const Step step(block, block.warps[loop.warp], frame, atLoop, lane);
   if (Finding* finding = step.report(kind, lane)) {
     finding->message = std::move(message);
-    finding->locations[0].label = step.threadName(firstLane(lane)) + " is still in this loop";
+    finding->locations[0].label = tr("{} is still in this loop", step.threadName(firstLane(lane)));
     finding->help = std::move(help);
     if (!note.empty()) finding->notes = {{std::move(note)}};
   }
@@ -71,11 +70,11 @@ const Loop& stuckLoop(const LoopWatch& watch) {
 }
 
 constexpr std::string_view loopHelp =
-    "check that the loop changes what its condition tests, and that this comes closer to the end";
+    translatable("check that the loop changes what its condition tests, and that this comes closer to the end");
 
 [[noreturn]] void reportEndlessLoop(Block& block) {
-  reportHang(block, FindingKind::Hang, "a loop never ends: it keeps coming back to the same state",
-             std::string(loopHelp), "");
+  reportHang(block, FindingKind::Hang, tr("a loop never ends: it keeps coming back to the same state"),
+             translated(loopHelp), "");
 }
 
 }  // namespace
@@ -93,8 +92,8 @@ bool CycleFinder::repeats(std::uint64_t fingerprint) {
 bool LoopWatch::isRepeating(Block& block) {
   const std::uint64_t budget = block.device().settings.maxSteps;
   if (block.steps >= budget) {
-    reportHang(block, FindingKind::Hang, fmt::format("a block is still running after {} steps", budget),
-               std::string(loopHelp), "if the kernel really needs this long, raise the budget with --max-steps");
+    reportHang(block, FindingKind::Hang, tr("a block is still running after {} steps", budget), translated(loopHelp),
+               tr("if the kernel really needs this long, raise the budget with --max-steps"));
   }
   if (std::exchange(controlSawMemory, false)) controlCycles = {};
   if (controlCycles.repeats(controlFingerprint(block))) reportEndlessLoop(block);
@@ -130,15 +129,16 @@ void GridWatch::observe(std::span<Block* const> resident, bool allRepeat, bool b
   Block& block = looping != resident.end() ? **looping : *resident[0];
   if (allRepeat) reportEndlessLoop(block);
   if (block.launch().mayOverlap) {
-    reportHang(block, FindingKind::Unsupported,
-               "the simulator cannot run a kernel that waits for the host or for another stream",
-               "it runs one kernel at a time, once the host waits for it; CUDA does not promise more, but a GPU often "
-               "gives it",
-               "");
+    reportHang(
+        block, FindingKind::Unsupported,
+        tr("the simulator cannot run a kernel that waits for the host or for another stream"),
+        tr("it runs one kernel at a time, once the host waits for it; CUDA does not promise more, but a GPU often "
+           "gives it"),
+        "");
   }
-  reportHang(block, FindingKind::Hang, "threads wait in a loop for a value that nothing will write",
-             "check that some thread sets the flag or releases the lock, and is not itself waiting at a barrier",
-             blocksAreLeft ? "the device is full of waiting blocks, so the later ones cannot start" : "");
+  reportHang(block, FindingKind::Hang, tr("threads wait in a loop for a value that nothing will write"),
+             tr("check that some thread sets the flag or releases the lock, and is not itself waiting at a barrier"),
+             blocksAreLeft ? tr("the device is full of waiting blocks, so the later ones cannot start") : "");
 }
 
 }  // namespace gpulab::sim

@@ -1,8 +1,7 @@
 #include "checks/race.h"
 
-#include <fmt/core.h>
-
 #include "checks/describe.h"
+#include "language/language.h"
 #include "machine/access.h"
 
 namespace gpulab::sim {
@@ -21,26 +20,30 @@ std::string raceHelp(const Access& access, const Stamp& earlier, const Stamp& la
   const bool isShared = access.region.kind == RegionKind::Shared;
   if (sameBlock && earlier.thread / block.warpSize == later.thread / block.warpSize &&
       later.strength == Strength::Volatile) {
-    return "the lanes of a warp do not run in lock step: read, call __syncwarp(), write, and call __syncwarp() again";
+    return tr(
+        "the lanes of a warp do not run in lock step: read, call __syncwarp(), write, and call __syncwarp() again");
   }
   if (!sameBlock && (earlier.strength == Strength::Atomic) != (later.strength == Strength::Atomic)) {
-    return "atomics are safe only among themselves: set the first value before the launch, and read the result after "
-           "it";
+    return tr(
+        "atomics are safe only among themselves: set the first value before the launch, and read the result after "
+        "it");
   }
   if (!isShared && block.pass.kernel.hasOrderedAccesses && (sameLine || !sameBlock)) {
-    return "update it with an atomic; or, if a flag or a lock is meant to guard it, call __threadfence() before each "
-           "release";
+    return tr(
+        "update it with an atomic; or, if a flag or a lock is meant to guard it, call __threadfence() before each "
+        "release");
   }
   if (sameLine) {
-    return isShared ? "call __syncthreads() between the steps of a loop that passes values on; if threads update one "
-                      "element, use atomicAdd"
-                    : "give each thread an element of its own, or update the one element with an atomic such as "
-                      "atomicAdd or atomicMax";
+    return isShared
+               ? tr("call __syncthreads() between the steps of a loop that passes values on; if threads update one "
+                    "element, use atomicAdd")
+               : tr("give each thread an element of its own, or update the one element with an atomic such as "
+                    "atomicAdd or atomicMax");
   }
   if (!sameBlock)
-    return "__syncthreads() does not wait for other blocks: do the second step in another kernel, or use atomics";
-  return isShared ? "call __syncthreads() between the two accesses"
-                  : "call __syncthreads() between the two accesses, or use an atomic if threads update one element";
+    return tr("__syncthreads() does not wait for other blocks: do the second step in another kernel, or use atomics");
+  return isShared ? tr("call __syncthreads() between the two accesses")
+                  : tr("call __syncthreads() between the two accesses, or use an atomic if threads update one element");
 }
 
 }  // namespace
@@ -212,18 +215,19 @@ class RaceShadow::Checker {
     const Launch& launch = step.block.launch();
     const bool acrossBlocks = earlier.block != own.block;
     const auto label = [&](const Stamp& who, bool writes) {
-      std::string thread = "thread " + describeIndex(who.thread, launch.block);
-      if (acrossBlocks) thread += " of block " + describeIndex(who.block - 1, launch.grid);
-      return fmt::format(fmt::runtime(writes ? "{} writes it here" : "{} reads it here"), thread);
+      std::string thread = tr("thread {}", describeIndex(who.thread, launch.block));
+      if (acrossBlocks) thread = tr("{} of block {}", thread, describeIndex(who.block - 1, launch.grid));
+      return writes ? tr("{} writes it here", thread) : tr("{} reads it here", thread);
     };
     const std::string element = describeElement(access.region, access.offsets[lane], access.bytes);
-    finding->message = acrossBlocks ? fmt::format("two blocks use {} with nothing to order them", element)
-                                    : fmt::format("two threads use {} with no barrier between them", element);
+    finding->message = acrossBlocks ? tr("two blocks use {} with nothing to order them", element)
+                                    : tr("two threads use {} with no barrier between them", element);
     finding->locations = {{{earlier.site}, label(earlier, earlierWrites)}, {{own.site}, label(own, ownWrites)}};
     finding->blockAndThread = {unflatten(earlier.block - 1, launch.grid), unflatten(earlier.thread, launch.block)};
-    finding->help = isTestAndSet ? "this is harmless if it does not matter how many threads pass the test; to let only "
-                                   "one pass, use atomicCAS"
-                                 : raceHelp(access, earlier, own, step.block);
+    finding->help = isTestAndSet
+                        ? tr("this is harmless if it does not matter how many threads pass the test; to let only "
+                             "one pass, use atomicCAS")
+                        : raceHelp(access, earlier, own, step.block);
     finding->notes = {describeRegion(access.region, access.bytes)};
     return false;
   }

@@ -1,23 +1,22 @@
 #include "checks/stream_order.h"
 
-#include <fmt/core.h>
-
 #include <set>
 
 #include "checks/describe.h"
+#include "language/language.h"
 
 namespace gpulab::sim {
 namespace {
 
 Location locate(const Job& job, const Touch& touch) {
   const Work& work = job.work;
-  const std::string who = work.kind == WorkKind::Kernel ? work.name : "this " + work.name;
-  const std::string stream = job.stream == 0 ? "the default stream" : fmt::format("stream {}", job.stream);
-  const std::string_view verb = work.kind == WorkKind::Allocate ? "allocates"
-                                : work.kind == WorkKind::Free   ? "frees"
-                                : touch.writes                  ? "writes"
-                                                                : "reads";
-  return {touch.site != noSite ? Place{touch.site} : work.place, fmt::format("{}, in {}, {} it", who, stream, verb)};
+  const std::string who = work.kind == WorkKind::Kernel ? work.name : tr("this {}", translated(work.name));
+  const std::string stream = job.stream == 0 ? tr("the default stream") : tr("stream {}", job.stream);
+  const std::string verb = work.kind == WorkKind::Allocate ? tr("allocates")
+                           : work.kind == WorkKind::Free   ? tr("frees")
+                           : touch.writes                  ? tr("writes")
+                                                           : tr("reads");
+  return {touch.site != noSite ? Place{touch.site} : work.place, tr("{}, in {}, {} it", who, stream, verb)};
 }
 
 }  // namespace
@@ -34,7 +33,7 @@ void StreamOrder::noteHostAccess(const Allocation& buffer, Address address, bool
 Finding StreamOrder::describe(const PageKey& page, std::size_t byte) {
   Finding finding;
   finding.kind = FindingKind::MissingSync;
-  finding.message = "a buffer";
+  finding.message = tr("a buffer");
   if (Allocation* buffer = memory.nearest(page.first)) {
     const Region region = regionOf(*buffer);
     finding.message = describeElement(region, static_cast<std::int64_t>(page.second * watchedPageBytes + byte), 0);
@@ -45,24 +44,22 @@ Finding StreamOrder::describe(const PageKey& page, std::size_t byte) {
 
 Finding StreamOrder::betweenStreams(const PageKey& page, const Visit& earlier, const Visit& later) {
   Finding finding = describe(page, earlier.touch.bytes.firstInCommon(later.touch.bytes));
-  finding.message = fmt::format("two streams use {} with nothing to order them", finding.message);
+  finding.message = tr("two streams use {} with nothing to order them", finding.message);
   finding.locations = {locate(*later.job, later.touch), locate(*earlier.job, earlier.touch)};
   if (later.job->id < earlier.job->id) std::swap(finding.locations[0], finding.locations[1]);
-  finding.help =
-      "record an event after the first step and call cudaStreamWaitEvent before the second, or put both in one stream";
+  finding.help = tr(
+      "record an event after the first step and call cudaStreamWaitEvent before the second, or put both in one stream");
   return finding;
 }
 
 Finding StreamOrder::withHost(const PageKey& page, const HostVisit& host, const Visit& device) {
   Finding finding = describe(page, host.byte);
-  finding.message =
-      fmt::format(fmt::runtime(host.writes ? "the host writes {} while the GPU may still be using it"
-                                           : "the host reads {} before the GPU is known to have written it"),
-                  finding.message);
-  finding.locations = {{host.place, host.writes ? "the host writes it here" : "the host reads it here"},
+  finding.message = host.writes ? tr("the host writes {} while the GPU may still be using it", finding.message)
+                                : tr("the host reads {} before the GPU is known to have written it", finding.message);
+  finding.locations = {{host.place, host.writes ? tr("the host writes it here") : tr("the host reads it here")},
                        locate(*device.job, device.touch)};
   finding.help =
-      "launches and asynchronous copies return at once: call cudaDeviceSynchronize or cudaStreamSynchronize first";
+      tr("launches and asynchronous copies return at once: call cudaDeviceSynchronize or cudaStreamSynchronize first");
   return finding;
 }
 

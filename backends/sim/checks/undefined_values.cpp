@@ -1,10 +1,9 @@
 #include "checks/undefined_values.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "checks/describe.h"
+#include "language/language.h"
 #include "machine/interpreter.h"
 
 namespace gpulab::sim {
@@ -145,12 +144,12 @@ void propagate(const Step& step) {
   }
 }
 
-std::string_view helpFor(const Region& region) {
+std::string helpFor(const Region& region) {
   if (region.kind == RegionKind::Local)
-    return "give the variable a value where it is declared, such as `float sum = 0;`";
+    return tr("give the variable a value where it is declared, such as `float sum = 0;`");
   if (region.kind == RegionKind::Shared)
-    return "shared memory starts with whatever was there before: write it, call __syncthreads(), and then read it";
-  return "cudaMalloc does not clear memory: set it first with cudaMemset or cudaMemcpy, or write it in a kernel";
+    return tr("shared memory starts with whatever was there before: write it, call __syncthreads(), and then read it");
+  return tr("cudaMalloc does not clear memory: set it first with cudaMemset or cudaMemcpy, or write it in a kernel");
 }
 
 // The origin of a byte that is not defined.
@@ -164,9 +163,9 @@ OriginId originOfByte(const Access& access, int lane, std::size_t byte) {
     const bool isStruct =
         region.allocation == nullptr && region.type != nullptr && region.type->kind == DataType::Kind::Struct;
     const std::string element =
-        isStruct ? fmt::format("a member of `{}`", region.name) : describeElement(region, offset, access.bytes);
-    finding.message = fmt::format("{} is used before anything has been written to it", element);
-    finding.locations[0].label = access.step.threadName(lane) + " reads it here";
+        isStruct ? tr("a member of `{}`", region.name) : describeElement(region, offset, access.bytes);
+    finding.message = tr("{} is used before anything has been written to it", element);
+    finding.locations[0].label = tr("{} reads it here", access.step.threadName(lane));
     finding.help = helpFor(region);
     if (region.kind != RegionKind::Local) finding.notes = {describeRegion(region, access.bytes)};
   });
@@ -190,9 +189,9 @@ void followUndefinedValues(const Step& step) {
         opcode == Opcode::StoreFrame || (opcode == Opcode::Store && at > 0) || (shuffles && at == 1);
     if (onlyCopied) continue;
     checkUse(step, step.source(at),
-             opcode == Opcode::Branch ? "it decides this condition"
-             : hasAddress && at == 0  ? "it decides this address"
-                                      : "it is used here");
+             opcode == Opcode::Branch ? translatable("it decides this condition")
+             : hasAddress && at == 0  ? translatable("it decides this address")
+                                      : translatable("it is used here"));
   }
   // A shuffle's result may be the register that it has yet to read.
   for (const Operand& result : instruction.results().subspan(shuffles ? 1 : 0)) markDefined(step, result, step.lanes);
@@ -223,7 +222,7 @@ void noteUndefinedStore(const Access& access, LaneMask lanes, int element, const
   const bool isNumber = (origin & computedFlag) != 0 || (type != nullptr && type->kind == DataType::Kind::Scalar);
   if (region.kind == RegionKind::Global && region.state == nullptr && isNumber) {
     if (const LaneMask faulty = undefinedLanes(step.frame, value, lanes))
-      reportUse(step, faulty, origin, "the result is stored here");
+      reportUse(step, faulty, origin, translatable("the result is stored here"));
     return;
   }
   if (region.state == nullptr) return;
@@ -243,7 +242,7 @@ void noteUndefinedUpdate(const Access& access, int lane) {
   // A compare-and-swap on a word may be meant for only the bytes of it that are defined.
   const std::uint8_t* state = access.region.state + access.positionOf(lane);
   if (std::count(state, state + access.bytes, defined) != 0) return;
-  reportUse(access.step, laneBit(lane), originOfByte(access, lane, 0), "an atomic updates it here");
+  reportUse(access.step, laneBit(lane), originOfByte(access, lane, 0), translatable("an atomic updates it here"));
 }
 
 UndefinedWord undefinedWordOf(const Frame& frame, const Operand& operand, int lane) {
@@ -277,7 +276,7 @@ void reportUse(const Step& step, LaneMask lanes, OriginId origin, std::string_vi
   *finding = std::move(described);
   const Program& program = block.device().program;
   if (program.line(site).line != program.line(step.site()).line)
-    finding->locations.push_back({{step.site()}, std::string(label)});
+    finding->locations.push_back({{step.site()}, translated(label)});
 }
 
 }  // namespace gpulab::sim

@@ -1,10 +1,9 @@
 #include "checks/unwritten_results.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "checks/describe.h"
+#include "language/language.h"
 
 namespace gpulab::sim {
 namespace {
@@ -51,17 +50,18 @@ std::optional<Finding> UnwrittenResults::finding(const Place& copy, Origins& ori
   const std::string element = describeElement(region, static_cast<std::int64_t>(first), 0);
   if (buffer.state[first] != neverWritten) {
     Finding finding = origins.describe(buffer.state[first]);
-    finding.locations.push_back({copy, fmt::format("it reaches the host here, in {}", element)});
+    finding.locations.push_back({copy, tr("it reaches the host here, in {}", element)});
     finding.count = count;
     return finding;
   }
   const std::string amount = countOf(count, buffer.type != nullptr ? "element" : "byte");
-  return Finding{FindingKind::Uninitialized,
-                 Severity::Error,
-                 fmt::format("a copy brings the host {} that nothing has written", amount),
-                 {{copy, fmt::format("the first is {}", element)}},
-                 "make the kernel write every element that is copied back, or clear the buffer first with cudaMemset",
-                 {describeRegion(region, 0)}};
+  return Finding{
+      FindingKind::Uninitialized,
+      Severity::Error,
+      tr("a copy brings the host {} that nothing has written", amount),
+      {{copy, tr("the first is {}", element)}},
+      tr("make the kernel write every element that is copied back, or clear the buffer first with cudaMemset"),
+      {describeRegion(region, 0)}};
 }
 
 }  // namespace gpulab::sim

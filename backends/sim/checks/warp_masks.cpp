@@ -1,8 +1,7 @@
 #include "checks/warp_masks.h"
 
-#include <fmt/core.h>
-
 #include "checks/describe.h"
+#include "language/language.h"
 
 namespace gpulab::sim {
 
@@ -17,15 +16,16 @@ void reportLanesOutsideMask(const Step& step, LaneMask strangers) {
   const bool harmless = assumes32Lanes && staysWithin32;
   Finding* finding = step.report(FindingKind::WarpMask, strangers, harmless ? Severity::Warning : Severity::Error);
   if (finding == nullptr) return;
-  finding->locations[0].label = fmt::format("{} is lane {}, which the mask leaves out", step.threadName(lane), lane);
+  finding->locations[0].label = tr("{} is lane {}, which the mask leaves out", step.threadName(lane), lane);
   if (assumes32Lanes) {
     finding->message =
-        fmt::format("this code assumes a warp of 32 lanes (mask {:#x}), but the warp size is 64, as on AMD", mask);
+        tr("this code assumes a warp of 32 lanes (mask {:#x}), but the warp size is 64, as on AMD", mask);
     finding->help =
-        "use warpSize in place of 32, and the portable shuffles and votes of <gpu/gpu.h>, whose masks have 64 bits";
+        tr("use warpSize in place of 32, and the portable shuffles and votes of <gpu/gpu.h>, whose masks have 64 bits");
   } else {
-    finding->message = fmt::format("a lane calls a warp function with the mask {:#x}, which does not name it", mask);
-    finding->help = "put the call inside the condition that the mask was made from, or name every lane that makes it";
+    finding->message = tr("a lane calls a warp function with the mask {:#x}, which does not name it", mask);
+    finding->help =
+        tr("put the call inside the condition that the mask was made from, or name every lane that makes it");
   }
 }
 
@@ -34,13 +34,13 @@ void reportMissingLanes(const Step& step) {
     const int lane = firstLane(step.lanes);
     const LaneMask mask = step.get(step.source(0), lane) & firstLanes(step.block.warpSize);
     const LaneMask missing = mask & step.warp.liveLanes & ~step.lanes;
-    finding->message = missing != 0 ? fmt::format("the mask {:#x} names {} that never come here", mask,
-                                                  countOf(std::popcount(missing), "lane"))
-                                    : "the lanes that call this warp function do not agree on its mask";
-    finding->locations[0].label = step.threadName(lane) + " waits here for ever";
+    finding->message =
+        missing != 0 ? tr("the mask {:#x} names {} that never come here", mask, countOf(std::popcount(missing), "lane"))
+                     : tr("the lanes that call this warp function do not agree on its mask");
+    finding->locations[0].label = tr("{} waits here for ever", step.threadName(lane));
     finding->help =
-        "let the whole warp make the call, outside the `if`; or make the mask before the `if`, with __ballot_sync";
-    if (missing != 0) finding->notes = {{fmt::format("the first that is missing is lane {}", firstLane(missing))}};
+        tr("let the whole warp make the call, outside the `if`; or make the mask before the `if`, with __ballot_sync");
+    if (missing != 0) finding->notes = {{tr("the first that is missing is lane {}", firstLane(missing))}};
   }
   throw KernelStopped{Fault::Timeout};
 }
@@ -48,15 +48,17 @@ void reportMissingLanes(const Step& step) {
 UndefinedWord undefinedByShuffle(const Step& step, int lane, int source) {
   if (!step.block.pass.checking) return {};
   const OriginId origin = originAt(step, lane, FindingKind::WarpMask, [&](Finding& finding) {
-    const std::string_view reason = !hasLane(step.warp.allLanes, source) ? "lies beyond the end of the block"
-                                    : !hasLane(step.get(step.source(0), lane), source) ? "is not in the mask"
-                                                                                       : "has already returned";
     finding.message =
-        fmt::format("a shuffle reads from lane {}, which {}, and the undefined value is used", source, reason);
-    finding.locations[0].label = fmt::format("{} reads from lane {} here", step.threadName(lane), source);
-    finding.help = "let every lane take part, and give those without data a neutral value such as 0";
+        !hasLane(step.warp.allLanes, source) ? tr("a shuffle reads from lane {}, which lies beyond the end of the "
+                                                  "block, and the undefined value is used",
+                                                  source)
+        : !hasLane(step.get(step.source(0), lane), source)
+            ? tr("a shuffle reads from lane {}, which is not in the mask, and the undefined value is used", source)
+            : tr("a shuffle reads from lane {}, which has already returned, and the undefined value is used", source);
+    finding.locations[0].label = tr("{} reads from lane {} here", step.threadName(lane), source);
+    finding.help = tr("let every lane take part, and give those without data a neutral value such as 0");
     if (step.block.warpSize > laneGroup)
-      finding.notes = {{"the warp size is 64, as on AMD: does the code assume 32 lanes?"}};
+      finding.notes = {{tr("the warp size is 64, as on AMD: does the code assume 32 lanes?")}};
   });
   return {~0U, static_cast<OriginId>(origin | computedFlag)};
 }
@@ -67,10 +69,9 @@ void checkWholeGroups(const Step& step) {
     const LaneMask group = step.lanes >> first & firstLanes(width);
     if (group == 0 || group == firstLanes(width)) continue;
     if (Finding* finding = step.report(FindingKind::WarpMask, step.lanes)) {
-      finding->message =
-          fmt::format("only {} of a warp run a matrix instruction", countOf(std::popcount(group), "lane"));
-      finding->help =
-          "all lanes must multiply a tile together: make the block whole warps, and branch on the warp's index only";
+      finding->message = tr("only {} of a warp run a matrix instruction", countOf(std::popcount(group), "lane"));
+      finding->help = tr(
+          "all lanes must multiply a tile together: make the block whole warps, and branch on the warp's index only");
     }
     return;
   }

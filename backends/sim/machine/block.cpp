@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checks/barriers.h"
+#include "language/language.h"
 #include "machine/collectives.h"
 #include "machine/interpreter.h"
 #include "ptx/round_up.h"
@@ -219,7 +220,7 @@ void Step::identifyThread(Finding& finding, int lane) const {
 }
 
 std::string Step::threadName(int lane) const {
-  return "thread " + describeIndex(warp.firstThread + lane, block.launch().block);
+  return tr("thread {}", describeIndex(warp.firstThread + lane, block.launch().block));
 }
 
 }  // namespace gpulab::sim

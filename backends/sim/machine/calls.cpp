@@ -1,6 +1,6 @@
 #include "machine/calls.h"
 
-#include <fmt/core.h>
+#include "language/language.h"
 
 namespace gpulab::sim {
 namespace {
@@ -26,8 +26,8 @@ void copyObject(Frame& to, std::uint32_t toObject, const Frame& from, std::uint3
 void enter(const Step& step, std::uint32_t position, const Function& callee, LaneMask lanes) {
   if (step.frame.depth == maxCallDepth) {
     if (Finding* finding = step.report(FindingKind::OutOfBounds, lanes)) {
-      finding->message = fmt::format("the stack overflows after {} nested calls", maxCallDepth);
-      finding->help = "make sure that the recursion ends; a GPU thread has only 1 KB of stack by default";
+      finding->message = tr("the stack overflows after {} nested calls", maxCallDepth);
+      finding->help = tr("make sure that the recursion ends; a GPU thread has only 1 KB of stack by default");
     }
     throw KernelStopped{Fault::IllegalAddress};
   }
@@ -49,10 +49,10 @@ void enter(const Step& step, std::uint32_t position, const Function& callee, Lan
 [[noreturn]] void reportBadTarget(const Step& step, Address target, LaneMask lanes) {
   const bool onHost = isMappedOnHost(reinterpret_cast<void*>(target));
   if (Finding* finding = step.report(onHost ? FindingKind::HostPointerOnDevice : FindingKind::OutOfBounds, lanes)) {
-    finding->message = onHost ? "a kernel calls through a pointer to a host function"
-                              : "a kernel calls through a pointer that leads to no function";
-    finding->help =
-        "take the address of a __device__ function in device code, and construct objects with virtual functions there";
+    finding->message = onHost ? tr("a kernel calls through a pointer to a host function")
+                              : tr("a kernel calls through a pointer that leads to no function");
+    finding->help = tr(
+        "take the address of a __device__ function in device code, and construct objects with virtual functions there");
   }
   throw KernelStopped{Fault::IllegalAddress};
 }

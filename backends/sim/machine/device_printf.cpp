@@ -4,6 +4,7 @@
 
 #include "checks/bad_addresses.h"
 #include "checks/undefined_values.h"
+#include "language/language.h"
 #include "ptx/round_up.h"
 
 namespace gpulab::sim {
@@ -31,7 +32,7 @@ class Arguments {
     const std::size_t position = offset + lane * region.laneStride;
     std::memcpy(&value, region.data + position, sizeof value);
     if (region.state[position] != neverWritten && region.state[position] != defined) {
-      reportUse(step, laneBit(lane), region.state[position], "it is printed here");
+      reportUse(step, laneBit(lane), region.state[position], translatable("it is printed here"));
     }
     return value;
   }

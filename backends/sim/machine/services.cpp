@@ -1,8 +1,7 @@
 #include "machine/services.h"
 
-#include <fmt/core.h>
-
 #include "checks/describe.h"
+#include "language/language.h"
 #include "machine/device_printf.h"
 
 namespace gpulab::sim {
@@ -11,7 +10,7 @@ namespace {
 [[noreturn]] void stop(const Step& step, FindingKind kind, Fault fault, std::string message, std::string help) {
   if (Finding* finding = step.report(kind, step.lanes)) {
     finding->message = std::move(message);
-    finding->locations[0].label = step.threadName(firstLane(step.lanes)) + " stops here";
+    finding->locations[0].label = tr("{} stops here", step.threadName(firstLane(step.lanes)));
     finding->help = std::move(help);
   }
   throw KernelStopped{fault};
@@ -42,10 +41,10 @@ void freeOnHeap(const Step& step, int lane) {
     if (!pass.plan.counting || isOwn) pass.device.memory.release(*allocation, {step.site()});
   } else if (Finding* finding = step.report(FindingKind::InvalidFree, laneBit(lane))) {
     const bool twice = allocation != nullptr && allocation->freed;
-    finding->message = twice ? "device code frees a buffer that is already free"
-                             : "device code frees a pointer that did not come from malloc or new in device code";
+    finding->message = twice ? tr("device code frees a buffer that is already free")
+                             : tr("device code frees a pointer that did not come from malloc or new in device code");
     finding->help =
-        "let exactly one thread free each buffer; memory from cudaMalloc is freed by the host, with cudaFree";
+        tr("let exactly one thread free each buffer; memory from cudaMalloc is freed by the host, with cudaFree");
     if (allocation != nullptr) finding->notes = describeLifetime(*allocation, 0);
   }
 }
@@ -57,9 +56,9 @@ void readTexture(const Step& step, int lane) {
       object == device.textures.end() ? nullptr : device.memory.containing(object->second.texels);
   if (texels == nullptr) {
     stop(step, FindingKind::UseAfterFree, Fault::IllegalAddress,
-         object == device.textures.end() ? "a kernel reads a texture object that was destroyed or never created"
-                                         : "a kernel reads a texture whose memory was freed",
-         "keep the texture object and its memory until the kernels that read them have finished");
+         object == device.textures.end() ? tr("a kernel reads a texture object that was destroyed or never created")
+                                         : tr("a kernel reads a texture whose memory was freed"),
+         tr("keep the texture object and its memory until the kernels that read them have finished"));
   }
   const Texture& texture = object->second.texture;
   const std::byte* data = texels->data + (object->second.texels - texels->begin);
@@ -90,16 +89,15 @@ void runService(const Step& step) {
     case Opcode::AssertFail: {
       const int lane = firstLane(step.lanes);
       stop(step, FindingKind::Assertion, Fault::Assertion,
-           fmt::format("Assertion `{}` failed", readDeviceString(step, lane, step.get(step.source(0), lane))),
-           "work out what this thread's indices are, and why the condition does not hold for them");
+           tr("Assertion `{}` failed", readDeviceString(step, lane, step.get(step.source(0), lane))),
+           tr("work out what this thread's indices are, and why the condition does not hold for them"));
     }
     case Opcode::Trap:
-      stop(step, FindingKind::Assertion, Fault::Trap, "the kernel stops itself with a trap",
-           "look at the condition that leads here; a function that ends without returning its value also traps");
+      stop(step, FindingKind::Assertion, Fault::Trap, tr("the kernel stops itself with a trap"),
+           tr("look at the condition that leads here; a function that ends without returning its value also traps"));
     default:
-      stop(step, FindingKind::Unsupported, Fault::Unsupported,
-           fmt::format("the simulator cannot run {}", step.instruction.text),
-           "this is the simulator's limit and may be no fault of the program: run it on a GPU");
+      stop(step, FindingKind::Unsupported, Fault::Unsupported, tr("the simulator cannot run {}", step.instruction.text),
+           tr("this is the simulator's limit and may be no fault of the program: run it on a GPU"));
   }
 }
 

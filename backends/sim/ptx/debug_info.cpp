@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "language/language.h"
 #include "ptx/reversed.h"
 
 namespace gpulab::sim {
@@ -56,7 +57,7 @@ class Cursor {
   [[nodiscard]] std::size_t offset() const { return position; }
 
   std::span<const std::uint8_t> block(std::size_t count) {
-    if (count > bytes.size() - position) throw UnsupportedPtx("truncated debug information");
+    if (count > bytes.size() - position) throw UnsupportedPtx(tr("truncated debug information"));
     position += count;
     return bytes.subspan(position - count, count);
   }
@@ -109,7 +110,7 @@ Value readValue(Cursor& cursor, std::uint64_t form) {
     case 0x10: return {cursor.fixed(8), {}, {}};
     case 0x0d:
     case 0x0f: return {cursor.variable(), {}, {}};
-    default: throw UnsupportedPtx("debug information of form " + std::to_string(form));
+    default: throw UnsupportedPtx(tr("debug information of form {}", form));
   }
 }
 

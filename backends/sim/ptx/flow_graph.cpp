@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "language/language.h"
+
 namespace gpulab::sim {
 namespace {
 
@@ -57,7 +59,7 @@ const Operation& operationNamed(std::string_view opcode) {
   static auto& known = *new std::map<std::string, Operation, std::less<>>;
   if (const auto found = known.find(opcode); found != known.end()) return found->second;
   std::optional<Operation> operation = findInstruction(opcode);
-  if (!operation) throw UnsupportedPtx("the PTX instruction `" + std::string(opcode) + "`");
+  if (!operation) throw UnsupportedPtx(tr("the PTX instruction `{}`", opcode));
   return known.emplace(opcode, std::move(*operation)).first->second;
 }
 

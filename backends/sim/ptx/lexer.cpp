@@ -4,6 +4,8 @@
 #include <bit>
 #include <charconv>
 
+#include "language/language.h"
+
 namespace gpulab::sim {
 namespace {
 
@@ -32,7 +34,7 @@ std::size_t wordLength(std::string_view text) {
 std::uint64_t parseDigits(std::string_view digits, int base) {
   std::uint64_t value = 0;
   if (std::from_chars(digits.data(), digits.data() + digits.size(), value, base).ec != std::errc()) {
-    throw UnsupportedPtx("the number `" + std::string(digits) + "`");
+    throw UnsupportedPtx(tr("the number `{}`", digits));
   }
   return value;
 }
@@ -69,7 +71,7 @@ void Lexer::advance() {
 }
 
 std::string_view Lexer::take() {
-  if (token.empty()) throw UnsupportedPtx("PTX that ends in the middle of a statement");
+  if (token.empty()) throw UnsupportedPtx(tr("PTX that ends in the middle of a statement"));
   const std::string_view taken = token;
   advance();
   return taken;
@@ -83,7 +85,7 @@ bool Lexer::accept(std::string_view expected) {
 
 void Lexer::expect(std::string_view expected) {
   if (!accept(expected)) {
-    throw UnsupportedPtx("PTX with `" + std::string(token) + "` in place of `" + std::string(expected) + "`");
+    throw UnsupportedPtx(tr("PTX with `{}` in place of `{}`", token, expected));
   }
 }
 

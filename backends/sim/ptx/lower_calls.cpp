@@ -1,4 +1,5 @@
 // Calls to the program's own functions, and to those that the simulator provides.
+#include "language/language.h"
 #include "ptx/lowering.h"
 
 namespace gpulab::sim {
@@ -89,7 +90,7 @@ void Lowering::lowerBuiltinCall(std::string_view name, std::span<const ParsedOpe
 
   const std::optional<Operation> operation = findLibraryFunction(name);
   if (!operation || operation->results.size() != results.size() || operation->sources.size() != arguments.size()) {
-    throw UnsupportedPtx("the device function `" + demangle(name) + "`, which none of the program's files defines");
+    throw UnsupportedPtx(tr("the device function `{}`, which none of the program's files defines", demangle(name)));
   }
   std::vector<Operand> operands{graph.newRegister(laneBytes(operation->results[0]) == 8)};
   for (const Operand& argument : registersOf(arguments)) {

@@ -1,4 +1,5 @@
 // The instructions that move matrix tiles, cp.async and ldmatrix, as ordinary accesses that the checkers know.
+#include "language/language.h"
 #include "ptx/lowering.h"
 
 namespace gpulab::sim {
@@ -43,7 +44,7 @@ void Lowering::lowerAsyncCopy(const Modifiers& modifiers) {
   const std::uint32_t store = newBlock();
   whereItReads(bytes, load);
   whereItReads(0, store);
-  emit(Opcode::Unsupported).text = "`cp.async` that reads only some of its bytes";
+  emit(Opcode::Unsupported).text = tr("`cp.async` that reads only some of its bytes");
   startBlock(load);
   emitWordAccess(Opcode::Load, Space::Global, operand(1), words);
   startBlock(store);

@@ -1,6 +1,7 @@
 // Operands, and the instructions that compute with them.
 #include <bit>
 
+#include "language/language.h"
 #include "ptx/lowering.h"
 
 namespace gpulab::sim {
@@ -91,7 +92,7 @@ Operand Lowering::readName(const ParsedOperand& source, bool wide) {
     return instruction.operands[0];
   }
   Symbol* symbol = program.find(unit, source.name);
-  if (symbol == nullptr) throw UnsupportedPtx("`" + demangle(source.name) + "`, which no device code defines");
+  if (symbol == nullptr) throw UnsupportedPtx(tr("`{}`, which no device code defines", demangle(source.name)));
   if (symbol->variable != nullptr) function.references.push_back(symbol);
   return graph.constant(program.addressOf(*symbol) + source.bits, wide);
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "language/language.h"
+
 namespace gpulab::sim {
 namespace {
 
@@ -176,8 +178,6 @@ Operand Lowering::compute(std::string_view opcode, const std::vector<Operand>& s
   return emit(makeCompute(opcode, std::move(operands))).operands[0];
 }
 
-void Lowering::unsupported() const {
-  throw UnsupportedPtx("the PTX instruction `" + std::string(statement->opcode) + "`");
-}
+void Lowering::unsupported() const { throw UnsupportedPtx(tr("the PTX instruction `{}`", statement->opcode)); }
 
 }  // namespace gpulab::sim

@@ -5,6 +5,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "language/language.h"
 #include "ptx/lexer.h"
 #include "ptx/syntax.h"
 
@@ -213,7 +214,7 @@ class FunctionParser {
       return list.items.size() == 1 ? list.items[0] : list;
     }
     if (lexer.atNumber() || lexer.peek() == "-") return lexer.takeLiteral();
-    if (lexer.peek() == ";") throw UnsupportedPtx("a missing operand");
+    if (lexer.peek() == ";") throw UnsupportedPtx(tr("a missing operand"));
 
     ParsedOperand operand;
     operand.negated = lexer.accept("!");

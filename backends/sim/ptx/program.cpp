@@ -8,6 +8,7 @@
 #include <sstream>
 #include <unordered_set>
 
+#include "language/language.h"
 #include "ptx/decoder.h"
 #include "ptx/round_up.h"
 
@@ -203,7 +204,7 @@ Function& Program::declare(Symbol& symbol, Build build) {
 Address Program::addressOf(Symbol& symbol) {
   // Shared arrays are numbered when code that uses them is decoded, since templates can declare thousands.
   if (symbol.address == 0) {
-    if (sharedArrayCount == maxSharedArrays) throw UnsupportedPtx("more than 2047 shared arrays in one program");
+    if (sharedArrayCount == maxSharedArrays) throw UnsupportedPtx(tr("more than 2047 shared arrays in one program"));
     symbol.address = sharedOffset(sharedArrayCount++);
   }
   return symbol.address;

@@ -1,6 +1,8 @@
 // The many forms of cudaMemcpy and cudaMemset, and when each makes the host wait.
+#include "language/language.h"
 #include "runtime/make_work.h"
 
+using namespace gpulab;
 using namespace gpulab::sim;
 
 namespace {
@@ -30,7 +32,7 @@ Strided sideOf(Runtime& runtime, cudaArray_t array, const cudaPitchedPtr& memory
     return {addressOf(memory.ptr) + position.z * slicePitch + position.y * memory.pitch + position.x, memory.pitch,
             slicePitch};
   }
-  const TextureArray& texels = runtime.lookUp(runtime.arrays, array, "array");
+  const TextureArray& texels = runtime.lookUp(runtime.arrays, array, translatable("array"));
   const cudaPitchedPtr asMemory{reinterpret_cast<void*>(texels.texels), texels.rowBytes(), 0, texels.extent.height};
   return sideOf(runtime, nullptr, asMemory, {position.x * texels.texelBytes(), position.y, position.z});
 }
@@ -55,7 +57,7 @@ Copy copyFrom(Runtime& runtime, const cudaMemcpy3DParms& parameters) {
             sideOf(runtime, parameters.srcArray, parameters.srcPtr, parameters.srcPos), parameters.extent,
             parameters.kind};
   if (cudaArray_t array = parameters.dstArray != nullptr ? parameters.dstArray : parameters.srcArray) {
-    copy.extent.width *= runtime.lookUp(runtime.arrays, array, "array").texelBytes();
+    copy.extent.width *= runtime.lookUp(runtime.arrays, array, translatable("array")).texelBytes();
   }
   return copy;
 }

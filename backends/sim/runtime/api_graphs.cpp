@@ -1,8 +1,10 @@
 // Graphs: captured from streams or built node by node.
 #include <algorithm>
 
+#include "language/language.h"
 #include "runtime/make_work.h"
 
+using namespace gpulab;
 using namespace gpulab::sim;
 
 namespace {
@@ -12,10 +14,12 @@ cudaGraphNode_t newNodeHandle() {
   return reinterpret_cast<cudaGraphNode_t>(next += 16);
 }
 
-Graph& graphBehind(Runtime& runtime, cudaGraph_t graph) { return runtime.lookUp(runtime.graphs, graph, "graph"); }
+Graph& graphBehind(Runtime& runtime, cudaGraph_t graph) {
+  return runtime.lookUp(runtime.graphs, graph, translatable("graph"));
+}
 
 Graph& executableBehind(Runtime& runtime, cudaGraphExec_t executable) {
-  return runtime.lookUp(runtime.executableGraphs, executable, "executable graph");
+  return runtime.lookUp(runtime.executableGraphs, executable, translatable("executable graph"));
 }
 
 std::size_t positionOf(const Graph& graph, cudaGraphNode_t node) {
@@ -81,8 +85,9 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
   return runApiCall([&](Runtime& runtime) {
     Stream& origin = runtime.stream(stream);
     if (&origin == &runtime.defaultStream) {
-      runtime.fail(cudaErrorStreamCaptureUnsupported, FindingKind::InvalidCall, "the default stream cannot be captured",
-                   "create a stream with cudaStreamCreate, and capture that");
+      runtime.fail(cudaErrorStreamCaptureUnsupported, FindingKind::InvalidCall,
+                   tr("the default stream cannot be captured"),
+                   tr("create a stream with cudaStreamCreate, and capture that"));
     }
     require(!origin.progress.isCapturing(), cudaErrorIllegalState);
     origin.progress.capture =
@@ -103,8 +108,8 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
     require(!capture.invalidated, cudaErrorStreamCaptureInvalidated);
     if (!isJoined(capture.graph, origin.progress.captured)) {
       runtime.fail(cudaErrorStreamCaptureUnjoined, FindingKind::InvalidCall,
-                   "the capture ends while another of its streams has work that was not joined",
-                   "record an event on that stream, and let the first stream wait for it before the capture ends");
+                   tr("the capture ends while another of its streams has work that was not joined"),
+                   tr("record an event on that stream, and let the first stream wait for it before the capture ends"));
     }
     *graph = addGraph(runtime, std::move(capture.graph));
   });

@@ -1,10 +1,11 @@
 // Allocating and freeing.
-#include <fmt/core.h>
 
 #include "checks/describe.h"
+#include "language/language.h"
 #include "ptx/round_up.h"
 #include "runtime/make_work.h"
 
+using namespace gpulab;
 using namespace gpulab::sim;
 
 namespace {
@@ -18,8 +19,8 @@ std::size_t freeDeviceBytes(const Device& device) {
 
 void allocateInto(Runtime& runtime, void** pointer, MemoryKind kind, std::size_t bytes) {
   if (pointer == nullptr) {
-    runtime.fail(cudaErrorInvalidValue, FindingKind::InvalidCall, "the allocation has nowhere to put its pointer",
-                 "pass the address of a pointer that is in host memory: cudaMalloc(&data, bytes)");
+    runtime.fail(cudaErrorInvalidValue, FindingKind::InvalidCall, tr("the allocation has nowhere to put its pointer"),
+                 tr("pass the address of a pointer that is in host memory: cudaMalloc(&data, bytes)"));
   }
   *pointer = nullptr;
   if (bytes != 0) *pointer = reinterpret_cast<void*>(allocateBuffer(runtime, kind, bytes).begin);
@@ -29,23 +30,23 @@ Allocation& bufferToFree(Runtime& runtime, void* pointer, bool isPinned) {
   Allocation* buffer = runtime.device.memory.nearest(addressOf(pointer));
   const auto fail = [&](std::string_view problem, std::string help) {
     runtime.fail(cudaErrorInvalidValue, FindingKind::InvalidFree,
-                 fmt::format("{} is given {}", isPinned ? "cudaFreeHost" : "cudaFree", problem), std::move(help),
+                 tr("{} is given {}", isPinned ? "cudaFreeHost" : "cudaFree", problem), std::move(help),
                  buffer != nullptr ? describeLifetime(*buffer, 0) : std::vector<Note>());
   };
-  const char* const pairs =
-      "each allocator has its own partner: malloc and free, cudaMalloc and cudaFree, cudaMallocHost and cudaFreeHost";
+  const char* const pairs = translatable(
+      "each allocator has its own partner: malloc and free, cudaMalloc and cudaFree, cudaMallocHost and cudaFreeHost");
   if (buffer == nullptr) {
-    fail("a pointer that CUDA did not allocate", pairs);
+    fail(tr("a pointer that CUDA did not allocate"), translated(pairs));
   } else if (buffer->freed || buffer->freeIsQueued) {
-    fail("a buffer that is already free",
-         "free each buffer once; setting the pointer to nullptr afterwards makes a second call harmless");
+    fail(tr("a buffer that is already free"),
+         tr("free each buffer once; setting the pointer to nullptr afterwards makes a second call harmless"));
   } else if (buffer->begin != addressOf(pointer)) {
-    fail("a pointer that is not the start of its buffer",
-         "keep the pointer that the allocation gave, and free that one");
+    fail(tr("a pointer that is not the start of its buffer"),
+         tr("keep the pointer that the allocation gave, and free that one"));
   } else if (buffer->isVariable ||
              (isPinned ? buffer->kind != MemoryKind::Pinned
                        : buffer->kind != MemoryKind::Device && buffer->kind != MemoryKind::Managed)) {
-    fail("memory of another kind", pairs);
+    fail(tr("memory of another kind"), translated(pairs));
   }
   return *buffer;
 }
@@ -77,7 +78,7 @@ Work makePrefetch(Runtime& runtime, Allocation& buffer, Address begin, std::size
                               toDevice ? Side::Device : Side::Host);
     }
   };
-  Work work{WorkKind::Prefetch, "prefetch", currentHostPlace(), arrive, {}, bytes};
+  Work work{WorkKind::Prefetch, translatable("prefetch"), currentHostPlace(), arrive, {}, bytes};
   if (toDevice && bytes != 0 && buffer.managedPages.areTracked()) {
     buffer.managedPages.move(offset, bytes, Side::Host, Side::Coming);
     work.hostRanges = {{begin, bytes, true}};  // So that the host is seen if it takes a page back.
@@ -88,8 +89,9 @@ Work makePrefetch(Runtime& runtime, Allocation& buffer, Address begin, std::size
 void forbidInGraph(Runtime& runtime, cudaStream_t stream) {
   if (!runtime.stream(stream).progress.isCapturing()) return;
   runtime.fail(
-      cudaErrorNotSupported, FindingKind::Unsupported, "the simulator cannot allocate or free memory inside a graph",
-      "allocate before the capture begins and free after the graph's last launch, or run the program on a GPU");
+      cudaErrorNotSupported, FindingKind::Unsupported,
+      tr("the simulator cannot allocate or free memory inside a graph"),
+      tr("allocate before the capture begins and free after the graph's last launch, or run the program on a GPU"));
 }
 
 }  // namespace
@@ -112,8 +114,8 @@ Allocation& variableBehind(Runtime& runtime, const void* symbol) {
   Allocation* variable = runtime.registry.variable(symbol);
   if (variable == nullptr) {
     runtime.fail(cudaErrorInvalidSymbol, FindingKind::InvalidCopy,
-                 "the symbol is not a __device__ or __constant__ variable",
-                 "pass the variable itself, without & or quotes; for a pointer from cudaMalloc, use cudaMemcpy");
+                 tr("the symbol is not a __device__ or __constant__ variable"),
+                 tr("pass the variable itself, without & or quotes; for a pointer from cudaMalloc, use cudaMemcpy"));
   }
   return *variable;
 }
@@ -152,7 +154,8 @@ cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
       const Allocation* buffer = runtime.device.memory.containing(address);
       if (job.mayOverlap && buffer != nullptr) addRange(job.footprint, *buffer, address, buffer->bytes, true);
     };
-    runtime.submit(runtime.stream(stream), {WorkKind::Allocate, "allocation", currentHostPlace(), arrive, {}, bytes});
+    runtime.submit(runtime.stream(stream),
+                   {WorkKind::Allocate, translatable("allocation"), currentHostPlace(), arrive, {}, bytes});
   });
 }
 
@@ -184,7 +187,8 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
       if (job.mayOverlap) addRange(job.footprint, buffer, buffer.begin, buffer.bytes, true);
       runtime.device.memory.release(buffer, job.work.place);
     };
-    runtime.submit(runtime.stream(stream), {WorkKind::Free, "call", buffer.freedAt, release, {}, buffer.bytes});
+    runtime.submit(runtime.stream(stream),
+                   {WorkKind::Free, translatable("call"), buffer.freedAt, release, {}, buffer.bytes});
   });
 }
 

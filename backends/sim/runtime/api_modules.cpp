@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include "gpulab_sim/driver_api.h"
+#include "language/language.h"
 #include "runtime/make_work.h"
 
+using namespace gpulab;
 using namespace gpulab::sim;
 
 namespace {
@@ -22,10 +24,10 @@ CUresult runDriverCall(const std::function<void(Runtime&)>& body) {
   for (const ParsedFunction& function : unit.modules[0].functions) {
     if (function.isKernel) kernels.push_back(function.name);
   }
-  runtime.fail(cudaErrorSymbolNotFound, FindingKind::InvalidCall,
-               fmt::format("the module has no kernel named `{}`", name),
-               "declare the kernel extern \"C\", or C++ adds the types of its parameters to its name",
-               {{kernels.empty() ? "it has no kernels" : fmt::format("its kernels are {}", fmt::join(kernels, ", "))}});
+  runtime.fail(cudaErrorSymbolNotFound, FindingKind::InvalidCall, tr("the module has no kernel named `{}`", name),
+               tr("declare the kernel extern \"C\", or C++ adds the types of its parameters to its name"),
+               {{kernels.empty() ? tr("it has no kernels")
+                                 : tr("its kernels are {}", fmt::format("{}", fmt::join(kernels, ", ")))}});
 }
 
 }  // namespace
@@ -35,8 +37,8 @@ CUresult cuModuleLoadData(CUmodule* module, const void* image) {
     require(module != nullptr && image != nullptr);
     const std::string_view text = static_cast<const char*>(image);
     if (text.find(".version") == std::string_view::npos || text.find(".target") == std::string_view::npos) {
-      runtime.fail(cudaErrorInvalidKernelImage, FindingKind::InvalidCall, "a module is loaded from what is not PTX",
-                   "compile the source first, and load the code that the compiler gives");
+      runtime.fail(cudaErrorInvalidKernelImage, FindingKind::InvalidCall, tr("a module is loaded from what is not PTX"),
+                   tr("compile the source first, and load the code that the compiler gives"));
     }
     SourceUnit& unit = runtime.device.program.add(std::string(text));
     unit.isModule = true;
@@ -48,7 +50,7 @@ CUresult cuModuleLoadData(CUmodule* module, const void* image) {
 // The code stays, for work that is still queued.
 CUresult cuModuleUnload(CUmodule module) {
   return runDriverCall([&](Runtime& runtime) {
-    runtime.lookUp(runtime.modules, module, "module");
+    runtime.lookUp(runtime.modules, module, translatable("module"));
     runtime.modules.objects.erase(module);
   });
 }
@@ -56,7 +58,7 @@ CUresult cuModuleUnload(CUmodule module) {
 CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
   return runDriverCall([&](Runtime& runtime) {
     require(function != nullptr && name != nullptr);
-    const SourceUnit& unit = *runtime.lookUp(runtime.modules, module, "module");
+    const SourceUnit& unit = *runtime.lookUp(runtime.modules, module, translatable("module"));
     const auto found = unit.symbols.find(name);
     const ParsedFunction* kernel = found == unit.symbols.end() ? nullptr : found->second->definitions[0];
     if (kernel == nullptr || !kernel->isKernel) failOnUnknownKernel(runtime, unit, name);
@@ -69,8 +71,10 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gridX, unsigned gridY, uns
                         unsigned blockY, unsigned blockZ, unsigned sharedBytes, CUstream stream, void** arguments,
                         void** extra) {
   return runDriverCall([&](Runtime& runtime) {
-    runtime.lookUp(runtime.modules, runtime.lookUp(runtime.moduleFunctions, function, "function"), "module");
-    if (extra != nullptr) throw UnsupportedPtx("a kernel's arguments from `extra`; pass an array of their addresses");
+    runtime.lookUp(runtime.modules, runtime.lookUp(runtime.moduleFunctions, function, translatable("function")),
+                   translatable("module"));
+    if (extra != nullptr)
+      throw UnsupportedPtx(tr("a kernel's arguments from `extra`; pass an array of their addresses"));
     const cudaKernelNodeParams request{function, {gridX, gridY, gridZ}, {blockX, blockY, blockZ}, 0, arguments,
                                        nullptr};
     runtime.submit(runtime.stream(stream), makeLaunch(runtime, request, sharedBytes, false));
@@ -84,7 +88,7 @@ cudaError_t cudaGetDriverEntryPoint(const char* name, void** function, unsigned 
                                                   {"cuModuleUnload", reinterpret_cast<void*>(cuModuleUnload)},
                                                   {"cuModuleGetFunction", reinterpret_cast<void*>(cuModuleGetFunction)},
                                                   {"cuLaunchKernel", reinterpret_cast<void*>(cuLaunchKernel)}};
-    if (!known.contains(name)) throw UnsupportedPtx(fmt::format("the driver's function `{}`", name));
+    if (!known.contains(name)) throw UnsupportedPtx(tr("the driver's function `{}`", name));
     *function = known.at(name);
   });
 }

@@ -1,8 +1,10 @@
 // Streams, events and host functions.
 #include <fmt/core.h>
 
+#include "language/language.h"
 #include "runtime/make_work.h"
 
+using namespace gpulab;
 using namespace gpulab::sim;
 
 namespace {
@@ -13,7 +15,7 @@ void query(Runtime& runtime, const Frontier& frontier) {
 }
 
 Event& eventOutsideCapture(Runtime& runtime, cudaEvent_t handle) {
-  Event& event = runtime.lookUp(runtime.events, handle, "event");
+  Event& event = runtime.lookUp(runtime.events, handle, translatable("event"));
   runtime.forbidDuringCapture(event.progress);
   return event;
 }
@@ -23,7 +25,7 @@ Event& eventOutsideCapture(Runtime& runtime, cudaEvent_t handle) {
 namespace gpulab::sim {
 
 Work makeHostFunction(std::function<void()> function) {
-  return {WorkKind::HostFunction, "host function", currentHostPlace(),
+  return {WorkKind::HostFunction, translatable("host function"), currentHostPlace(),
           [function = std::move(function)](Job&) { function(); }};
 }
 
@@ -47,7 +49,7 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return runApiCall([&](Runtime& runtime) {
     require(stream != nullptr, cudaErrorInvalidResourceHandle);
-    const Stream& destroyed = runtime.lookUp(runtime.streams, stream, "stream");
+    const Stream& destroyed = runtime.lookUp(runtime.streams, stream, translatable("stream"));
     if (destroyed.flags == cudaStreamDefault && !runtime.queue.isDone(destroyed.progress.queued)) {
       join(runtime.destroyedStreams, destroyed.progress.queued);
     }
@@ -69,7 +71,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
   return runApiCall([&](Runtime& runtime) {
     Progress& waiting = runtime.stream(stream).progress;
-    const Progress& awaited = runtime.lookUp(runtime.events, event, "event").progress;
+    const Progress& awaited = runtime.lookUp(runtime.events, event, translatable("event")).progress;
     if (!awaited.isCapturing()) return join(waiting.queued, awaited.queued);
     require(&waiting != &runtime.defaultStream.progress, cudaErrorStreamCaptureImplicit);
     if (std::exchange(waiting.capture, awaited.capture) != awaited.capture) waiting.captured.clear();
@@ -100,14 +102,14 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
   return runApiCall([&](Runtime& runtime) {
-    runtime.lookUp(runtime.events, event, "event");
+    runtime.lookUp(runtime.events, event, translatable("event"));
     runtime.events.objects.erase(event);
   });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return runApiCall([&](Runtime& runtime) {
-    Event& recorded = runtime.lookUp(runtime.events, event, "event");
+    Event& recorded = runtime.lookUp(runtime.events, event, translatable("event"));
     Stream& source = runtime.stream(stream);
     recorded.progress = source.progress;
     recorded.progress.queued = runtime.frontierOf(source);
@@ -135,8 +137,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
             cudaErrorInvalidResourceHandle);
     if (!runtime.queue.isDone(first.progress.queued) || !runtime.queue.isDone(second.progress.queued)) {
       runtime.fail(cudaErrorNotReady, FindingKind::MissingSync,
-                   "the time is read before the GPU is known to have reached the events",
-                   "call cudaEventSynchronize on the second event first");
+                   tr("the time is read before the GPU is known to have reached the events"),
+                   tr("call cudaEventSynchronize on the second event first"));
     }
     // Programs divide by the time, so it is never zero; but it counts jobs and measures nothing.
     const auto jobs = static_cast<std::int64_t>(*second.recordedAt - *first.recordedAt);
@@ -144,8 +146,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     static bool warned = false;
     if (!std::exchange(warned, true)) {
       fmt::print(
-          stderr,
-          "note: the simulator has no GPU clock, so cudaEventElapsedTime gives a placeholder of 1 ms an operation\n");
+          stderr, "{}\n",
+          tr("note: the simulator has no GPU clock, so cudaEventElapsedTime gives a placeholder of 1 ms an operation"));
     }
   });
 }

@@ -1,14 +1,16 @@
 // Arrays and texture objects.
 #include <algorithm>
 
+#include "language/language.h"
 #include "runtime/make_work.h"
 
+using namespace gpulab;
 using namespace gpulab::sim;
 
 namespace {
 
 TextureArray& arrayBehind(Runtime& runtime, cudaArray_const_t array) {
-  return runtime.lookUp(runtime.arrays, const_cast<cudaArray_t>(array), "array");
+  return runtime.lookUp(runtime.arrays, const_cast<cudaArray_t>(array), translatable("array"));
 }
 
 Strided inArray(Runtime& runtime, cudaArray_const_t array, std::size_t columnBytes, std::size_t row) {

@@ -1,8 +1,8 @@
 // Copies and fills: their checks, and what they do when they run.
-#include <fmt/core.h>
 
 #include "checks/describe.h"
 #include "checks/unwritten_results.h"
+#include "language/language.h"
 #include "runtime/make_work.h"
 
 namespace gpulab::sim {
@@ -34,34 +34,36 @@ std::uint8_t* stateAt(Allocation* buffer, Address address) {
 // The buffer that one side lies in, or null for pageable memory.
 Allocation* checkSide(Runtime& runtime, const Strided& side, const cudaExtent& extent, std::string_view role) {
   if (extent.height > 1 && side.pitch < extent.width) {
-    runtime.fail(
-        cudaErrorInvalidPitchValue, FindingKind::InvalidCopy,
-        fmt::format("the {}'s pitch of {} is less than a row of {}", role, countOf(side.pitch, "byte"), extent.width),
-        "the pitch and the width are both in bytes; for a host array the pitch is its width");
+    runtime.fail(cudaErrorInvalidPitchValue, FindingKind::InvalidCopy,
+                 tr("the {}'s pitch of {} is less than a row of {}", translated(role), countOf(side.pitch, "byte"),
+                    extent.width),
+                 tr("the pitch and the width are both in bytes; for a host array the pitch is its width"));
   }
   Allocation* buffer = runtime.device.memory.nearest(side.start);
   if (buffer == nullptr) {
     if (crossesStackFrames(side.start, spanOf(side, extent))) {
       runtime.fail(cudaErrorInvalidValue, FindingKind::InvalidCopy,
-                   fmt::format("the {} is a local variable, and much smaller than {}", role,
-                               countOf(spanOf(side, extent), "byte")),
-                   "pass a pointer as it is, without &, and make an array as large as the copy");
+                   tr("the {} is a local variable, and much smaller than {}", translated(role),
+                      countOf(spanOf(side, extent), "byte")),
+                   tr("pass a pointer as it is, without &, and make an array as large as the copy"));
     }
     if (isMappedOnHost(reinterpret_cast<void*>(side.start))) return nullptr;
     runtime.fail(cudaErrorInvalidValue, FindingKind::InvalidCopy,
-                 fmt::format("the {} is {}", role, side.start == 0 ? "a null pointer" : "not in any buffer"),
-                 "allocate it first, and check that the allocation succeeded");
+                 side.start == 0 ? tr("the {} is a null pointer", translated(role))
+                                 : tr("the {} is not in any buffer", translated(role)),
+                 tr("allocate it first, and check that the allocation succeeded"));
   }
   if (buffer->freed) {
-    runtime.fail(cudaErrorInvalidValue, FindingKind::UseAfterFree, fmt::format("the {} has already been freed", role),
-                 "free a buffer only after the last copy that uses it", describeLifetime(*buffer, 0));
+    runtime.fail(cudaErrorInvalidValue, FindingKind::UseAfterFree,
+                 tr("the {} has already been freed", translated(role)),
+                 tr("free a buffer only after the last copy that uses it"), describeLifetime(*buffer, 0));
   }
   if (buffer->holds(side.start, spanOf(side, extent))) return buffer;
   if (buffer->guardBytes == 0 && buffer->isHostVisible() && !buffer->isVariable) return nullptr;  // Partly registered.
   runtime.fail(cudaErrorInvalidValue, FindingKind::InvalidCopy,
-               fmt::format("{} from byte {} on do not fit the {}", countOf(spanOf(side, extent), "byte"),
-                           static_cast<std::int64_t>(side.start - buffer->begin), role),
-               "sizes are in bytes: use the same n * sizeof(element) to allocate and to copy",
+               tr("{} from byte {} on do not fit the {}", countOf(spanOf(side, extent), "byte"),
+                  static_cast<std::int64_t>(side.start - buffer->begin), translated(role)),
+               tr("sizes are in bytes: use the same n * sizeof(element) to allocate and to copy"),
                describeLifetime(*buffer, 0));
 }
 
@@ -73,11 +75,12 @@ void checkDirection(Runtime& runtime, cudaMemcpyKind kind, const Allocation* to,
   const bool fromDevice = (kind & cudaMemcpyDeviceToHost) != 0;
   const bool fails = (toDevice && to == nullptr) || (fromDevice && from == nullptr);
   if (!fails && (toDevice || !isOnDevice(to)) && (fromDevice || !isOnDevice(from))) return;
-  const auto where = [](const Allocation* buffer) { return isOnDevice(buffer) ? "device" : "host"; };
+  const auto where = [](const Allocation* buffer) { return isOnDevice(buffer) ? tr("device") : tr("host"); };
   std::string message =
-      fmt::format("the copy says cudaMemcpy{}, but its source is in {} memory and its destination in {} memory",
-                  names[kind], where(from), where(to));
-  std::string help = "the destination comes first, and pointers go without &: cudaMemcpy(to, from, bytes, direction)";
+      tr("the copy says cudaMemcpy{}, but its source is in {} memory and its destination in {} memory", names[kind],
+         where(from), where(to));
+  std::string help =
+      tr("the destination comes first, and pointers go without &: cudaMemcpy(to, from, bytes, direction)");
   if (fails) runtime.fail(cudaErrorInvalidValue, FindingKind::InvalidCopy, std::move(message), std::move(help));
   // CUDA calls this undefined, but goes by the pointers.
   runtime.reporter.report(
@@ -89,9 +92,9 @@ bool isStillThere(Runtime& runtime, const Job& job, Allocation* buffer) {
   if (buffer == nullptr || !buffer->freed) return true;
   runtime.reporter.report({FindingKind::UseAfterFree,
                            Severity::Error,
-                           fmt::format("a {} uses a buffer that has been freed", job.work.name),
+                           tr("a {} uses a buffer that has been freed", translated(job.work.name)),
                            {{job.work.place, ""}},
-                           "free a buffer only after the last copy that uses it",
+                           tr("free a buffer only after the last copy that uses it"),
                            describeLifetime(*buffer, 0)});
   return false;
 }
@@ -144,12 +147,12 @@ void excuse(Runtime& runtime, Address address) {
 
 Work makeCopy(Runtime& runtime, Copy copy, bool staged) {
   const cudaExtent extent = copy.extent;
-  if (extent.width == 0 || extent.height == 0 || extent.depth == 0) return doNothing("empty copy");
+  if (extent.width == 0 || extent.height == 0 || extent.depth == 0) return doNothing(translatable("empty copy"));
   Allocation* to = nullptr;
   Allocation* from = nullptr;
   try {
-    to = checkSide(runtime, copy.to, extent, "destination");
-    from = checkSide(runtime, copy.from, extent, "source");
+    to = checkSide(runtime, copy.to, extent, translatable("destination"));
+    from = checkSide(runtime, copy.from, extent, translatable("source"));
     checkDirection(runtime, copy.kind, to, from);
   } catch (const ApiError&) {
     excuse(runtime, copy.to.start);
@@ -160,7 +163,7 @@ Work makeCopy(Runtime& runtime, Copy copy, bool staged) {
   Work work;
   work.kind = isOnDevice(to) ? (isOnDevice(from) ? WorkKind::CopyOnDevice : WorkKind::CopyToDevice)
                              : (isOnDevice(from) ? WorkKind::CopyToHost : WorkKind::CopyOnHost);
-  work.name = "copy";
+  work.name = translatable("copy");
   work.place = currentHostPlace();
   work.bytes = extent.width * extent.height * extent.depth;
   work.pageable = to == nullptr || from == nullptr;
@@ -186,19 +189,19 @@ Work makeFill(Runtime& runtime, const cudaMemsetParams& fill) {
   require(fill.elementSize == 1 || fill.elementSize == 2 || fill.elementSize == 4);
   const Strided side{addressOf(fill.dst), fill.pitch, 0};
   const cudaExtent extent{fill.width * fill.elementSize, fill.height, 1};
-  if (extent.width == 0 || extent.height == 0) return doNothing("empty memset");
+  if (extent.width == 0 || extent.height == 0) return doNothing(translatable("empty memset"));
   const Allocation* target = nullptr;
   try {
-    target = checkSide(runtime, side, extent, "destination");
+    target = checkSide(runtime, side, extent, translatable("destination"));
   } catch (const ApiError&) {
     excuse(runtime, side.start);
     throw;
   }
   if (target == nullptr) {
-    runtime.fail(cudaErrorInvalidValue, FindingKind::InvalidCopy, "cudaMemset is given ordinary host memory",
-                 "pass the pointer from cudaMalloc; for host memory, use memset");
+    runtime.fail(cudaErrorInvalidValue, FindingKind::InvalidCopy, tr("cudaMemset is given ordinary host memory"),
+                 tr("pass the pointer from cudaMalloc; for host memory, use memset"));
   }
-  Work work{WorkKind::Memset, "memset", currentHostPlace(), nullptr, {}, extent.width * extent.height};
+  Work work{WorkKind::Memset, translatable("memset"), currentHostPlace(), nullptr, {}, extent.width * extent.height};
   addHostRange(work, target, side, extent, true);
   work.run = [&runtime, fill, side, extent](Job& job) {
     Allocation* buffer = runtime.device.memory.nearest(side.start);

@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "checks/describe.h"
+#include "language/language.h"
 #include "runtime/runtime.h"
 
 namespace gpulab::sim {
@@ -19,28 +20,28 @@ Finding describeHostFault(Allocation& buffer, Address address) {
   const auto offset = static_cast<std::int64_t>(address - buffer.begin);
   const std::string element = describeElement(regionOf(buffer), offset, 0);
   Finding finding;
-  finding.locations = {{currentHostPlace(), "the program would crash here"}};
+  finding.locations = {{currentHostPlace(), tr("the program would crash here")}};
   finding.notes = describeLifetime(buffer, 0);
   if (looksLikeFree(offset)) {
     finding.kind = FindingKind::InvalidFree;
-    finding.message = "the host passes a CUDA buffer to free or delete, or reads just before its start";
+    finding.message = tr("the host passes a CUDA buffer to free or delete, or reads just before its start");
     finding.help =
-        "memory from cudaMalloc or cudaMallocManaged goes to cudaFree, and from cudaMallocHost to cudaFreeHost";
+        tr("memory from cudaMalloc or cudaMallocManaged goes to cudaFree, and from cudaMallocHost to cudaFreeHost");
   } else if (!buffer.isHostVisible()) {
     finding.kind = FindingKind::DevicePointerOnHost;
-    finding.message = fmt::format("host code uses {}, which only the GPU can reach", element);
+    finding.message = tr("host code uses {}, which only the GPU can reach", element);
     finding.help =
         buffer.isVariable
-            ? "use cudaMemcpyToSymbol and cudaMemcpyFromSymbol, or declare the variable __managed__"
-            : "copy the data to a host array with cudaMemcpy and use that, or allocate with cudaMallocManaged";
+            ? tr("use cudaMemcpyToSymbol and cudaMemcpyFromSymbol, or declare the variable __managed__")
+            : tr("copy the data to a host array with cudaMemcpy and use that, or allocate with cudaMallocManaged");
   } else if (buffer.freed) {
     finding.kind = FindingKind::UseAfterFree;
-    finding.message = fmt::format("host code uses {}, which has been freed", element);
-    finding.help = "free a buffer only after its last use";
+    finding.message = tr("host code uses {}, which has been freed", element);
+    finding.help = tr("free a buffer only after its last use");
   } else {
     finding.kind = FindingKind::OutOfBounds;
-    finding.message = fmt::format("host code uses {}, which lies outside its buffer", element);
-    finding.help = "check the index, and that the size of the allocation is in bytes: n * sizeof(element)";
+    finding.message = tr("host code uses {}, which lies outside its buffer", element);
+    finding.help = tr("check the index, and that the size of the allocation is in bytes: n * sizeof(element)");
   }
   return finding;
 }
@@ -59,18 +60,19 @@ void handleFault(int /*signal*/, siginfo_t* fault, void* /*context*/) {
   } else if (runtime.copyInProgress != nullptr && (buffer == nullptr || !buffer->isVariable)) {
     runtime.die({FindingKind::InvalidCopy,
                  Severity::Error,
-                 "a copy runs past the end of its host buffer, or that is no buffer at all",
-                 {{*runtime.copyInProgress, "the program would crash here"}},
-                 "check that the host buffer is allocated, and holds as many bytes as are copied"});
+                 tr("a copy runs past the end of its host buffer, or that is no buffer at all"),
+                 {{*runtime.copyInProgress, tr("the program would crash here")}},
+                 tr("check that the host buffer is allocated, and holds as many bytes as are copied")});
   } else if (buffer == nullptr && runtime.isInCall && !runtime.queue.isRunning()) {
-    runtime.die({FindingKind::InvalidCall,
-                 Severity::Error,
-                 "a runtime call is given a pointer that leads nowhere",
-                 {{currentHostPlace(), "the program would crash here"}},
-                 "a call that gives something back needs the address of a variable, as in cudaMalloc(&data, bytes)"});
+    runtime.die(
+        {FindingKind::InvalidCall,
+         Severity::Error,
+         tr("a runtime call is given a pointer that leads nowhere"),
+         {{currentHostPlace(), tr("the program would crash here")}},
+         tr("a call that gives something back needs the address of a variable, as in cudaMalloc(&data, bytes)")});
   } else if (buffer == nullptr) {
     if (const auto line = runtime.reporter.lineOf(currentHostPlace())) {
-      fmt::print(stderr, "note: the host code crashes at {}:{}\n", line->file, line->line);
+      fmt::print(stderr, "{}\n", tr("note: the host code crashes at {}:{}", line->file, line->line));
     }
     sigaction(SIGSEGV, &previousHandler, nullptr);  // The access runs again, and crashes as it would have.
     if (fault->si_code <= 0) raise(SIGSEGV);

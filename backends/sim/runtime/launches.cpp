@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "checks/describe.h"
+#include "language/language.h"
 #include "ptx/reversed.h"
 #include "runtime/make_work.h"
 
@@ -24,23 +25,23 @@ void checkShape(Runtime& runtime, const Launch& launch) {
   };
   const auto [gridX, gridY, gridZ] = launch.grid;
   if (gridX == 0 || gridY == 0 || gridZ == 0) {
-    fail(fmt::format("the grid {} has no blocks", describeExtent(launch.grid)),
-         "round up, with (n + threads - 1) / threads, and skip the launch when n is 0");
+    fail(tr("the grid {} has no blocks", describeExtent(launch.grid)),
+         tr("round up, with (n + threads - 1) / threads, and skip the launch when n is 0"));
   }
   if (std::ranges::max(launch.block) > maxBlockThreads || volume(launch.block) > maxBlockThreads ||
       volume(launch.block) == 0) {
-    fail(fmt::format("the block {} has {} threads, and must have 1 to {}", describeExtent(launch.block),
-                     volume(launch.block), maxBlockThreads),
-         "use more blocks of fewer threads, such as 256; the order is <<<blocks, threads>>>");
+    fail(tr("the block {} has {} threads, and must have 1 to {}", describeExtent(launch.block), volume(launch.block),
+            maxBlockThreads),
+         tr("use more blocks of fewer threads, such as 256; the order is <<<blocks, threads>>>"));
   }
   if (launch.block[2] > maxBlockDepth && !runtime.device.profile.isAmd) {
-    fail(fmt::format("the block {} is deeper than the limit of {}", describeExtent(launch.block), maxBlockDepth),
-         "put the long side of the block in x");
+    fail(tr("the block {} is deeper than the limit of {}", describeExtent(launch.block), maxBlockDepth),
+         tr("put the long side of the block in x"));
   }
   if (gridX > maxGridWidth || gridY > maxGridHeight || gridZ > maxGridHeight) {
-    fail(fmt::format("the grid {} is beyond the limit of ({}, {}, {})", describeExtent(launch.grid), maxGridWidth,
-                     maxGridHeight, maxGridHeight),
-         "put the long side of the grid in x, or let each block loop; a negative size also ends up here");
+    fail(tr("the grid {} is beyond the limit of ({}, {}, {})", describeExtent(launch.grid), maxGridWidth, maxGridHeight,
+            maxGridHeight),
+         tr("put the long side of the grid in x, or let each block loop; a negative size also ends up here"));
   }
 }
 
@@ -49,41 +50,41 @@ void checkResources(Runtime& runtime, const Launch& launch, std::size_t dynamicL
   const Kernel& kernel = *launch.kernel;
   const auto threads = static_cast<int>(volume(launch.block));
   if (kernel.maxThreads != 0 && volume(launch.block) > kernel.maxThreads) {
-    runtime.fail(cudaErrorInvalidValue, FindingKind::InvalidLaunch,
-                 fmt::format("the block has {} threads, but {} has __launch_bounds__({})", threads, kernel.name,
-                             kernel.maxThreads),
-                 "launch no more threads than the bound, or raise it");
+    runtime.fail(
+        cudaErrorInvalidValue, FindingKind::InvalidLaunch,
+        tr("the block has {} threads, but {} has __launch_bounds__({})", threads, kernel.name, kernel.maxThreads),
+        tr("launch no more threads than the bound, or raise it"));
   }
   if (kernel.staticSharedBytes > static_cast<std::size_t>(profile.defaultSharedBytes)) {
     runtime.fail(cudaErrorInvalidValue, FindingKind::InvalidLaunch,
-                 fmt::format("{} declares {} bytes of shared memory, and the limit is {}", kernel.name,
-                             kernel.staticSharedBytes, profile.defaultSharedBytes),
-                 "use smaller tiles; a GPU's compiler refuses this kernel, and only dynamic shared memory can go "
-                 "beyond the limit");
+                 tr("{} declares {} bytes of shared memory, and the limit is {}", kernel.name, kernel.staticSharedBytes,
+                    profile.defaultSharedBytes),
+                 tr("use smaller tiles; a GPU's compiler refuses this kernel, and only dynamic shared memory can go "
+                    "beyond the limit"));
   }
   if (launch.dynamicSharedBytes > dynamicLimit) {
     runtime.fail(cudaErrorInvalidValue, FindingKind::InvalidLaunch,
-                 fmt::format("the launch asks for {} bytes of dynamic shared memory, and may have {}",
-                             launch.dynamicSharedBytes, dynamicLimit),
-                 "ask for less, or raise the limit first with cudaFuncSetAttribute and "
-                 "cudaFuncAttributeMaxDynamicSharedMemorySize",
-                 {{fmt::format("this device can give a block at most {} bytes", profile.optInSharedBytes)}});
+                 tr("the launch asks for {} bytes of dynamic shared memory, and may have {}", launch.dynamicSharedBytes,
+                    dynamicLimit),
+                 tr("ask for less, or raise the limit first with cudaFuncSetAttribute and "
+                    "cudaFuncAttributeMaxDynamicSharedMemorySize"),
+                 {{tr("this device can give a block at most {} bytes", profile.optInSharedBytes)}});
   }
   if (kernel.ptxas != nullptr && !profile.isAmd &&
       computeOccupancy(profile, threads, kernel.ptxas->registers, 0).blocks == 0) {
     runtime.fail(cudaErrorLaunchOutOfResources, FindingKind::InvalidLaunch,
-                 fmt::format("{} threads of {} registers each do not fit in the {} registers of an SM", threads,
-                             kernel.ptxas->registers, profile.registers),
-                 "launch smaller blocks, or tell the compiler the block's size with __launch_bounds__");
+                 tr("{} threads of {} registers each do not fit in the {} registers of an SM", threads,
+                    kernel.ptxas->registers, profile.registers),
+                 tr("launch smaller blocks, or tell the compiler the block's size with __launch_bounds__"));
   }
   const Occupancy occupancy =
       computeOccupancy(profile, threads, kernel.registers, kernel.staticSharedBytes + launch.dynamicSharedBytes);
   const std::uint64_t resident = occupancy.blocks * profile.multiprocessors;
   if (launch.cooperative && volume(launch.grid) > resident) {
-    runtime.fail(cudaErrorCooperativeLaunchTooLarge, FindingKind::InvalidLaunch,
-                 fmt::format("a cooperative launch has {} blocks, and only {} can be resident at once",
-                             volume(launch.grid), resident),
-                 "size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor, and let each block loop");
+    runtime.fail(
+        cudaErrorCooperativeLaunchTooLarge, FindingKind::InvalidLaunch,
+        tr("a cooperative launch has {} blocks, and only {} can be resident at once", volume(launch.grid), resident),
+        tr("size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor, and let each block loop"));
   }
 }
 
@@ -155,9 +156,9 @@ void performLaunch(Runtime& runtime, Job& job, Launch launch) {
     result.findings.push_back(
         {FindingKind::MissingSync,
          Severity::Error,
-         fmt::format("the program ends without waiting for {}, so what it prints is lost", launch.kernel->name),
-         {{job.work.place, "launched here"}},
-         "a launch returns at once: call cudaDeviceSynchronize() before the program ends"});
+         tr("the program ends without waiting for {}, so what it prints is lost", launch.kernel->name),
+         {{job.work.place, tr("launched here")}},
+         tr("a launch returns at once: call cudaDeviceSynchronize() before the program ends")});
   }
   if (std::ranges::count(result.findings, Severity::Error, &Finding::severity) != 0) {
     for (Allocation* buffer : buffersPassed(memory, launch)) buffer->excused = true;
@@ -174,8 +175,8 @@ RegisteredKernel& kernelBehind(Runtime& runtime, const void* stub) {
   if (registered == nullptr ||
       runtime.device.program.kernel(*registered->unit, registered->name, Build::Checked) == nullptr) {
     runtime.fail(cudaErrorInvalidDeviceFunction, FindingKind::InvalidLaunch,
-                 "this is not a kernel that was compiled for the device",
-                 "pass a __global__ function, and do not hide it or its launch behind #ifndef __CUDA_ARCH__");
+                 tr("this is not a kernel that was compiled for the device"),
+                 tr("pass a __global__ function, and do not hide it or its launch behind #ifndef __CUDA_ARCH__"));
   }
   return *registered;
 }

@@ -1,6 +1,6 @@
-#include <fmt/core.h>
 
 #include "checks/describe.h"
+#include "language/language.h"
 #include "runtime/runtime.h"
 
 namespace gpulab::sim {
@@ -25,16 +25,16 @@ void reportLeaks(Runtime& runtime) {
   }
   for (const auto& [line, leak] : leaks) {
     const MemoryKind kind = leak.first->kind;
-    const std::string_view release = kind == MemoryKind::Pinned  ? "cudaFreeHost"
-                                     : kind == MemoryKind::Array ? "cudaFreeArray"
-                                     : kind == MemoryKind::Heap  ? "free or delete"
-                                                                 : "cudaFree";
+    const std::string release = kind == MemoryKind::Pinned  ? "cudaFreeHost"
+                                : kind == MemoryKind::Array ? "cudaFreeArray"
+                                : kind == MemoryKind::Heap  ? tr("free or delete")
+                                                            : "cudaFree";
     runtime.reporter.report(
         {FindingKind::Leak,
          Severity::Warning,
-         fmt::format("the program never frees {} ({})", countOf(leak.buffers, "buffer"), countOf(leak.bytes, "byte")),
-         {{leak.first->allocatedAt, "allocated here"}},
-         fmt::format("call {} when the buffer is no longer needed", release)});
+         tr("the program never frees {} ({})", countOf(leak.buffers, "buffer"), countOf(leak.bytes, "byte")),
+         {{leak.first->allocatedAt, tr("allocated here")}},
+         tr("call {} when the buffer is no longer needed", release)});
   }
 }
 

@@ -7,6 +7,8 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "language/language.h"
+
 namespace gpulab::sim {
 namespace {
 
@@ -83,8 +85,7 @@ json describeOccupancy(const DeviceProfile& profile, const Launch& launch) {
 Reporter::Reporter(const Device& device, const char* path) : device(device), hasTimeline(device.settings.pictures) {
   if (path == nullptr || *path == '\0') return;
   file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-  if (file < 0)
-    throw std::system_error(errno, std::generic_category(), fmt::format("cannot write the report {}", path));
+  if (file < 0) throw std::system_error(errno, std::generic_category(), tr("cannot write the report {}", path));
 }
 
 void Reporter::append(const std::string& line) const {
@@ -92,7 +93,7 @@ void Reporter::append(const std::string& line) const {
     const ssize_t written = write(file, rest.data(), rest.size());
     if (written < 0 && errno == EINTR) continue;
     if (written < 0) {  // Going on would pass a program whose findings were lost.
-      std::perror("gpulab simulator: cannot write the report");
+      std::perror(tr("gpulab simulator: cannot write the report").c_str());
       _exit(2);
     }
     rest.remove_prefix(written);
@@ -119,11 +120,11 @@ Reporter::Identity Reporter::identityOf(const Finding& finding) {
 void Reporter::print(const Finding& finding) {
   if (finding.severity == Severity::Error) status = std::max(status, finding.kind == FindingKind::Unsupported ? 2 : 1);
   if (!printed.insert(identityOf(finding)).second) return;
-  std::string text = fmt::format("{}[{}]: {}\n", finding.severity == Severity::Error ? "error" : "warning",
-                                 sim::nameOf(finding.kind), finding.message);
+  std::string text = tr("{}[{}]: {}\n", finding.severity == Severity::Error ? tr("error") : tr("warning"),
+                        sim::nameOf(finding.kind), finding.message);
   for (const Location& location : finding.locations)
-    text += fmt::format("  {}{}{}\n", nameOf(location.place), location.label.empty() ? "" : ": ", location.label);
-  fmt::print(stderr, "{}  help: {}\n", text, finding.help);
+    text += "  " + nameOf(location.place) + (location.label.empty() ? "" : tr(": {}", location.label)) + '\n';
+  fmt::print(stderr, "{}  {}\n", text, tr("help: {}", finding.help));
 }
 
 void Reporter::report(const Finding& finding) {
@@ -143,7 +144,8 @@ void Reporter::report(const Finding& finding) {
   }
   for (const Note& note : finding.notes) {
     const std::string place = note.place ? nameOf(*note.place) : "";
-    entry["notes"].push_back(place.empty() ? note.text : note.text + note.beforePlace + place);
+    entry["notes"].push_back(place.empty() ? note.text
+                                           : formatTranslated(note.withPlace, fmt::make_format_args(note.text, place)));
   }
   if (finding.blockAndThread) {
     entry["kernel"] = finding.kernel;

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "language/language.h"
+
 namespace gpulab::sim {
 namespace {
 
@@ -23,7 +25,7 @@ std::uint64_t numberSetting(const char* name, std::uint64_t fallback, std::uint6
   double value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   if (error != std::errc() || end != text.end() || !(value >= static_cast<double>(least) && value < 1e19)) {
-    throw std::runtime_error(fmt::format("{} is \"{}\"; set it to a number of at least {}", name, text, least));
+    throw std::runtime_error(tr("{} is \"{}\"; set it to a number of at least {}", name, text, least));
   }
   return static_cast<std::uint64_t>(value);
 }
@@ -34,10 +36,9 @@ const DeviceProfile* chooseProfile() {
   std::string choices;
   for (const DeviceProfile& profile : deviceProfiles()) {
     if ((key.empty() || key == profile.key) && (warpSize == 0 || warpSize == profile.warpSize)) return &profile;
-    choices += fmt::format("{}{} ({} lanes)", choices.empty() ? "" : ", ", profile.key, profile.warpSize);
+    choices += (choices.empty() ? "" : ", ") + tr("{} ({} lanes)", profile.key, profile.warpSize);
   }
-  throw std::runtime_error(
-      fmt::format("no device profile matches the name and warp size asked for; choose one of {}", choices));
+  throw std::runtime_error(tr("no device profile matches the name and warp size asked for; choose one of {}", choices));
 }
 
 int usableCores() {
@@ -62,8 +63,8 @@ cudaError_t tryApiCall(Runtime& runtime, const std::function<void(Runtime&)>& bo
   try {
     if (runtime.queue.isRunning()) {
       runtime.fail(cudaErrorNotPermitted, FindingKind::InvalidCall,
-                   "a host function in a stream calls the CUDA runtime",
-                   "let it only signal the main thread, and make the call there");
+                   tr("a host function in a stream calls the CUDA runtime"),
+                   tr("let it only signal the main thread, and make the call there"));
     }
     if (afterFault == AfterFault::Fails) runtime.throwIfDeviceFailed();
     body(runtime);
@@ -73,15 +74,15 @@ cudaError_t tryApiCall(Runtime& runtime, const std::function<void(Runtime&)>& bo
   } catch (const UnsupportedPtx& problem) {
     runtime.die({FindingKind::Unsupported,
                  Severity::Error,
-                 fmt::format("the simulator cannot load {}", problem.what()),
+                 tr("the simulator cannot load {}", problem.what()),
                  {{currentHostPlace(), ""}},
-                 "this is the simulator's limit and may be no fault of the program: run it on a GPU"});
+                 tr("this is the simulator's limit and may be no fault of the program: run it on a GPU")});
   } catch (const std::bad_alloc&) {
     runtime.die({FindingKind::Unsupported,
                  Severity::Error,
-                 "the simulator has run out of the computer's memory",
+                 tr("the simulator has run out of the computer's memory"),
                  {{currentHostPlace(), ""}},
-                 "its checks need several times the memory that a kernel writes: try a smaller input"});
+                 tr("its checks need several times the memory that a kernel writes: try a smaller input")});
   }
 }
 
@@ -113,7 +114,7 @@ Runtime& Runtime::instance() {
     try {
       started = new Runtime(readSettings(), std::getenv("GPULAB_SIM_REPORT"));
     } catch (const std::runtime_error& problem) {
-      fmt::print(stderr, "gpulab simulator: {}\n", problem.what());
+      fmt::print(stderr, "{}\n", tr("gpulab simulator: {}", problem.what()));
       _exit(2);
     }
     catchHostFaults();
@@ -123,7 +124,7 @@ Runtime& Runtime::instance() {
 }
 
 void Runtime::fail(cudaError_t code, FindingKind kind, std::string message, std::string help, std::vector<Note> notes) {
-  const std::string label = fmt::format("this fails with {}", cudaGetErrorName(code));
+  const std::string label = tr("this fails with {}", cudaGetErrorName(code));
   reporter.report(
       {kind, Severity::Error, std::move(message), {{currentHostPlace(), label}}, std::move(help), std::move(notes)});
   throw ApiError{code};
@@ -131,8 +132,8 @@ void Runtime::fail(cudaError_t code, FindingKind kind, std::string message, std:
 
 void Runtime::failOnBadHandle(std::string_view noun) {
   fail(cudaErrorInvalidResourceHandle, FindingKind::InvalidCall,
-       fmt::format("this {} was destroyed, or never created", noun),
-       fmt::format("create the {} before its first use, and destroy it once, after its last", noun));
+       tr("this {} was destroyed, or never created", translated(noun)),
+       tr("create the {} before its first use, and destroy it once, after its last", translated(noun)));
 }
 
 void Runtime::die(const Finding& finding) {

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "language/language.h"
 #include "ptx/syntax.h"
 #include "runtime/child_process.h"
 
@@ -17,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void failToCompile(std::string_view reason) {
-  throw UnsupportedPtx(fmt::format("source that is compiled at run time: {}", reason));
+  throw UnsupportedPtx(tr("source that is compiled at run time: {}", reason));
 }
 
 class TemporaryFolder {
@@ -26,7 +27,7 @@ class TemporaryFolder {
     const char* parent = std::getenv("TMPDIR");
     std::string name = fs::absolute(parent != nullptr && *parent != '\0' ? parent : "/tmp") / "gpulab-XXXXXX";
     if (mkdtemp(name.data()) == nullptr)
-      failToCompile(fmt::format("cannot make {} ({}); set TMPDIR to a writable folder", name, std::strerror(errno)));
+      failToCompile(tr("cannot make {} ({}); set TMPDIR to a writable folder", name, std::strerror(errno)));
     path = name;
   }
   TemporaryFolder(const TemporaryFolder&) = delete;
@@ -48,7 +49,7 @@ fs::path compileScript() {
 void writeSource(const fs::path& file, const std::string& text) {
   std::error_code ignored;
   fs::create_directories(file.parent_path(), ignored);
-  if (!(std::ofstream(file) << text << std::flush)) failToCompile(fmt::format("cannot write {}", file.string()));
+  if (!(std::ofstream(file) << text << std::flush)) failToCompile(tr("cannot write {}", file.string()));
 }
 
 // Makes the paths of the `.file` directives start at `folder`, since what is above it is about to go.
@@ -87,7 +88,7 @@ Compilation compileSource(const std::vector<SourceText>& files, const std::vecto
   if (script.status == 0) {
     compilation.ptx = withRelativePaths(std::ifstream(output), compilation.folder);
   } else if (script.status != 1) {
-    failToCompile(script.output.empty() ? "the compiler did not run" : compilation.log);
+    failToCompile(script.output.empty() ? tr("the compiler did not run") : compilation.log);
   }
   return compilation;
 }

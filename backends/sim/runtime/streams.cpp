@@ -1,6 +1,7 @@
 // How streams order their work.
 #include <thread>
 
+#include "language/language.h"
 #include "runtime/runtime.h"
 
 namespace gpulab::sim {
@@ -10,9 +11,9 @@ constexpr std::chrono::milliseconds silenceBeforeRunning{500};
 
 bool waitsForDefaultStream(const Stream& stream) { return (stream.flags & cudaStreamNonBlocking) == 0; }
 
-constexpr const char* captureHelp =
+constexpr const char* captureHelp = translatable(
     "between cudaStreamBeginCapture and cudaStreamEndCapture, use only launches and asynchronous calls on the captured "
-    "streams";
+    "streams");
 
 }  // namespace
 
@@ -23,7 +24,7 @@ Stream& Runtime::stream(cudaStream_t handle) {
     if (streams.find(own) == nullptr) own = streams.add({++streamCount, 0, 0, {}});
     handle = own;
   }
-  return lookUp(streams, handle, "stream");
+  return lookUp(streams, handle, translatable("stream"));
 }
 
 Frontier Runtime::frontierOf(Stream& stream) {
@@ -38,7 +39,7 @@ Frontier Runtime::frontierOf(Stream& stream) {
     if (other.progress.isCapturing()) {
       other.progress.capture->invalidated = true;
       fail(cudaErrorStreamCaptureImplicit, FindingKind::InvalidCall,
-           "the default stream is used while another stream is being captured", captureHelp);
+           tr("the default stream is used while another stream is being captured"), translated(captureHelp));
     }
     if (!queue.isDone(other.progress.queued)) join(frontier, other.progress.queued);
   }
@@ -73,7 +74,8 @@ void Runtime::forbidDuringCapture(const Progress& progress) {
   if (!progress.isCapturing()) return;
   progress.capture->invalidated = true;
   fail(cudaErrorStreamCaptureUnsupported, FindingKind::InvalidCall,
-       "this call waits for the GPU or allocates, which cannot be done while a stream is being captured", captureHelp);
+       tr("this call waits for the GPU or allocates, which cannot be done while a stream is being captured"),
+       translated(captureHelp));
 }
 
 void Runtime::forbidDuringAnyCapture() {

@@ -13,6 +13,7 @@
 #include "course/error.h"
 #include "course/lab_binaries.h"
 #include "harness/interrupt.h"
+#include "language/language.h"
 
 namespace gpulab::classroom {
 namespace fs = std::filesystem;
@@ -36,11 +37,20 @@ void requireTemporarySpace() {
 void requireNoShortage(const course::Outcome& outcome) {
   std::string said = outcome.compilerMessages;
   for (const harness::CaseResult& result : outcome.cases) said += result.message + result.printed;
-  for (const char* sign :
-       {"No space left on device", "Disk quota exceeded", "Resource temporarily unavailable", "command: Killed",
-        "command: Terminated", " Killed     ", " Terminated     ", "Killed signal terminated", "died due to signal 9",
-        "the GPU could not be started", "making the inputs failed: cudaErrorMemoryAllocation",
-        "making the inputs failed: hipErrorOutOfMemory"}) {
+  const std::string noInputs = tr("making the inputs failed") + ": ";
+  const std::vector<std::string> signs = {"No space left on device",
+                                          "Disk quota exceeded",
+                                          "Resource temporarily unavailable",
+                                          "command: Killed",
+                                          "command: Terminated",
+                                          " Killed     ",
+                                          " Terminated     ",
+                                          "Killed signal terminated",
+                                          "died due to signal 9",
+                                          tr("the GPU could not be started"),
+                                          noInputs + "cudaErrorMemoryAllocation",
+                                          noInputs + "hipErrorOutOfMemory"};
+  for (const std::string& sign : signs) {
     if (said.find(sign) != std::string::npos) throw course::Error(tr("the machine seems to have failed: \"{}\"", sign));
   }
 }

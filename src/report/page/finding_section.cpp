@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "language/language.h"
 #include "report/explain.h"
 #include "report/finding_text.h"
 #include "report/wording.h"
@@ -27,9 +28,10 @@ Html fileExcerpt(const Finding& finding, const std::string& file, SourceFiles& s
     if (!rows.empty() && !shown.contains(line - 1))
       rows += html("<tr class='gap'><td class='number'>⋮</td><td></td></tr>");
     const bool marked = labels.contains(line);
-    rows += html("<tr class='{}'><td class='number'>{}</td><td class='code'>{}{}</td></tr>", marked ? "marked" : "",
-                 line > 0 ? std::to_string(line) : "?",
-                 highlighted(sources.line(file, line).value_or("(source not found)")), marked ? labels[line] : Html());
+    rows +=
+        html("<tr class='{}'><td class='number'>{}</td><td class='code'>{}{}</td></tr>", marked ? "marked" : "",
+             line > 0 ? std::to_string(line) : "?",
+             highlighted(sources.line(file, line).value_or(tr("(source not found)"))), marked ? labels[line] : Html());
   }
   return html("<div class='file'>{}</div><div class='scroll'><table class='source'>{}</table></div>", displayPath(file),
               rows);
@@ -54,24 +56,25 @@ Html explanation(const Topic& topic) {
     }
     body += html("<pre>{}</pre>", lines);
   }
-  return html("<details class='explain'><summary>What {} means, with an example</summary>{}</details>", topic.name,
-              body);
+  return html("<details class='explain'><summary>{}</summary>{}</details>",
+              tr("What {} means, with an example", topic.name), body);
 }
 
 Html findingCard(const Finding& finding, SourceFiles& sources) {
   std::string where = whereItRan(finding);
-  if (finding.count > 1) where += (where.empty() ? "" : "; ") + howOften(finding);
-  Html body = html("<h3><span class='badge'>{}: {}</span> {}</h3>", nameOf(finding.severity), finding.kind,
+  if (finding.count > 1) where = where.empty() ? howOften(finding) : tr("{}; {}", where, howOften(finding));
+  Html body = html("<h3><span class='badge'>{}: {}</span> {}</h3>", translated(nameOf(finding.severity)), finding.kind,
                    prose(finding.message));
   if (!where.empty()) body += html("<p class='lead'>{}</p>", where);
   std::set<std::string> files;
   for (const Location& at : finding.locations) {
     if (files.insert(at.file).second) body += fileExcerpt(finding, at.file, sources);
   }
-  if (!finding.help.empty()) body += html("<p class='remark'><b>help</b> <span>{}</span></p>", prose(finding.help));
+  if (!finding.help.empty())
+    body += html("<p class='remark'><b>{}</b> <span>{}</span></p>", tr("help"), prose(finding.help));
   for (const std::string& note : finding.notes)
-    body += html("<p class='remark'><b>note</b> <span>{}</span></p>", prose(note));
-  if (const std::optional<Topic> topic = findTopic(finding.kind)) body += explanation(*topic);
+    body += html("<p class='remark'><b>{}</b> <span>{}</span></p>", tr("note"), prose(note));
+  if (const std::optional<Topic> topic = findTopic(finding.kind, language())) body += explanation(*topic);
   return html("<article class='card finding {}'>{}</article>\n", nameOf(finding.severity), body);
 }
 
@@ -81,7 +84,7 @@ Html findingSection(const std::vector<Finding>& findings, SourceFiles& sources) 
   if (findings.empty()) return {};
   Html cards;
   for (const Finding& finding : errorsFirst(findings)) cards += findingCard(finding, sources);
-  return html("<section id='findings'><h2>Findings</h2>{}</section>\n", cards);
+  return html("<section id='findings'><h2>{}</h2>{}</section>\n", tr("Findings"), cards);
 }
 
 }  // namespace gpulab::report

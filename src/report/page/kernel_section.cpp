@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "language/language.h"
 #include "report/page/warp_pictures.h"
 #include "report/profile_facts.h"
 #include "report/wording.h"
@@ -14,7 +15,7 @@ namespace {
 constexpr int linesAroundKernel = 3;
 
 struct Column {
-  std::string_view heading;
+  std::string heading;
   std::uint64_t (*value)(const Counters&);
   bool (*costly)(const LineProfile&);
 };
@@ -24,13 +25,13 @@ bool never(const LineProfile&) { return false; }
 // Those in which the kernel has anything to show.
 std::vector<Column> columnsOf(const KernelProfile& kernel) {
   std::vector<Column> columns = {
-      {"instructions", [](const Counters& c) { return c.instructions; }, never},
-      {"sectors", [](const Counters& c) { return c.globalSectors(); }, isUncoalesced},
-      {"conflicts", [](const Counters& c) { return c.bankConflicts; }, hasManyConflicts},
-      {"divergent", [](const Counters& c) { return c.divergentBranches; }, divergesOften},
-      {"atomics", [](const Counters& c) { return c.atomics(); }, never},
-      {"local bytes", [](const Counters& c) { return c.localBytes(); }, usesLocalArrays},
-      {"FLOPs", [](const Counters& c) { return c.flops(); }, never},
+      {tr("instructions"), [](const Counters& c) { return c.instructions; }, never},
+      {tr("sectors"), [](const Counters& c) { return c.globalSectors(); }, isUncoalesced},
+      {tr("conflicts"), [](const Counters& c) { return c.bankConflicts; }, hasManyConflicts},
+      {tr("divergent"), [](const Counters& c) { return c.divergentBranches; }, divergesOften},
+      {tr("atomics"), [](const Counters& c) { return c.atomics(); }, never},
+      {tr("local bytes"), [](const Counters& c) { return c.localBytes(); }, usesLocalArrays},
+      {tr("FLOPs"), [](const Counters& c) { return c.flops(); }, never},
   };
   std::erase_if(columns, [&](const Column& column) { return column.value(kernel.counters) == 0; });
   return columns;
@@ -40,15 +41,15 @@ Html factTiles(const std::vector<Fact>& facts) {
   Html tiles;
   std::string unused;
   for (const Fact& fact : facts) {
-    if (fact.headline == "none") {
-      unused += (unused.empty() ? "" : ", ") + fact.label;
+    if (fact.isAbsent()) {
+      unused += (unused.empty() ? "" : tr(", ")) + fact.label;
     } else {
       tiles += html("<div class='tile{}'><dt>{}</dt><dd><b>{}</b>{}</dd></div>", fact.costly ? " costly" : "",
                     fact.label, fact.headline, fact.detail);
     }
   }
   return html("<dl class='tiles'>{}</dl>{}", tiles,
-              unused.empty() ? Html() : html("<p class='caption'>None: {}.</p>", unused));
+              unused.empty() ? Html() : html("<p class='caption'>{}</p>", tr("None: {}.", unused)));
 }
 
 Html figure(const Picture& picture) {
@@ -62,11 +63,11 @@ Html countCells(const KernelProfile& kernel, const LineProfile& line) {
   for (const Column& column : columnsOf(kernel)) {
     const std::uint64_t value = column.value(line.counters);
     const double share = std::min(1.0, static_cast<double>(value) / column.value(kernel.counters));
-    cells += value == 0
-                 ? html("<span class='count'></span>")
-                 : html("<span class='count bar{}' style='--share:{}%' title='{} {}, {} of the kernel'>{}</span>",
-                        column.costly(line) ? " costly" : "", 100 * share, withCommas(value), column.heading,
-                        percent(share), abbreviated(value));
+    cells += value == 0 ? html("<span class='count'></span>")
+                        : html("<span class='count bar{}' style='--share:{}%' title='{}'>{}</span>",
+                               column.costly(line) ? " costly" : "", 100 * share,
+                               tr("{} {}, {} of the kernel", withCommas(value), column.heading, percent(share)),
+                               abbreviated(value));
   }
   return cells;
 }
@@ -123,9 +124,9 @@ Html adviceCard(const Advice& advice, SourceFiles& sources) {
     picture = figure(divergencePicture(*line.divergence));
   }
   return html(
-      "<article class='card advice costly'><h3><span class='badge'>line {}</span> <span class='code'>{}</span></h3>"
+      "<article class='card advice costly'><h3><span class='badge'>{}</span> <span class='code'>{}</span></h3>"
       "<p>{}</p>{}</article>\n",
-      line.line, highlighted(trimmed(codeOf(line, sources))), advice.text, picture);
+      tr("line {}", line.line), highlighted(trimmed(codeOf(line, sources))), advice.text, picture);
 }
 
 }  // namespace
@@ -137,14 +138,14 @@ Html kernelSection(const KernelProfile& kernel, const std::string& id, SourceFil
     if (files.insert(line.file).second) body += listing(kernel, line.file, sources);
   }
   if (!files.empty())
-    body += html(
-        "<p class='caption'>A bar is the line's share of the kernel. Click a line marked ▸ to see what its warps "
-        "did.</p>");
+    body += html("<p class='caption'>{}</p>",
+                 tr("A bar is the line's share of the kernel. Click a line marked ▸ to see what its warps "
+                    "did."));
   for (const Advice& advice : adviceFor(kernel)) body += adviceCard(advice, sources);
   return html(
-      "<section class='kernel' id='{}'><h2><small>kernel</small> <code>{}</code></h2><p "
+      "<section class='kernel' id='{}'><h2><small>{}</small> <code>{}</code></h2><p "
       "class='lead'>{}</p>{}</section>\n",
-      id, kernel.name, launchSummary(kernel), body);
+      id, tr("kernel"), kernel.name, launchSummary(kernel), body);
 }
 
 }  // namespace gpulab::report

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "language/language.h"
 #include "report/source_files.h"
 #include "report/unicode.h"
 #include "report/wording.h"
@@ -29,17 +30,27 @@ std::vector<std::vector<std::size_t>> predecessors(const std::vector<Operation>&
   return all;
 }
 
+std::string nameOfKind(std::string kind) {
+  if (kind == "copy-to-device") return tr("copy to device");
+  if (kind == "copy-to-host") return tr("copy to host");
+  if (kind == "copy-on-device") return tr("copy on device");
+  if (kind == "copy-on-host") return tr("copy on host");
+  if (kind == "allocate") return tr("allocate");
+  if (kind == "free") return tr("free");
+  std::replace(kind.begin(), kind.end(), '-', ' ');
+  return translated(kind);
+}
+
 Html operationBox(const Operation& operation, double x, double y) {
-  std::string name = operation.kind;
-  std::replace(name.begin(), name.end(), '-', ' ');
+  std::string name = nameOfKind(operation.kind);
   std::string detail = operation.bytes > 0 ? byteSize(operation.bytes) : "";
-  if (operation.pageable) detail += ", pageable";
+  if (operation.pageable) detail = tr("{}, pageable", detail);
   if (operation.kind == "kernel") {
     name = operation.name;
-    detail = "kernel";
+    detail = tr("kernel");
   }
-  std::string tip = name + ", " + detail;
-  if (operation.line > 0) tip += ", at " + displayPlace(operation.file, operation.line);
+  std::string tip = tr("{}, {}", name, detail);
+  if (operation.line > 0) tip = tr("{}, at {}", tip, displayPlace(operation.file, operation.line));
   std::string_view look = operation.kind.starts_with("copy") ? "copy" : "other";
   if (operation.kind == "kernel") look = "launch";
   return html(
@@ -87,11 +98,11 @@ Html timelineSection(const std::vector<Operation>& operations) {
     height += rowHeight;
     const double middle = top + boxHeight / 2;
     body += html("<path class='track' d='M{} {}H{}'/><text class='row-name' x='{}' y='{}'>{}</text>", leftEdge - 6,
-                 middle, width, leftEdge - 12, middle, stream == 0 ? "default" : fmt::format("stream {}", stream));
+                 middle, width, leftEdge - 12, middle, stream == 0 ? tr("default") : tr("stream {}", stream));
   }
   for (std::size_t step = 0; step < stepCount; ++step) {
-    body +=
-        html("<text class='axis' x='{}' y='10'>step {}</text>", leftEdge + step * stepWidth + boxWidth / 2, step + 1);
+    body += html("<text class='axis' x='{}' y='10'>{}</text>", leftEdge + step * stepWidth + boxWidth / 2,
+                 tr("step {}", step + 1));
   }
   const auto left = [&](std::size_t i) { return leftEdge + steps[i] * stepWidth; };
   const auto top = [&](std::size_t i) { return rowTop[drawn[i].stream]; };
@@ -104,17 +115,20 @@ Html timelineSection(const std::vector<Operation>& operations) {
     body += operationBox(drawn[i], left(i), top(i));
   }
 
-  std::string summary = fmt::format("{} in {}", counted(drawn.size(), "operation"), counted(stepCount, "step"));
+  std::string summary = tr("{} in {}", counted(drawn.size(), "operation"), counted(stepCount, "step"));
   if (drawn.size() < operations.size())
-    summary = fmt::format("The first {}, of {} in all", summary, withCommas(operations.size()));
+    summary = tr("The first {}, of {} in all", summary, withCommas(operations.size()));
   return html(
-      "<section id='timeline'><h2>Streams</h2><p class='lead'>{}. {}</p><div class='card'><div class='scroll'>"
+      "<section id='timeline'><h2>{}</h2><p class='lead'>{}</p><div class='card'><div class='scroll'>"
       "<svg class='timeline' role='img' aria-label='{}' width='{}' height='{}'>{}</svg></div>"
-      "<p class='caption'>Each operation stands at the earliest step that its stream and its waits (the arrows) allow. "
-      "This shows order, not time: those in one column may overlap, if the GPU has room for them. A copy from or to "
-      "pageable memory may not; use pinned memory for that.</p></div></section>\n",
-      summary, stepCount < drawn.size() ? "Some may overlap." : "Each waits for the one before it.", summary, width,
-      height - 8, body);
+      "<p class='caption'>{}</p></div></section>\n",
+      tr("Streams"),
+      stepCount < drawn.size() ? tr("{}. Some may overlap.", summary)
+                               : tr("{}. Each waits for the one before it.", summary),
+      summary, width, height - 8, body,
+      tr("Each operation stands at the earliest step that its stream and its waits (the arrows) allow. "
+         "This shows order, not time: those in one column may overlap, if the GPU has room for them. A copy from or to "
+         "pageable memory may not; use pinned memory for that."));
 }
 
 }  // namespace gpulab::report

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "language/language.h"
 #include "report/wording.h"
 
 namespace gpulab::report {
@@ -36,18 +37,19 @@ Html cell(std::string_view kind, double x, double y, double width, double height
 
 Html laneCell(std::string_view kind, std::size_t lane, std::size_t lanes, double y, const std::string& tip) {
   const double width = rowWidth / lanes;
-  return cell(kind, rowLeft + lane * width, y, width, cellHeight, std::to_string(lane),
-              fmt::format("lane {}: {}", lane, tip));
+  return cell(kind, rowLeft + lane * width, y, width, cellHeight, std::to_string(lane), tr("lane {}: {}", lane, tip));
 }
 
 std::string whichWarp(std::uint64_t warp, const Index3& block) {
-  return fmt::format("Warp {} of block {}", warp, coordinates(block));
+  return tr("Warp {} of block {}", warp, coordinates(block));
 }
 
-std::string accessTitle(const Access& access, std::string_view space, std::string_view unit) {
-  return fmt::format(
-      "A {} {} takes {}, {}", space, access.store ? "store" : "load", counted(access.cost, unit),
-      access.cost > access.ideal ? fmt::format("where {} would do", access.ideal) : "the least possible");
+std::string accessTitle(const Access& access, const std::string& cost) {
+  const std::string global = access.store ? tr("A global store") : tr("A global load");
+  const std::string shared = access.store ? tr("A shared store") : tr("A shared load");
+  const std::string& what = access.shared ? shared : global;
+  return access.cost > access.ideal ? tr("{} takes {}, where {} would do", what, cost, access.ideal)
+                                    : tr("{} takes {}, the least possible", what, cost);
 }
 
 struct Sector {
@@ -72,15 +74,15 @@ double placeSectors(std::map<std::uint64_t, Sector>& sectors) {
 Picture sectorPicture(const Access& access) {
   constexpr double laneTop = 4, sectorTop = 96, sectorHeight = 28, labelRoom = 62;
   const std::size_t lanes = access.addresses.size();
-  Html body = rowName(laneTop + cellHeight / 2, "lanes");
-  body += rowName(sectorTop + sectorHeight / 2, "sectors");
-  body += rowName(sectorTop + sectorHeight + 13, "at byte");
+  Html body = rowName(laneTop + cellHeight / 2, tr("lanes"));
+  body += rowName(sectorTop + sectorHeight / 2, tr("sectors"));
+  body += rowName(sectorTop + sectorHeight + 13, tr("at byte"));
 
   std::map<std::uint64_t, Sector> sectors;
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     const std::optional<std::uint64_t>& address = access.addresses[lane];
     if (!address) {
-      body += laneCell("idle", lane, lanes, laneTop, "inactive");
+      body += laneCell("idle", lane, lanes, laneTop, tr("inactive"));
       continue;
     }
     sectors[*address / sectorBytes].lanes.push_back(lane);
@@ -94,10 +96,10 @@ Picture sectorPicture(const Access& access) {
   double labelEnd = 0;
   bool odd = false;
   for (const auto& [index, sector] : sectors) {
-    Html group = html(
-        "<g><title>bytes {} to {}: {} of 32 used</title><rect class='unused' x='{}' y='{}' width='{}' height='{}'/>",
-        withCommas(index * sectorBytes), withCommas((index + 1) * sectorBytes - 1), sector.usedBytes.size(),
-        sector.x + 1, sectorTop, width - 2, sectorHeight);
+    Html group = html("<g><title>{}</title><rect class='unused' x='{}' y='{}' width='{}' height='{}'/>",
+                      tr("bytes {} to {}: {} of 32 used", withCommas(index * sectorBytes),
+                         withCommas((index + 1) * sectorBytes - 1), sector.usedBytes.size()),
+                      sector.x + 1, sectorTop, width - 2, sectorHeight);
     for (const std::uint64_t first : sector.usedBytes) {
       if (sector.usedBytes.contains(first - 1)) continue;
       std::uint64_t length = 1;
@@ -113,7 +115,7 @@ Picture sectorPicture(const Access& access) {
       const double middle = (laneTop + cellHeight + sectorTop) / 2;
       group += html("<path d='M{} {}C{} {} {} {} {} {}'/>", from, laneTop + cellHeight, from, middle, to, middle, to,
                     sectorTop);
-      group += laneCell("lane", lane, lanes, laneTop, "byte " + withCommas(address));
+      group += laneCell("lane", lane, lanes, laneTop, tr("byte {}", withCommas(address)));
     }
     if (sector.x >= labelEnd && sector.x + labelRoom <= pictureWidth) {
       group += html("<text class='offset' x='{}' y='{}'>{}</text>", sector.x + 1, sectorTop + sectorHeight + 13,
@@ -124,11 +126,11 @@ Picture sectorPicture(const Access& access) {
     odd = !odd;
   }
 
-  const std::string title = accessTitle(access, "global", "sector");
+  const std::string title = accessTitle(access, counted(access.cost, "sector"));
   return {title,
-          fmt::format("{}, {} a lane. Memory moves whole sectors of 32 bytes: the solid parts were asked for, and the "
-                      "outlined parts moved for nothing.",
-                      whichWarp(access.warp, access.block), counted(access.bytes, "byte")),
+          tr("{}, {} a lane. Memory moves whole sectors of 32 bytes: the solid parts were asked for, and the "
+             "outlined parts moved for nothing.",
+             whichWarp(access.warp, access.block), counted(access.bytes, "byte")),
           svg("sectors", title, sectorTop + sectorHeight + 24, body)};
 }
 
@@ -148,7 +150,7 @@ BankQueues bankQueues(const Access& access, std::size_t first, std::size_t end) 
 
 Html wordCell(std::uint64_t word, const Lanes& lanes, bool conflict, double y, double height) {
   constexpr double width = rowWidth / bankCount;
-  std::string tip = fmt::format("word {}, for {}", word, lanes.size() == 1 ? "lane" : "lanes");
+  std::string tip = lanes.size() == 1 ? tr("word {}, for lane", word) : tr("word {}, for lanes", word);
   for (const std::size_t lane : lanes) tip += fmt::format(" {}", lane);
   return cell(conflict ? "word conflict" : "word", rowLeft + word % bankCount * width, y, width, height,
               fmt::format("{}{}", lanes.front(), lanes.size() > 1 ? "+" : ""), tip);
@@ -175,13 +177,12 @@ Picture bankPicture(const Access& access) {
     }
     for (std::size_t turn = 0; turn < depth; ++turn, y += step) {
       ++wavefront;
-      if (turn == 0 || depth <= 8 || turn % 4 == 3)
-        words += rowName(y + step / 2 - 1, fmt::format("wavefront {}", wavefront));
+      if (turn == 0 || depth <= 8 || turn % 4 == 3) words += rowName(y + step / 2 - 1, tr("wavefront {}", wavefront));
     }
     if (depth > 0) y += 6;
   }
 
-  Html body = rowName(11, "bank");
+  Html body = rowName(11, tr("bank"));
   for (std::uint64_t bank = 0; bank < bankCount; ++bank) {
     const double x = rowLeft + bank * width;
     body += html(
@@ -189,14 +190,13 @@ Picture bankPicture(const Access& access) {
         x + 1, width - 2, y - 28, x + width / 2, bank);
   }
   body += words;
-  const std::string title = accessTitle(access, "shared", "wavefront");
-  return {
-      title,
-      fmt::format("{}, {} a lane{}. Each box is a word, marked with the lane that wants it (+ where lanes share it, "
-                  "which is free). A bank serves one word a wavefront, so the boxes below the first wait their turn.",
-                  whichWarp(access.warp, access.block), counted(access.bytes, "byte"),
-                  phaseLanes < lanes ? fmt::format(", served {} lanes at a time", phaseLanes) : ""),
-      svg("banks", title, y, body)};
+  const std::string title = accessTitle(access, counted(access.cost, "wavefront"));
+  return {title,
+          tr("{}, {} a lane{}. Each box is a word, marked with the lane that wants it (+ where lanes share it, "
+             "which is free). A bank serves one word a wavefront, so the boxes below the first wait their turn.",
+             whichWarp(access.warp, access.block), counted(access.bytes, "byte"),
+             phaseLanes < lanes ? tr(", served {} lanes at a time", phaseLanes) : ""),
+          svg("banks", title, y, body)};
 }
 
 }  // namespace
@@ -206,9 +206,9 @@ Picture accessPicture(const Access& access) { return access.shared ? bankPicture
 Picture divergencePicture(const Divergence& divergence) {
   constexpr double before = 4, firstPath = 42, secondPath = 68;
   const std::size_t lanes = divergence.active.size();
-  Html body = rowName(before + cellHeight / 2, "at the branch");
-  body += rowName(firstPath + cellHeight / 2, "one path");
-  body += rowName(secondPath + cellHeight / 2, "the other");
+  Html body = rowName(before + cellHeight / 2, tr("at the branch"));
+  body += rowName(firstPath + cellHeight / 2, tr("one path"));
+  body += rowName(secondPath + cellHeight / 2, tr("the other"));
   std::size_t onFirst = 0, onSecond = 0;
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     const bool active = divergence.active[lane] == '1';
@@ -216,15 +216,14 @@ Picture divergencePicture(const Divergence& divergence) {
     const bool second = active && !first;
     onFirst += first ? 1 : 0;
     onSecond += second ? 1 : 0;
-    body += laneCell(active ? "arrives" : "idle", lane, lanes, before, active ? "active" : "inactive");
-    body += laneCell(first ? "first-path" : "idle", lane, lanes, firstPath, first ? "runs" : "waits");
-    body += laneCell(second ? "second-path" : "idle", lane, lanes, secondPath, second ? "runs" : "waits");
+    body += laneCell(active ? "arrives" : "idle", lane, lanes, before, active ? tr("active") : tr("inactive"));
+    body += laneCell(first ? "first-path" : "idle", lane, lanes, firstPath, first ? tr("runs") : tr("waits"));
+    body += laneCell(second ? "second-path" : "idle", lane, lanes, secondPath, second ? tr("runs") : tr("waits"));
   }
-  const std::string title =
-      fmt::format("A branch sends {} one way and {} the other", counted(onFirst, "lane"), onSecond);
+  const std::string title = tr("A branch sends {} one way and {} the other", counted(onFirst, "lane"), onSecond);
   return {title,
-          whichWarp(divergence.warp, divergence.block) +
-              ". The warp runs the two paths one after the other, and the lanes of the other path wait.",
+          tr("{}. The warp runs the two paths one after the other, and the lanes of the other path wait.",
+             whichWarp(divergence.warp, divergence.block)),
           svg("branch", title, secondPath + cellHeight + 4, body)};
 }
 
