@@ -15,8 +15,7 @@ bool isEpilogue(const Lab& lab, const Path& file);
 // Why `file` cannot run there, if it is an epilogue for another kind of device.
 std::optional<std::string> reasonToSkip(const Lab& lab, const Path& file, const Target& target);
 
-// What to compile `file` for: the target, with an epilogue's architecture. Throws Error if there is a reason to skip
-// it.
+// What to compile `file` for: the target, with an epilogue's architecture. Throws Error if it is to be skipped.
 Target targetToBuildFor(const Lab& lab, const Path& file, const Target& target);
 
 }  // namespace gpulab::course

@@ -3,7 +3,7 @@
 //   TMA    a copy engine. One thread names a tile by its coordinates, and the engine moves it, minding the edges.
 //   wgmma  four warps, a warpgroup, start a product of tiles that stay in shared memory, and need not wait for it.
 //
-// So no thread loads a or b. One warp, the producer, keeps a ring of stages full, and two warpgroups consume them:
+// So no thread loads a or b. One thread, the producer, keeps a ring of stages full, and two warpgroups consume them:
 //
 //   global memory --TMA--> [stage][stage][stage][stage] --wgmma--> registers --> shared memory --TMA--> c
 //                          `full` tells the consumers, and `empty` the producer
@@ -20,7 +20,7 @@ constexpr int lanes = 32;
 constexpr int warpgroupSize = 4 * lanes;
 constexpr int consumerGroups = 2;
 constexpr int consumerThreads = consumerGroups * warpgroupSize;
-constexpr int blockSize = consumerThreads + lanes;
+constexpr int blockSize = consumerThreads + warpgroupSize;  // Of the last warpgroup, one thread works.
 
 // A wgmma makes 64 rows, 16 in each warp, from a depth of 16.
 constexpr int warpRows = 16, groupRows = 64, wgmmaDepth = 16;
@@ -28,14 +28,13 @@ constexpr int tileRows = consumerGroups * groupRows;
 constexpr int stageCount = 4;
 
 // Everything in shared memory has rows of 128 bytes, so a wider tile lies there in strips. The 16-byte pieces of a row
-// are swizzled: XORed with the row's number, which puts a column's pieces in different banks. That repeats every 8
-// rows.
+// are swizzled: XORed with the row's number, which puts a column's pieces in different banks. That repeats every
+// eight rows.
 constexpr int rowBytes = 128, swizzleRows = 8;
 constexpr int halvesInRow = rowBytes / sizeof(gpuHalf), floatsInRow = rowBytes / sizeof(float);
 constexpr int tileDepth = halvesInRow;
 
-// Two blocks, one above the other in c, form a cluster. They need the same tile of b, so each fetches half of it for
-// both.
+// Two blocks, one above the other in c, form a cluster. Both need the same tile of b: each fetches half for both.
 constexpr int clusterSize = 2;
 constexpr int clusterRows = clusterSize * tileRows;
 constexpr int depthPerBlock = tileDepth / clusterSize;
@@ -62,7 +61,7 @@ struct SharedMemory {
 
 struct Product {
   CUtensorMap a, b, c;  // What TMA knows of each matrix.
-  float* unalignedC;    // Null if TMA can write c.
+  float* plainC;        // For when its rows are not aligned enough for TMA.
   int m, n, k;
 };
 
@@ -226,96 +225,145 @@ __device__ void produce(const Product& product, SharedMemory<tileColumns>& share
   });
 }
 
-// Calls visit(row, column, first, second) for this lane's pairs of neighbours in one strip of its warp's sums.
+// A lane's share of a strip of its warp's sums.
+constexpr int sumsInStrip = warpRows * floatsInRow / lanes;
+
+// Calls visit(row, column, first, second) for each of this lane's pairs of neighbours in a strip.
 template <typename Visit>
-__device__ void forEachPair(const float* sums, int strip, Visit visit) {
-  constexpr int pairs = warpRows * floatsInRow / lanes / 2;
+__device__ void forEachPair(const float* sums, Visit visit) {
   int lane = threadIdx.x % lanes;
 #pragma unroll
-  for (int pair = 0; pair < pairs; ++pair) {
-    const float* values = &sums[2 * (strip * pairs + pair)];
-    visit(lane / 4 + pair % 2 * 8, lane % 4 * 2 + pair / 2 * 8, values[0], values[1]);
+  for (int pair = 0; pair < sumsInStrip / 2; ++pair) {
+    visit(lane / 4 + pair % 2 * 8, lane % 4 * 2 + pair / 2 * 8, sums[2 * pair], sums[2 * pair + 1]);
   }
 }
 
-// The warp only hands its strips over. TMA writes whole rows of them, while the next tile's products have begun.
-template <int tileColumns>
-__device__ void storeWithTma(const Product& product, const float* sums, OutputStrip* strips, int top, int left) {
-#pragma unroll
-  for (int strip = 0; strip < tileColumns / floatsInRow; ++strip) {
-    OutputStrip& out = strips[strip % 2];
-    waitForStores<1>();
-    __syncwarp();
-    forEachPair(sums, strip, [&](int row, int column, float first, float second) {
-      int swizzled = column ^ (row % swizzleRows * 4);
-      *reinterpret_cast<float2*>(&out[row][swizzled]) = make_float2(first, second);
-    });
-    fenceForTma();
-    __syncwarp();
-    if (threadIdx.x % lanes == 0) startStore(product.c, top, left + strip * floatsInRow, out);
-  }
+// The warp only lays the strip out in shared memory. TMA then writes it, in whole rows.
+__device__ void storeWithTma(const Product& product, const float* sums, OutputStrip& out, int top, int left) {
+  waitForStores<1>();
+  __syncwarp();
+  forEachPair(sums, [&](int row, int column, float first, float second) {
+    int swizzled = column ^ (row % swizzleRows * 4);
+    *reinterpret_cast<float2*>(&out[row][swizzled]) = make_float2(first, second);
+  });
+  fenceForTma();
+  __syncwarp();
+  if (threadIdx.x % lanes == 0) startStore(product.c, top, left, out);
 }
 
-template <int tileColumns>
 __device__ void storeDirectly(const Product& product, const float* sums, int top, int left) {
-  auto store = [&](int row, int column, float value) {
-    if (row < product.m && column < product.n) product.unalignedC[size_t(row) * product.n + column] = value;
-  };
-#pragma unroll
-  for (int strip = 0; strip < tileColumns / floatsInRow; ++strip) {
-    forEachPair(sums, strip, [&](int row, int column, float first, float second) {
-      store(top + row, left + strip * floatsInRow + column, first);
-      store(top + row, left + strip * floatsInRow + column + 1, second);
-    });
-  }
+  forEachPair(sums, [&](int row, int column, float first, float second) {
+    float* place = product.plainC + size_t(top + row) * product.n + left + column;
+    if (top + row < product.m && left + column < product.n) place[0] = first;
+    if (top + row < product.m && left + column + 1 < product.n) place[1] = second;
+  });
 }
 
+// Keeps a warpgroup's sums, and adds the stages' products to them.
 template <int tileColumns>
-__device__ void consume(const Product& product, SharedMemory<tileColumns>& shared) {
-  // The shuffle shows the compiler that the whole warp has the same number, so that it computes addresses only once.
-  int warp = __shfl_sync(~0u, threadIdx.x / lanes, 0);
-  int groupTop = warp * warpRows / groupRows * groupRows;
+class Multiplier {
+ public:
+  __device__ Multiplier(SharedMemory<tileColumns>& shared, int groupTop) : shared_(shared), groupTop_(groupTop) {}
 
-  // Both producers write to a stage, so each warpgroup tells both when it has finished with one.
-  auto release = [&](int stage) {
-    if (int block = threadIdx.x % warpgroupSize; block < clusterSize) arriveInBlock(shared.empty[stage], block);
-  };
-
-  RingPlace place;
-  forEachTile<tileColumns>(product, [&](int row, int column) {
-    float sums[groupRows * tileColumns / warpgroupSize] = {};
-    pinRegisters(sums);
-    int previousStage = -1;
-    for (int start = 0; start < product.k; start += tileDepth, place.advance()) {
-      const Stage<tileColumns>& stage = shared.stages[place.stage];
-      waitFor(shared.full[place.stage], place.lap);
-      beginProducts();
+  __device__ void startTile() {
 #pragma unroll
-      for (int i = 0; i < tileDepth; i += wgmmaDepth) {
-        startProduct(sums, describeTile(&stage.a[groupTop][i]), describeTile(stage.b[0][i]));
-      }
-      commitProducts();
+    for (float& sum : sums) sum = 0;
+    pinRegisters(sums);
+    previousStage_ = -1;
+  }
 
-      // Wait only for the stage before, so that the tensor cores always have work queued.
-      waitForProducts<1>();
-      if (previousStage >= 0) release(previousStage);
-      previousStage = place.stage;
-    }
+  __device__ void addStage() {
+    const Stage<tileColumns>& stage = shared_.stages[place_.stage];
+    waitFor(shared_.full[place_.stage], place_.lap);
+    std::uint64_t a = describeTile(stage.a[groupTop_]), b = describeTile(stage.b[0][0]);
+    beginProducts();
+#pragma unroll
+    for (int i = 0; i < tileDepth; i += wgmmaDepth)
+      startProduct(sums, a + i * sizeof(gpuHalf) / 16, b + i * rowBytes / 16);
+    commitProducts();
+
+    // Wait only for the stage before, so that the tensor cores always have work queued.
+    waitForProducts<1>();
+    releasePreviousStage();
+    previousStage_ = place_.stage;
+    place_.advance();
+  }
+
+  __device__ void finishTile() {
     waitForProducts<0>();
     pinRegisters(sums);
-    release(previousStage);
+    releasePreviousStage();
+  }
 
-    if (product.unalignedC == nullptr) {
-      storeWithTma<tileColumns>(product, sums, shared.strips[warp], row + warp * warpRows, column);
+  float sums[groupRows * tileColumns / warpgroupSize];
+
+ private:
+  // Both producers write to a stage, so each warpgroup tells both when it has finished with one.
+  __device__ void releasePreviousStage() {
+    int block = threadIdx.x % warpgroupSize;
+    if (previousStage_ >= 0 && block < clusterSize) arriveInBlock(shared_.empty[previousStage_], block);
+  }
+
+  SharedMemory<tileColumns>& shared_;
+  int groupTop_;
+  RingPlace place_;
+  int previousStage_ = -1;
+};
+
+// All blocks finish a tile at about the same time, and memory cannot take all their sums at once. To keep the tensor
+// cores from waiting, most strips are held back in spare registers, and leave during the next tile's first stages.
+template <int tileColumns, bool alignedC>
+__device__ void consume(const Product& product, SharedMemory<tileColumns>& shared) {
+  constexpr int strips = tileColumns / floatsInRow;
+  constexpr int firstHeld = alignedC ? 2 : strips;  // Two fit in the warp's shared memory at once.
+  constexpr int stagesBetweenStrips = 4;
+
+  // The shuffle shows the compiler that the whole warp has the same number, so that it computes addresses only once.
+  int warp = __shfl_sync(~0u, threadIdx.x / lanes, 0);
+  Multiplier<tileColumns> multiplier(shared, warp * warpRows / groupRows * groupRows);
+
+  float finished[strips * sumsInStrip];
+  int finishedTop = -1, finishedLeft = 0;
+  auto store = [&](int strip) {
+    if (finishedTop < 0) return;
+    const float* sums = &finished[strip * sumsInStrip];
+    int left = finishedLeft + strip * floatsInRow;
+    if (alignedC) {
+      storeWithTma(product, sums, shared.strips[warp][strip % 2], finishedTop, left);
     } else {
-      storeDirectly<tileColumns>(product, sums, row + warp * warpRows, column);
+      storeDirectly(product, sums, finishedTop, left);
     }
+  };
+
+  forEachTile<tileColumns>(product, [&](int row, int column) {
+    int stagesLeft = divideRoundingUp(product.k, tileDepth);
+    auto addStages = [&](int most) {
+#pragma unroll 1
+      for (; most > 0 && stagesLeft > 0; --most, --stagesLeft) multiplier.addStage();
+    };
+    multiplier.startTile();
+#pragma unroll
+    for (int strip = firstHeld; strip < strips; ++strip) {
+      addStages(stagesBetweenStrips);
+      store(strip);
+    }
+    addStages(stagesLeft);
+    multiplier.finishTile();
+
+#pragma unroll
+    for (int i = 0; i < strips * sumsInStrip; ++i) finished[i] = multiplier.sums[i];
+    finishedTop = row + warp * warpRows;
+    finishedLeft = column;
+#pragma unroll
+    for (int strip = 0; strip < firstHeld; ++strip) store(strip);
   });
+#pragma unroll
+  for (int strip = firstHeld; strip < strips; ++strip) store(strip);
   waitForStores<0>();
 }
 
 // TMA reads its maps from memory: __grid_constant__ lets it use the argument where it lies.
-template <int tileColumns>
+template <int tileColumns, bool alignedC>
 __global__ void __cluster_dims__(clusterSize, 1, 1) __launch_bounds__(blockSize, 1)
     matmulKernel(const __grid_constant__ Product product) {
   extern __shared__ __align__(swizzleRows * rowBytes) char memory[];
@@ -327,10 +375,13 @@ __global__ void __cluster_dims__(clusterSize, 1, 1) __launch_bounds__(blockSize,
   }
   syncCluster();
 
+  // The producer's warpgroup hands most of its registers to the consumers.
   if (threadIdx.x < consumerThreads) {
-    consume(product, shared);
-  } else if (threadIdx.x == consumerThreads) {
-    produce(product, shared);
+    asm volatile("setmaxnreg.inc.sync.aligned.u32 240;");
+    consume<tileColumns, alignedC>(product, shared);
+  } else {
+    asm volatile("setmaxnreg.dec.sync.aligned.u32 24;");
+    if (threadIdx.x == consumerThreads) produce(product, shared);
   }
   syncCluster();  // A block must outlive the other's last use of its barriers.
 }
@@ -362,7 +413,7 @@ static CUtensorMap tensorMap(const T* matrix, int rows, int columns, int pitch, 
   CUtensorMap map;
   CUresult result =
       encode(&map, type, 2, const_cast<T*>(matrix), sizes, &pitchBytes, box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE,
-             CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+             CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   GPU_CHECK(result == CUDA_SUCCESS ? gpuSuccess : gpuErrorInvalidValue);
   return map;
 }
@@ -393,34 +444,32 @@ static int clusterTiles(const Product& product, int tileColumns) {
   return divideRoundingUp(product.m, clusterRows) * divideRoundingUp(product.n, tileColumns);
 }
 
-template <int tileColumns>
+template <int tileColumns, bool alignedC>
 static void launch(const Product& product, int mostClusters) {
   constexpr int sharedBytes = sizeof(SharedMemory<tileColumns>);
-  GPU_CHECK(gpuFuncSetAttribute(matmulKernel<tileColumns>, gpuFuncAttributeMaxDynamicSharedMemorySize, sharedBytes));
+  auto kernel = matmulKernel<tileColumns, alignedC>;
+  static gpuError_t allowed = gpuFuncSetAttribute(kernel, gpuFuncAttributeMaxDynamicSharedMemorySize, sharedBytes);
+  GPU_CHECK(allowed);
 
   // The fewest clusters that need no more rounds than all would.
   int tiles = clusterTiles(product, tileColumns);
   int clusters = divideRoundingUp(tiles, divideRoundingUp(tiles, mostClusters));
-  matmulKernel<tileColumns><<<clusters * clusterSize, blockSize, sharedBytes>>>(product);
+  kernel<<<clusters * clusterSize, blockSize, sharedBytes>>>(product);
   GPU_CHECK(gpuGetLastError());
 }
 
 void matmul(const gpuHalf* a, const gpuHalf* b, float* c, int m, int n, int k, gpuHalf* scratch) {
-  Product product{
-      inputMap(a, m, k, tileRows, scratch), inputMap(b, k, n, depthPerBlock, scratch), {}, nullptr, m, n, k};
-  if (n * sizeof(float) % tmaAlignment == 0) {
-    product.c = tensorMap(c, m, n, n, warpRows);
-  } else {
-    product.unalignedC = c;
-  }
+  CUtensorMap mapOfA = inputMap(a, m, k, tileRows, scratch), mapOfB = inputMap(b, k, n, depthPerBlock, scratch);
+  bool alignedC = n * sizeof(float) % tmaAlignment == 0;
+  Product product{mapOfA, mapOfB, alignedC ? tensorMap(c, m, n, n, warpRows) : CUtensorMap{}, c, m, n, k};
 
   // Wide tiles read the least, but a small matrix has too few of them for all the SMs.
   int multiprocessors = 0;
   GPU_CHECK(gpuDeviceGetAttribute(&multiprocessors, gpuDevAttrMultiProcessorCount, 0));
   int mostClusters = multiprocessors / clusterSize;
   if (2 * clusterTiles(product, 256) > mostClusters) {
-    launch<256>(product, mostClusters);
+    (alignedC ? launch<256, true> : launch<256, false>)(product, mostClusters);
   } else {
-    launch<64>(product, mostClusters);
+    (alignedC ? launch<64, true> : launch<64, false>)(product, mostClusters);
   }
 }
