@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <regex>
 #include <set>
 
 #include "classroom/text.h"
@@ -30,6 +31,15 @@ void learnFrom(const Person& listed, Person& person) {
   person.ids.insert(person.ids.end(), listed.ids.begin(), listed.ids.end());
 }
 
+std::string idsOf(const Places& places, const ClassList& list) {
+  std::string ids;
+  for (size_t place : places) {
+    const Person& person = list.people[place];
+    ids += (ids.empty() ? "" : ", ") + (person.ids.empty() ? person.name : person.ids[0]);
+  }
+  return ids;
+}
+
 void join(std::vector<Student>& students, const ClassList& list, bool isGradebook) {
   std::string listName = isGradebook ? tr("the gradebook") : tr("the roster");
   std::map<size_t, Places> claims;
@@ -42,7 +52,8 @@ void join(std::vector<Student>& students, const ClassList& list, bool isGradeboo
     if (places.empty()) students[i].doubts.push_back(tr("not found in {}", listName));
     if (places.size() > 1) {
       students[i].doubts.push_back(
-          tr("{} students in {} fit this name; put the ID in the folder's name", places.size(), listName));
+          tr("{} students in {} fit this name; put the ID in the folder's name", places.size(), listName) + " (" +
+          idsOf(places, list) + ')');
     }
   }
   auto link = [&](Student& student, size_t place) {
@@ -62,6 +73,30 @@ void join(std::vector<Student>& students, const ClassList& list, bool isGradeboo
              Student{.sender = {absent.name.empty() ? absent.ids.at(0) : absent.name}, .handedIn = false}),
          place);
   }
+}
+
+// "Ann", "ann" and "ann (1)" may be one student or several. Where no list tells, only the teacher can.
+void doubtLookAlikes(std::vector<Student>& students) {
+  static const std::regex repeatNumber(R"(\(\d\d?\)$)");
+  std::map<std::string, std::vector<Student*>> alike;
+  for (Student& student : students) {
+    if (!student.handedIn || student.sender.lms != Lms::none) continue;
+    alike[stripped(lowerCase(std::regex_replace(student.sender.name, repeatNumber, "")))].push_back(&student);
+  }
+  for (const auto& [name, group] : alike) {
+    for (size_t i = 0; group.size() > 1 && i < group.size(); ++i) {
+      if (!group[i]->person.ids.empty()) continue;
+      group[i]->doubts.push_back(
+          tr("may be the same student as {}; if so, put the files in one folder", group[i == 0 ? 1 : 0]->label));
+    }
+  }
+}
+
+// A download may be of one group, or older than the worksheet. A roster may also say "no" in place of a time.
+void doubtAbsence(Student& student) {
+  if (student.person.submitted.find_first_of("0123456789") == std::string::npos) return;
+  student.doubts.push_back(
+      tr("handed in at {}, but none of their files is among the submissions", student.person.submitted));
 }
 
 std::string asFileName(const std::string& label) {
@@ -132,11 +167,15 @@ GradedClass enrol(const std::vector<Sender>& senders, const Assignment& assignme
   if (roster != nullptr) join(graded.students, *roster, false);
   if (gradebook != nullptr) join(graded.students, *gradebook, true);
   giveLabels(graded.students);
+  doubtLookAlikes(graded.students);
   grantExtensions(assignment, graded);
 
   size_t untimed = 0;
   for (Student& student : graded.students) {
-    if (!student.handedIn) continue;
+    if (!student.handedIn) {
+      doubtAbsence(student);
+      continue;
+    }
     settleLateness(assignment, student);
     if (!student.handIn.time && student.sender.lms != Lms::canvas) ++untimed;
   }

@@ -35,6 +35,7 @@ TEST_CASE("nobody is dropped, and nobody is guessed") {
   CHECK(graded.students[0].person.ids[0] == "00123");
   CHECK(graded.students[0].handIn.extension);
   CHECK_CONTAINS(graded.students[1].doubts.at(0), "2 students in the roster");
+  CHECK_CONTAINS(graded.students[1].doubts.at(0), "(201, 202)");
   CHECK_CONTAINS(graded.students[2].doubts.at(0), "not found in the roster");
   CHECK(graded.students[3].label == "张三");
   CHECK(!graded.students[3].handedIn);
@@ -43,6 +44,23 @@ TEST_CASE("nobody is dropped, and nobody is guessed") {
   for (const Student& twice : enrol({{"00123"}, {"Jane Doe"}}, week, nullptr, &smallRoster).students) {
     CHECK(twice.placeInGradebook != 0U);
   }
+}
+
+TEST_CASE("two submissions that may be one student's are listed") {
+  Desk desk;
+  std::vector<Student> students =
+      enrol({{"ann"}, {"Ann (1)"}, {"student-1"}, {"student-2"}}, weekWith(), nullptr, nullptr).students;
+  CHECK_CONTAINS(students[0].doubts.at(0), "the same student as Ann (1)");
+  CHECK_CONTAINS(students[1].doubts.at(0), "the same student as ann");
+  CHECK(students[3].doubts.empty());
+}
+
+TEST_CASE("a student who handed in, but is not in the download, is listed") {
+  Desk desk;
+  ClassList roster{.people = {{"Ann", {"1"}, "", "2027-03-01 10:00"}, {"Bob", {"2"}, "", "no"}}};
+  std::vector<Student> students = enrol({}, weekWith(), &roster, nullptr).students;
+  CHECK_CONTAINS(students.at(0).doubts.at(0), "handed in at 2027-03-01 10:00");
+  CHECK(students.at(1).doubts.empty());
 }
 
 TEST_CASE("every student gets a file name of their own") {

@@ -86,6 +86,9 @@ TEST_CASE("a Canvas download becomes grades, feedback and a filled gradebook") {
   }
   CHECK_CONTAINS(readFile("out/files.csv"), "liwei (2),vector-add-1.cu,graded as vector-add");
   CHECK_CONTAINS(readFile("out/overview.html"), "<code>out-of-bounds</code><b>1</b>");
+  CHECK_CONTAINS(readFile("out/overview.html"), "liwei (1)</a> Li, Wei");
+  CHECK_CONTAINS(readFile("out/overview.html"), "Full marks: 2. No answer: 0.");
+  CHECK_CONTAINS(readFile("out/feedback/liwei_2.txt"), "50% of the points that you earned");
   CHECK(readFile("out/jplag/transpose/submissions/liwei_1/transpose.cpp").find("<<<") == std::string::npos);
 
   // A regrade runs nothing, gives the same, and keeps what the teacher typed.

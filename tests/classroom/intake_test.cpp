@@ -81,6 +81,8 @@ TEST_CASE("a plain folder is sorted by its folders and archives") {
       ownersInZip(
           {{"ann/x/a.cu"}, {"bob.tar.gz"}, {"cy_transpose.cu"}, {"dee/"}, {"transpose.cu"}, {"eve_2026_10_v2.zip"}}) ==
       "ann: x/a.cu; bob: bob.tar.gz; cy: cy_transpose.cu; dee:; eve_2026_10_v2: eve_2026_10_v2.zip; ?transpose.cu");
+  CHECK(ownersInZip({{"ann_transpose (1).cu"}, {"ann_transpose_V2.cu"}, {"transpose_bob.cu"}}) ==
+        "ann: ann_transpose (1).cu ann_transpose_V2.cu; bob: transpose_bob.cu; ");
   CHECK(ownersInZip({{"week3/ann/a.cu"}, {"week3/bob/b.cu"}}) == "ann: a.cu; bob: b.cu; ");
   CHECK(ownersInZip({{"class/01_ann.cu"}, {"class/02_bob.cu"}}) == "01_ann: 01_ann.cu; 02_bob: 02_bob.cu; ");
   CHECK(ownersInZip({{"ann/a.cu"}, {"ann/b.cu"}}) == "ann: a.cu b.cu; ");
@@ -143,6 +145,31 @@ TEST_CASE("a renamed file is known by its name's look or by its function") {
   }
   CHECK(intakeOf({{"vector-add.cu", "does not compile"}}).answers[0].upload == "vector-add.cu");
   CHECK_CONTAINS(intakeOf({{"one.cu", "void add() {}"}}).answers[0].doubt, "one.cu could be it");
+}
+
+TEST_CASE("one file may answer two labs, and two files may have each other's names") {
+  Desk desk;
+  std::string turning = transposeFile("solution.cu");
+  for (const char* name : {"week3.cu", "vector-add.cu"}) {
+    Intake both = intakeOf({{name, anAnswer() + turning}});
+    CHECK(both.answers[1].upload == name);
+    CHECK(both.answers[0].doubt + both.answers[1].doubt == "");
+    CHECK(both.files.at(0).use == "graded as vector-add, transpose");
+  }
+  Intake swapped = intakeOf({{"vector-add.cu", turning}, {"transpose.cu", anAnswer()}});
+  CHECK(swapped.answers[0].upload == "transpose.cu");
+  CHECK(swapped.answers[1].upload == "vector-add.cu");
+  CHECK_CONTAINS(swapped.answers[0].doubt, "vector-add.cu differs");
+  CHECK(intakeOf({{"bank-conflicts.cu", turning}}).answers[1].upload == "");
+}
+
+TEST_CASE("an answer in a file of another kind is pointed out") {
+  Desk desk;
+  for (const std::string name : {"transpose.txt", "Transpose", "ann_transpose.docx", "transpose.cu.1"}) {
+    CHECK_CONTAINS(intakeOf({{"vector-add.cu", anAnswer()}, {name}}).answers[1].doubt, name + " could be it");
+  }
+  CHECK(intakeOf({{"transpose/README.md"}}).answers[1].doubt == "");
+  CHECK(intakeOf({{"transpose.cu", transposeFile("starter.cu")}, {"transpose.png"}}).answers[1].doubt == "");
 }
 
 TEST_CASE("of repeated uploads the last is graded, and a guess is told") {

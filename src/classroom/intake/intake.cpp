@@ -35,6 +35,15 @@ bool mayHoldAnswer(const Upload& refused, const std::string& lab, const std::str
   return source.empty() || hasLabsName || isIncluded;
 }
 
+// Such as transpose.txt or transpose.docx, which are not read.
+const Upload* otherFileNamedFor(const std::string& lab, const std::vector<Upload>& files) {
+  auto found = std::ranges::find_if(files, [&](const Upload& file) {
+    return file.refusal.empty() && !isProgramName(file.name) && !clutterIn(file.name) &&
+           squeezed(baseNameOf(file.name)).find(squeezed(lab)) != std::string::npos;
+  });
+  return found == files.end() ? nullptr : &*found;
+}
+
 }  // namespace
 
 std::string useOfUnchosen(const Upload& upload) {
@@ -52,7 +61,7 @@ Intake takeIn(const std::vector<Upload>& uploads, const LabFinder& finder, const
   Choice choice = finder.choose(files);
 
   Intake intake;
-  std::map<const Upload*, std::string> uses;
+  std::map<const Upload*, std::string> uses, labsAnswered;
   for (size_t i = 0; i < assignment.labs.size(); ++i) {
     const std::string& lab = assignment.labs[i].lab.name;
     const ChosenFile& chosen = choice.labs[i];
@@ -63,11 +72,14 @@ Intake takeIn(const std::vector<Upload>& uploads, const LabFinder& finder, const
       for (const Upload* header : stageAnswer(*chosen.upload, files, answer.folder / (lab + ".cu"))) {
         uses.emplace(header, tr("included by {}", lab));
       }
-      uses[chosen.upload] = tr("graded as {}", lab);
+      std::string& labs = labsAnswered[chosen.upload];
+      labs += (labs.empty() ? "" : ", ") + lab;
+      uses[chosen.upload] = tr("graded as {}", labs);
     }
-    if ((chosen.upload == nullptr || chosen.isStarter) && !choice.unexplained.empty()) {
-      answer.doubt = tr("no answer was found, but {} could be it", choice.unexplained.front()->name);
-    }
+    const Upload* perhaps = chosen.upload == nullptr ? otherFileNamedFor(lab, files) : nullptr;
+    if ((chosen.upload == nullptr || chosen.isStarter) && !choice.unexplained.empty())
+      perhaps = choice.unexplained.front();
+    if (perhaps != nullptr) answer.doubt = tr("no answer was found, but {} could be it", perhaps->name);
     std::string source = chosen.upload != nullptr && !chosen.isStarter ? sourceText(*chosen.upload) : "";
     answer.mayBeRefused = std::ranges::any_of(files, [&](auto& file) { return mayHoldAnswer(file, lab, source); });
   }

@@ -50,6 +50,7 @@ int takeRepeatNumber(std::string& stem) {
 struct LabFinder::Candidate {
   const Upload* upload = nullptr;
   std::string lab{};  // Empty if nothing tells.
+  std::vector<std::string> functions{};
   size_t codeHash = 0;
   bool isStarter = false;
   bool isBackup = false;
@@ -87,7 +88,9 @@ LabFinder::Candidate LabFinder::describe(const Upload& upload) const {
   auto defines = [&](const Wanted& lab) {
     return std::ranges::find_first_of(functions, lab.functions) != functions.end();
   };
-  Candidate candidate{.upload = &upload, .codeHash = std::hash<std::string>()(fmt::format("{}", fmt::join(code, " ")))};
+  Candidate candidate{.upload = &upload,
+                      .functions = functions,
+                      .codeHash = std::hash<std::string>()(fmt::format("{}", fmt::join(code, " ")))};
   std::string stem;
   for (const std::string& part : parts) {
     if (!isArchiveName(part) && &part != &parts.back()) continue;
@@ -116,6 +119,33 @@ LabFinder::Candidate LabFinder::describe(const Upload& upload) const {
   return candidate;
 }
 
+// A function that two of the labs share tells nothing.
+bool LabFinder::definesOwnFunction(const Candidate& candidate, const Wanted& lab) const {
+  return std::ranges::any_of(candidate.functions, [&](const std::string& function) {
+    auto declares = [&](const Wanted& each) { return std::ranges::count(each.functions, function) > 0; };
+    return declares(lab) && std::ranges::count_if(wanted_, declares) == 1;
+  });
+}
+
+// Failing an answer of its own, a lab takes a file that answers several labs, or that has another's name by mistake.
+std::vector<LabFinder::Candidate> LabFinder::candidatesFor(const Wanted& lab, const CandidatesByLab& byLab) const {
+  std::vector<Candidate> candidates = byLab.contains(lab.name) ? byLab.at(lab.name) : std::vector<Candidate>();
+  if (std::ranges::any_of(candidates, [](auto& each) { return each.hasFunctions && !each.isStarter; }))
+    return candidates;
+  for (const auto& [name, others] : byLab) {
+    bool isUnassigned = !name.empty() && std::ranges::count(wanted_, name, &Wanted::name) == 0;
+    if (name == lab.name || isUnassigned) continue;
+    for (Candidate other : others) {
+      if (other.isStarter || !definesOwnFunction(other, lab)) continue;
+      other.hasFunctions = true;
+      other.hasLabsName = false;
+      other.isBackup = isBackupName(other.upload->name);
+      candidates.push_back(other);
+    }
+  }
+  return candidates;
+}
+
 ChosenFile LabFinder::best(std::vector<Candidate> candidates) {
   if (candidates.empty()) return {};
   std::ranges::stable_sort(candidates, std::greater(), &Candidate::rank);
@@ -135,7 +165,7 @@ ChosenFile LabFinder::best(std::vector<Candidate> candidates) {
 }
 
 Choice LabFinder::choose(const std::vector<Upload>& uploads) const {
-  std::map<std::string, std::vector<Candidate>> byLab;
+  CandidatesByLab byLab;
   for (const Upload& upload : uploads) {
     if (upload.stored.empty() || !isProgramName(upload.name)) continue;
     Candidate candidate = describe(upload);
@@ -146,8 +176,11 @@ Choice LabFinder::choose(const std::vector<Upload>& uploads) const {
     byLab[wanted_[0].name] = std::exchange(byLab[""], {});
 
   Choice choice;
-  for (const Wanted& lab : wanted_) choice.labs.push_back(best(byLab[lab.name]));
-  for (const Candidate& candidate : byLab[""]) choice.unexplained.push_back(candidate.upload);
+  for (const Wanted& lab : wanted_) choice.labs.push_back(best(candidatesFor(lab, byLab)));
+  for (const Candidate& candidate : byLab[""]) {
+    if (std::ranges::count(choice.labs, candidate.upload, &ChosenFile::upload) == 0)
+      choice.unexplained.push_back(candidate.upload);
+  }
   return choice;
 }
 

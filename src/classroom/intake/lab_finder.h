@@ -1,6 +1,8 @@
 // Picks, among all that a student sent, the file that answers each lab.
 #pragma once
 
+#include <map>
+
 #include "classroom/assignment.h"
 #include "classroom/intake/upload.h"
 
@@ -33,9 +35,12 @@ class LabFinder {
     std::vector<std::string> starter;
   };
   struct Candidate;
+  using CandidatesByLab = std::map<std::string, std::vector<Candidate>>;
 
   std::string labNamedIn(const std::string& text) const;
   Candidate describe(const Upload& upload) const;
+  bool definesOwnFunction(const Candidate& candidate, const Wanted& lab) const;
+  std::vector<Candidate> candidatesFor(const Wanted& lab, const CandidatesByLab& byLab) const;
   static ChosenFile best(std::vector<Candidate> candidates);
 
   std::vector<Wanted> wanted_;

@@ -47,7 +47,12 @@ bool isLabName(const std::string& name, const Names& labNames) {
   return std::ranges::any_of(labNames, [&](const std::string& lab) { return squeezed(lab) == squeezed(name); });
 }
 
-// "alice" for alice.zip and for alice_transpose.cu.
+bool isVersionMark(const std::string& text) {
+  static const std::regex pattern(R"([-_ ]*(\(\d\d?\)|v\d\d?|final|fixed|new|old))");
+  return std::regex_match(lowerCase(text), pattern);
+}
+
+// "alice" for alice.zip, alice_transpose.cu and alice_transpose_v2.cu.
 std::string ownerOfLooseFile(const std::string& file, const Names& labNames) {
   std::string stem = stemOf(file), lower = lowerCase(stem), owner = stem;
   std::ranges::replace(lower, '_', '-');
@@ -57,7 +62,8 @@ std::string ownerOfLooseFile(const std::string& file, const Names& labNames) {
     auto isLetter = [&](size_t at) {
       return at < stem.size() && std::isalpha(static_cast<unsigned char>(stem[at])) != 0;
     };
-    if (!isLetter(start - 1) && !isLetter(end)) owner = stem.substr(0, start) + stem.substr(end);
+    if (isLetter(start - 1) || isLetter(end)) continue;
+    owner = stem.substr(0, start) + (isVersionMark(stem.substr(end)) ? "" : stem.substr(end));
   }
   owner.erase(owner.find_last_not_of("-_ .") + 1);
   return owner.erase(0, owner.find_first_not_of("-_ ."));

@@ -123,7 +123,7 @@ std::string feedbackHeading(const Assignment& assignment, const Student& student
                                  report::printable(student.person.name.empty() ? student.label : student.person.name),
                                  outOf(student.total(), assignment.points()));
   if (student.lateness.days > 0) {
-    text += tr("Days late: {}. That costs {}% of the labs' points.", student.lateness.days,
+    text += tr("Days late: {}. That costs {}% of the points that you earned.", student.lateness.days,
                pointsText(student.lateness.penaltyPercent)) +
             '\n';
   }

@@ -41,7 +41,10 @@ std::string medianText(const std::vector<double>& sorted) {
 
 Html studentLink(const Student& student) {
   if (!student.handedIn) return html("{}", student.label);
-  return html("<a href='feedback/{}.txt'>{}</a>", student.slug, student.label);
+  Html link = html("<a href='feedback/{}.txt'>{}</a>", student.slug, student.label);
+  // A download may call a student only "doejane" or "2023001".
+  if (student.label.find(student.person.name) == std::string::npos) link += html(" {}", student.person.name);
+  return link;
 }
 
 Html summaryTiles(const Assignment& assignment, const Students& students, const std::vector<double>& totals) {
@@ -118,7 +121,8 @@ Html labCard(const AssignedLab& assigned, size_t lab, const Students& students) 
   auto full =
       std::ranges::count_if(points, [&](double earned) { return pointsText(earned) == pointsText(assigned.points); });
   auto unanswered = std::ranges::count_if(students, [&](const Student& student) {
-    return student.handedIn && (student.answers[lab].upload.empty() || student.answers[lab].isStarter);
+    const Answer& answer = student.answers[lab];
+    return student.handedIn && !answer.mayBeRefused && (answer.upload.empty() || answer.isStarter);
   });
   return html(
       "<article class='card'><h3>{} <code>{}</code></h3><p class='caption'>{}</p><div "
