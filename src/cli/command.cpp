@@ -97,7 +97,7 @@ void translateParser(CLI::App& app) {
 
 Command Command::subcommand(const std::string& name, const std::string& summary) {
   Command command(*app_.add_subcommand(name, summary), chosenAction_, programArguments_);
-  command.app_.group(tr("Subcommands"));
+  command.app_.group(tr("Subcommands"))->get_help_ptr()->group(tr("Options"));
   command.choice("--lang", {"en", "zh"}, setLanguage, tr("Language (default: the locale's)"));
   return command;
 }

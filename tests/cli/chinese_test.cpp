@@ -8,7 +8,7 @@ namespace {
 
 // The lines that have two plain words in a row, outside code.
 std::string englishIn(const std::string& said) {
-  static const std::regex code(R"(^ *\d+ \|.*|`[^`]*`|<<<.*>>>|gpulab [a-z]+)"),
+  static const std::regex code(R"(^ *\d+ \|.*|`[^`]*`|<<<.*>>>|gpulab [a-z]+|--[a-z-]+)"),
       words(R"(\b[A-Za-z][a-z]* [a-z]{2,}\b)");
   std::string english;
   for (std::string_view line : gpulab::report::splitLines(said)) {
