@@ -16,12 +16,24 @@ using report::Palette;
 
 // What a student's program prints may be anything, so it is made safe for the terminal.
 void printIndented(const std::string& text, const char* margin, size_t mostLines) {
-  constexpr size_t mostColumns = 240;
+  constexpr size_t mostColumns = 600;
   std::vector<std::string_view> lines = report::splitLines(text);
   for (size_t i = 0; i < std::min(lines.size(), mostLines); ++i) {
     fmt::print("      {}{}\n", margin, report::clipped(report::printable(lines[i]), mostColumns));
   }
   if (lines.size() > mostLines) fmt::print("      {}{}\n", margin, tr("... and {} more", lines.size() - mostLines));
+}
+
+// The simulator advises in CUDA's names, and the labs are written in the layer's.
+std::string inLayerNames(std::string text) {
+  for (size_t at = text.find("cuda"); at != std::string::npos; at = text.find("cuda", at + 1)) {
+    if (std::isupper(static_cast<unsigned char>(text[at + 4])) != 0) text.replace(at, 4, "gpu");
+  }
+  constexpr std::string_view syncWarp = "__syncwarp";
+  for (size_t at = text.find(syncWarp); at != std::string::npos; at = text.find(syncWarp, at)) {
+    text.replace(at, syncWarp.size(), "gpuSyncWarp");
+  }
+  return text;
 }
 
 void printCase(const harness::CaseResult& result) {
@@ -80,10 +92,14 @@ void printCompilerMessages(const std::string& messages) {
 }
 
 void printFindings(const course::Outcome& outcome) {
-  if (outcome.simulator.findings().empty()) return;
+  std::vector<report::Finding> findings = outcome.simulator.findings();
+  if (findings.empty()) return;
+  for (report::Finding& finding : findings) {
+    if (!outcome.lab.empty()) finding.help = inLayerNames(finding.help);
+  }
   report::SourceFiles sources;
   sources.addGenerated(outcome.simulator.sources());
-  fmt::print(stderr, "\n{}", report::findingsText(outcome.simulator.findings(), sources, Palette::of(stderr)));
+  fmt::print(stderr, "\n{}", report::findingsText(findings, sources, Palette::of(stderr)));
 }
 
 void printVerdictLine(bool passed, const std::string& name) {

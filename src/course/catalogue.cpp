@@ -58,14 +58,15 @@ std::string Lab::say(const std::string& english) const {
 
 Lab loadLab(const Path& folder, const std::vector<Limit>& courseLimits) {
   TomlTable file = TomlTable::load(folder / "lab.toml");
-  file.allowOnly({"format", "title", "concepts", "points", "needs", "allowed_libraries", "hints", "limits", "baselines",
-                  "epilogues", "messages"});
+  file.allowOnly({"format", "title", "concepts", "points", "needs", "both_warp_sizes", "allowed_libraries", "hints",
+                  "limits", "baselines", "epilogues", "messages"});
   Lab lab{.name = folder.filename(),
           .folder = folder,
           .title = file.text("title"),
           .concepts = file.strings("concepts"),
           .points = file.number("points"),
           .needs = file.strings("needs"),
+          .checksBothWarpSizes = file.has("both_warp_sizes") && file.boolean("both_warp_sizes"),
           .allowedLibraries = file.strings("allowed_libraries"),
           .limits = readLimits(file, courseLimits)};
   requireAmong(file, "needs", lab.needs, deviceFeatures);

@@ -36,6 +36,7 @@ struct Lab {
   double points = 0;
   std::vector<Text> hints{};
   std::vector<std::string> needs{};  // Of deviceFeatures.
+  bool checksBothWarpSizes = false;
   std::vector<std::string> allowedLibraries{};
   std::vector<Limit> limits{};
   std::vector<Baseline> baselines{};

@@ -77,6 +77,11 @@ Outcome LabProgram::check(const Target& target) {
   Outcome outcome = judge(target);
   if (!worker_) return outcome;
   if (target.isSimulator()) {
+    TargetOptions wide = target.options;
+    if (outcome.passed() && lab_.checksBothWarpSizes && !wide.warpSize && wide.profile.empty()) {
+      wide.warpSize = 64;
+      if (Outcome second = judge(chooseTarget(wide)); !second.passed()) outcome = std::move(second);
+    }
     explainWarpSize(outcome);
   } else if (outcome.passed() && options_.alsoSimulate) {
     addSimulatorVerdict(outcome);
@@ -141,13 +146,16 @@ void LabProgram::addSimulatorVerdict(Outcome& outcome) {
 
   CheckOptions options = options_;
   options.sanitize = false;
-  Outcome simulated = checkLab(lab_, file_, chooseTarget({.warpSize = outcome.target.warpSize}), options);
+  TargetOptions simulator{.backend = "sim"};
+  if (!lab_.checksBothWarpSizes) simulator.warpSize = outcome.target.warpSize;
+  Outcome simulated = checkLab(lab_, file_, chooseTarget(simulator), options);
   if (simulated.verdict == harness::verdict::compileError || simulated.verdict == harness::verdict::unsupported) {
     return leaveUnchecked(tr("this file uses something that it lacks; --backend sim shows what"));
   }
   if (simulated.verdict == harness::verdict::hang) return leaveUnchecked(tr("this file takes too long there"));
 
   outcome.simulator = simulated.simulator;
+  if (!simulated.passed()) outcome.notes.insert(outcome.notes.end(), simulated.notes.begin(), simulated.notes.end());
   if (simulated.passed()) outcome.add({.name = tr("keeps the lab's limits, with no error, in the simulator")});
   for (harness::CaseResult& result : simulated.cases) {
     for (const std::string& note : result.unchecked) outcome.leaveUnchecked(note);

@@ -105,7 +105,7 @@ Diagnosis diagnose(const std::string& backend) {
   harness::Finished probe =
       harness::runProcess({.command = {folder / "probe"}}, harness::secondsFromNow(answerSeconds));
   if (!probe.succeeded()) {
-    diagnosis.problem = driverAdvice(diagnosis, std::string(report::trimmed(probe.errors)));
+    diagnosis.problem = driverAdvice(diagnosis, probe.errors.substr(0, probe.errors.find('\n')));
     return diagnosis;
   }
   diagnosis.devices = devicesIn(probe.output);

@@ -85,9 +85,9 @@ report::Finding describe(const Limit& limit, double value, const harness::CallRe
   bool tooHigh = limit.atMost && value > *limit.atMost;
   std::string name = limit.per.empty() ? limit.counter : limit.counter + " / " + limit.per;
   report::Finding finding{.kind = harness::verdict::limit,
-                          .message = tooHigh ? tr("{} is {}, but this lab needs at most {}", name,
+                          .message = tooHigh ? tr("{} is {}, and this lab needs at most {}", name,
                                                   report::decimal(value), report::decimal(*limit.atMost))
-                                             : tr("{} is {}, but this lab needs at least {}", name,
+                                             : tr("{} is {}, and this lab needs at least {}", name,
                                                   report::decimal(value), report::decimal(*limit.atLeast)),
                           .help = limit.why.in(language()),
                           .notes = {tr("this is the limit `{}`, in the call {}", limit.name, call.description)}};

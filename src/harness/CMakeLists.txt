@@ -35,10 +35,12 @@ gpulab_stage(. lib/gpulab build-lab)
 string(REPLACE "'" "'\\''" compiler "${CMAKE_CXX_COMPILER}")
 gpulab_stage_text(lib/gpulab/build-lab.config "compiler='${compiler}'\n")
 
+# From the staged copy, whose lines the simulator knows are not the student's.
+set(staged "${PROJECT_BINARY_DIR}/share/gpulab/include")
 foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
   set(folder lib/gpulab/${backend})
-  gpulab_add_object("${PROJECT_BINARY_DIR}/${folder}/check_worker.o" BACKEND ${backend} SOURCE worker/check_worker.cu
-                    OPTIONS -I "${PROJECT_SOURCE_DIR}/src" ${GPULAB_WARNINGS})
+  gpulab_add_object("${PROJECT_BINARY_DIR}/${folder}/check_worker.o" BACKEND ${backend} SOURCE "${staged}/harness/worker/check_worker.cu"
+                    OPTIONS -I "${staged}" ${GPULAB_WARNINGS})
   add_custom_target(${backend}-worker DEPENDS "${PROJECT_BINARY_DIR}/${folder}/check_worker.o")
   # The simulator's library lies beside its probe, wherever the tree is moved.
   set(link_options "")

@@ -158,6 +158,19 @@ TEST_SUITE("student") {
     CHECK_CONTAINS(run("const char* text = \"hi”;\n").errors, "`”` is full-width");
   }
 
+  TEST_CASE_FIXTURE(Student, "a lab about warps fails a file that assumes 32 lanes, unasked") {
+    Ran ran = lab("check", "shuffle", labFile("3-warps/shuffle/solution.cu", "bit < gpuWarpSize()", "bit < 32"));
+    CHECK(ran.status == 1);
+    CHECK_CONTAINS(ran.output, "fails at 64");
+  }
+
+  TEST_CASE_FIXTURE(Student, "a finding names the student's lines, and none of the worker's") {
+    Ran ran = lab("check", "transpose",
+                  labFile("4-memory/transpose/solution.cu", "if (inRow < rows && ", "if (inRow < 1 && "));
+    REQUIRE(ran.report["verdict"] == "uninitialized");
+    for (const auto& place : ran.report["findings"][0]["locations"]) CHECK(place["file"] == ran.report["file"]);
+  }
+
   TEST_CASE_FIXTURE(Student, "doctor describes the simulator, and accounts for each backend") {
     Ran ran = gpulab({"doctor"});
     CHECK(ran.status == 0);

@@ -32,7 +32,7 @@ TEST_CASE("a ratio above its limit names the line to blame") {
   CHECK(needsCounters(limits));
   auto finding = brokenLimit(limits, twoLaunches());
   REQUIRE(finding);
-  CHECK(finding->message == "global_store_sectors / output_sectors is 4, but this lab needs at most 2");
+  CHECK(finding->message == "global_store_sectors / output_sectors is 4, and this lab needs at most 2");
   CHECK(finding->locations.at(0).line == 9);
   CHECK(finding->help == "because");
   CHECK(!brokenLimit(limits, twoLaunches(256'000)));
@@ -64,7 +64,7 @@ TEST_CASE("a limit on what ptxas says takes the worst kernel, and is left unchec
                       "\n";
   auto finding = brokenLimit(limits, {"f()", 1 << 20, 0, lines});
   REQUIRE(finding);
-  CHECK(finding->message == "spill_bytes is 48, but this lab needs at most 0");
+  CHECK(finding->message == "spill_bytes is 48, and this lab needs at most 0");
   gpulab::report::SimReport simulator;
   simulator.addLines(lines);
   CHECK(!uncheckedWithoutPtxas(limits, simulator));

@@ -56,7 +56,8 @@ UndefinedWord undefinedByShuffle(const Step& step, int lane, int source) {
             ? tr("a shuffle reads from lane {}, which is not in the mask, and the undefined value is used", source)
             : tr("a shuffle reads from lane {}, which has already returned, and the undefined value is used", source);
     finding.locations[0].label = tr("{} reads from lane {} here", step.threadName(lane), source);
-    finding.help = tr("let every lane take part, and give those without data a neutral value such as 0");
+    finding.help =
+        tr("let every lane take part, and give those without data a value that changes nothing, such as 0 for a sum");
     if (step.block.warpSize > laneGroup)
       finding.notes = {{tr("the warp size is 64, as on AMD: does the code assume 32 lanes?")}};
   });

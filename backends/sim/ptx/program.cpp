@@ -80,7 +80,8 @@ void addSharedArray(const Symbol& symbol, Kernel& kernel) {
 }  // namespace
 
 bool isLibraryFile(std::string_view path) {
-  for (const std::string_view part : {"/lib/gpulab/", "/include/gpu/", "/lib/clang/", "/include/c++/"}) {
+  for (const std::string_view part :
+       {"/lib/gpulab/", "/include/gpu/", "/share/gpulab/include/", "/lib/clang/", "/include/c++/"}) {
     if (path.find(part) != std::string_view::npos) return true;
   }
   return path.starts_with("/usr/include/");
