@@ -16,24 +16,32 @@ namespace gpulab::course {
 namespace {
 
 // Not under TMPDIR, which differs between the processes that must agree.
-std::string lockFileOfVisibleGpus() {
+std::string lockFileOfVisibleGpus(const char* ending) {
   std::string visible;
   for (const char* variable : {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"}) {
     if (const char* devices = std::getenv(variable)) visible += devices;
   }
-  return fmt::format("/tmp/gpulab-{}-gpu-{:x}.lock", getuid(), std::hash<std::string>()(visible));
+  return fmt::format("/tmp/gpulab-{}-gpu-{:x}.{}", getuid(), std::hash<std::string>()(visible), ending);
+}
+
+// Where there can be no lock the work goes on without one, and a disturbed timing shows in its spread.
+harness::Descriptor takeLock(const char* ending, int kind) {
+  constexpr int pauseMicroseconds = 5000;
+  harness::Descriptor lock(
+      open(lockFileOfVisibleGpus(ending).c_str(), O_RDONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600));
+  while (flock(lock.get(), kind | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    harness::throwIfInterrupted();
+    usleep(pauseMicroseconds);
+  }
+  return lock;
 }
 
 }  // namespace
 
-// Where there can be no lock the work goes on without one, and a disturbed timing shows in its spread.
-GpuTurn::GpuTurn(bool alone)
-    : lock_(open(lockFileOfVisibleGpus().c_str(), O_RDONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600)) {
-  constexpr int pauseMicroseconds = 5000;
-  while (flock(lock_.get(), (alone ? LOCK_EX : LOCK_SH) | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    harness::throwIfInterrupted();
-    usleep(pauseMicroseconds);
-  }
+GpuTurn::GpuTurn(bool alone) {
+  // Whoever waits holds the door, so that a stream of checks cannot keep a timing out for ever.
+  harness::Descriptor door = takeLock("door", LOCK_EX);
+  lock_ = takeLock("lock", alone ? LOCK_EX : LOCK_SH);
 }
 
 }  // namespace gpulab::course
