@@ -228,8 +228,9 @@ int BenchResults::exitStatus() const {
 std::vector<BenchEntry> fastestFilesOf(const std::vector<Lab>& labs) {
   std::vector<BenchEntry> entries;
   for (const Lab& lab : labs) {
-    if (!hasBenchmark(lab)) continue;
     Path tuned = lab.folder / "tuned.cu";
+    // With neither, the solution would only be timed beside itself.
+    if (!hasBenchmark(lab) || (lab.baselines.empty() && !exists(tuned))) continue;
     entries.push_back({lab, {exists(tuned) ? tuned : lab.folder / "solution.cu"}});
     for (const Epilogue& epilogue : lab.epilogues) entries.back().files.push_back(epilogue.file);
   }
