@@ -210,7 +210,7 @@ LabScore scoreLab(const Rubric& rubric, const Evidence& evidence) {
   std::string fault = faultOfLab(rubric);
   if (fault.empty()) fault = faultIn(evidence);
   if (!fault.empty()) {
-    return {.reason = tr("The grader failed, which is not your doing. Your teacher has been told."),
+    return {.reason = tr("The grader failed, which is not your doing. It is marked for your teacher."),
             .doubts = {tr("the grader failed, so grade again when this is mended: {}", fault)},
             .isOurFault = true};
   }
@@ -227,7 +227,7 @@ LabScore scoreLab(const Rubric& rubric, const Evidence& evidence) {
   bool simulatorBuilt = evidence.simulated.outcome.verdict != verdict::compileError;
   bool gpuBuilt = evidence.onGpu ? evidence.onGpu->outcome.verdict != verdict::compileError : simulatorBuilt;
   if (got(verdict::unsupported) || (gpuBuilt && !simulatorBuilt)) {
-    score.reason = tr("It uses something that the simulator lacks, which is no mistake. Your teacher has been told.");
+    score.reason = tr("It uses something that the simulator lacks, which is no mistake. It is marked for your teacher.");
     score.doubts.push_back(tr("it uses something that the simulator lacks; its feedback shows what"));
     return score;
   }

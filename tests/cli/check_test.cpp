@@ -159,7 +159,14 @@ TEST_SUITE("nvidia") {
   TEST_CASE_FIXTURE(Desk, "--sanitize finds a read that the answer does not show") {
     std::string source = labFile("4-memory/transpose/solution.cu", "if (inRow < rows && inColumn < columns)",
                                  "if (inRow <= rows && inColumn < columns)");
-    CHECK(lab("check", "transpose", source).status == 0);
+    // The GPU shows nothing. Where the simulator is installed, it runs next and does.
+    Ran plain = lab("check", "transpose", source);
+    CHECK(plain.report["cases"][1]["passed"] == true);
+    if (plain.status == 0) {
+      CHECK_CONTAINS(plain.output, "left unchecked");
+    } else {
+      checkFails(plain, "out-of-bounds", "in the simulator");
+    }
     checkFails(lab("check", "transpose", source, {"--sanitize"}), "sanitizer", "mine.cu:13");
   }
 

@@ -39,7 +39,8 @@ TEST_CASE("the whole course's benchmarks take each lab's fastest file") {
     return names;
   };
   CHECK(filesOf("hello") == "");
-  CHECK(filesOf("vector-add") == "solution.cu ");
+  CHECK(filesOf("vector-add") == "");
+  CHECK(filesOf("coalescing") == "solution.cu ");
   CHECK(filesOf("transpose") == "tuned.cu ");
   CHECK(filesOf("tensor-cores") == "tuned.cu hopper.cu ");
 }
