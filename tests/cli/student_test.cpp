@@ -168,7 +168,9 @@ TEST_SUITE("student") {
     Ran ran = lab("check", "transpose",
                   labFile("4-memory/transpose/solution.cu", "if (inRow < rows && ", "if (inRow < 1 && "));
     REQUIRE(ran.report["verdict"] == "uninitialized");
-    for (const auto& place : ran.report["findings"][0]["locations"]) CHECK(place["file"] == ran.report["file"]);
+    for (const auto& place : ran.report["findings"][0]["locations"]) {
+      CHECK(place["file"].get<std::string>().ends_with("mine.cu"));
+    }
   }
 
   TEST_CASE_FIXTURE(Student, "doctor describes the simulator, and accounts for each backend") {

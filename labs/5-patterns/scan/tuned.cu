@@ -59,9 +59,8 @@ __device__ unsigned lookBack(Slot* slots, int tile, unsigned tileTotal) {
   return sum;
 }
 
-__global__ void __launch_bounds__(blockSize)
-    scanKernel(const unsigned* __restrict__ in, unsigned* __restrict__ out, int n, unsigned* nextTile, Slot* slots,
-               int tilesAhead) {
+__global__ void __launch_bounds__(blockSize) scanKernel(const unsigned* __restrict__ in, unsigned* __restrict__ out,
+                                                        int n, unsigned* nextTile, Slot* slots, int tilesAhead) {
   __shared__ int sharedTile;
   __shared__ unsigned warpSums[blockSize / gpuMinWarpSize];
   int lanes = gpuWarpSize(), lane = gpuLaneId(), warp = threadIdx.x / lanes;
