@@ -77,7 +77,8 @@ std::string remark(std::string_view heading, std::string_view body, const Palett
   const std::size_t indent = displayWidth(heading) + gap.size();
   for (const std::string_view paragraph : splitLines(body)) {
     for (const std::string& line : wrapped(printable(paragraph), terminalWidth - indent)) {
-      text += (text.empty() ? palette.strong(heading) + gap : std::string(indent, ' ')) + line + '\n';
+      text += text.empty() ? palette.strong(heading) + gap : std::string(indent, ' ');
+      text += line + '\n';
     }
   }
   return text;

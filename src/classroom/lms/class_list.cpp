@@ -35,7 +35,7 @@ bool isSameName(const std::string& name, const std::string& letters) {
   if (own.empty() || own.size() != letters.size()) return false;
   for (const std::string& word : wordsOf(name)) {
     if (own == letters) return true;
-    own = own.substr(word.size()) + word;
+    own.erase(0, word.size()).append(word);
   }
   return false;
 }
