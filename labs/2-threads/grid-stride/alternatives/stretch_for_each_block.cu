@@ -10,6 +10,7 @@ __global__ void saxpyKernel(float a, const float* x, float* y, size_t n) {
 }
 
 void saxpy(float a, const float* x, float* y, size_t n, int maxBlocks) {
-  saxpyKernel < <<maxBlocks<100 ? maxBlocks : 100, 96>>>(a, x, y, n);
+  int blocks = maxBlocks < 100 ? maxBlocks : 100;
+  saxpyKernel<<<blocks, 96>>>(a, x, y, n);
   GPU_CHECK(gpuGetLastError());
 }

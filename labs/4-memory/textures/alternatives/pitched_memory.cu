@@ -5,7 +5,8 @@
 // Coordinates from 0 to 1, on pitched memory in place of an array.
 __global__ void resizeKernel(gpuTextureObject_t image, float* out, int rows, int columns) {
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < rows * columns; i += gridDim.x * blockDim.x) {
-    out[i] = tex2D<float>(image, (i % columns + 0.5f) / columns, (i / columns + 0.5f) / rows);
+    int row = i / columns, column = i % columns;
+    out[i] = tex2D<float>(image, (column + 0.5f) / columns, (row + 0.5f) / rows);
   }
 }
 
