@@ -227,7 +227,8 @@ LabScore scoreLab(const Rubric& rubric, const Evidence& evidence) {
   bool simulatorBuilt = evidence.simulated.outcome.verdict != verdict::compileError;
   bool gpuBuilt = evidence.onGpu ? evidence.onGpu->outcome.verdict != verdict::compileError : simulatorBuilt;
   if (got(verdict::unsupported) || (gpuBuilt && !simulatorBuilt)) {
-    score.reason = tr("It uses something that the simulator lacks, which is no mistake. It is marked for your teacher.");
+    score.reason =
+        tr("It uses something that the simulator lacks, which is no mistake. It is marked for your teacher.");
     score.doubts.push_back(tr("it uses something that the simulator lacks; its feedback shows what"));
     return score;
   }
