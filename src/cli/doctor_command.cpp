@@ -10,7 +10,7 @@
 namespace gpulab::cli {
 namespace {
 
-void printDevice(course::DeviceFacts device) {
+void printDevice(harness::ProbedDevice device) {
   auto size = [&](const char* key) { return report::byteSize(std::stoull(device[key])); };
   printParagraph(tr("device: {} ({}), with {} of memory", device["name"], device["architecture"], size("memory_bytes")),
                  "  ");
@@ -34,7 +34,7 @@ void printDiagnosis(const course::Diagnosis& diagnosis) {
   fmt::print("{}: {}\n", palette.strong(diagnosis.backend), state);
   if (!diagnosis.compiler.empty()) printParagraph(tr("compiler: {}", diagnosis.compiler), "  ");
   if (!diagnosis.driver.empty()) printParagraph(tr("driver: {}", diagnosis.driver), "  ");
-  for (const course::DeviceFacts& device : diagnosis.devices) printDevice(device);
+  for (const harness::ProbedDevice& device : diagnosis.devices) printDevice(device);
   printParagraph(diagnosis.problem, "  ");
 }
 

@@ -67,16 +67,6 @@ std::string driverAdvice(const Diagnosis& diagnosis, const std::string& said) {
       said);
 }
 
-std::vector<DeviceFacts> devicesIn(const std::string& probeOutput) {
-  std::vector<DeviceFacts> devices;
-  for (std::string_view line : report::splitLines(probeOutput)) {
-    size_t equals = line.find('=');
-    if (line.starts_with("name=")) devices.emplace_back();
-    if (!devices.empty()) devices.back().emplace(line.substr(0, equals), line.substr(equals + 1));
-  }
-  return devices;
-}
-
 // Empty if the first lab's solution passes.
 std::string troubleWithALab(const std::string& backend) {
   try {
@@ -102,13 +92,12 @@ Diagnosis diagnose(const std::string& backend) {
     return diagnosis;
   }
   diagnosis.compiler = compilerOf(backend);
-  harness::Finished probe =
-      harness::runProcess({.command = {folder / "probe"}}, harness::secondsFromNow(answerSeconds));
+  harness::Finished probe = harness::runProbe(folder / "probe");
   if (!probe.succeeded()) {
     diagnosis.problem = driverAdvice(diagnosis, probe.errors.substr(0, probe.errors.find('\n')));
     return diagnosis;
   }
-  diagnosis.devices = devicesIn(probe.output);
+  diagnosis.devices = harness::devicesIn(probe.output);
   diagnosis.isNeeded = true;
   diagnosis.problem = troubleWithALab(backend);
   diagnosis.works = diagnosis.problem.empty();

@@ -3,17 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 #include "course/error.h"
 #include "course/installation.h"
+#include "harness/probe.h"
 #include "language/language.h"
-#include "report/wording.h"
 
 namespace gpulab::course {
 namespace {
-
-constexpr double probeSeconds = 60;
 
 std::string withoutLastNewline(std::string text) {
   if (text.ends_with('\n')) text.pop_back();
@@ -27,19 +24,14 @@ Target probe(const std::string& backend, const TargetOptions& options) {
     throw Error(tr("this gpulab was built without the {} backend. {}", backend, withoutLastNewline(remedy)));
   }
   Target target{.options = options, .backend = backend};
-  harness::Finished finished = harness::runProcess(
-      {.command = {folder / "probe"}, .environment = target.environment("", 0)}, harness::secondsFromNow(probeSeconds));
+  harness::Finished finished = harness::runProbe(folder / "probe", target.environment("", 0));
   if (!finished.succeeded()) {
     std::string reason = finished.exit ? withoutLastNewline(finished.errors) : tr("the driver does not answer");
     if (target.isSimulator()) throw Error(tr("the simulator cannot start: {}", reason));
     throw Error(tr("no {} device answers ({}). Check the driver, or use --backend sim.", backend, reason));
   }
 
-  std::map<std::string, std::string> facts;
-  for (std::string_view line : report::splitLines(finished.output)) {
-    size_t equals = line.find('=');
-    facts.emplace(line.substr(0, equals), line.substr(equals + 1));
-  }
+  harness::ProbedDevice facts = harness::devicesIn(finished.output).at(0);
   target.deviceName = facts["name"];
   target.architecture = facts["architecture"];
   target.warpSize = std::stoi(facts["warp_size"]);

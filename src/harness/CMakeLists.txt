@@ -1,5 +1,5 @@
 # What the command and the judges share.
-add_library(gpulab_process STATIC interrupt.cpp job.cpp process.cpp process_group.cpp)
+add_library(gpulab_process STATIC interrupt.cpp job.cpp probe.cpp process.cpp process_group.cpp)
 target_include_directories(gpulab_process PUBLIC ..)
 target_link_libraries(gpulab_process PUBLIC gpulab_language PRIVATE nlohmann_json::nlohmann_json)
 gpulab_compile_quickly(gpulab_process)

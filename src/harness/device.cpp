@@ -1,9 +1,9 @@
 #include "harness/device.h"
 
 #include <map>
-#include <sstream>
 #include <stdexcept>
 
+#include "harness/probe.h"
 #include "harness/session.h"
 #include "language/language.h"
 
@@ -11,14 +11,10 @@ namespace gpulab::harness {
 namespace {
 
 DeviceFacts askProbe(const Job& job) {
-  constexpr double probeSeconds = 60;
-  Finished probe =
-      runProcess({.command = {job.probe}, .environment = job.workerEnvironment}, secondsFromNow(probeSeconds));
+  Finished probe = runProbe(job.probe, job.workerEnvironment);
   if (!probe.succeeded()) throw std::runtime_error(tr("the device does not describe itself: {}", probe.errors));
 
-  std::map<std::string, std::string> facts;
-  std::istringstream lines(probe.output);
-  for (std::string key, value; std::getline(lines, key, '=') && std::getline(lines, value);) facts.emplace(key, value);
+  const ProbedDevice facts = devicesIn(probe.output).at(0);
   return {.major = std::stoi(facts.at("major")),
           .minor = std::stoi(facts.at("minor")),
           .multiprocessors = std::stoi(facts.at("multiprocessors")),
