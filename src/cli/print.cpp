@@ -17,11 +17,7 @@ using report::Palette;
 // What a student's program prints may be anything, so it is made safe for the terminal.
 void printIndented(const std::string& text, const char* margin, size_t mostLines) {
   constexpr size_t mostColumns = 600;
-  std::vector<std::string_view> lines = report::splitLines(text);
-  for (size_t i = 0; i < std::min(lines.size(), mostLines); ++i) {
-    fmt::print("      {}{}\n", margin, report::clipped(report::printable(lines[i]), mostColumns));
-  }
-  if (lines.size() > mostLines) fmt::print("      {}{}\n", margin, tr("... and {} more", lines.size() - mostLines));
+  fmt::print("{}", report::firstLines(text, std::string("      ") + margin, mostLines, mostColumns));
 }
 
 // The simulator advises in CUDA's names, and the labs are written in the layer's.

@@ -96,6 +96,17 @@ std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
   return lines;
 }
 
+std::string firstLines(std::string_view text, const std::string& margin, std::size_t mostLines,
+                       std::size_t mostColumns) {
+  std::vector<std::string_view> lines = splitLines(text);
+  std::string shown;
+  for (std::size_t i = 0; i < std::min(lines.size(), mostLines); ++i) {
+    shown += margin + clipped(printable(lines[i]), mostColumns) + '\n';
+  }
+  if (lines.size() > mostLines) shown += margin + tr("... and {} more", lines.size() - mostLines) + '\n';
+  return shown;
+}
+
 std::string_view trimmed(std::string_view text) {
   const std::size_t first = text.find_first_not_of(' ');
   if (first == std::string_view::npos) return {};

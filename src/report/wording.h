@@ -24,6 +24,10 @@ std::vector<std::string> wrapped(std::string_view text, std::size_t width);
 // A space, unless the heading ends in a full-width colon, which brings its own.
 inline std::string gapAfter(std::string_view heading) { return heading.ends_with("：") ? "" : " "; }
 
+// The first lines of text that may hold anything, made safe to show, each after the margin.
+std::string firstLines(std::string_view text, const std::string& margin, std::size_t mostLines,
+                       std::size_t mostColumns);
+
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> splitLines(std::string_view text);
 

@@ -14,13 +14,7 @@ namespace {
 // For what a student's program had a hand in, which may be anything.
 std::string quotedLines(const std::string& text, const char* margin, size_t mostLines) {
   constexpr size_t mostColumns = 240;
-  std::vector<std::string_view> lines = report::splitLines(text);
-  std::string shown;
-  for (size_t i = 0; i < std::min(lines.size(), mostLines); ++i) {
-    shown += margin + report::clipped(report::printable(lines[i]), mostColumns) + '\n';
-  }
-  if (lines.size() > mostLines) shown += margin + tr("... and {} more", lines.size() - mostLines) + '\n';
-  return shown;
+  return report::firstLines(text, margin, mostLines, mostColumns);
 }
 
 std::string paragraph(const std::string& text) {
