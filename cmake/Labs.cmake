@@ -8,7 +8,7 @@ function(gpulab_add_judge name folder output)
                      COMMAND "${script}" entries "${folder}" "${output}/entries.o" ${GPULAB_WARNINGS}
                      DEPENDS "${script}" "${folder}/test.cpp" "${folder}/lab.h"
                              "${PROJECT_SOURCE_DIR}/src/harness/worker/entry.h"
-                             "${PROJECT_SOURCE_DIR}/src/harness/protocol.h"
+                             "${PROJECT_SOURCE_DIR}/src/harness/protocol/protocol.h"
                      COMMENT "Compiling ${name}'s entries" VERBATIM)
   add_custom_target(${name}-entries DEPENDS "${output}/entries.o")
 

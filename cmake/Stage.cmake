@@ -16,6 +16,7 @@ endfunction()
 
 # Installs a file of the build tree at the same place under the prefix.
 function(gpulab_install_staged path)
+  set_property(GLOBAL APPEND PROPERTY GPULAB_STAGED "${path}")
   cmake_path(GET path PARENT_PATH destination)
   if(path MATCHES "/(compile|probe|build-lab)$")
     install(PROGRAMS "${PROJECT_BINARY_DIR}/${path}" DESTINATION "${destination}")
@@ -30,9 +31,18 @@ function(gpulab_stage_text path text)
   gpulab_install_staged("${path}")
 endfunction()
 
-# For code that is not hot. Most of its build is spent reading the same headers again and optimising, and that is a
-# student's waiting time: so its files are compiled together, at -O0 or the level given.
-function(gpulab_compile_quickly target)
-  target_compile_options(${target} PRIVATE -O0 ${ARGN})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GPULAB_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+# Removes the files that the last configuration staged and this one did not, with the folders that they leave empty.
+function(gpulab_remove_stale_files)
+  get_property(staged GLOBAL PROPERTY GPULAB_STAGED)
+  set(stale ${GPULAB_STAGED_BEFORE})
+  list(REMOVE_ITEM stale ${staged})
+  foreach(path IN LISTS stale)
+    set(contents "")
+    while(path AND NOT contents)
+      file(REMOVE_RECURSE "${PROJECT_BINARY_DIR}/${path}")
+      cmake_path(GET path PARENT_PATH path)
+      file(GLOB contents "${PROJECT_BINARY_DIR}/${path}/*")
+    endwhile()
+  endforeach()
+  set(GPULAB_STAGED_BEFORE ${staged} CACHE INTERNAL "")
 endfunction()

@@ -36,16 +36,15 @@ file(WRITE "${PROJECT_BINARY_DIR}/CTestCustom.cmake"
 
 gpulab_add_test(docs.site "${CMAKE_CURRENT_SOURCE_DIR}/docs/site" "${gpulab}" "${PROJECT_BINARY_DIR}")
 
+add_subdirectory(base)
 add_subdirectory(classroom)
 add_subdirectory(cli)
 add_subdirectory(course)
 add_subdirectory(gpu)
 add_subdirectory(harness)
 add_subdirectory(labs)
-add_subdirectory(language)
 add_subdirectory(package)
 add_subdirectory(report)
-target_compile_options(report_tests PRIVATE -O0)
 if(sim IN_LIST GPULAB_FOUND_BACKENDS)
   add_subdirectory(sim)
 endif()

@@ -1,7 +1,6 @@
-add_subdirectory(sandbox)
-add_subdirectory(running)
+gpulab_add_library(gpulab_running running/*.cpp)
+target_link_libraries(gpulab_running PUBLIC gpulab_sandbox PRIVATE "${NETTLE_LIBRARY}")
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp gradescope/*.cpp intake/*.cpp lms/*.cpp output/*.cpp packing/*.cpp similarity/*.cpp)
-add_library(gpulab_classroom STATIC ${sources})
-target_link_libraries(gpulab_classroom PUBLIC gpulab_course gpulab_running PRIVATE LibArchive::LibArchive "${CCTZ_LIBRARY}")
-gpulab_compile_quickly(gpulab_classroom)
+gpulab_add_library(gpulab_classroom *.cpp gradescope/*.cpp intake/*.cpp lms/*.cpp model/*.cpp output/*.cpp packing/*.cpp
+                   scoring/*.cpp similarity/*.cpp)
+target_link_libraries(gpulab_classroom PUBLIC gpulab_running PRIVATE LibArchive::LibArchive "${CCTZ_LIBRARY}")

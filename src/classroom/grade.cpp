@@ -2,20 +2,20 @@
 
 #include <algorithm>
 
-#include "classroom/enrolment.h"
-#include "classroom/examiner.h"
+#include "base/language/language.h"
+#include "base/language/language_scope.h"
+#include "base/system/error.h"
+#include "base/system/interrupt.h"
 #include "classroom/intake/owners.h"
+#include "classroom/lms/enrolment.h"
 #include "classroom/lms/gradebook.h"
 #include "classroom/output/feedback.h"
 #include "classroom/output/grades_csv.h"
 #include "classroom/output/out_folder.h"
 #include "classroom/output/overview.h"
+#include "classroom/scoring/examiner.h"
 #include "classroom/similarity/jplag.h"
 #include "classroom/similarity/near_copy.h"
-#include "course/error.h"
-#include "harness/interrupt.h"
-#include "language/language.h"
-#include "language/language_scope.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -59,8 +59,8 @@ class Grading {
       finishSimilarity(lab);
       warnOfWhatIsUnchecked(lab);
     }
-    course::writeFile(out_.draft("grades.csv"), gradesCsv(assignment_, graded_.students));
-    course::writeFile(out_.draft("overview.html"), overviewPage(assignment_, graded_));
+    writeFile(out_.draft("grades.csv"), gradesCsv(assignment_, graded_.students));
+    writeFile(out_.draft("overview.html"), overviewPage(assignment_, graded_));
     out_.publish();
     return {std::move(graded_), runs};
   }
@@ -90,11 +90,11 @@ class Grading {
   }
 
   void receive(Student& student, const std::vector<Upload>& uploads, Tickets& tickets) {
-    harness::throwIfInterrupted();
+    throwIfInterrupted();
     Intake intake =
         takeIn(uploads, finder_, assignment_, out_.draft("graded") / student.slug, out_.scratch() / "student");
     out_.listFiles(student.label, intake.files);
-    course::writeFile(filesPart(student), filesFeedback(intake.files));
+    writeFile(filesPart(student), filesFeedback(intake.files));
     student.answers = intake.answers;
     student.refusals = intake.refusals;
     student.doubts.insert(student.doubts.end(), intake.refusals.begin(), intake.refusals.end());
@@ -119,23 +119,22 @@ class Grading {
   void compare(Student& student, size_t lab) {
     std::string all;
     for (const auto& entry : std::filesystem::directory_iterator(student.answers[lab].folder)) {
-      std::string source = course::readFile(entry.path());
+      std::string source = readFile(entry.path());
       Path name = entry.path().filename();
       if (name == labName(lab) + ".cu") {
         name.replace_extension(".cpp");
       } else if (name.extension() != ".h") {
         name += ".h";
       }
-      course::writeFile(out_.draft(Path("jplag") / labName(lab) / "submissions" / student.slug / name),
-                        asPlainCpp(source));
+      writeFile(out_.draft(Path("jplag") / labName(lab) / "submissions" / student.slug / name), asPlainCpp(source));
       all += source + '\n';
     }
     if (std::optional<std::string> suspicion = detectors_[lab].suspicionOf(all)) addDoubt(student, lab, *suspicion);
   }
 
   void finishSimilarity(size_t lab) {
-    course::writeFile(out_.draft(Path("jplag") / labName(lab) / "base" / (labName(lab) + ".cpp")),
-                      asPlainCpp(course::readFile(assignment_.labs[lab].lab.folder / "starter.cu")));
+    writeFile(out_.draft(Path("jplag") / labName(lab) / "base" / (labName(lab) + ".cpp")),
+              asPlainCpp(readFile(assignment_.labs[lab].lab.folder / "starter.cu")));
     if (!detectors_[lab].isTooShortToTell()) return;
     graded_.notes.push_back(
         tr("right answers to {} are much alike, so a copy of its solution may well go unnoticed", labName(lab)));
@@ -150,7 +149,7 @@ class Grading {
   }
 
   void score(Student& student, const Tickets& tickets) {
-    harness::throwIfInterrupted();
+    throwIfInterrupted();
     student.answers.resize(assignment_.labs.size());
     std::string labs;
     for (size_t lab = 0; lab < student.answers.size(); ++lab) {
@@ -164,8 +163,8 @@ class Grading {
       student.scores.push_back(std::move(score));
     }
     if (!student.handedIn) return;
-    course::writeFile(out_.draft(Path("feedback") / (student.slug + ".txt")),
-                      feedbackHeading(assignment_, student) + labs + course::readFile(filesPart(student)));
+    writeFile(out_.draft(Path("feedback") / (student.slug + ".txt")),
+              feedbackHeading(assignment_, student) + labs + readFile(filesPart(student)));
   }
 
   void fillGradebook() {
@@ -182,7 +181,7 @@ class Grading {
         student.doubts.push_back(tr("the gradebook had {}, which gradebook.csv replaces", *before));
       }
     }
-    course::writeFile(out_.draft("gradebook.csv"), gradebook_->filled());
+    writeFile(out_.draft("gradebook.csv"), gradebook_->filled());
     graded_.notes.push_back(
         tr("gradebook.csv has grades for {} of its {} students under `{}`, out of {}; the other rows are as they were",
            entered, gradebook_->list().people.size(), gradebook_->columnTitle(),
@@ -204,7 +203,7 @@ class Grading {
 
 GradeResult gradeClass(const Assignment& assignment, const GradeOptions& options) {
   // Whatever is wrong with the teacher's files or GPU shows before the long part.
-  if (!is_directory(options.submissions)) course::requireFile(options.submissions);
+  if (!is_directory(options.submissions)) requireFile(options.submissions);
   std::optional<ClassList> roster;
   std::optional<Gradebook> gradebook;
   if (!assignment.roster.empty()) roster = loadRoster(assignment.roster);

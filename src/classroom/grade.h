@@ -1,8 +1,8 @@
 // Grades a class: from a download to the grades, the feedback and the overview.
 #pragma once
 
+#include "classroom/model/student.h"
 #include "classroom/running/task_runner.h"
-#include "classroom/student.h"
 
 namespace gpulab::classroom {
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <iostream>
 
-#include "language/language.h"
-#include "report/suggestion.h"
+#include "base/language/language.h"
+#include "base/text/suggestion.h"
 
 namespace gpulab::cli {
 namespace {
@@ -70,7 +70,7 @@ void takeLanguage(std::vector<std::string>& words) {
 void requireCommand(CLI::App& app, const std::string& word) {
   std::vector<std::string> names = commandNames(app);
   if (word.starts_with('-') || std::ranges::count(names, word) > 0) return;
-  std::optional<std::string> meant = report::closestName(word, names);
+  std::optional<std::string> meant = closestName(word, names);
   throw std::runtime_error(meant ? tr("there is no command `{}`; did you mean `{}`?", word, *meant)
                                  : tr("there is no command `{}`; `gpulab --help` lists them", word));
 }

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "base/language/language.h"
+#include "base/system/error.h"
+#include "base/text/unicode.h"
 #include "cli/output_path.h"
-#include "course/error.h"
-#include "language/language.h"
-#include "report/html_page.h"
-#include "report/unicode.h"
+#include "report/page/html_page.h"
 
 namespace gpulab::cli {
 namespace {
@@ -16,7 +16,7 @@ std::string failureOf(const course::Outcome& outcome) {
   if (outcome.passed()) return "";
   std::string text;
   if (outcome.verdict == harness::verdict::compileError) {
-    text = tr("It did not compile.\n") + report::decodeSource(outcome.compilerMessages);
+    text = tr("It did not compile.\n") + decodeSource(outcome.compilerMessages);
   }
   if (outcome.programExit && !outcome.programExit->succeeded()) {
     text += tr("The program {}.\n", outcome.programExit->describe());
@@ -33,7 +33,7 @@ std::string failureOf(const course::Outcome& outcome) {
 
 void requireSimulator(course::TargetOptions& target, const std::string& what) {
   if (!target.backend.empty() && target.backend != "sim") {
-    throw course::Error(tr("{} shows what the simulator counts; leave out --backend {}", what, target.backend));
+    throw Error(tr("{} shows what the simulator counts; leave out --backend {}", what, target.backend));
   }
   target.backend = "sim";
 }
@@ -63,8 +63,8 @@ void HtmlOption::write(const course::Outcome& outcome, const std::string& title)
 }
 
 void HtmlOption::writePage(const std::string& page) const {
-  course::writeFile(file_, page);
-  fmt::print(stderr, "gpulab: {}\n", tr("wrote {}; open it in a browser", report::printable(file_)));
+  writeFile(file_, page);
+  fmt::print(stderr, "gpulab: {}\n", tr("wrote {}; open it in a browser", printable(file_)));
 }
 
 }  // namespace gpulab::cli

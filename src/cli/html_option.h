@@ -4,7 +4,7 @@
 #include <string>
 
 #include "cli/command.h"
-#include "course/outcome.h"
+#include "course/check/outcome.h"
 
 namespace gpulab::cli {
 

@@ -3,7 +3,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "harness/interrupt.h"
+#include "base/system/interrupt.h"
 
 namespace gpulab::cli {
 
@@ -25,7 +25,7 @@ Keyboard::~Keyboard() {
 std::optional<char> Keyboard::waitForKey(int milliseconds) {
   pollfd input{.fd = hasEnded_ ? -1 : STDIN_FILENO, .events = POLLIN, .revents = 0};
   bool isReady = poll(&input, 1, milliseconds) > 0;
-  harness::throwIfInterrupted();
+  throwIfInterrupted();
   char key = 0;
   if (!isReady) return std::nullopt;
   hasEnded_ = read(STDIN_FILENO, &key, 1) <= 0;

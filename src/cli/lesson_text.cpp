@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
+#include "base/system/installation.h"
+#include "base/text/wording.h"
 #include "cli/print.h"
-#include "course/installation.h"
-#include "report/palette.h"
-#include "report/wording.h"
+#include "report/text/palette.h"
 
 namespace gpulab::cli {
 
 void printParagraph(const std::string& text, const std::string& margin) {
-  for (std::string_view part : report::splitLines(text)) {
-    for (const std::string& line : report::wrapped(part, report::terminalWidth - margin.size())) {
+  for (std::string_view part : splitLines(text)) {
+    for (const std::string& line : wrapped(part, report::terminalWidth - margin.size())) {
       fmt::print("{}{}\n", margin, line);
     }
   }
@@ -23,7 +23,7 @@ std::string progressBar(const course::Workspace& workspace, const std::vector<co
   return tr("[{}] {} of {} passed", bar, std::ranges::count(bar, '#'), labs.size());
 }
 
-course::Outcome checkAndRecord(const course::Lab& lab, const course::Path& file, const course::Target& target,
+course::Outcome checkAndRecord(const course::Lab& lab, const Path& file, const course::Target& target,
                                const course::CheckOptions& options) {
   std::optional<course::Workspace> workspace = course::Workspace::find();
   std::error_code absent;
@@ -32,7 +32,7 @@ course::Outcome checkAndRecord(const course::Lab& lab, const course::Path& file,
 
   bool lacksFeature = std::ranges::any_of(
       lab.needs, [&](const std::string& need) { return std::ranges::count(target.features, need) == 0; });
-  bool fallsBack = lacksFeature && !target.isSimulator() && target.options.backend.empty() && course::isBuilt("sim");
+  bool fallsBack = lacksFeature && !target.isSimulator() && target.options.backend.empty() && isBuilt("sim");
   course::Target chosen = fallsBack ? course::chooseTarget({.backend = "sim"}) : target;
   printHeading(file, chosen);
   course::Outcome outcome = course::checkLab(lab, file, chosen, options);

@@ -1,8 +1,8 @@
 // What several commands tell a student of their way through the course.
 #pragma once
 
-#include "course/check.h"
-#include "course/progress.h"
+#include "course/check/check.h"
+#include "course/workspace/progress.h"
 
 namespace gpulab::cli {
 
@@ -14,7 +14,7 @@ std::string progressBar(const course::Workspace& workspace, const std::vector<co
 
 // Prints the outcome, and records a pass if the file is the workspace's. Unless the user chose the backend, a lab that
 // needs what the GPU lacks runs in the simulator.
-course::Outcome checkAndRecord(const course::Lab& lab, const course::Path& file, const course::Target& target,
+course::Outcome checkAndRecord(const course::Lab& lab, const Path& file, const course::Target& target,
                                const course::CheckOptions& options);
 
 // The first `level` hints, or else one more than the student has seen. Returns how many remain.

@@ -1,9 +1,9 @@
 #include <cstdio>
 #include <exception>
 
-#include "cli/commands.h"
-#include "harness/interrupt.h"
-#include "report/palette.h"
+#include "base/system/interrupt.h"
+#include "cli/commands/commands.h"
+#include "report/text/palette.h"
 
 namespace {
 
@@ -42,7 +42,7 @@ int runCommand(int count, char** words) {
 }  // namespace
 
 int main(int count, char** words) {
-  using namespace gpulab::harness;
+  using namespace gpulab;
   std::setvbuf(stdout, nullptr, _IOLBF, 0);  // Keeps it in step with standard error, also through a pipe.
   catchInterrupts();
   try {

@@ -3,9 +3,9 @@
 #include <cstdlib>
 #include <random>
 
+#include "base/language/language.h"
 #include "course/json_output.h"
-#include "course/workspace.h"
-#include "language/language.h"
+#include "course/workspace/workspace.h"
 
 namespace gpulab::cli {
 
@@ -42,11 +42,11 @@ void ReportOption::requireUsable() const {
 }
 
 void ReportOption::write(const course::Outcome& outcome) const {
-  if (wanted()) course::writeFile(file_, course::reportJson(outcome));
+  if (wanted()) writeFile(file_, course::reportJson(outcome));
 }
 
 void ReportOption::write(const course::BenchResults& results) const {
-  if (wanted()) course::writeFile(file_, course::reportJson(results));
+  if (wanted()) writeFile(file_, course::reportJson(results));
 }
 
 void LabArguments::addTo(Command& command, const std::string& labHelp) {
@@ -57,9 +57,9 @@ void LabArguments::addTo(Command& command, const std::string& labHelp) {
   report.addTo(command);
 }
 
-course::Path LabArguments::fileFor(const course::Lab& chosen) const {
-  course::Path path = file.empty() ? course::studentFile(chosen) : course::Path(file);
-  course::requireFile(path);
+Path LabArguments::fileFor(const course::Lab& chosen) const {
+  Path path = file.empty() ? course::studentFile(chosen) : Path(file);
+  requireFile(path);
   return path;
 }
 

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "cli/command.h"
-#include "course/bench.h"
-#include "course/check.h"
+#include "course/bench/bench.h"
+#include "course/check/check.h"
 
 namespace gpulab::cli {
 
@@ -31,7 +31,7 @@ class ReportOption {
 // LAB and FILE, with all that decides how one is checked against the other.
 struct LabArguments {
   void addTo(Command& command, const std::string& labHelp);
-  course::Path fileFor(const course::Lab& chosen) const;
+  Path fileFor(const course::Lab& chosen) const;
 
   std::string lab;
   std::string file;

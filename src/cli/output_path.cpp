@@ -2,24 +2,23 @@
 
 #include <algorithm>
 
-#include "course/error.h"
-#include "language/language.h"
+#include "base/language/language.h"
+#include "base/system/error.h"
 
 namespace gpulab::cli {
 
-void requireOutputPath(const std::string& option, const course::Path& file,
-                       const std::vector<std::string>& extensions) {
-  auto fits = [&](const course::Path& path) { return std::ranges::count(extensions, path.extension().string()) > 0; };
+void requireOutputPath(const std::string& option, const Path& file, const std::vector<std::string>& extensions) {
+  auto fits = [&](const Path& path) { return std::ranges::count(extensions, path.extension().string()) > 0; };
   std::string name = file.string();
   if (!fits(file)) {
-    throw course::Error(tr("{} will not write {}; choose a name that ends in {}", option, name, extensions[0]));
+    throw Error(tr("{} will not write {}; choose a name that ends in {}", option, name, extensions[0]));
   }
-  course::Path folder = absolute(file).parent_path();
-  if (!is_directory(folder)) throw course::Error(tr("there is no folder {} for {}", folder.string(), option));
-  if (is_directory(file)) throw course::Error(tr("{} is a folder; give {} a file's name", name, option));
+  Path folder = absolute(file).parent_path();
+  if (!is_directory(folder)) throw Error(tr("there is no folder {} for {}", folder.string(), option));
+  if (is_directory(file)) throw Error(tr("{} is a folder; give {} a file's name", name, option));
   if (is_regular_file(file) && !fits(canonical(file))) {
-    throw course::Error(tr("{} is a link to {}, which {} will not replace; choose another name", name,
-                           canonical(file).string(), option));
+    throw Error(tr("{} is a link to {}, which {} will not replace; choose another name", name, canonical(file).string(),
+                   option));
   }
 }
 

@@ -2,18 +2,18 @@
 
 #include <fmt/format.h>
 
+#include "base/system/error.h"
+#include "base/system/installation.h"
+#include "base/text/unicode.h"
 #include "cli/output_path.h"
-#include "course/error.h"
-#include "course/installation.h"
-#include "course/picture_file.h"
-#include "report/unicode.h"
+#include "course/check/picture_file.h"
 
 namespace gpulab::cli {
 namespace {
 
 std::string labsWithPictures() {
   std::vector<std::string> names;
-  for (const course::Lab& lab : course::loadCourse(course::labsFolder())) {
+  for (const course::Lab& lab : course::loadCourse(labsFolder())) {
     if (course::offersPicture(lab)) names.push_back(lab.name);
   }
   return fmt::format("{}", fmt::join(names, ", "));
@@ -28,11 +28,10 @@ void PngOption::addTo(Command& command) {
 void PngOption::prepare(const std::vector<course::Lab>& labs, course::CheckOptions& options) const {
   if (file_.empty()) return;
   requireOutputPath("--png", file_, {".png"});
-  if (labs.size() != 1)
-    throw course::Error(tr("--png needs a lab's name; these have a picture: {}", labsWithPictures()));
+  if (labs.size() != 1) throw Error(tr("--png needs a lab's name; these have a picture: {}", labsWithPictures()));
   if (!course::offersPicture(labs[0])) {
-    throw course::Error(tr("the result of {} is not a picture, so leave out --png; these labs have one: {}",
-                           labs[0].name, labsWithPictures()));
+    throw Error(tr("the result of {} is not a picture, so leave out --png; these labs have one: {}", labs[0].name,
+                   labsWithPictures()));
   }
   options.keepPictures = true;
 }
@@ -40,8 +39,8 @@ void PngOption::prepare(const std::vector<course::Lab>& labs, course::CheckOptio
 void PngOption::write(const course::Outcome& outcome) const {
   if (file_.empty()) return;
   std::optional<std::string> png = course::pngOf(outcome);
-  if (png) course::writeFile(file_, *png);
-  std::string name = report::printable(file_);
+  if (png) writeFile(file_, *png);
+  std::string name = printable(file_);
   fmt::print(stderr, "gpulab: {}\n",
              png ? tr("wrote {}; magenta marks NaN and what was never written", name)
                  : tr("{} was not written, because the function gave no result; fix the error above first", name));

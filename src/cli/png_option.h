@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "course/check.h"
+#include "course/check/check.h"
 
 namespace gpulab::cli {
 

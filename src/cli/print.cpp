@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "language/language.h"
-#include "report/finding_text.h"
-#include "report/unicode.h"
-#include "report/wording.h"
+#include "base/language/language.h"
+#include "base/text/unicode.h"
+#include "base/text/wording.h"
+#include "report/text/finding_text.h"
 
 namespace gpulab::cli {
 namespace {
@@ -17,7 +17,7 @@ using report::Palette;
 // What a student's program prints may be anything, so it is made safe for the terminal.
 void printIndented(const std::string& text, const char* margin, size_t mostLines) {
   constexpr size_t mostColumns = 600;
-  fmt::print("{}", report::firstLines(text, std::string("      ") + margin, mostLines, mostColumns));
+  fmt::print("{}", firstLines(text, std::string("      ") + margin, mostLines, mostColumns));
 }
 
 // The simulator advises in CUDA's names, and the labs are written in the layer's.
@@ -45,17 +45,17 @@ void printCase(const harness::CaseResult& result) {
 }
 
 void printMeasurement(const course::Measurement& measurement, size_t nameWidth) {
-  std::string name = report::printable(measurement.name), rates;
+  std::string name = printable(measurement.name), rates;
   if (measurement.bytesPerSecond > 0) rates += fmt::format("  {:7.1f} GB/s", measurement.bytesPerSecond / 1e9);
   if (measurement.flopsPerSecond > 0) rates += fmt::format("  {:7.2f} TFLOP/s", measurement.flopsPerSecond / 1e12);
-  fmt::print("  {}{}  {}\n", name, std::string(nameWidth - report::displayWidth(name), ' '),
+  fmt::print("  {}{}  {}\n", name, std::string(nameWidth - displayWidth(name), ' '),
              tr("median {:8.4f} ms  spread {:4.1f}%{}  ({} runs, {} checked)", measurement.medianMilliseconds,
                 measurement.spread * 100, rates, measurement.runs, measurement.verifiedRuns));
 }
 
 void printComparison(const course::Comparison& comparison) {
-  size_t nameWidth = std::max(report::displayWidth(report::printable(comparison.measured.name)),
-                              report::displayWidth(report::printable(comparison.baseline.name)));
+  size_t nameWidth =
+      std::max(displayWidth(printable(comparison.measured.name)), displayWidth(printable(comparison.baseline.name)));
   fmt::print("\n{}\n", Palette::of(stdout).strong(comparison.name));
   printMeasurement(comparison.measured, nameWidth);
   printMeasurement(comparison.baseline, nameWidth);
@@ -72,9 +72,9 @@ void printConclusion(const course::Outcome& outcome) {
     fmt::print("{}\n", tr("{}: it uses something that the simulator lacks",
                           palette.warning(tr("{} was not judged", outcome.lab))));
   } else {
-    fmt::print("{}\n", tr("{} ({}). Repeat these inputs with --seed {}; for help, `gpulab hint {}`.",
-                          palette.error(tr("{} failed", outcome.lab)), report::printable(outcome.verdict), outcome.seed,
-                          outcome.lab));
+    fmt::print("{}\n",
+               tr("{} ({}). Repeat these inputs with --seed {}; for help, `gpulab hint {}`.",
+                  palette.error(tr("{} failed", outcome.lab)), printable(outcome.verdict), outcome.seed, outcome.lab));
   }
 }
 
@@ -82,8 +82,8 @@ void printConclusion(const course::Outcome& outcome) {
 
 void printCompilerMessages(const std::string& messages) {
   // They quote the source, which may be GBK.
-  for (std::string_view line : report::splitLines(messages)) {
-    fmt::print(stderr, "{}\n", report::printable(report::decodeSource(line)));
+  for (std::string_view line : splitLines(messages)) {
+    fmt::print(stderr, "{}\n", printable(decodeSource(line)));
   }
 }
 
@@ -106,7 +106,7 @@ void printVerdictLine(bool passed, const std::string& name) {
 void printHeading(const std::string& subject, const course::Target& target) {
   std::string place =
       target.isSimulator() ? tr("in the simulator, at warp size {}", target.warpSize) : tr("on {}", target.deviceName);
-  fmt::print("{} {}\n", Palette::of(stdout).strong(report::printable(subject)), place);
+  fmt::print("{} {}\n", Palette::of(stdout).strong(printable(subject)), place);
 }
 
 void printLabOutcome(const course::Outcome& outcome) {
@@ -116,8 +116,7 @@ void printLabOutcome(const course::Outcome& outcome) {
   for (const course::Comparison& comparison : outcome.benchmarks) printComparison(comparison);
   if (!outcome.benchmarks.empty()) fmt::print("\n");
   for (const std::string& note : outcome.notes) {
-    for (const std::string& line : report::wrapped(tr("note: {}", note), report::terminalWidth))
-      fmt::print("{}\n", line);
+    for (const std::string& line : wrapped(tr("note: {}", note), report::terminalWidth)) fmt::print("{}\n", line);
   }
   printConclusion(outcome);
 }

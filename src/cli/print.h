@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "course/outcome.h"
+#include "course/check/outcome.h"
 
 namespace gpulab::cli {
 

@@ -12,9 +12,9 @@ namespace {
 class ProgressLine {
  public:
   void show(std::size_t done, std::size_t total) {
-    if (!first_) first_ = harness::Clock::now();
+    if (!first_) first_ = Clock::now();
     std::string line = tr("{} of {} tasks done", done, total);
-    std::chrono::duration<double, std::ratio<60>> minutes = harness::Clock::now() - *first_;
+    std::chrono::duration<double, std::ratio<60>> minutes = Clock::now() - *first_;
     if (done < total && done > 1 && minutes.count() > 0.25) {
       double left = minutes.count() / static_cast<double>(done - 1) * static_cast<double>(total - done);
       line = tr("{} of {} tasks done, about {} min to go", done, total, static_cast<int>(left) + 1);
@@ -33,7 +33,7 @@ class ProgressLine {
   }
 
  private:
-  std::optional<harness::Clock::time_point> first_;
+  std::optional<Clock::time_point> first_;
   bool isOpen_ = false;
 };
 
@@ -44,7 +44,7 @@ void addRunnerOptions(Command& command, classroom::RunnerOptions& options) {
       "--jobs", 1, 500, [&](double jobs) { options.jobs = static_cast<int>(jobs); },
       tr("Tasks to run at once (default: one for each core)"));
   command.choice(
-      "--sandbox", classroom::sandboxModes, [&](const std::string& mode) { options.sandbox.mode = mode; },
+      "--sandbox", sandbox::sandboxModes, [&](const std::string& mode) { options.sandbox.mode = mode; },
       tr("How to confine submissions (default: the best that works here)"));
   command.repeatedOption("--sandbox-read", "DIR", options.sandbox.readable,
                          tr("Let submissions read this folder, which your compiler needs"));

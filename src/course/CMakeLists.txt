@@ -1,5 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(gpulab_course STATIC ${sources})
-target_link_libraries(gpulab_course PUBLIC gpulab_process gpulab_report fmt::fmt PRIVATE tomlplusplus::tomlplusplus pthread PNG::PNG)
-gpulab_compile_quickly(gpulab_course)
+gpulab_add_library(gpulab_course *.cpp authoring/*.cpp bench/*.cpp catalogue/*.cpp check/*.cpp toolchain/*.cpp
+                   workspace/*.cpp)
+target_link_libraries(gpulab_course PUBLIC gpulab_protocol gpulab_report PRIVATE PNG::PNG)
+
 gpulab_stage(data share/gpulab *)

@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "course/error.h"
-#include "course/progress.h"
-#include "language/language.h"
-#include "report/report_json.h"
+#include "base/language/language.h"
+#include "base/system/error.h"
+#include "course/workspace/progress.h"
+#include "schema/report_json.h"
 
 namespace gpulab::course {
 namespace {

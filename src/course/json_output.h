@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "course/bench.h"
-#include "course/catalogue.h"
-#include "course/outcome.h"
-#include "course/workspace.h"
+#include "course/bench/bench.h"
+#include "course/catalogue/catalogue.h"
+#include "course/check/outcome.h"
+#include "course/workspace/workspace.h"
 
 namespace gpulab::course {
 

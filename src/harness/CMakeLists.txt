@@ -1,36 +1,20 @@
 # What the command and the judges share.
-add_library(gpulab_process STATIC interrupt.cpp job.cpp probe.cpp process.cpp process_group.cpp)
-target_include_directories(gpulab_process PUBLIC ..)
-target_link_libraries(gpulab_process PUBLIC gpulab_language PRIVATE nlohmann_json::nlohmann_json)
-gpulab_compile_quickly(gpulab_process)
+gpulab_add_library(gpulab_protocol protocol/*.cpp)
+target_link_libraries(gpulab_protocol PUBLIC gpulab_system gpulab_schema)
 
 # Shared, with its main, so that a lab's judge is its test.cpp and little more.
-add_library(gpulab_judge SHARED
-  array.cpp
-  benchmark.cpp
-  checked_call.cpp
-  compare.cpp
-  device.cpp
-  exchange.cpp
-  judge_main.cpp
-  pattern.cpp
-  picture.cpp
-  provoke.cpp
-  references.cpp
-  session.cpp
-  worker_link.cpp)
+file(GLOB judge_sources CONFIGURE_DEPENDS judge/*.cpp)
+add_library(gpulab_judge SHARED ${judge_sources})
 target_include_directories(gpulab_judge PUBLIC ..)
-target_link_libraries(gpulab_judge PUBLIC doctest::doctest fmt::fmt PRIVATE gpulab_process gpulab_report)
-find_package(Threads REQUIRED)
-target_link_libraries(gpulab_judge PRIVATE Threads::Threads)
+target_link_libraries(gpulab_judge PUBLIC doctest::doctest fmt::fmt PRIVATE gpulab_protocol gpulab_text)
 gpulab_compile_quickly(gpulab_judge -O1)
-set_source_files_properties(judge_main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(judge/judge_main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_target_properties(gpulab_judge PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/gpulab")
 install(TARGETS gpulab_judge DESTINATION lib/gpulab)
 
 # The worker for timing, and the judges of outside labs, are compiled when they are needed.
-gpulab_stage(.. share/gpulab/include harness/*.h harness/worker/*.cu language/language.h report/launch.h
-             report/counters.h report/finding.h)
+gpulab_stage(.. share/gpulab/include harness/test.h harness/references.h harness/test/* harness/host_layer/*
+             harness/protocol/*.h harness/worker/* base/language/language.h schema/*.h)
 gpulab_stage(. lib/gpulab build-lab)
 string(REPLACE "'" "'\\''" compiler "${CMAKE_CXX_COMPILER}")
 gpulab_stage_text(lib/gpulab/build-lab.config "compiler='${compiler}'\n")

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <vector>
 
-#include "harness/compare.h"
+#include "harness/test/compare.h"
 
 namespace gpulab::harness {
 

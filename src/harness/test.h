@@ -3,14 +3,14 @@
 
 #include <doctest/doctest.h>
 
-#include "harness/array.h"
-#include "harness/benchmark.h"
-#include "harness/call.h"
-#include "harness/compare.h"
-#include "harness/device.h"
-#include "harness/picture.h"
-#include "harness/provoke.h"
-#include "language/language.h"
+#include "base/language/language.h"
+#include "harness/test/array.h"
+#include "harness/test/benchmark.h"
+#include "harness/test/call.h"
+#include "harness/test/compare.h"
+#include "harness/test/device.h"
+#include "harness/test/picture.h"
+#include "harness/test/provoke.h"
 
 // Ends the case with a message, formatted as by fmt::format. lab.toml's [messages.zh] translates it.
 #define FAIL_BECAUSE(...) FAIL(::gpulab::tr(__VA_ARGS__))

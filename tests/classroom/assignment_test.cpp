@@ -1,7 +1,8 @@
+#include "base/text/words.h"
 #include "class_files.h"
-#include "classroom/lateness.h"
-#include "classroom/text.h"
+#include "classroom/model/lateness.h"
 
+using namespace gpulab;
 using namespace gpulab::classroom;
 
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "classroom/assignment.h"
+#include "classroom/model/assignment.h"
 #include "cli/desk.h"
 
 struct Member {

@@ -1,7 +1,8 @@
-#include "classroom/enrolment.h"
+#include "classroom/lms/enrolment.h"
 
 #include "class_files.h"
 
+using namespace gpulab;
 using namespace gpulab::classroom;
 
 namespace {

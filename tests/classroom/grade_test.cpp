@@ -1,8 +1,9 @@
 #include "class_files.h"
 #include "classroom/lms/sheet.h"
 
+using namespace gpulab;
 using namespace gpulab::classroom;
-using gpulab::course::readFile;
+using gpulab::readFile;
 
 namespace {
 

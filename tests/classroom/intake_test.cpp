@@ -4,10 +4,11 @@
 
 #include <random>
 
+#include "base/text/words.h"
 #include "class_files.h"
 #include "classroom/intake/owners.h"
-#include "classroom/text.h"
 
+using namespace gpulab;
 using namespace gpulab::classroom;
 
 namespace {
@@ -131,7 +132,7 @@ TEST_CASE("the answers are found in a whole workspace, in nested archives") {
                                      {"labs/report.pdf"}});
   Intake intake = intakeOf({{"w.zip", zipOf({{"w.tgz", workspace}})}});
   CHECK(intake.answers[0].upload == "w.zip/w.tgz/labs/vector-add/vector-add.cu");
-  CHECK(gpulab::course::readFile("staged/vector-add/vector-add.cu") == anAnswer());
+  CHECK(gpulab::readFile("staged/vector-add/vector-add.cu") == anAnswer());
   CHECK(intake.answers[1].isStarter);
   CHECK(intake.answers[0].doubt + intake.answers[1].doubt == "");
   CHECK(intake.files.size() == 8);
@@ -192,7 +193,7 @@ TEST_CASE("a student's own headers come along, and their lab.h does not") {
             {"other/util.h", "wrong"},
             {"deep-1.cuh", "#include \"util.h\"\n"},
             {"x/lab.h", "theirs"}});
-  auto staged = [](const char* name) { return gpulab::course::readFile(Path("staged/vector-add") / name); };
+  auto staged = [](const char* name) { return gpulab::readFile(Path("staged/vector-add") / name); };
   CHECK(staged("vector-add.cu") == "#include \"util.h\"\n#include \"lab.h\"\n#include \"missing.h\"\n");
   CHECK(staged("util.h") == "#include \"Deep.cuh\"\n");
   CHECK(staged("Deep.cuh") == "#include \"util.h\"\n");

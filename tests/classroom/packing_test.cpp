@@ -1,18 +1,18 @@
 // gpulab assign and gpulab submit. Nothing here compiles a lab; tests/classroom/gradescope runs the autograder.
+#include "base/system/installation.h"
 #include "class_files.h"
 #include "classroom/gradescope/metadata.h"
 #include "classroom/gradescope/results.h"
 #include "classroom/intake/intake.h"
 #include "classroom/packing/own_zip.h"
-#include "course/installation.h"
-#include "course/progress.h"
+#include "course/workspace/progress.h"
 
 namespace {
 
 using gpulab::classroom::ZipFiles;
 
 ZipFiles unzipped(const std::string& zip, const std::string& folder) {
-  REQUIRE(gpulab::harness::runProcess({.command = {"unzip", "-q", zip, "-d", folder}}).succeeded());
+  REQUIRE(gpulab::runProcess({.command = {"unzip", "-q", zip, "-d", folder}}).succeeded());
   ZipFiles files;
   gpulab::classroom::addFolder(files, folder, "");
   return files;
@@ -31,8 +31,9 @@ zero_after_days = 3
 }  // namespace
 
 TEST_SUITE("packing") {
+  using namespace gpulab;
   using namespace gpulab::classroom;
-  using gpulab::course::readFile;
+  using gpulab::readFile;
 
   TEST_CASE_FIXTURE(Desk, "the handout has the labs and the terms, and no secret") {
     REQUIRE(gpulab({"new-lab", "private/加倍"}).status == 0);
@@ -54,7 +55,7 @@ TEST_SUITE("packing") {
                                    "example.edu",
                                    "2031-03-10",
                                    std::filesystem::current_path(),
-                                   gpulab::course::prefix()};
+                                   gpulab::prefix()};
     for (const auto& file : files) {
       INFO(file.first);
       CHECK(file.first.starts_with("week-3/"));

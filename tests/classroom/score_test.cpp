@@ -1,9 +1,10 @@
 // What real programs cannot show without a GPU or a broken machine. grade_test.cpp has the rest.
-#include "classroom/score.h"
+#include "classroom/scoring/score.h"
 
 #include "class_files.h"
 #include "classroom/output/feedback.h"
 
+using namespace gpulab;
 using namespace gpulab::classroom;
 
 namespace {

@@ -1,6 +1,7 @@
 #include "class_files.h"
 #include "classroom/lms/gradebook.h"
 
+using namespace gpulab;
 using namespace gpulab::classroom;
 
 namespace {

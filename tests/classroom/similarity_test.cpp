@@ -1,8 +1,9 @@
+#include "base/source/tokens.h"
 #include "class_files.h"
 #include "classroom/similarity/jplag.h"
 #include "classroom/similarity/near_copy.h"
-#include "classroom/similarity/tokens.h"
 
+using namespace gpulab;
 using namespace gpulab::classroom;
 
 namespace {

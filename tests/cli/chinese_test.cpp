@@ -1,8 +1,8 @@
 // Under --lang zh, no English sentence is left.
 #include <regex>
 
+#include "base/text/wording.h"
 #include "desk.h"
-#include "report/wording.h"
 
 namespace {
 
@@ -11,7 +11,7 @@ std::string englishIn(const std::string& said) {
   static const std::regex code(R"(^ *\d+ \|.*|`[^`]*`|<<<.*>>>|gpulab [a-z]+|--[a-z-]+)"),
       words(R"(\b[A-Za-z][a-z]* [a-z]{2,}\b)");
   std::string english;
-  for (std::string_view line : gpulab::report::splitLines(said)) {
+  for (std::string_view line : gpulab::splitLines(said)) {
     const std::string prose = std::regex_replace(std::string(line), code, "");
     if (std::regex_search(prose, words)) english += prose + '\n';
   }
@@ -49,8 +49,8 @@ TEST_CASE("a profile and its page are Chinese") {
   const Ran ran = desk.gpulab({"profile", "transpose", "mine.cu", "--html", "page.html", "--lang", "zh"});
   CHECK_CONTAINS(ran.output, "没有存储体冲突");
   CHECK(englishIn(ran.said()) == "");
-  CHECK_CONTAINS(gpulab::course::readFile("page.html"), "<html lang='zh'>");
-  CHECK_CONTAINS(gpulab::course::readFile("page.html"), "<h2>术语</h2>");
+  CHECK_CONTAINS(gpulab::readFile("page.html"), "<html lang='zh'>");
+  CHECK_CONTAINS(gpulab::readFile("page.html"), "<h2>术语</h2>");
 }
 
 TEST_CASE("help and usage errors are Chinese") {

@@ -1,28 +1,27 @@
 #include "desk.h"
 
-namespace course = gpulab::course;
-namespace harness = gpulab::harness;
+using namespace gpulab;
 
 Desk::Desk() : previous_(std::filesystem::current_path()) { current_path(folder_.path()); }
 Desk::~Desk() { current_path(previous_); }
 
-void Desk::write(const course::Path& file, const std::string& text) {
+void Desk::write(const Path& file, const std::string& text) {
   create_directories(absolute(file).parent_path());
-  course::writeFile(file, text);
+  writeFile(file, text);
 }
 
-harness::ProcessOptions Desk::command(std::vector<std::string> words) const {
+ProcessOptions Desk::command(std::vector<std::string> words) const {
   words.insert(words.begin(), GPULAB);
   return {.command = words, .environment = {{"TMPDIR", temporary_.path()}, {"LC_ALL", "C"}}};
 }
 
 Ran Desk::gpulab(std::vector<std::string> words) const {
   std::filesystem::remove("report.json");
-  harness::Finished finished = harness::runProcess(command(std::move(words)));
+  Finished finished = runProcess(command(std::move(words)));
   REQUIRE(finished.exit->signal == 0);
   CHECK(!leftTemporaryFiles());
   Ran ran{finished.exit->status, finished.output, finished.errors, {}};
-  if (std::filesystem::exists("report.json")) ran.report = nlohmann::json::parse(course::readFile("report.json"));
+  if (std::filesystem::exists("report.json")) ran.report = nlohmann::json::parse(readFile("report.json"));
   return ran;
 }
 
@@ -44,7 +43,7 @@ Ran Desk::lab(const std::string& verb, const std::string& lab, const std::string
 }
 
 std::string labFile(const std::string& path, const std::string& replace, const std::string& with) {
-  std::string text = course::readFile(course::Path(LABS_FOLDER) / path);
+  std::string text = readFile(Path(LABS_FOLDER) / path);
   REQUIRE(text.find(replace) != std::string::npos);
   return text.replace(text.find(replace), replace.size(), with);
 }

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "course/files.h"
-#include "harness/process.h"
+#include "base/system/files.h"
+#include "base/system/process.h"
 #include "support/checks.h"
 
 struct Ran {
@@ -23,8 +23,8 @@ class Desk {
   Desk();
   ~Desk();
 
-  static void write(const gpulab::course::Path& file, const std::string& text);
-  gpulab::harness::ProcessOptions command(std::vector<std::string> words) const;
+  static void write(const gpulab::Path& file, const std::string& text);
+  gpulab::ProcessOptions command(std::vector<std::string> words) const;
   Ran gpulab(std::vector<std::string> words) const;
 
   // Each writes the source to a file, and runs the command on it with the tested backend and a report.
@@ -37,8 +37,8 @@ class Desk {
  private:
   Ran onFile(std::vector<std::string> words, const std::string& source, const std::vector<std::string>& options) const;
 
-  gpulab::course::ScratchFolder folder_, temporary_;
-  gpulab::course::Path previous_;
+  gpulab::ScratchFolder folder_, temporary_;
+  gpulab::Path previous_;
 };
 
 // A file of one of the course's labs, with one piece of its text replaced.

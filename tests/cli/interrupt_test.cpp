@@ -9,9 +9,9 @@
 
 namespace {
 
-using gpulab::harness::Descriptor;
-using gpulab::harness::Process;
-using gpulab::harness::secondsFromNow;
+using gpulab::Descriptor;
+using gpulab::Process;
+using gpulab::secondsFromNow;
 
 // Ignores Ctrl-C, leaves a child in a session of its own, says that it has started, and never ends.
 const std::string stubbornCode = R"(
@@ -32,7 +32,7 @@ template <typename Condition>
 void waitUntil(Process& process, Condition condition) {
   for (auto deadline = secondsFromNow(120); !condition();) {
     REQUIRE_MESSAGE(!process.wait(secondsFromNow(0.02)), process.takeErrors());
-    REQUIRE(gpulab::harness::Clock::now() < deadline);
+    REQUIRE(gpulab::Clock::now() < deadline);
   }
 }
 

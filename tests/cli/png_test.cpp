@@ -59,7 +59,7 @@ TEST_SUITE("check") {
     Ran ran = lab("check", "image-2d", "#error\n", {"--png", "old.png"});
     CHECK(ran.status == 1);
     CHECK_CONTAINS(ran.errors, "old.png was not written");
-    CHECK(gpulab::course::readFile("old.png") == "earlier");
+    CHECK(gpulab::readFile("old.png") == "earlier");
   }
 }
 
@@ -74,6 +74,6 @@ TEST_SUITE("usage") {
     Ran slip = gpulab({"check", "image-2d", "--png", "mine.cu"});
     CHECK(slip.status == 2);
     CHECK_CONTAINS(slip.errors, "ends in .png");
-    CHECK(gpulab::course::readFile("mine.cu") == "my work");
+    CHECK(gpulab::readFile("mine.cu") == "my work");
   }
 }

@@ -1,6 +1,6 @@
 #include "desk.h"
 
-using gpulab::course::readFile;
+using gpulab::readFile;
 
 namespace {
 

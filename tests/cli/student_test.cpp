@@ -7,7 +7,7 @@
 namespace {
 
 namespace fs = std::filesystem;
-using gpulab::course::readFile;
+using gpulab::readFile;
 
 class Student : public Desk {
  public:
@@ -30,7 +30,7 @@ class Student : public Desk {
 
 class Watching {
  public:
-  explicit Watching(gpulab::harness::ProcessOptions options) {
+  explicit Watching(gpulab::ProcessOptions options) {
     REQUIRE(pipe2(keys_, O_CLOEXEC) == 0);
     options.descriptors[STDIN_FILENO] = keys_[0];
     process_.emplace(options);
@@ -38,10 +38,9 @@ class Watching {
 
   // Looks only at what came after the previous text that was waited for.
   bool shows(const std::string& text) {
-    auto deadline = gpulab::harness::secondsFromNow(120);
+    auto deadline = gpulab::secondsFromNow(120);
     while (seen_.find(text) == std::string::npos) {
-      if (process_->wait(gpulab::harness::secondsFromNow(0.05)) || gpulab::harness::Clock::now() > deadline)
-        return false;
+      if (process_->wait(gpulab::secondsFromNow(0.05)) || gpulab::Clock::now() > deadline) return false;
       seen_ += process_->takeOutput();
     }
     seen_.erase(0, seen_.find(text) + text.size());
@@ -53,7 +52,7 @@ class Watching {
 
  private:
   int keys_[2] = {};
-  std::optional<gpulab::harness::Process> process_;
+  std::optional<gpulab::Process> process_;
   std::string seen_;
 };
 
@@ -123,7 +122,7 @@ TEST_SUITE("student") {
     REQUIRE(watch.shows("vector-add failed"));
     // In place, and with the size and the time as they were, as on a file system with a coarse clock.
     auto time = last_write_time(fs::path(file));
-    gpulab::harness::Descriptor descriptor(open(file, O_WRONLY));
+    gpulab::Descriptor descriptor(open(file, O_WRONLY));
     REQUIRE(::write(descriptor.get(), rightSum.data(), rightSum.size()) > 0);
     last_write_time(fs::path(file), time);
     REQUIRE(watch.shows("1 of 2 passed"));

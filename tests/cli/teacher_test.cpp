@@ -8,13 +8,13 @@ class Teacher : public Desk {
   Teacher() { setenv("XDG_CACHE_HOME", cache_.path().c_str(), 1); }
 
  private:
-  gpulab::course::ScratchFolder cache_;
+  gpulab::ScratchFolder cache_;
 };
 
 }  // namespace
 
 TEST_SUITE("teacher") {
-  using gpulab::course::readFile;
+  using gpulab::readFile;
 
   TEST_CASE_FIXTURE(Teacher, "a new lab proves itself, and reaches students without its solution") {
     REQUIRE(gpulab({"new-lab", "私人 labs/triple"}).status == 0);

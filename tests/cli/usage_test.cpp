@@ -1,7 +1,7 @@
 // The commands that run no code, and calls that are wrong.
 #include "desk.h"
 
-using gpulab::course::readFile;
+using gpulab::readFile;
 
 TEST_SUITE("usage") {
   TEST_CASE_FIXTURE(Desk, "list gives the labs in order") {

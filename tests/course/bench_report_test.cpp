@@ -1,13 +1,14 @@
 // The table, the page and the JSON of `bench --all`, from made-up figures.
 #include <nlohmann/json.hpp>
 
-#include "course/bench_page.h"
-#include "course/bench_pictures.h"
-#include "course/bench_table.h"
+#include "course/bench/bench_page.h"
+#include "course/bench/bench_pictures.h"
+#include "course/bench/bench_table.h"
 #include "course/json_output.h"
 #include "sample_benchmarks.h"
 #include "support/checks.h"
 
+using namespace gpulab;
 using namespace gpulab::course;
 
 namespace {

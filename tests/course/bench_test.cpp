@@ -1,14 +1,15 @@
-#include "course/bench.h"
+#include "course/bench/bench.h"
 
 #include <algorithm>
 #include <atomic>
 
-#include "course/bench_timing.h"
-#include "course/epilogue.h"
-#include "course/error.h"
-#include "course/parallel.h"
+#include "base/system/error.h"
+#include "base/system/parallel.h"
+#include "course/bench/bench_timing.h"
+#include "course/toolchain/epilogue.h"
 #include "support/checks.h"
 
+using namespace gpulab;
 using namespace gpulab::course;
 using gpulab::harness::Timing;
 

@@ -1,11 +1,12 @@
-#include "course/catalogue.h"
+#include "course/catalogue/catalogue.h"
 
 #include <algorithm>
 
-#include "course/libraries.h"
-#include "course/mistakes.h"
+#include "course/catalogue/libraries.h"
+#include "course/catalogue/mistakes.h"
 #include "support/checks.h"
 
+using namespace gpulab;
 using namespace gpulab::course;
 
 namespace {

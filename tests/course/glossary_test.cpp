@@ -1,8 +1,9 @@
-#include "course/glossary.h"
+#include "course/catalogue/glossary.h"
 
-#include "course/catalogue.h"
+#include "course/catalogue/catalogue.h"
 #include "support/checks.h"
 
+using namespace gpulab;
 using namespace gpulab::course;
 
 TEST_CASE("each name in the glossary leads to its own term, and each term to a real lab") {

@@ -1,7 +1,8 @@
-#include "course/limits.h"
+#include "course/catalogue/limits.h"
 
 #include "support/checks.h"
 
+using namespace gpulab;
 using namespace gpulab::course;
 
 namespace {

@@ -1,8 +1,8 @@
 // Made-up figures for a run of `bench --all`, on a GPU that moves 3000 GB/s and does 60 TFLOP/s.
 #pragma once
 
-#include "course/bench.h"
-#include "course/bench_timing.h"
+#include "course/bench/bench.h"
+#include "course/bench/bench_timing.h"
 
 namespace gpulab::course {
 

@@ -1,10 +1,10 @@
 set(fixture "${CMAKE_CURRENT_BINARY_DIR}/fixture")
 gpulab_add_judge(fixture "${CMAKE_CURRENT_SOURCE_DIR}/fixture" "${fixture}")
 
-add_executable(harness_tests judge_test.cpp narrow_float_test.cpp pattern_test.cpp process_test.cpp
-               ../../src/harness/pattern.cpp)
-target_sources(harness_tests PRIVATE references_test.cpp ../../src/harness/array.cpp ../../src/harness/references.cpp
-                                     ../../src/harness/session.cpp ../../src/harness/worker_link.cpp)
+add_executable(harness_tests judge_test.cpp narrow_float_test.cpp pattern_test.cpp
+               ../../src/harness/judge/pattern.cpp)
+target_sources(harness_tests PRIVATE references_test.cpp ../../src/harness/judge/array.cpp ../../src/harness/judge/references.cpp
+                                     ../../src/harness/judge/session.cpp ../../src/harness/judge/worker_link.cpp)
 find_package(Threads REQUIRED)
 target_link_libraries(harness_tests PRIVATE doctest_main gpulab_course Threads::Threads)
 target_compile_definitions(harness_tests PRIVATE FIXTURE_FOLDER="${fixture}")

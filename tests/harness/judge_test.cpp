@@ -1,14 +1,15 @@
 // The judge and both workers, on the fixture lab.
-#include "course/files.h"
-#include "harness/job.h"
+#include "base/system/files.h"
+#include "harness/protocol/job.h"
 #include "support/checks.h"
 
 namespace {
 
+using namespace gpulab;
 using namespace gpulab::harness;
 
 std::vector<CaseResult> judgeFixture(const std::string& fault, bool benchmark = false, bool compareOutputs = true) {
-  gpulab::course::ScratchFolder scratch;
+  gpulab::ScratchFolder scratch;
   std::string worker = FIXTURE_FOLDER "/" + testedBackend() + (benchmark ? "-bench" : "-check");
   // The judge is not told of the simulator's findings, so that its own defences are what is tested.
   Job job{.worker = {worker},
@@ -18,7 +19,7 @@ std::vector<CaseResult> judgeFixture(const std::string& fault, bool benchmark = 
           .benchmark = benchmark,
           .compareOutputs = compareOutputs,
           .flushBytes = 4096};
-  gpulab::course::writeFile(scratch.path() / "job", toJsonText(job));
+  gpulab::writeFile(scratch.path() / "job", toJsonText(job));
   Results results = parseResults(runProcess({.command = {FIXTURE_FOLDER "/judge", scratch.path() / "job"}}).output);
   REQUIRE(results.fault == "");
   REQUIRE(results.cases.size() == (benchmark ? 1 : 2));

@@ -1,4 +1,4 @@
-#include "harness/narrow_float.h"
+#include "harness/protocol/narrow_float.h"
 
 #include <doctest/doctest.h>
 

@@ -1,10 +1,11 @@
-#include "harness/pattern.h"
+#include "harness/judge/pattern.h"
 
 #include <functional>
 
-#include "harness/compare.h"
+#include "harness/test/compare.h"
 #include "support/checks.h"
 
+using namespace gpulab;
 using namespace gpulab::harness;
 
 namespace {

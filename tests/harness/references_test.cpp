@@ -7,6 +7,7 @@
 
 namespace {
 
+using namespace gpulab;
 using namespace gpulab::harness;
 
 constexpr std::size_t referenceCount = 200'003;  // Enough to be shared among threads.

@@ -9,6 +9,7 @@ add_executable(report_tests
   profile_test.cpp
   sim_report_test.cpp)
 target_link_libraries(report_tests PRIVATE gpulab_report doctest::doctest fmt::fmt)
+gpulab_compile_quickly(report_tests)
 gpulab_add_test(report.unit report_tests)
 
 add_executable(report_sample_page sample_page.cpp)

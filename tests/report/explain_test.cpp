@@ -1,9 +1,10 @@
-#include "report/explain.h"
+#include "report/explain/explain.h"
 
-#include "report/unicode.h"
-#include "report/wording.h"
+#include "base/text/unicode.h"
+#include "base/text/wording.h"
 #include "support.h"
 
+using namespace gpulab;
 using namespace gpulab::report;
 
 TEST_CASE("every kind has a text, an example and a fix that fit a terminal") {

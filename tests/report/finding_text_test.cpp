@@ -1,13 +1,14 @@
-#include "report/finding_text.h"
+#include "report/text/finding_text.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "report/unicode.h"
-#include "report/wording.h"
+#include "base/text/unicode.h"
+#include "base/text/wording.h"
 #include "sample_report.h"
 #include "support.h"
 
+using namespace gpulab;
 using namespace gpulab::report;
 
 namespace {

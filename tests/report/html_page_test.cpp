@@ -1,10 +1,11 @@
-#include "report/html_page.h"
+#include "report/page/html_page.h"
 
 #include "report/page/timeline.h"
 #include "report/page/warp_pictures.h"
 #include "sample_report.h"
 #include "support.h"
 
+using namespace gpulab;
 using namespace gpulab::report;
 
 TEST_CASE("strings are escaped, and markup is not escaped twice") {

@@ -1,10 +1,11 @@
-#include "report/profile_facts.h"
-#include "report/profile_text.h"
-#include "report/unicode.h"
-#include "report/wording.h"
+#include "base/text/unicode.h"
+#include "base/text/wording.h"
+#include "report/facts/profile_facts.h"
+#include "report/text/profile_text.h"
 #include "sample_report.h"
 #include "support.h"
 
+using namespace gpulab;
 using namespace gpulab::report;
 
 namespace {

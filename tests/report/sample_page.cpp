@@ -1,10 +1,11 @@
 // Prints the page that the browser test opens. Its names are all markup, which must stay text.
 #include <iostream>
 
-#include "report/html_page.h"
+#include "report/page/html_page.h"
 #include "sample_report.h"
 
 int main() {
+  using namespace gpulab;
   using namespace gpulab::report;
   const std::string file = "'\"><img src=x>.cu";
   SourceFiles sources;

@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
-#include "report/sim_report.h"
-#include "report/source_files.h"
+#include "report/facts/source_files.h"
+#include "schema/sim_report.h"
 
 // A made-up run with one of everything that a page or a profile shows.
 namespace gpulab::report::sample {

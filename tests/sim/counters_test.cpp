@@ -5,10 +5,10 @@
 TEST_SUITE_BEGIN("counters");
 
 TEST_CASE("the memory counters equal those that Nsight Compute read on an H200") {
-  const auto folder = gpulab::course::Path(SIM_TESTS_FOLDER) / "counters";
+  const auto folder = gpulab::Path(SIM_TESTS_FOLDER) / "counters";
   const SimulatedRun run =
       SimulatedProgram(std::vector{folder / "patterns.cu"}, {"--counters"}).run({{"GPULAB_SIM_COUNTERS", "1"}});
-  const std::string measured = gpulab::course::readFile(folder / "patterns.csv");
+  const std::string measured = gpulab::readFile(folder / "patterns.csv");
   std::string counted = measured.substr(0, measured.find('\n') + 1);
   for (const auto& launch : run.launches) {
     counted += launch["kernel"].get<std::string>();

@@ -109,7 +109,7 @@ TEST_CASE("code that assumes 32 lanes goes wrong with 64, and the finding says w
 TEST_CASE("a real feature that the simulator lacks is unsupported, and a misspelling is the program's error") {
   const auto expectUnsupported = [](const std::string& source, const std::string& message) {
     const auto compiled = SimulatedProgram::compileOnly(source);
-    CHECK(compiled.exit.value_or(gpulab::harness::Exit()).status == 3);
+    CHECK(compiled.exit.value_or(gpulab::Exit()).status == 3);
     CHECK_CONTAINS(compiled.errors, "program.cu:2:");
     CHECK_CONTAINS(compiled.errors, "unsupported: the simulator does not have " + message);
   };
@@ -123,7 +123,7 @@ TEST_CASE("a real feature that the simulator lacks is unsupported, and a misspel
                     "shared variables with");
 
   const auto misspelt = SimulatedProgram::compileOnly("int main() { cudaDeviceSynchronise(); }");
-  CHECK(misspelt.exit.value_or(gpulab::harness::Exit()).status == 1);
+  CHECK(misspelt.exit.value_or(gpulab::Exit()).status == 1);
   CHECK_CONTAINS(misspelt.errors, "did you mean 'cudaDeviceSynchronize'");
 }
 

@@ -37,7 +37,7 @@ int main(int, char** words) {
 TEST_SUITE_BEGIN("runtime");
 
 TEST_CASE("a kernel that is compiled at run time is checked and counted, by its own lines") {
-  const gpulab::course::ScratchFolder temporary;
+  const gpulab::ScratchFolder temporary;
   const SimulatedRun run = loader().run({{"GPULAB_SIM_COUNTERS", "1"}, {"TMPDIR", temporary.path()}}, {"overrun"});
   REQUIRE(run.linesOf("out-of-bounds") == std::set{2});
   const auto file = run.findings[0]["locations"][0]["file"].get<std::string>();

@@ -8,6 +8,7 @@
 
 namespace {
 
+using namespace gpulab;
 using namespace gpulab::sim;
 
 cudaOccResult askToolkit(const DeviceProfile& profile, int threads, int registers, std::size_t sharedBytes) {

@@ -6,7 +6,7 @@
 
 namespace {
 
-using gpulab::course::Path;
+using gpulab::Path;
 
 template <class Check>
 void forEachProgram(const std::string& folder, Check check) {
@@ -48,7 +48,7 @@ TEST_CASE("a correct program prints ok with no error, also when it is profiled" 
 
 TEST_CASE("a program with one bug gets one kind of finding, at its line" * doctest::test_suite("bad")) {
   forEachProgram("bad", [](const Path& file) {
-    const std::string source = gpulab::course::readFile(file);
+    const std::string source = gpulab::readFile(file);
     const std::string kind = expectedKind(source);
     const SimulatedRun run = SimulatedProgram(std::vector{file}).run();
     INFO(run.errors, nlohmann::json(run.findings).dump(2));

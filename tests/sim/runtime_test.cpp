@@ -107,9 +107,9 @@ TEST_CASE("properties and occupancy follow the profile, and a time is marked as 
 }
 
 TEST_CASE("files call each other's device functions and kernels, and keep their own static names") {
-  gpulab::course::ScratchFolder folder;
+  gpulab::ScratchFolder folder;
   const std::vector files{folder.newPath("主程序 one.cu"), folder.newPath("two.cu")};
-  gpulab::course::writeFile(files[0], R"(
+  gpulab::writeFile(files[0], R"(
     #include <cstdio>
     extern __device__ int base;
     __device__ int scaled(const int* values, int i);
@@ -124,7 +124,7 @@ TEST_CASE("files call each other's device functions and kernels, and keep their 
       fromOther<<<1, 1>>>();
       cudaFree(values);
     })");
-  gpulab::course::writeFile(files[1], R"(
+  gpulab::writeFile(files[1], R"(
     #include <cstdio>
     __device__ int base = 100;
     __device__ int scaled(const int* values, int i) { return 10 * values[i]; }

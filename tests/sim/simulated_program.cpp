@@ -2,14 +2,14 @@
 
 #include <sstream>
 
-using gpulab::course::Path;
-using gpulab::harness::Finished;
+using gpulab::Finished;
+using gpulab::Path;
 
 namespace {
 
 Finished runCompileScript(std::vector<std::string> words) {
   words.insert(words.begin(), SIM_COMPILE_SCRIPT);
-  return gpulab::harness::runProcess({.command = words});
+  return gpulab::runProcess({.command = words});
 }
 
 }  // namespace
@@ -34,7 +34,7 @@ std::set<int> SimulatedRun::linesOf(const std::string& kind) const {
 
 SimulatedProgram::SimulatedProgram(const std::string& source, const std::vector<std::string>& flags) {
   const Path file = folder_.path() / "program.cu";
-  gpulab::course::writeFile(file, source);
+  gpulab::writeFile(file, source);
   build({file}, flags);
 }
 
@@ -55,24 +55,18 @@ void SimulatedProgram::build(const std::vector<Path>& files, const std::vector<s
   REQUIRE_MESSAGE(linked.succeeded(), linked.errors);
 }
 
-SimulatedRun SimulatedProgram::run(gpulab::harness::Environment settings,
-                                   const std::vector<std::string>& arguments) const {
+SimulatedRun SimulatedProgram::run(gpulab::Environment settings, const std::vector<std::string>& arguments) const {
   const Path report = folder_.path() / "report.jsonl";
-  gpulab::course::writeFile(report, "");
+  gpulab::writeFile(report, "");
   settings.try_emplace("GPULAB_SIM_REPORT", report);
   std::vector<std::string> command{folder_.path() / "program"};
   command.insert(command.end(), arguments.begin(), arguments.end());
   const Finished finished =
-      gpulab::harness::runProcess({.command = command, .environment = settings}, gpulab::harness::secondsFromNow(300));
+      gpulab::runProcess({.command = command, .environment = settings}, gpulab::secondsFromNow(300));
   REQUIRE_MESSAGE(finished.exit.has_value(), "the program did not end");
 
-  SimulatedRun run{finished.exit.value_or(gpulab::harness::Exit()),
-                   finished.output,
-                   finished.errors,
-                   gpulab::course::readFile(report),
-                   {},
-                   {},
-                   {}};
+  SimulatedRun run{
+      finished.exit.value_or(gpulab::Exit()), finished.output, finished.errors, gpulab::readFile(report), {}, {}, {}};
   std::istringstream lines(run.report);
   for (std::string line; std::getline(lines, line);) {
     const auto entry = nlohmann::json::parse(line);
@@ -85,7 +79,7 @@ SimulatedRun SimulatedProgram::run(gpulab::harness::Environment settings,
 }
 
 Finished SimulatedProgram::compileOnly(const std::string& source) {
-  const gpulab::course::ScratchFolder folder;
-  gpulab::course::writeFile(folder.path() / "program.cu", source);
+  const gpulab::ScratchFolder folder;
+  gpulab::writeFile(folder.path() / "program.cu", source);
   return runCompileScript({"object", folder.path() / "program.cu", folder.path() / "program.o"});
 }

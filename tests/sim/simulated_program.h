@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "course/files.h"
-#include "harness/process.h"
+#include "base/system/files.h"
+#include "base/system/process.h"
 #include "support/checks.h"
 
 struct SimulatedRun {
-  gpulab::harness::Exit exit;
+  gpulab::Exit exit;
   std::string output;
   std::string errors;
   std::string report;  // As written, a line of JSON each.
@@ -28,14 +28,14 @@ class SimulatedProgram {
  public:
   // Both fail the test if the program does not build.
   explicit SimulatedProgram(const std::string& source, const std::vector<std::string>& flags = {});
-  explicit SimulatedProgram(const std::vector<gpulab::course::Path>& files, const std::vector<std::string>& flags = {});
+  explicit SimulatedProgram(const std::vector<gpulab::Path>& files, const std::vector<std::string>& flags = {});
 
-  SimulatedRun run(gpulab::harness::Environment settings = {}, const std::vector<std::string>& arguments = {}) const;
+  SimulatedRun run(gpulab::Environment settings = {}, const std::vector<std::string>& arguments = {}) const;
 
-  static gpulab::harness::Finished compileOnly(const std::string& source);
+  static gpulab::Finished compileOnly(const std::string& source);
 
  private:
-  void build(const std::vector<gpulab::course::Path>& files, const std::vector<std::string>& flags);
+  void build(const std::vector<gpulab::Path>& files, const std::vector<std::string>& flags);
 
-  gpulab::course::ScratchFolder folder_;
+  gpulab::ScratchFolder folder_;
 };

@@ -1,7 +1,7 @@
 #include "checks/async_copies.h"
 
+#include "base/language/language.h"
 #include "checks/undefined_values.h"
-#include "language/language.h"
 #include "machine/access.h"
 
 namespace gpulab::sim {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/language/language.h"
 #include "checks/describe.h"
 #include "checks/warp_masks.h"
-#include "language/language.h"
 
 namespace gpulab::sim {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "language/language.h"
+#include "base/language/language.h"
 
 namespace gpulab::sim {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "language/language.h"
+#include "base/language/language.h"
 #include "machine/block.h"
 
 namespace gpulab::sim {

@@ -1,7 +1,7 @@
 #include "checks/race.h"
 
+#include "base/language/language.h"
 #include "checks/describe.h"
-#include "language/language.h"
 #include "machine/access.h"
 
 namespace gpulab::sim {

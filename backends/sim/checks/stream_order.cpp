@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "base/language/language.h"
 #include "checks/describe.h"
-#include "language/language.h"
 
 namespace gpulab::sim {
 namespace {

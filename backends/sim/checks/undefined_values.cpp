@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/language/language.h"
 #include "checks/describe.h"
-#include "language/language.h"
 #include "machine/interpreter.h"
 
 namespace gpulab::sim {

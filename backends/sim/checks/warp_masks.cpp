@@ -1,7 +1,7 @@
 #include "checks/warp_masks.h"
 
+#include "base/language/language.h"
 #include "checks/describe.h"
-#include "language/language.h"
 
 namespace gpulab::sim {
 

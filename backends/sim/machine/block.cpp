@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/language/language.h"
 #include "checks/barriers.h"
-#include "language/language.h"
 #include "machine/collectives.h"
 #include "machine/interpreter.h"
 #include "ptx/round_up.h"

@@ -1,6 +1,6 @@
 #include "machine/calls.h"
 
-#include "language/language.h"
+#include "base/language/language.h"
 
 namespace gpulab::sim {
 namespace {

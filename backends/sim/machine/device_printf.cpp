@@ -2,9 +2,9 @@
 
 #include <cstdio>
 
+#include "base/language/language.h"
 #include "checks/bad_addresses.h"
 #include "checks/undefined_values.h"
-#include "language/language.h"
 #include "ptx/round_up.h"
 
 namespace gpulab::sim {

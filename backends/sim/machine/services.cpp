@@ -1,7 +1,7 @@
 #include "machine/services.h"
 
+#include "base/language/language.h"
 #include "checks/describe.h"
-#include "language/language.h"
 #include "machine/device_printf.h"
 
 namespace gpulab::sim {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "language/language.h"
+#include "base/language/language.h"
 #include "ptx/reversed.h"
 
 namespace gpulab::sim {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <charconv>
 
-#include "language/language.h"
+#include "base/language/language.h"
 
 namespace gpulab::sim {
 namespace {

@@ -1,5 +1,5 @@
 // Calls to the program's own functions, and to those that the simulator provides.
-#include "language/language.h"
+#include "base/language/language.h"
 #include "ptx/lowering.h"
 
 namespace gpulab::sim {

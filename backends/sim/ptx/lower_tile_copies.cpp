@@ -1,5 +1,5 @@
 // The instructions that move matrix tiles, cp.async and ldmatrix, as ordinary accesses that the checkers know.
-#include "language/language.h"
+#include "base/language/language.h"
 #include "ptx/lowering.h"
 
 namespace gpulab::sim {

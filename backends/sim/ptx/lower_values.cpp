@@ -1,7 +1,7 @@
 // Operands, and the instructions that compute with them.
 #include <bit>
 
-#include "language/language.h"
+#include "base/language/language.h"
 #include "ptx/lowering.h"
 
 namespace gpulab::sim {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "language/language.h"
+#include "base/language/language.h"
 
 namespace gpulab::sim {
 namespace {

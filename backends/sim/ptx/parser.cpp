@@ -5,7 +5,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include "language/language.h"
+#include "base/language/language.h"
 #include "ptx/lexer.h"
 #include "ptx/syntax.h"
 

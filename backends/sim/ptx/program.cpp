@@ -8,7 +8,7 @@
 #include <sstream>
 #include <unordered_set>
 
-#include "language/language.h"
+#include "base/language/language.h"
 #include "ptx/decoder.h"
 #include "ptx/round_up.h"
 

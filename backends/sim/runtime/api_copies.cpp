@@ -1,5 +1,5 @@
 // The many forms of cudaMemcpy and cudaMemset, and when each makes the host wait.
-#include "language/language.h"
+#include "base/language/language.h"
 #include "runtime/make_work.h"
 
 using namespace gpulab;

@@ -1,7 +1,7 @@
 // Graphs: captured from streams or built node by node.
 #include <algorithm>
 
-#include "language/language.h"
+#include "base/language/language.h"
 #include "runtime/make_work.h"
 
 using namespace gpulab;

@@ -1,7 +1,7 @@
 // Allocating and freeing.
 
+#include "base/language/language.h"
 #include "checks/describe.h"
-#include "language/language.h"
 #include "ptx/round_up.h"
 #include "runtime/make_work.h"
 

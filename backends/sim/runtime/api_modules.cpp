@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 #include <fmt/format.h>
 
+#include "base/language/language.h"
 #include "gpulab_sim/driver_api.h"
-#include "language/language.h"
 #include "runtime/make_work.h"
 
 using namespace gpulab;

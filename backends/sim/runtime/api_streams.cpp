@@ -1,7 +1,7 @@
 // Streams, events and host functions.
 #include <fmt/core.h>
 
-#include "language/language.h"
+#include "base/language/language.h"
 #include "runtime/make_work.h"
 
 using namespace gpulab;

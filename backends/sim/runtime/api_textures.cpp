@@ -1,7 +1,7 @@
 // Arrays and texture objects.
 #include <algorithm>
 
-#include "language/language.h"
+#include "base/language/language.h"
 #include "runtime/make_work.h"
 
 using namespace gpulab;

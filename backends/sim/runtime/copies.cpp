@@ -1,8 +1,8 @@
 // Copies and fills: their checks, and what they do when they run.
 
+#include "base/language/language.h"
 #include "checks/describe.h"
 #include "checks/unwritten_results.h"
-#include "language/language.h"
 #include "runtime/make_work.h"
 
 namespace gpulab::sim {

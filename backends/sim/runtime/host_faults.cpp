@@ -4,8 +4,8 @@
 
 #include <csignal>
 
+#include "base/language/language.h"
 #include "checks/describe.h"
-#include "language/language.h"
 #include "runtime/runtime.h"
 
 namespace gpulab::sim {

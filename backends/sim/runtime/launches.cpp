@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "base/language/language.h"
 #include "checks/describe.h"
-#include "language/language.h"
 #include "ptx/reversed.h"
 #include "runtime/make_work.h"
 

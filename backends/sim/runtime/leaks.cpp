@@ -1,6 +1,6 @@
 
+#include "base/language/language.h"
 #include "checks/describe.h"
-#include "language/language.h"
 #include "runtime/runtime.h"
 
 namespace gpulab::sim {

@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "language/language.h"
+#include "base/language/language.h"
 
 namespace gpulab::sim {
 namespace {

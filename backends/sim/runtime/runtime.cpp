@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "language/language.h"
+#include "base/language/language.h"
 
 namespace gpulab::sim {
 namespace {

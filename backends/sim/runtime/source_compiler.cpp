@@ -8,7 +8,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "language/language.h"
+#include "base/language/language.h"
 #include "ptx/syntax.h"
 #include "runtime/child_process.h"
 

@@ -1,7 +1,7 @@
 // How streams order their work.
 #include <thread>
 
-#include "language/language.h"
+#include "base/language/language.h"
 #include "runtime/runtime.h"
 
 namespace gpulab::sim {

@@ -1,13 +1,13 @@
 #include "classroom/gradescope/autograde.h"
 
-#include "classroom/examiner.h"
+#include "base/language/language_scope.h"
+#include "base/system/error.h"
+#include "base/text/words.h"
 #include "classroom/gradescope/metadata.h"
 #include "classroom/gradescope/results.h"
 #include "classroom/output/feedback.h"
+#include "classroom/scoring/examiner.h"
 #include "classroom/similarity/near_copy.h"
-#include "classroom/text.h"
-#include "course/error.h"
-#include "language/language_scope.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -22,7 +22,7 @@ std::vector<std::string> doubtsAbout(const course::Lab& lab, const Answer& answe
   if (!answer.doubt.empty()) doubts.push_back(answer.doubt);
   if (scoreWithoutRunning(answer, lab.name)) return doubts;
   std::string source;
-  for (const auto& entry : std::filesystem::directory_iterator(answer.folder)) source += course::readFile(entry) + '\n';
+  for (const auto& entry : std::filesystem::directory_iterator(answer.folder)) source += readFile(entry) + '\n';
   if (std::optional<std::string> suspicion = CopyDetector(lab).suspicionOf(source)) doubts.push_back(*suspicion);
   return doubts;
 }
@@ -39,8 +39,8 @@ std::vector<std::string> prepareAutograder(const Assignment& assignment, const P
     const std::string& name = rubric.assigned.lab.name;
     LabScore score = scoreLab(rubric, rubric.solution);
     if (pointsText(score.points.value_or(-1)) != pointsText(rubric.assigned.points)) {
-      throw course::Error(tr("the solution of {} does not earn full points here; try `gpulab verify` on that lab. {}",
-                             name, score.doubts.empty() ? score.reason : score.doubts.front()));
+      throw Error(tr("the solution of {} does not earn full points here; try `gpulab verify` on that lab. {}", name,
+                     score.doubts.empty() ? score.reason : score.doubts.front()));
     }
     for (const std::string& note : rubric.solution.simulated.outcome.notes) {
       notes.push_back(fmt::format("{}: {}", name, note));
@@ -52,7 +52,7 @@ std::vector<std::string> prepareAutograder(const Assignment& assignment, const P
 std::vector<std::string> autograde(const Assignment& assignment, const Path& root, RunnerOptions options) {
   LanguageScope scope(assignment.language);
   Student student = studentFromMetadata(assignment, root / "submission_metadata.json");
-  course::ScratchFolder scratch;
+  ScratchFolder scratch;
   Unpacker unpacker(scratch.path() / "download", {});
   Intake intake = takeIn(unpacker.openDownload(root / "submission"), LabFinder(assignment), assignment,
                          scratch.path() / "graded", scratch.path() / "student");
@@ -73,8 +73,7 @@ std::vector<std::string> autograde(const Assignment& assignment, const Path& roo
     }
     student.scores.push_back(*score);
     feedback.push_back(labFeedback(assigned, answer, *score, evidence ? &*evidence : nullptr));
-    course::writeFile(root / "results/results.json",
-                      resultsJson(assignment, student, feedback, filesFeedback(intake.files)));
+    writeFile(root / "results/results.json", resultsJson(assignment, student, feedback, filesFeedback(intake.files)));
     for (const std::string& doubt : doubtsAbout(assigned.lab, answer, *score)) {
       student.doubts.push_back(fmt::format("{}: {}", assigned.lab.name, doubt));
     }

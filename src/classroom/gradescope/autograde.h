@@ -1,7 +1,7 @@
 // Grades one submission on Gradescope, by the rules of `gpulab grade`. `root` is /autograder there.
 #pragma once
 
-#include "classroom/assignment.h"
+#include "classroom/model/assignment.h"
 #include "classroom/running/task_runner.h"
 
 namespace gpulab::classroom {

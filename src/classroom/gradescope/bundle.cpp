@@ -6,10 +6,10 @@
 #include <ctime>
 #include <nlohmann/json.hpp>
 
+#include "base/system/error.h"
+#include "base/system/installation.h"
 #include "classroom/gradescope/results.h"
 #include "classroom/intake/upload.h"
-#include "course/error.h"
-#include "course/installation.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -62,7 +62,7 @@ void addOwnLab(ZipFiles& files, const course::Lab& lab) {
     bool isPart =
         isProgramName(name.native()) || isHeaderName(name.native()) || name == "test.cpp" || name == "lab.toml";
     if (isPart && entry.is_regular_file() && !clutterIn(name.native())) {
-      files[ownLabFolder(lab) / name] = course::readFile(entry);
+      files[ownLabFolder(lab) / name] = readFile(entry);
     }
   }
 }
@@ -70,12 +70,12 @@ void addOwnLab(ZipFiles& files, const course::Lab& lab) {
 }  // namespace
 
 ZipFiles autograderFiles(const Assignment& assignment, std::uint64_t seed) {
-  Path parts = course::prefix() / "share/gpulab/autograder";
+  Path parts = prefix() / "share/gpulab/autograder";
   ZipFiles files;
   for (const char* name : {"setup.sh", "run_autograder", "source.tar", "tomlplusplus.tar"}) {
-    files[name] = course::readFile(parts / name);
+    files[name] = readFile(parts / name);
   }
-  addFolder(files, course::labsFolder(), "gpulab/labs");
+  addFolder(files, labsFolder(), "gpulab/labs");
   std::string& targets = files["judges.txt"];
   for (const auto& [lab, points] : assignment.labs) {
     if (lab.isOutside) {
@@ -85,7 +85,7 @@ ZipFiles autograderFiles(const Assignment& assignment, std::uint64_t seed) {
     }
   }
   files["assignment.toml"] = assignmentText(assignment, seed);
-  if (!assignment.roster.empty()) files["roster.csv"] = course::readFile(assignment.roster);
+  if (!assignment.roster.empty()) files["roster.csv"] = readFile(assignment.roster);
   files["unfinished.json"] = resultsJson(assignment, {}, {});
   return files;
 }

@@ -1,7 +1,7 @@
 // The autograder's zip: its two scripts, the assignment with its seed, and all that builds gpulab.
 #pragma once
 
-#include "classroom/assignment.h"
+#include "classroom/model/assignment.h"
 #include "classroom/packing/own_zip.h"
 
 namespace gpulab::classroom {

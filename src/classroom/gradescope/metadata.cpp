@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "classroom/enrolment.h"
+#include "base/language/language.h"
+#include "classroom/lms/enrolment.h"
 #include "classroom/lms/layout.h"
-#include "language/language.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -21,7 +21,7 @@ std::optional<Time> extensionOf(const std::string& address, const Assignment& as
 Student studentFromMetadata(const Assignment& assignment, const Path& file) {
   Student student{.label = tr("Your score")};
   try {
-    const nlohmann::json metadata = nlohmann::json::parse(course::readFile(file));
+    const nlohmann::json metadata = nlohmann::json::parse(readFile(file));
     for (const nlohmann::json& user : metadata.at("users")) {  // None when a teacher tries the autograder.
       student.handIn.extension = std::max(student.handIn.extension, extensionOf(user.at("email"), assignment));
     }

@@ -1,7 +1,7 @@
 // Who handed in, and when, from Gradescope's submission_metadata.json.
 #pragma once
 
-#include "classroom/student.h"
+#include "classroom/model/student.h"
 
 namespace gpulab::classroom {
 

@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/language/language.h"
+#include "base/text/words.h"
 #include "classroom/output/feedback.h"
-#include "classroom/text.h"
-#include "language/language.h"
 
 namespace gpulab::classroom {
 namespace {

@@ -1,7 +1,7 @@
 // Gradescope's results.json.
 #pragma once
 
-#include "classroom/student.h"
+#include "classroom/model/student.h"
 
 namespace gpulab::classroom {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "base/language/language.h"
+#include "base/text/wording.h"
+#include "base/text/words.h"
 #include "classroom/intake/stage.h"
-#include "classroom/text.h"
-#include "language/language.h"
-#include "report/wording.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -23,7 +23,7 @@ void refuseLargestSources(std::vector<Upload>& files, std::uint64_t mostBytes) {
   for (auto [size, file] : bySize) {
     if ((total += size) <= mostBytes) continue;
     file->stored.clear();
-    file->refusal = tr("the source files together are larger than {}", report::byteSize(mostBytes));
+    file->refusal = tr("the source files together are larger than {}", byteSize(mostBytes));
   }
 }
 

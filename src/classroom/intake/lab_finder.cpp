@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <regex>
 
+#include "base/language/language.h"
+#include "base/source/tokens.h"
+#include "base/system/installation.h"
+#include "base/text/words.h"
 #include "classroom/intake/stage.h"
-#include "classroom/similarity/tokens.h"
-#include "classroom/text.h"
-#include "course/installation.h"
-#include "language/language.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -67,11 +67,11 @@ struct LabFinder::Candidate {
 
 LabFinder::LabFinder(const Assignment& assignment) {
   for (const auto& [lab, points] : assignment.labs) {
-    wanted_.push_back({lab.name, functionsIn(codeOf(course::readFile(lab.folder / "lab.h"))),
-                       codeOf(course::readFile(lab.folder / "starter.cu"))});
+    wanted_.push_back(
+        {lab.name, functionsIn(codeOf(readFile(lab.folder / "lab.h"))), codeOf(readFile(lab.folder / "starter.cu"))});
     labNames_.push_back(lab.name);
   }
-  for (const course::Lab& lab : course::loadCourse(course::labsFolder())) labNames_.push_back(lab.name);
+  for (const course::Lab& lab : course::loadCourse(labsFolder())) labNames_.push_back(lab.name);
 }
 
 // The longest, since one lab's name may be part of another's.

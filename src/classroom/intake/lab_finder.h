@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "classroom/assignment.h"
 #include "classroom/intake/upload.h"
+#include "classroom/model/assignment.h"
 
 namespace gpulab::classroom {
 

@@ -7,9 +7,9 @@
 #include <regex>
 #include <set>
 
-#include "classroom/text.h"
-#include "course/error.h"
-#include "language/language.h"
+#include "base/language/language.h"
+#include "base/system/error.h"
+#include "base/text/words.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -179,18 +179,18 @@ std::optional<Download> downloadWithin(const Download& outer, Unpacker& unpacker
       return std::nullopt;
     inner.strays.insert(inner.strays.end(), outer.strays.begin(), outer.strays.end());
     return inner;
-  } catch (const course::Error&) {
+  } catch (const Error&) {
     return std::nullopt;  // As a student's, it is refused with the reason.
   }
 }
 
 }  // namespace
 
-Download readDownload(const course::Path& source, Unpacker& unpacker, const Names& labNames) {
+Download readDownload(const Path& source, Unpacker& unpacker, const Names& labNames) {
   Download download = sortByOwner(unpacker.openDownload(source), stemOf(source.native()), labNames);
   if (std::optional<Download> inner = downloadWithin(download, unpacker, labNames)) return *inner;
   if (std::ranges::all_of(download.submissions, [&](auto& each) { return isLabName(each.sender.name, labNames); })) {
-    throw course::Error(tr(
+    throw Error(tr(
         "{} has no students' work; give a download from Canvas or Moodle, or a folder with a folder for each student",
         source.string()));
   }

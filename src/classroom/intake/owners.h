@@ -17,6 +17,6 @@ struct Download {
 };
 
 // `source` is a folder or an archive. Throws Error if it holds no student.
-Download readDownload(const course::Path& source, Unpacker& unpacker, const std::vector<std::string>& labNames);
+Download readDownload(const Path& source, Unpacker& unpacker, const std::vector<std::string>& labNames);
 
 }  // namespace gpulab::classroom

@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
-#include "classroom/similarity/tokens.h"
-#include "classroom/text.h"
-#include "report/unicode.h"
+#include "base/source/tokens.h"
+#include "base/text/unicode.h"
+#include "base/text/words.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -15,7 +15,7 @@ constexpr size_t mostHeaders = 100;
 
 // Canvas turns a second util.h into util-1.h, and Windows does not mind the case of a letter.
 bool isSameFileName(const std::string& uploaded, const std::string& included) {
-  course::Path have = lowerCase(baseNameOf(uploaded)), want = lowerCase(baseNameOf(included));
+  Path have = lowerCase(baseNameOf(uploaded)), want = lowerCase(baseNameOf(included));
   std::string stem = have.stem(), prefix = want.stem().string() + '-';
   bool isRepeat = stem.starts_with(prefix) && isDigits(stem.substr(prefix.size()));
   return have == want || (isRepeat && have.extension() == want.extension());
@@ -23,10 +23,9 @@ bool isSameFileName(const std::string& uploaded, const std::string& included) {
 
 // The file where the line says it is; else, as uploads lose their folders, the nearest of that name.
 const Upload* includedFile(const std::string& included, const Upload& from, const std::vector<Upload>& uploads) {
-  std::string expected = (course::Path(from.name).parent_path() / included).lexically_normal();
+  std::string expected = (Path(from.name).parent_path() / included).lexically_normal();
   auto rank = [&](const Upload& upload) {
-    auto shared =
-        std::ranges::mismatch(course::Path(upload.name).parent_path().native(), from.name).in2 - from.name.begin();
+    auto shared = std::ranges::mismatch(Path(upload.name).parent_path().native(), from.name).in2 - from.name.begin();
     return std::tuple(upload.attachment, upload.name == expected, shared);
   };
   const Upload* best = nullptr;
@@ -39,7 +38,7 @@ const Upload* includedFile(const std::string& included, const Upload& from, cons
 
 class Stage {
  public:
-  Stage(const std::vector<Upload>& uploads, course::Path folder) : uploads_(uploads), folder_(std::move(folder)) {}
+  Stage(const std::vector<Upload>& uploads, Path folder) : uploads_(uploads), folder_(std::move(folder)) {}
 
   void write(const Upload& upload, const std::string& name) {
     names_[&upload] = name;
@@ -53,7 +52,7 @@ class Stage {
       text += source.substr(copied, start - copied) + stagedName(source.substr(start, length), upload);
       copied = start + length;
     }
-    course::writeFile(folder_ / name, text + source.substr(copied));
+    writeFile(folder_ / name, text + source.substr(copied));
   }
 
   std::vector<const Upload*> headers;
@@ -77,7 +76,7 @@ class Stage {
   static constexpr size_t longestName = 200;
 
   const std::vector<Upload>& uploads_;
-  course::Path folder_;
+  Path folder_;
   std::map<const Upload*, std::string> names_;
   std::set<std::string> taken_;
 };
@@ -85,13 +84,12 @@ class Stage {
 }  // namespace
 
 std::string sourceText(const Upload& upload) {
-  std::string bytes = course::readFile(upload.stored);
+  std::string bytes = readFile(upload.stored);
   std::optional<DecodedText> text = decodeText(bytes);
-  return text ? text->utf8 : report::withValidUtf8(bytes);
+  return text ? text->utf8 : withValidUtf8(bytes);
 }
 
-std::vector<const Upload*> stageAnswer(const Upload& main, const std::vector<Upload>& uploads,
-                                       const course::Path& file) {
+std::vector<const Upload*> stageAnswer(const Upload& main, const std::vector<Upload>& uploads, const Path& file) {
   create_directories(file.parent_path());
   Stage stage(uploads, file.parent_path());
   stage.write(main, file.filename());

@@ -10,7 +10,6 @@ std::string sourceText(const Upload& upload);
 
 // Writes `main` as `file`, and beside it those of `uploads` that it includes, whose #include lines are made to match.
 // Returns those.
-std::vector<const Upload*> stageAnswer(const Upload& main, const std::vector<Upload>& uploads,
-                                       const course::Path& file);
+std::vector<const Upload*> stageAnswer(const Upload& main, const std::vector<Upload>& uploads, const Path& file);
 
 }  // namespace gpulab::classroom

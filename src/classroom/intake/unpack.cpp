@@ -10,14 +10,15 @@
 #include <fstream>
 #include <memory>
 #include <set>
+#include <utility>
 
-#include "classroom/text.h"
-#include "classroom/utf8_locale.h"
-#include "course/error.h"
-#include "harness/interrupt.h"
-#include "language/language.h"
-#include "report/unicode.h"
-#include "report/wording.h"
+#include "base/language/language.h"
+#include "base/system/error.h"
+#include "base/system/interrupt.h"
+#include "base/text/unicode.h"
+#include "base/text/utf8_locale.h"
+#include "base/text/wording.h"
+#include "base/text/words.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -39,7 +40,7 @@ std::string decodedName(std::string_view bytes) {
   std::string name;
   for (const std::string& part : partsOf(bytes.substr(0, longestEntryName))) {
     std::optional<DecodedText> decoded = decodeText(part);
-    name += (name.empty() ? "" : "/") + report::printable(decoded ? decoded->utf8 : part);
+    name += (name.empty() ? "" : "/") + printable(decoded ? decoded->utf8 : part);
   }
   std::ranges::replace(name, '\\', '/');
   return name;
@@ -57,7 +58,7 @@ std::string refusalOfLink(const std::string& name) {
   return tr("`{}` is a link or a device, and not a plain file", baseNameOf(name));
 }
 
-bool startsAsZip(const course::Path& file) {
+bool startsAsZip(const Path& file) {
   std::string start(4, '\0');
   std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
   return start == "PK\x03\x04";
@@ -70,16 +71,16 @@ struct Unpacker::Allowance {
   std::uint64_t bytes = 0, entries = 0;
 
   void take(std::uint64_t moreBytes, std::uint64_t moreEntries) {
-    if (moreBytes > mostBytes - bytes) throw Refusal{tr("it unpacks to more than {}", report::byteSize(mostBytes))};
+    if (moreBytes > mostBytes - bytes) throw Refusal{tr("it unpacks to more than {}", byteSize(mostBytes))};
     bytes += moreBytes;
     entries += moreEntries;
-    if (entries > mostEntries) throw Refusal{tr("it holds more than {} files", report::withCommas(mostEntries))};
+    if (entries > mostEntries) throw Refusal{tr("it holds more than {} files", withCommas(mostEntries))};
   }
 };
 
 class Unpacker::Archive {
  public:
-  explicit Archive(const course::Path& file) {
+  explicit Archive(const Path& file) {
     // Not all that libarchive knows: some formats name files on our disk, and some filters run other programs.
     for (auto support :
          {archive_read_support_format_zip, archive_read_support_format_tar, archive_read_support_format_7zip,
@@ -92,7 +93,7 @@ class Unpacker::Archive {
 
   // Null at the end.
   archive_entry* next() {
-    harness::throwIfInterrupted();
+    throwIfInterrupted();
     archive_entry* entry = nullptr;
     int status = archive_read_next_header(reader_.get(), &entry);
     if (status == ARCHIVE_EOF) return nullptr;
@@ -108,7 +109,7 @@ class Unpacker::Archive {
 
   // Tells `grew` the size so far, which need not be what the entry declared; that returns whether to go on.
   template <typename Grew>
-  void copyEntry(const course::Path& to, Grew grew) {
+  void copyEntry(const Path& to, Grew grew) {
     std::ofstream file(to, std::ios::binary);
     std::uint64_t size = 0;
     while (la_ssize_t count = archive_read_data(reader_.get(), buffer_, sizeof buffer_)) {
@@ -116,13 +117,13 @@ class Unpacker::Archive {
       if (!grew(size += count) || !file.write(buffer_, count)) break;
     }
     file.close();
-    if (!file) throw course::Error(tr("cannot write {}: {}", to.string(), strerror(errno)));
+    if (!file) throw Error(tr("cannot write {}: {}", to.string(), strerror(errno)));
   }
 
  private:
   [[noreturn]] void refuse() const {
     const char* cause = archive_error_string(reader_.get());
-    throw Refusal{tr("it is damaged, or not an archive ({})", report::printable(cause != nullptr ? cause : "?"))};
+    throw Refusal{tr("it is damaged, or not an archive ({})", printable(cause != nullptr ? cause : "?"))};
   }
 
   Utf8Locale locale_;
@@ -130,7 +131,7 @@ class Unpacker::Archive {
   char buffer_[1 << 16];
 };
 
-Unpacker::Unpacker(course::Path folder, IntakeLimits limits) : folder_(std::move(folder)), limits_(limits) {
+Unpacker::Unpacker(Path folder, IntakeLimits limits) : folder_(std::move(folder)), limits_(limits) {
   create_directories(folder_);
 }
 
@@ -141,14 +142,14 @@ Unpacker::~Unpacker() {
 
 std::string Unpacker::refusalOfSize(const std::string& name, std::uint64_t bytes) const {
   std::uint64_t most = isArchiveName(name) ? limits_.unpackedBytes : limits_.sourceBytes;
-  return bytes > most ? tr("it is larger than {}", report::byteSize(most)) : "";
+  return bytes > most ? tr("it is larger than {}", byteSize(most)) : "";
 }
 
-std::vector<Upload> Unpacker::listFolder(const course::Path& folder) const {
+std::vector<Upload> Unpacker::listFolder(const Path& folder) const {
   std::vector<Upload> uploads;
   for (std::filesystem::recursive_directory_iterator next(folder), end; next != end; ++next) {
-    harness::throwIfInterrupted();
-    const course::Path& path = next->path();
+    throwIfInterrupted();
+    const Path& path = next->path();
     Upload& upload = uploads.emplace_back(Upload{.name = decodedName(path.lexically_relative(folder).native())});
     struct stat facts {};
     bool readable =
@@ -172,7 +173,7 @@ std::vector<Upload> Unpacker::listFolder(const course::Path& folder) const {
   return uploads;
 }
 
-std::vector<Upload> Unpacker::unpack(const course::Path& file, Allowance& allowance, bool refuseWhole) {
+std::vector<Upload> Unpacker::unpack(const Path& file, Allowance& allowance, bool refuseWhole) {
   Archive archive(file);
   std::vector<Upload> uploads;
   std::set<std::string> clutter;
@@ -203,7 +204,7 @@ std::vector<Upload> Unpacker::unpack(const course::Path& file, Allowance& allowa
         if (size > declared) allowance.take(size - std::exchange(declared, size), 0);
         return (upload.refusal = refusalOfSize(upload.name, declared)).empty();
       };
-      course::Path stored = folder_ / std::to_string(storedCount_++);
+      Path stored = folder_ / std::to_string(storedCount_++);
       if (fits(0)) archive.copyEntry(stored, fits);
       if (upload.refusal.empty()) upload.stored = stored;
     }
@@ -212,14 +213,14 @@ std::vector<Upload> Unpacker::unpack(const course::Path& file, Allowance& allowa
   return uploads;
 }
 
-std::vector<Upload> Unpacker::openDownload(const course::Path& source) {
+std::vector<Upload> Unpacker::openDownload(const Path& source) {
   if (is_directory(source)) return listFolder(source);
-  course::requireFile(source);
+  requireFile(source);
   try {
     Allowance allowance{limits_.downloadBytes, limits_.downloadEntries};
     return unpack(source, allowance, false);
   } catch (const Refusal& refusal) {
-    throw course::Error(
+    throw Error(
         tr("cannot read {}: {}. Download it again, or unpack it and give the folder", source.string(), refusal.reason));
   }
 }

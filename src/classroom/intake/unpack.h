@@ -18,13 +18,13 @@ struct IntakeLimits {
 class Unpacker {
  public:
   // Makes the folder, and removes it at the end.
-  Unpacker(course::Path folder, IntakeLimits limits);
+  Unpacker(Path folder, IntakeLimits limits);
   Unpacker(const Unpacker&) = delete;
   Unpacker& operator=(const Unpacker&) = delete;
   ~Unpacker();
 
   // A whole class's folder or archive. A bad entry is refused alone; throws Error if the whole cannot be read.
-  std::vector<Upload> openDownload(const course::Path& source);
+  std::vector<Upload> openDownload(const Path& source);
 
   // One student's files, with the contents of each archive in its place. An archive is refused whole.
   std::vector<Upload> openArchives(const std::vector<Upload>& uploads);
@@ -33,12 +33,12 @@ class Unpacker {
   struct Allowance;
   class Archive;
 
-  std::vector<Upload> listFolder(const course::Path& folder) const;
-  std::vector<Upload> unpack(const course::Path& file, Allowance& allowance, bool refuseWhole);
+  std::vector<Upload> listFolder(const Path& folder) const;
+  std::vector<Upload> unpack(const Path& file, Allowance& allowance, bool refuseWhole);
   void expand(const Upload& upload, int depth, Allowance& allowance, std::vector<Upload>& opened);
   std::string refusalOfSize(const std::string& name, std::uint64_t bytes) const;
 
-  course::Path folder_;
+  Path folder_;
   IntakeLimits limits_;
   std::uint64_t storedCount_ = 0;
 };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "classroom/text.h"
+#include "base/text/words.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -39,7 +39,7 @@ std::vector<std::string> partsOf(std::string_view name) {
 std::string baseNameOf(std::string_view name) { return std::string(name.substr(name.rfind('/') + 1)); }
 
 std::string stemOf(std::string_view name) {
-  course::Path stem = course::Path(baseNameOf(name)).stem();
+  Path stem = Path(baseNameOf(name)).stem();
   return endsWithAny(stem.native(), {".tar", ".cu"}) ? stem.stem() : stem;
 }
 

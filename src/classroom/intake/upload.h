@@ -7,13 +7,13 @@
 #include <string_view>
 #include <vector>
 
-#include "course/files.h"
+#include "base/system/files.h"
 
 namespace gpulab::classroom {
 
 struct Upload {
   std::string name{};     // UTF-8, with slashes. Only ever shown and compared: no file is written by this name.
-  course::Path stored{};  // Where its bytes are. Empty unless it is source code or an archive.
+  Path stored{};          // Where its bytes are. Empty unless it is source code or an archive.
   std::string refusal{};  // Why it was not read, if it was refused.
   std::int64_t modified = 0;
   std::uint64_t attachment = 0;  // Canvas's number for the upload, which grows with time.

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "base/language/language.h"
 #include "classroom/lms/layout.h"
-#include "language/language.h"
 
 namespace gpulab::classroom {
 namespace {

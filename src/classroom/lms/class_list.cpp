@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "classroom/text.h"
+#include "base/text/words.h"
 
 namespace gpulab::classroom {
 namespace {

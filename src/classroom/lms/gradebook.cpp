@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "course/error.h"
-#include "language/language.h"
+#include "base/language/language.h"
+#include "base/system/error.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 Layout gradebookLayout(const Sheet& sheet) {
   if (std::optional<Layout> layout = canvasLayout(sheet)) return *layout;
   if (std::optional<Layout> layout = moodleLayout(sheet)) return *layout;
-  throw course::Error(tr(
+  throw Error(tr(
       "{} is neither a Canvas gradebook nor a Moodle grading worksheet with points; give the file as it was exported",
       sheet.file().string()));
 }
@@ -31,16 +31,16 @@ GradeColumn chosenColumn(const Sheet& sheet, const Layout& layout, const std::st
   if (fitting.size() == 1) return fitting[0];
   if (all.size() == 1 && column.empty()) return all[0];
   if (all.empty()) {
-    throw course::Error(tr("{} has no assignment's column; publish the assignment, and export the gradebook again",
-                           sheet.file().string()));
+    throw Error(tr("{} has no assignment's column; publish the assignment, and export the gradebook again",
+                   sheet.file().string()));
   }
-  throw course::Error(tr("cannot tell which column of {} is `{}`; give --column with one of {}", sheet.file().string(),
-                         wanted, fmt::format("{}", fmt::join(headings, ", "))));
+  throw Error(tr("cannot tell which column of {} is `{}`; give --column with one of {}", sheet.file().string(), wanted,
+                 fmt::format("{}", fmt::join(headings, ", "))));
 }
 
 }  // namespace
 
-Gradebook::Gradebook(const course::Path& file, const std::string& title, const std::string& column)
+Gradebook::Gradebook(const Path& file, const std::string& title, const std::string& column)
     : sheet_(file), layout_(gradebookLayout(sheet_)), column_(chosenColumn(sheet_, layout_, title, column)) {
   const std::string& possible = column_.possible;
   size_t mark = possible.find_last_of(",.");
@@ -48,8 +48,8 @@ Gradebook::Gradebook(const course::Path& file, const std::string& title, const s
   bool couldBeThousands =
       mark != std::string::npos && mark == possible.find_first_of(",.") && mark == 1 && possible.size() == 5;
   if (couldBeThousands || (!possible.empty() && !numberInCell(possible))) {
-    throw course::Error(tr("{} gives `{}` as the points possible; write them as a plain number, such as 1000",
-                           file.string(), possible));
+    throw Error(tr("{} gives `{}` as the points possible; write them as a plain number, such as 1000", file.string(),
+                   possible));
   }
 }
 

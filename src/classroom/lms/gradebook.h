@@ -8,7 +8,7 @@ namespace gpulab::classroom {
 class Gradebook {
  public:
   // Of a Canvas gradebook's columns, takes the one named `column`; or else `title`, or the only one. Throws Error.
-  Gradebook(const course::Path& file, const std::string& title, const std::string& column);
+  Gradebook(const Path& file, const std::string& title, const std::string& column);
 
   const ClassList& list() const { return layout_.list; }
   const std::string& columnTitle() const { return column_.title; }

@@ -23,6 +23,6 @@ std::optional<Layout> canvasLayout(const Sheet& sheet);
 std::optional<Layout> moodleLayout(const Sheet& sheet);
 
 // Either of those, or any sheet with a column of IDs or of names. Throws Error.
-ClassList loadRoster(const course::Path& file);
+ClassList loadRoster(const Path& file);
 
 }  // namespace gpulab::classroom

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "base/language/language.h"
+#include "base/system/error.h"
 #include "classroom/lms/layout.h"
-#include "course/error.h"
-#include "language/language.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -70,7 +70,7 @@ ClassList readRosterRows(const Sheet& sheet, size_t header) {
 
 }  // namespace
 
-ClassList loadRoster(const course::Path& file) {
+ClassList loadRoster(const Path& file) {
   Sheet sheet(file);
   if (std::optional<Layout> layout = canvasLayout(sheet)) return layout->list;
   if (std::optional<Layout> layout = moodleLayout(sheet)) return layout->list;
@@ -83,7 +83,7 @@ ClassList loadRoster(const course::Path& file) {
     if (count > most) std::tie(header, most) = std::pair(row, count);
   }
   if (most > 0) return readRosterRows(sheet, header);
-  throw course::Error(tr("{} has no row of headings; it needs a column `id`, `name` or `email`", file.string()));
+  throw Error(tr("{} has no row of headings; it needs a column `id`, `name` or `email`", file.string()));
 }
 
 }  // namespace gpulab::classroom

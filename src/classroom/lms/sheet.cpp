@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "course/error.h"
-#include "language/language.h"
+#include "base/language/language.h"
+#include "base/system/error.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -17,11 +17,11 @@ std::string quotedCell(const std::string& text, const std::string& special) {
 
 }  // namespace
 
-Sheet::Sheet(const course::Path& file) : file_(file) {
-  std::string bytes = course::readFile(file);
+Sheet::Sheet(const Path& file) : file_(file) {
+  std::string bytes = readFile(file);
   std::optional<DecodedText> decoded = decodeText(bytes);
   if (!decoded || bytes.starts_with("PK\x03\x04")) {
-    throw course::Error(tr("{} is not a CSV file; in your spreadsheet, save it as CSV", file.string()));
+    throw Error(tr("{} is not a CSV file; in your spreadsheet, save it as CSV", file.string()));
   }
   text_ = *decoded;
 
@@ -40,7 +40,7 @@ Sheet::Sheet(const course::Path& file) : file_(file) {
   }
   rows_ = parse(separator_, openQuote);
   if (openQuote) failAt(*openQuote, tr("a quotation mark opens here and never closes"));
-  if (rows_.empty()) throw course::Error(tr("{} is empty", file.string()));
+  if (rows_.empty()) throw Error(tr("{} is empty", file.string()));
 }
 
 Sheet::Rows Sheet::parse(char separator, std::optional<size_t>& openQuote) const {
@@ -95,7 +95,7 @@ void Sheet::fail(size_t row, const std::string& message) const { failAt(rows_[ro
 void Sheet::failAt(size_t position, const std::string& message) const {
   char lineEnd = text_.utf8.find('\n') != std::string::npos ? '\n' : '\r';
   auto line = std::ranges::count(text_.utf8.substr(0, position), lineEnd) + 1;
-  throw course::Error(fmt::format("{}:{}: {}", file_.string(), line, message));
+  throw Error(fmt::format("{}:{}: {}", file_.string(), line, message));
 }
 
 std::optional<double> numberInCell(std::string cell) {

@@ -4,17 +4,17 @@
 #include <map>
 #include <optional>
 
-#include "classroom/text.h"
-#include "course/files.h"
+#include "base/system/files.h"
+#include "base/text/words.h"
 
 namespace gpulab::classroom {
 
 class Sheet {
  public:
   // Finds the encoding and the separator. Throws Error if the file is not CSV.
-  explicit Sheet(const course::Path& file);
+  explicit Sheet(const Path& file);
 
-  const course::Path& file() const { return file_; }
+  const Path& file() const { return file_; }
   char separator() const { return separator_; }
 
   // Rows with nothing in them are not counted.
@@ -39,7 +39,7 @@ class Sheet {
   Rows parse(char separator, std::optional<size_t>& openQuote) const;
   [[noreturn]] void failAt(size_t position, const std::string& message) const;
 
-  course::Path file_;
+  Path file_;
   DecodedText text_;
   char separator_ = ',';
   Rows rows_;

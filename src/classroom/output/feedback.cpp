@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "classroom/text.h"
-#include "language/language.h"
-#include "report/finding_text.h"
-#include "report/unicode.h"
-#include "report/wording.h"
+#include "base/language/language.h"
+#include "base/text/unicode.h"
+#include "base/text/wording.h"
+#include "base/text/words.h"
+#include "report/text/finding_text.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -14,12 +14,12 @@ namespace {
 // For what a student's program had a hand in, which may be anything.
 std::string quotedLines(const std::string& text, const char* margin, size_t mostLines) {
   constexpr size_t mostColumns = 240;
-  return report::firstLines(text, margin, mostLines, mostColumns);
+  return firstLines(text, margin, mostLines, mostColumns);
 }
 
 std::string paragraph(const std::string& text) {
   std::string lines;
-  for (const std::string& line : report::wrapped(report::printable(text), report::terminalWidth)) lines += line + '\n';
+  for (const std::string& line : wrapped(printable(text), report::terminalWidth)) lines += line + '\n';
   return lines;
 }
 
@@ -46,7 +46,7 @@ std::string findingsFeedback(const course::Outcome& outcome, const Path& folder)
   report::SourceFiles sources(std::vector<Path>{});  // A program can forge a finding, which could name any file.
   sources.addGenerated(outcome.simulator.sources());
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    std::string text = course::readFile(entry.path());
+    std::string text = readFile(entry.path());
     for (const Path& name : {entry.path().filename(), "." / entry.path().filename()}) sources.add(name, text);
   }
   report::SimReport failedCalls;  // They have the text of kernels that were compiled at run time.
@@ -93,7 +93,7 @@ std::string labFeedback(const AssignedLab& assigned, const Answer& answer, const
   const course::Lab& lab = assigned.lab;
   std::string heading =
       fmt::format("{} ({}): {}", lab.title.in(language()), lab.name, outOf(score.points, assigned.points));
-  std::string text = heading + '\n' + std::string(report::displayWidth(heading), '-') + '\n';
+  std::string text = heading + '\n' + std::string(displayWidth(heading), '-') + '\n';
   if (!answer.upload.empty()) text += tr("Your file: {}", answer.upload) + '\n';
   for (const ScorePart& part : score.parts) {
     text += fmt::format("  {}: {}\n", translated(part.name), outOf(part.earned, part.possible));
@@ -113,8 +113,8 @@ std::string labFeedback(const AssignedLab& assigned, const Answer& answer, const
 }
 
 std::string feedbackHeading(const Assignment& assignment, const Student& student) {
-  std::string text = fmt::format("{}\n{}: {}\n", report::printable(assignment.title),
-                                 report::printable(student.person.name.empty() ? student.label : student.person.name),
+  std::string text = fmt::format("{}\n{}: {}\n", printable(assignment.title),
+                                 printable(student.person.name.empty() ? student.label : student.person.name),
                                  outOf(student.total(), assignment.points()));
   if (student.lateness.days > 0) {
     text += tr("Days late: {}. That costs {}% of the points that you earned.", student.lateness.days,

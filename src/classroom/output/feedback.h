@@ -1,7 +1,7 @@
 // What a student gets back, as plain text. It has nothing of the seed, of other students, or of the teacher's doubts.
 #pragma once
 
-#include "classroom/student.h"
+#include "classroom/model/student.h"
 
 namespace gpulab::classroom {
 

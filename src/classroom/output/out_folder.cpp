@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/language/language.h"
+#include "base/system/error.h"
 #include "classroom/lms/sheet.h"
-#include "course/error.h"
-#include "language/language.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -24,13 +24,12 @@ bool isWithin(const Path& inner, const Path& outer) {
 
 void requireOursToReplace(const Path& folder, const std::vector<Path>& inputs) {
   for (const Path& input : inputs) {
-    if (isWithin(folder, input))
-      throw course::Error(tr("--out lies in {}; choose a folder outside it", input.string()));
+    if (isWithin(folder, input)) throw Error(tr("--out lies in {}; choose a folder outside it", input.string()));
   }
   for (const char* name : publishedNames) {
     bool isInput = std::ranges::any_of(inputs, [&](const Path& input) { return isWithin(input, folder / name); });
     if (isInput || (exists(symlink_status(folder / name)) && !exists(folder / ".gpulab/grades.toml"))) {
-      throw course::Error(
+      throw Error(
           tr("grading would replace {}; move it, or choose another folder for --out", (folder / name).string()));
     }
   }
@@ -42,15 +41,15 @@ OutFolder::OutFolder(const Path& folder, const std::vector<Path>& inputs) : fold
   requireOursToReplace(folder_, inputs);
   std::error_code error;
   create_directories(folder_ / ".gpulab", error);
-  if (error) throw course::Error(tr("cannot make the folder {}: {}", folder.string(), error.message()));
-  lock_ = harness::Descriptor(open((folder_ / ".gpulab/lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (error) throw Error(tr("cannot make the folder {}: {}", folder.string(), error.message()));
+  lock_ = Descriptor(open((folder_ / ".gpulab/lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
   if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw course::Error(tr("another `gpulab grade` is writing to {}; wait for it to end", folder.string()));
+    throw Error(tr("another `gpulab grade` is writing to {}; wait for it to end", folder.string()));
   }
   remove_all(scratch());  // First, as a full disk may be what stopped the last run.
   Path marker = folder_ / ".gpulab/grades.toml";
-  if (!exists(marker)) course::writeFile(marker, "# `gpulab grade` writes the folder above this one.\nformat = 1\n");
-  course::TomlTable::load(marker);
+  if (!exists(marker)) writeFile(marker, "# `gpulab grade` writes the folder above this one.\nformat = 1\n");
+  TomlTable::load(marker);
   files_.open(draft("files.csv"), std::ios::binary);
   files_ << "\uFEFF" << csvLine({"student", "file", "use"});
 }
@@ -63,7 +62,7 @@ Path OutFolder::draft(const Path& name) const {
 
 void OutFolder::listFiles(const std::string& student, const std::vector<FileUse>& files) {
   for (const FileUse& file : files) files_ << csvLine({student, file.name, file.use});
-  if (!files_.flush()) throw course::Error(tr("cannot write {}: {}", draft("files.csv").string(), strerror(errno)));
+  if (!files_.flush()) throw Error(tr("cannot write {}: {}", draft("files.csv").string(), strerror(errno)));
 }
 
 void OutFolder::publish() {
@@ -72,7 +71,7 @@ void OutFolder::publish() {
     Path old = folder_ / name, fresh = draft(name);
     // A teacher may have typed grades into these.
     bool mayBeEdited = old.filename().string().starts_with("grade") && is_regular_file(old);
-    if (mayBeEdited && (!exists(fresh) || course::readFile(old) != course::readFile(fresh))) {
+    if (mayBeEdited && (!exists(fresh) || readFile(old) != readFile(fresh))) {
       Path kept;
       for (int n = 1; exists(kept = folder_ / "earlier" / fmt::format("{}-{}", n, name));) ++n;
       create_directories(kept.parent_path());

@@ -3,8 +3,8 @@
 
 #include <fstream>
 
+#include "base/system/descriptor.h"
 #include "classroom/intake/intake.h"
-#include "harness/descriptor.h"
 
 namespace gpulab::classroom {
 
@@ -30,7 +30,7 @@ class OutFolder {
 
  private:
   Path folder_;
-  harness::Descriptor lock_;
+  Descriptor lock_;
   std::ofstream files_;
 };
 

@@ -5,10 +5,10 @@
 #include <map>
 #include <numeric>
 
+#include "base/language/language.h"
+#include "base/text/words.h"
 #include "classroom/output/grades_csv.h"
-#include "classroom/text.h"
-#include "language/language.h"
-#include "report/embedded_files.h"
+#include "report/facts/embedded_files.h"
 #include "report/page/html.h"
 
 namespace gpulab::classroom {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "classroom/student.h"
+#include "classroom/model/student.h"
 
 namespace gpulab::classroom {
 

@@ -1,9 +1,9 @@
 #include "classroom/packing/assign.h"
 
+#include "base/language/language_scope.h"
 #include "classroom/gradescope/bundle.h"
 #include "classroom/lms/layout.h"
 #include "classroom/packing/handout.h"
-#include "language/language_scope.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -30,14 +30,14 @@ std::vector<std::string> warningsAbout(const Assignment& assignment) {
 Assigned assign(const Assignment& assignment, const Path& out) {
   for (const auto& [lab, points] : assignment.labs) {
     for (const char* name : {"README.md", "lab.h", "starter.cu", "solution.cu", "test.cpp"}) {
-      course::requireFile(lab.folder / name);
+      requireFile(lab.folder / name);
     }
   }
   if (!assignment.roster.empty()) loadRoster(assignment.roster);  // Its faults show now, and not on Gradescope.
   std::string name = assignment.file.filename();
   OwnZip handout(out / "handout.zip", "handout of " + name, handoutFolder(assignment));
   OwnZip autograder(out / "gradescope.zip", "autograder of " + name);
-  course::makeFolder(out);
+  makeFolder(out);
 
   ZipFiles forStudents, forGradescope;
   std::uint64_t seed = secretSeed(assignment, out);

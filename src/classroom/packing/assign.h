@@ -1,7 +1,7 @@
 // Writes an assignment's handout and its Gradescope autograder.
 #pragma once
 
-#include "classroom/assignment.h"
+#include "classroom/model/assignment.h"
 
 namespace gpulab::classroom {
 

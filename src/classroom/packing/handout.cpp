@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "classroom/score.h"
-#include "classroom/text.h"
-#include "course/delivery.h"
-#include "language/language.h"
-#include "report/unicode.h"
+#include "base/language/language.h"
+#include "base/text/unicode.h"
+#include "base/text/words.h"
+#include "classroom/scoring/score.h"
+#include "course/workspace/delivery.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 std::string asMarkdownText(const std::string& text) {
   constexpr std::string_view markup = "\\`*_[]<>|&#~$";
   std::string escaped;
-  for (char letter : report::printable(text)) {
+  for (char letter : printable(text)) {
     if (markup.find(letter) != std::string_view::npos) escaped += '\\';
     escaped += letter;
   }
@@ -98,18 +98,18 @@ std::string stepsSection(const Assignment& assignment) {
 }  // namespace
 
 std::string handoutFolder(const Assignment& assignment) {
-  std::vector<std::string> words = wordsOf(report::withValidUtf8(assignment.file.stem().string()));
+  std::vector<std::string> words = wordsOf(withValidUtf8(assignment.file.stem().string()));
   return words.empty() ? "assignment" : fmt::format("{}", fmt::join(words, "-"));
 }
 
 ZipFiles handoutFiles(const Assignment& assignment) {
   std::vector<course::Lab> labs(assignment.labs.size());
   std::ranges::transform(assignment.labs, labs.begin(), &AssignedLab::lab);
-  course::ScratchFolder workspace;
+  ScratchFolder workspace;
   course::startWorkspace(workspace.path(), labs, false);
-  course::writeFile(workspace.path() / "ASSIGNMENT.md",
-                    fmt::format("# {}\n\n{}{}{}", asMarkdownText(assignment.title), labsSection(assignment),
-                                deadlineSection(assignment), stepsSection(assignment)));
+  writeFile(workspace.path() / "ASSIGNMENT.md",
+            fmt::format("# {}\n\n{}{}{}", asMarkdownText(assignment.title), labsSection(assignment),
+                        deadlineSection(assignment), stepsSection(assignment)));
   ZipFiles files;
   addFolder(files, workspace.path(), handoutFolder(assignment));
   return files;

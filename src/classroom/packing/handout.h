@@ -1,7 +1,7 @@
 // What students get: a workspace with the assignment's labs, and a page about it. It has nothing that is secret.
 #pragma once
 
-#include "classroom/assignment.h"
+#include "classroom/model/assignment.h"
 #include "classroom/packing/own_zip.h"
 
 namespace gpulab::classroom {

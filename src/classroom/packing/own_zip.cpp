@@ -8,9 +8,9 @@
 #include <memory>
 #include <optional>
 
+#include "base/system/error.h"
+#include "base/text/utf8_locale.h"
 #include "classroom/running/digest.h"
-#include "classroom/utf8_locale.h"
-#include "course/error.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -26,7 +26,7 @@ std::string zipBytes(const ZipFiles& files) {
   auto require = [&](bool worked) {
     if (worked) return;
     const char* cause = archive_error_string(zip.get());
-    throw course::Error(tr("cannot make a zip: {}", cause != nullptr ? cause : "libarchive"));
+    throw Error(tr("cannot make a zip: {}", cause != nullptr ? cause : "libarchive"));
   };
   archive_write_set_format_zip(zip.get());
   archive_write_set_bytes_in_last_block(zip.get(), 1);
@@ -45,7 +45,7 @@ std::string zipBytes(const ZipFiles& files) {
 }
 
 // Nothing if it is no zip, or far larger than any of ours.
-std::optional<ZipFiles> filesInZip(const course::Path& file) {
+std::optional<ZipFiles> filesInZip(const Path& file) {
   la_int64_t bytesLeft = 256 << 20;
   Utf8Locale locale;
   std::unique_ptr<archive, decltype(&archive_read_free)> zip(archive_read_new(), archive_read_free);
@@ -64,16 +64,16 @@ std::optional<ZipFiles> filesInZip(const course::Path& file) {
 
 }  // namespace
 
-void addFolder(ZipFiles& files, const course::Path& folder, const course::Path& prefix) {
+void addFolder(ZipFiles& files, const Path& folder, const Path& prefix) {
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file()) files[prefix / entry.path().lexically_relative(folder)] = course::readFile(entry);
+    if (entry.is_regular_file()) files[prefix / entry.path().lexically_relative(folder)] = readFile(entry);
   }
 }
 
-OwnZip::OwnZip(course::Path file, std::string purpose, const course::Path& top)
+OwnZip::OwnZip(Path file, std::string purpose, const Path& top)
     : file_(std::move(file)), purpose_(std::move(purpose)), sealName_(top / ".gpulab/seal.toml") {
   if (!exists(symlink_status(file_)) || isAsWritten()) return;
-  throw course::Error(
+  throw Error(
       tr("{} is in the way: this command did not write it, or it has been changed since. Move it, or choose another "
          "place with --out",
          file_.string()));
@@ -99,11 +99,11 @@ bool OwnZip::isAsWritten() const {
 void OwnZip::write(ZipFiles files, bool isSecret) const {
   files[sealName_] = sealOf(files);
   std::string bytes = zipBytes(files);
-  course::makeFolder(absolute(file_).parent_path());
+  makeFolder(absolute(file_).parent_path());
   mode_t usual = umask(077);
   std::unique_ptr<mode_t, void (*)(mode_t*)> restore(&usual, [](mode_t* mask) { umask(*mask); });
   if (!isSecret) umask(usual);
-  course::writeFile(file_, bytes);
+  writeFile(file_, bytes);
 }
 
 }  // namespace gpulab::classroom

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "course/files.h"
+#include "base/system/files.h"
 
 namespace gpulab::classroom {
 
@@ -12,15 +12,15 @@ namespace gpulab::classroom {
 using ZipFiles = std::map<std::string, std::string>;
 
 // Adds what is under `folder`, with `prefix` before each name.
-void addFolder(ZipFiles& files, const course::Path& folder, const course::Path& prefix);
+void addFolder(ZipFiles& files, const Path& folder, const Path& prefix);
 
 class OwnZip {
  public:
   // Throws Error if there is a file already, unless it is an unchanged zip that was written for the same `purpose`.
   // The seal goes in `top`/.gpulab/ within the zip.
-  OwnZip(course::Path file, std::string purpose, const course::Path& top = "");
+  OwnZip(Path file, std::string purpose, const Path& top = "");
 
-  const course::Path& file() const { return file_; }
+  const Path& file() const { return file_; }
 
   // Whole or not at all. A secret one is for its owner's eyes alone.
   void write(ZipFiles files, bool isSecret = false) const;
@@ -29,7 +29,7 @@ class OwnZip {
   std::string sealOf(const ZipFiles& files) const;
   bool isAsWritten() const;
 
-  course::Path file_;
+  Path file_;
   std::string purpose_, sealName_;
 };
 

@@ -1,7 +1,7 @@
 // Packs a student's work as <lab>/<lab>.cu, with the headers that it includes.
 #pragma once
 
-#include "course/progress.h"
+#include "course/workspace/progress.h"
 
 namespace gpulab::classroom {
 
@@ -16,7 +16,6 @@ struct Packed {
 };
 
 // Throws Error if there is no work at all, or if `zip` is anything but an earlier submission.
-Packed packSubmission(const course::Workspace& workspace, const std::vector<course::Lab>& labs,
-                      const course::Path& zip);
+Packed packSubmission(const course::Workspace& workspace, const std::vector<course::Lab>& labs, const Path& zip);
 
 }  // namespace gpulab::classroom

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 
-#include "course/installation.h"
-#include "course/lab_binaries.h"
+#include "base/system/installation.h"
+#include "course/toolchain/lab_binaries.h"
 
 namespace gpulab::classroom {
 namespace fs = std::filesystem;
@@ -21,7 +21,7 @@ void Digest::add(std::string_view piece) {
 
 void Digest::addFile(const fs::path& folder, const fs::path& name) {
   add(name.string());
-  add(course::readFile(folder / name));
+  add(readFile(folder / name));
 }
 
 std::string Digest::finish() {
@@ -54,7 +54,7 @@ std::string digestOfLab(const course::Lab& lab, bool timed) {
     bool isUnused = name.extension() == ".md" || name == "mistakes.toml" || (name.extension() == ".cu" && !timed);
     if (!isUnused) digest.addFile(lab.folder, name);
   }
-  digest.addFile(course::labsFolder(), "course.toml");  // Its limits hold for every lab.
+  digest.addFile(labsFolder(), "course.toml");  // Its limits hold for every lab.
   fs::path binaries = course::binariesOf(lab);
   for (const char* name : {"judge", "entries.o"}) digest.addFile(binaries, name);
   return digest.finish();

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "course/catalogue.h"
+#include "course/catalogue/catalogue.h"
 
 namespace gpulab::classroom {
 
@@ -16,7 +16,7 @@ class Digest {
 
   // Where one piece ends and the next begins is part of the digest.
   void add(std::string_view piece);
-  void addFile(const course::Path& folder, const course::Path& name);
+  void addFile(const Path& folder, const Path& name);
 
   std::string finish();
 
@@ -25,11 +25,11 @@ class Digest {
 };
 
 // Relative to the folder, and sorted. Links, and names that start with a dot, are left out.
-std::vector<course::Path> plainFilesIn(const course::Path& folder);
+std::vector<Path> plainFilesIn(const Path& folder);
 
 // Leaves out the handouts and, unless it is for timing, the solutions. Builds an outside lab's judge if need be.
 std::string digestOfLab(const course::Lab& lab, bool timed);
 
-std::string digestOfGpulab(const course::Path& prefix);
+std::string digestOfGpulab(const Path& prefix);
 
 }  // namespace gpulab::classroom

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "report/report_json.h"
+#include "schema/report_json.h"
 
 namespace gpulab::course {
 
@@ -31,11 +31,16 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, target, verdict, compilerMessages, n
 
 }  // namespace gpulab::course
 
-namespace gpulab::classroom {
+namespace gpulab::sandbox {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SandboxLimits, compileSeconds, callSeconds, memoryBytes, writtenBytes, files,
                                    threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SandboxSettings, mode, limits, secrets, readable)
+
+}  // namespace gpulab::sandbox
+
+namespace gpulab::classroom {
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredTask, lab, labDigest, seed, target, timed, language, sandbox)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TaskResult, outcome, remarks)
 

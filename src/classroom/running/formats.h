@@ -5,7 +5,7 @@
 #include <string>
 
 #include "classroom/running/task.h"
-#include "classroom/sandbox/settings.h"
+#include "sandbox/settings.h"
 
 namespace gpulab::classroom {
 
@@ -17,7 +17,7 @@ struct StoredTask {
   course::TargetOptions target{};
   bool timed = false;
   std::string language{};
-  SandboxSettings sandbox{};
+  sandbox::SandboxSettings sandbox{};
 };
 
 std::string taskText(const StoredTask& task);

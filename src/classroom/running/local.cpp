@@ -5,9 +5,9 @@
 #include <fstream>
 #include <list>
 
+#include "base/system/error.h"
+#include "base/system/installation.h"
 #include "classroom/running/task_process.h"
-#include "course/error.h"
-#include "course/installation.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -24,22 +24,22 @@ std::size_t usableCores() {
 }
 
 struct RunningTask {
-  RunningTask(const TaskStore& store, const TaskId& id, const course::Path& temporaryFolder)
+  RunningTask(const TaskStore& store, const TaskId& id, const Path& temporaryFolder)
       : id(id),
-        process({.command = {course::prefix() / "bin/gpulab", taskCommand, store.folder(), id},
+        process({.command = {prefix() / "bin/gpulab", taskCommand, store.folder(), id},
                  .environment = {{"TMPDIR", temporaryFolder}, {"NO_COLOR", "1"}}}) {}
 
   TaskId id;
-  harness::Process process;
+  Process process;
 };
 
 // A task's process exits with 2 if this machine can run no task at all.
-void noteEnding(const TaskStore& store, RunningTask& task, const harness::Exit& exit) {
+void noteEnding(const TaskStore& store, RunningTask& task, const Exit& exit) {
   if (store.hasResult(task.id) || store.hasFault(task.id)) return;
   if (exit.status != 2) return store.saveFault(task.id, tr("gpulab's own process for this task {}", exit.describe()));
   std::string said = task.process.takeErrors();
   said.erase(0, said.find(' ') + 1);  // Its "gpulab: ".
-  throw course::Error(tr("{}What was graded so far is kept, and the same command goes on from there.", said));
+  throw Error(tr("{}What was graded so far is kept, and the same command goes on from there.", said));
 }
 
 }  // namespace
@@ -48,7 +48,7 @@ void runLocally(const TaskStore& store, const std::vector<TaskId>& ids, int jobs
                 const std::function<void(const TaskId&)>& onEnded) {
   constexpr int pauseMicroseconds = 10'000;
   // A task that is killed leaves its temporary files, so keep them where they will be removed.
-  course::ScratchFolder temporary;
+  ScratchFolder temporary;
   permissions(temporary.path(), std::filesystem::perms{0711});  // For the sandboxes' users to pass through.
 
   std::size_t atOnce = jobs > 0 ? jobs : usableCores();
@@ -57,7 +57,7 @@ void runLocally(const TaskStore& store, const std::vector<TaskId>& ids, int jobs
     while (next != ids.end() && running.size() < atOnce) running.emplace_back(store, *next++, temporary.path());
     usleep(pauseMicroseconds);
     running.remove_if([&](RunningTask& task) {
-      std::optional<harness::Exit> exit = task.process.wait(harness::Clock::now());
+      std::optional<Exit> exit = task.process.wait(Clock::now());
       if (!exit) return false;
       noteEnding(store, task, *exit);
       onEnded(task.id);

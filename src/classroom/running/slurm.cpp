@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/system/error.h"
+#include "base/system/installation.h"
+#include "base/system/interrupt.h"
 #include "classroom/running/digest.h"
 #include "classroom/running/task_process.h"
-#include "course/error.h"
-#include "course/installation.h"
-#include "harness/interrupt.h"
 
 namespace gpulab::classroom {
 namespace fs = std::filesystem;
@@ -22,17 +22,17 @@ constexpr const char* jobScript = R"script(#!/bin/sh
 exec "$@" $(sed -n "$((SLURM_ARRAY_TASK_ID + 1))p" "$3/slurm/list")
 )script";
 
-harness::Finished runSlurmCommand(const std::vector<std::string>& command) {
+Finished runSlurmCommand(const std::vector<std::string>& command) {
   try {
-    return harness::runProcess({.command = command});
+    return runProcess({.command = command});
   } catch (const std::system_error& error) {
-    throw course::Error(tr("{}; --slurm must be used where Slurm's commands work", error.what()));
+    throw Error(tr("{}; --slurm must be used where Slurm's commands work", error.what()));
   }
 }
 
 std::string outputOfSlurm(const std::vector<std::string>& command) {
-  harness::Finished finished = runSlurmCommand(command);
-  if (!finished.succeeded()) throw course::Error(tr("{} failed:\n{}", command[0], finished.errors + finished.output));
+  Finished finished = runSlurmCommand(command);
+  if (!finished.succeeded()) throw Error(tr("{} failed:\n{}", command[0], finished.errors + finished.output));
   return finished.output;
 }
 
@@ -44,16 +44,14 @@ std::size_t largestArray() {
   if (auto at = config.find("max_array_tasks="); at != std::string::npos) {
     largest = std::min(largest, std::stoul(config.substr(config.find('=', at) + 1)));
   }
-  if (largest == 0)
-    throw course::Error(tr("this cluster allows no job arrays; run gpulab in one job, without --slurm"));
+  if (largest == 0) throw Error(tr("this cluster allows no job arrays; run gpulab in one job, without --slurm"));
   return largest;
 }
 
 void requireNoFlagOfOurs(const std::vector<std::string>& flags) {
   for (const std::string& flag : flags) {
     for (const char* ours : {"--array", "-a", "--job-name", "-J", "--wrap", "--clusters", "-M"}) {
-      if (flag.starts_with(ours))
-        throw course::Error(tr("gpulab cannot follow a job that has {}; leave that flag out", flag));
+      if (flag.starts_with(ours)) throw Error(tr("gpulab cannot follow a job that has {}; leave that flag out", flag));
     }
   }
 }
@@ -79,7 +77,7 @@ class SlurmRun {
     std::string cause = tr("Slurm lost this task {} times; the jobs' logs are in {}. {}", mostSubmissions,
                            folder_.string(), lastWords());
     if (open_.size() == total)
-      throw course::Error(tr("no job gave a result; their logs are in {}. {}", folder_.string(), lastWords()));
+      throw Error(tr("no job gave a result; their logs are in {}. {}", folder_.string(), lastWords()));
     for (const TaskId& id : open_) store_.saveFault(id, cause);
     gather();
   }
@@ -92,16 +90,16 @@ class SlurmRun {
       for (std::size_t task = job; task < open_.size(); task += jobs) list += open_[task] + ' ';
       list += '\n';
     }
-    course::makeFolder(folder_);
-    course::writeFile(folder_ / "list", list);
-    course::writeFile(folder_ / "job.sh", jobScript);
+    makeFolder(folder_);
+    writeFile(folder_ / "list", list);
+    writeFile(folder_ / "job.sh", jobScript);
 
     // The log's name is relative, since Slurm would expand a % in the folder's.
     std::vector<std::string> command = {"sbatch", "--parsable", "--chdir=" + folder_.string(), "--output=%A_%a.log"};
     command.insert(command.end(), options_.slurm.flags.begin(), options_.slurm.flags.end());
     command.insert(command.end(),
                    {"--job-name=" + jobName_, fmt::format("--array=0-{}%{}", jobs - 1, options_.slurm.throttle),
-                    folder_ / "job.sh", course::prefix() / "bin/gpulab", taskCommand, store_.folder()});
+                    folder_ / "job.sh", prefix() / "bin/gpulab", taskCommand, store_.folder()});
     lastArray_ = std::to_string(std::atol(outputOfSlurm(command).c_str()));
     tell(tr("Slurm has {} tasks, as job array {}. It goes on if you stop gpulab; `scancel {}` ends it.", open_.size(),
             lastArray_, lastArray_));
@@ -110,12 +108,12 @@ class SlurmRun {
   // The jobs are found by their name, so nothing needs to have been written down before a crash.
   void waitForQueue() {
     for (int failures = 0;; pause()) {
-      harness::Finished queue = runSlurmCommand({"squeue", "--noheader", "--all", "--name=" + jobName_,
-                                                 fmt::format("--user={}", getuid()), "--format=%T %r"});
+      Finished queue = runSlurmCommand({"squeue", "--noheader", "--all", "--name=" + jobName_,
+                                        fmt::format("--user={}", getuid()), "--format=%T %r"});
       gather();
       failures = queue.succeeded() ? 0 : failures + 1;
       if (failures > (lastArray_.empty() ? 0 : mostFailedPolls))
-        throw course::Error(tr("{} failed:\n{}", "squeue", queue.errors));
+        throw Error(tr("{} failed:\n{}", "squeue", queue.errors));
       if (failures > 0) continue;
       if (queue.output.empty()) return;
       explainWait(queue.output);
@@ -141,9 +139,8 @@ class SlurmRun {
 
   void pause() const {
     constexpr int napMicroseconds = 20'000;
-    for (auto end = harness::secondsFromNow(options_.slurm.pollSeconds); harness::Clock::now() < end;
-         usleep(napMicroseconds)) {
-      harness::throwIfInterrupted();
+    for (auto end = secondsFromNow(options_.slurm.pollSeconds); Clock::now() < end; usleep(napMicroseconds)) {
+      throwIfInterrupted();
     }
   }
 
@@ -151,7 +148,7 @@ class SlurmRun {
     constexpr std::size_t mostBytes = 2000;
     fs::path log = folder_ / (lastArray_ + "_0.log");
     if (!exists(log)) return tr("There is no log; do the nodes share this folder?");
-    return course::readFile(log).substr(0, mostBytes);
+    return readFile(log).substr(0, mostBytes);
   }
 
   void tell(const std::string& news) const {

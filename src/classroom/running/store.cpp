@@ -6,13 +6,13 @@ namespace fs = std::filesystem;
 TaskStore::TaskStore(const fs::path& folder) : folder_(fs::weakly_canonical(fs::absolute(folder))) {}
 
 void TaskStore::saveTask(const TaskId& id, const StoredTask& task) const {
-  course::makeFolder(waiting(id));
-  course::writeFile(waiting(id) / "task.json", taskText(task));
+  makeFolder(waiting(id));
+  writeFile(waiting(id) / "task.json", taskText(task));
 }
 
 std::optional<StoredTask> TaskStore::loadTask(const TaskId& id) const {
   fs::path file = waiting(id) / "task.json";
-  return exists(file) ? parseTask(course::readFile(file)) : std::nullopt;
+  return exists(file) ? parseTask(readFile(file)) : std::nullopt;
 }
 
 void TaskStore::dropTask(const TaskId& id) const {
@@ -21,17 +21,17 @@ void TaskStore::dropTask(const TaskId& id) const {
 }
 
 void TaskStore::saveResult(const TaskId& id, const std::string& text) const {
-  course::makeFolder(resultFile(id).parent_path());
-  course::writeFile(resultFile(id), text);
+  makeFolder(resultFile(id).parent_path());
+  writeFile(resultFile(id), text);
 }
 
 std::optional<TaskResult> TaskStore::loadResult(const TaskId& id) const {
-  return hasResult(id) ? parseResult(course::readFile(resultFile(id))) : std::nullopt;
+  return hasResult(id) ? parseResult(readFile(resultFile(id))) : std::nullopt;
 }
 
 void TaskStore::saveFault(const TaskId& id, const std::string& cause) const {
-  course::makeFolder(faultFile(id).parent_path());
-  course::writeFile(faultFile(id), cause);
+  makeFolder(faultFile(id).parent_path());
+  writeFile(faultFile(id), cause);
 }
 
 void TaskStore::forgetAnswer(const TaskId& id) const {

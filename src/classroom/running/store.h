@@ -15,11 +15,11 @@ namespace gpulab::classroom {
 
 class TaskStore {
  public:
-  explicit TaskStore(const course::Path& folder);
+  explicit TaskStore(const Path& folder);
 
-  const course::Path& folder() const { return folder_; }
+  const Path& folder() const { return folder_; }
 
-  course::Path filesOf(const TaskId& id) const { return waiting(id) / "files"; }
+  Path filesOf(const TaskId& id) const { return waiting(id) / "files"; }
   void saveTask(const TaskId& id, const StoredTask& task) const;
   std::optional<StoredTask> loadTask(const TaskId& id) const;
   void dropTask(const TaskId& id) const;
@@ -30,17 +30,17 @@ class TaskStore {
 
   void saveFault(const TaskId& id, const std::string& cause) const;
   bool hasFault(const TaskId& id) const { return exists(faultFile(id)); }
-  std::string loadFault(const TaskId& id) const { return course::readFile(faultFile(id)); }
+  std::string loadFault(const TaskId& id) const { return readFile(faultFile(id)); }
 
   // Of a fault, or of a result that cannot be read.
   void forgetAnswer(const TaskId& id) const;
 
  private:
-  course::Path waiting(const TaskId& id) const { return folder_ / "waiting" / id; }
-  course::Path resultFile(const TaskId& id) const { return folder_ / "results" / (id + ".jsonl"); }
-  course::Path faultFile(const TaskId& id) const { return folder_ / "faults" / (id + ".txt"); }
+  Path waiting(const TaskId& id) const { return folder_ / "waiting" / id; }
+  Path resultFile(const TaskId& id) const { return folder_ / "results" / (id + ".jsonl"); }
+  Path faultFile(const TaskId& id) const { return folder_ / "faults" / (id + ".txt"); }
 
-  course::Path folder_;
+  Path folder_;
 };
 
 }  // namespace gpulab::classroom

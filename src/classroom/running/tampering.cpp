@@ -6,7 +6,7 @@
 #include <set>
 #include <sstream>
 
-#include "report/wording.h"
+#include "base/text/wording.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -20,7 +20,7 @@ constexpr std::string_view suspectNames =
 
 std::set<std::string> suspectSymbols(const std::string& symbols) {
   std::set<std::string> found;
-  for (std::string_view line : report::splitLines(symbols)) {
+  for (std::string_view line : splitLines(symbols)) {
     std::string name, type;
     std::istringstream(std::string(line)) >> name >> type;
     bool replacesRuntime = type == "T" && (name.starts_with("cuda") || name.starts_with("hip"));

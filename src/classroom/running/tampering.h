@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "course/catalogue.h"
-#include "course/outcome.h"
+#include "course/catalogue/catalogue.h"
+#include "course/check/outcome.h"
 
 namespace gpulab::classroom {
 

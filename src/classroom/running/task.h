@@ -5,15 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "course/catalogue.h"
-#include "course/outcome.h"
+#include "course/catalogue/catalogue.h"
+#include "course/check/outcome.h"
 
 namespace gpulab::classroom {
 
 struct Task {
   const course::Lab* lab = nullptr;
   // Has <lab>.cu and the student's own headers. All its plain files are copied; the lab's lab.h replaces theirs.
-  course::Path folder{};
+  Path folder{};
   std::uint64_t seed = 0;
   course::TargetOptions target{};  // With no backend, the simulator. On a GPU, the simulator does not run as well.
   bool timed = false;              // As `gpulab bench`, and not as `gpulab check`.

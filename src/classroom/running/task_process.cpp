@@ -5,15 +5,15 @@
 
 #include <csignal>
 
+#include "base/language/language.h"
+#include "base/system/error.h"
+#include "base/system/interrupt.h"
 #include "classroom/running/digest.h"
 #include "classroom/running/store.h"
 #include "classroom/running/tampering.h"
-#include "classroom/sandbox/sandbox.h"
-#include "course/bench.h"
-#include "course/error.h"
-#include "course/lab_binaries.h"
-#include "harness/interrupt.h"
-#include "language/language.h"
+#include "course/bench/bench.h"
+#include "course/toolchain/lab_binaries.h"
+#include "sandbox/sandbox.h"
 
 namespace gpulab::classroom {
 namespace fs = std::filesystem;
@@ -29,7 +29,7 @@ void requireTemporarySpace() {
   if (statvfs(folder.c_str(), &disk) != 0) return;
   if ((disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < leastBytes) ||
       (disk.f_files > 0 && disk.f_favail < leastFiles)) {
-    throw course::Error(tr("the disk of {} is full; make room, or set TMPDIR to another folder", folder.string()));
+    throw Error(tr("the disk of {} is full; make room, or set TMPDIR to another folder", folder.string()));
   }
 }
 
@@ -51,7 +51,7 @@ void requireNoShortage(const course::Outcome& outcome) {
                                           noInputs + "cudaErrorMemoryAllocation",
                                           noInputs + "hipErrorOutOfMemory"};
   for (const std::string& sign : signs) {
-    if (said.find(sign) != std::string::npos) throw course::Error(tr("the machine seems to have failed: \"{}\"", sign));
+    if (said.find(sign) != std::string::npos) throw Error(tr("the machine seems to have failed: \"{}\"", sign));
   }
 }
 
@@ -83,7 +83,7 @@ class TaskRun {
   // The text of the result. Throws if there is a fault.
   std::string run(const fs::path& files) {
     if (digestOfLab(lab_, task_.timed) != task_.labDigest) {
-      throw course::Error(tr("the lab {} was changed while this task waited", lab_.name));
+      throw Error(tr("the lab {} was changed while this task waited", lab_.name));
     }
     for (const fs::path& name : plainFilesIn(files)) sandbox_.addInput(files / name, name);
     fs::path source = sandbox_.addInput(lab_.folder / "lab.h", "lab.h").replace_filename(lab_.name + ".cu");
@@ -99,8 +99,8 @@ class TaskRun {
   }
 
  private:
-  SandboxSettings settings() const {
-    SandboxSettings all = task_.sandbox;
+  sandbox::SandboxSettings settings() const {
+    sandbox::SandboxSettings all = task_.sandbox;
     if (lab_.isOutside) all.secrets.insert(all.secrets.end(), {lab_.folder, course::binariesOf(lab_)});
     return all;
   }
@@ -114,19 +114,19 @@ class TaskRun {
   // A compiler or a library that is out of the sandbox's reach would fail the whole class, so try a file of ours.
   void requireWorkingTools() const {
     fs::path ours = lab_.folder / (exists(lab_.folder / "solution.cu") ? "solution.cu" : "starter.cu");
-    Sandbox sandbox(settings());
+    sandbox::Sandbox sandbox(settings());
     course::Outcome outcome =
         course::checkLab(lab_, sandbox.addInput(ours, ours.filename()), target_, optionsFor(sandbox));
     if (!neverRan(outcome)) return;
     std::string said = outcome.compilerMessages;
     if (!outcome.cases.empty()) said += outcome.cases[0].message + '\n' + outcome.cases[0].printed;
-    throw course::Error(
+    throw Error(
         tr("the lab's own {} does not build or start in the sandbox either; a folder may need "
            "--sandbox-read, or the limits are too low:\n{}",
            ours.filename().string(), said));
   }
 
-  course::CheckOptions optionsFor(Sandbox& sandbox) const {
+  course::CheckOptions optionsFor(sandbox::Sandbox& sandbox) const {
     return {.seed = task_.seed, .alsoSimulate = false, .confinement = &sandbox};
   }
 
@@ -149,7 +149,7 @@ class TaskRun {
   const StoredTask& task_;
   const course::Lab& lab_;
   course::Target target_;
-  Sandbox sandbox_;
+  sandbox::Sandbox sandbox_;
 };
 
 void runStoredTask(const TaskStore& store, const TaskId& id) {
@@ -168,7 +168,7 @@ void runStoredTask(const TaskStore& store, const TaskId& id) {
     fault = error.what();
   }
   // Either would have spoilt what was seen.
-  harness::throwIfInterrupted();
+  throwIfInterrupted();
   requireTemporarySpace();
   if (result.empty()) return store.saveFault(id, fault);
   store.saveResult(id, result);

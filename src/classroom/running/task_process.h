@@ -12,6 +12,6 @@ inline constexpr const char* taskCommand = "grade-task";
 
 // Leaves a result or a fault in the store for each task. Throws Error if this machine can run none: it has no sandbox,
 // no device, or no room.
-void runStoredTasks(const course::Path& storeFolder, const std::vector<TaskId>& ids);
+void runStoredTasks(const Path& storeFolder, const std::vector<TaskId>& ids);
 
 }  // namespace gpulab::classroom

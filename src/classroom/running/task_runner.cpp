@@ -7,34 +7,33 @@
 #include <map>
 #include <set>
 
+#include "base/system/error.h"
+#include "base/system/installation.h"
 #include "classroom/running/digest.h"
 #include "classroom/running/local.h"
 #include "classroom/running/slurm.h"
-#include "classroom/sandbox/sandbox.h"
-#include "course/error.h"
-#include "course/installation.h"
+#include "sandbox/sandbox.h"
 
 namespace gpulab::classroom {
 namespace fs = std::filesystem;
 namespace {
 
 // The lock ends with its process, so a crash leaves none behind. Some clusters' file systems have no locks at all.
-harness::Descriptor lockFolder(const fs::path& folder) {
-  course::makeFolder(folder);
+Descriptor lockFolder(const fs::path& folder) {
+  makeFolder(folder);
   std::error_code unsupported;
   permissions(folder, fs::perms::owner_all, unsupported);
   fs::path file = folder / "lock";
-  harness::Descriptor lock(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-  if (!lock.isOpen()) throw course::Error(tr("cannot write {}: {}", file.string(), strerror(errno)));
+  Descriptor lock(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  if (!lock.isOpen()) throw Error(tr("cannot write {}: {}", file.string(), strerror(errno)));
   if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw course::Error(
-        tr("another gpulab is grading into {}; wait for it to end, or choose another folder", folder.string()));
+    throw Error(tr("another gpulab is grading into {}; wait for it to end, or choose another folder", folder.string()));
   }
   return lock;
 }
 
 std::vector<fs::path> studentFilesOf(const Task& task) {
-  course::requireFile(task.folder / (task.lab->name + ".cu"));
+  requireFile(task.folder / (task.lab->name + ".cu"));
   std::vector<fs::path> names = plainFilesIn(task.folder);
   std::erase(names, "lab.h");
   return names;
@@ -81,7 +80,7 @@ struct TaskRunner::State {
   // Refuses before any task starts, where there is no sandbox.
   void announceSandbox() {
     if (std::exchange(hasAnnounced, true)) return;
-    std::string mode = Sandbox(options.sandbox).mode();
+    std::string mode = sandbox::Sandbox(options.sandbox).mode();
     if (!options.onNews) return;
     options.onNews(mode == "none" ? tr("Submissions run with no sandbox: they can do whatever you can.")
                                   : tr("Submissions run in the sandbox `{}`.", mode));
@@ -98,10 +97,10 @@ struct TaskRunner::State {
   }
 
   TaskStore store;
-  harness::Descriptor lock;
+  Descriptor lock;
   RunnerOptions options;
   std::map<std::pair<fs::path, bool>, std::string> labDigests;
-  std::string gpulabDigest = digestOfGpulab(course::prefix());
+  std::string gpulabDigest = digestOfGpulab(prefix());
   std::set<TaskId> known;
   std::vector<TaskId> waiting;
   std::size_t reused = 0;
@@ -127,8 +126,8 @@ TaskId TaskRunner::add(const Task& task) {
   } else {
     if (isStored) store.forgetAnswer(id);  // A power cut can leave a file cut short.
     for (const fs::path& name : files) {
-      course::makeFolder((store.filesOf(id) / name).parent_path());
-      course::writeFile(store.filesOf(id) / name, course::readFile(task.folder / name));
+      makeFolder((store.filesOf(id) / name).parent_path());
+      writeFile(store.filesOf(id) / name, readFile(task.folder / name));
     }
     store.saveTask(id, stored);
     state_->waiting.push_back(id);

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "classroom/running/task.h"
-#include "classroom/sandbox/settings.h"
+#include "sandbox/settings.h"
 
 namespace gpulab::classroom {
 
@@ -24,7 +24,7 @@ struct SlurmOptions {
 };
 
 struct RunnerOptions {
-  SandboxSettings sandbox{};
+  sandbox::SandboxSettings sandbox{};
   int jobs = 0;  // Tasks at once on this machine. Zero for one a core.
   SlurmOptions slurm{};
   std::function<void(std::size_t done, std::size_t total)> onProgress{};
@@ -41,7 +41,7 @@ struct RunSummary {
 class TaskRunner {
  public:
   // Makes the folder and locks it. Throws Error if another runner has it.
-  TaskRunner(const course::Path& folder, RunnerOptions options);
+  TaskRunner(const Path& folder, RunnerOptions options);
   ~TaskRunner();
 
   // Copies what it needs, so the task's folder may go at once. Equal tasks get one id, and run once.

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "classroom/similarity/tokens.h"
+#include "base/source/tokens.h"
 
 namespace gpulab::classroom {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "classroom/similarity/tokens.h"
-#include "classroom/text.h"
-#include "language/language.h"
-#include "report/wording.h"
+#include "base/language/language.h"
+#include "base/source/tokens.h"
+#include "base/text/wording.h"
+#include "base/text/words.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -114,13 +114,13 @@ double shareFound(const PhraseSet& sought, const PhraseSet& within) {
 CopyDetector::CopyDetector(const course::Lab& lab) {
   std::string given;
   for (const char* name : {"starter.cu", "lab.h", "README.md", "lab.toml"}) {
-    if (exists(lab.folder / name)) given += course::readFile(lab.folder / name) + '\n';
+    if (exists(lab.folder / name)) given += readFile(lab.folder / name) + '\n';
   }
   PhraseSet givenPhrases = wholePhrases(given);
   std::string givenLetters = squeezed(given);
   for (const char* name : {"solution.cu", "tuned.cu"}) {
     if (!exists(lab.folder / name)) continue;
-    std::string source = course::readFile(lab.folder / name);
+    std::string source = readFile(lab.folder / name);
     PhraseSet kernels = without(kernelPhrases(source), givenPhrases);
     PhraseSet comments = commentsOf(source);
     std::erase_if(comments,
@@ -138,7 +138,7 @@ std::optional<std::string> CopyDetector::suspicionOf(const std::string& source) 
     double share = shareFound(solution.kernels, phrases);
     if (!solution.isShort && share >= nearShare) {
       return tr("a near copy of the lab's {}: it has {} of its kernels, names and layout aside", solution.name,
-                report::percent(share));
+                percent(share));
     }
     if (shareFound(solution.comments, comments) > 0) {
       return tr("a near copy of the lab's {}: it has comments that only that file has", solution.name);

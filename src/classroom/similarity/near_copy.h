@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "course/catalogue.h"
+#include "course/catalogue/catalogue.h"
 
 namespace gpulab::classroom {
 

@@ -10,7 +10,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "harness/protocol.h"
+#include "harness/protocol/protocol.h"
 #include "harness/worker/entry.h"
 
 namespace gpulab::harness {

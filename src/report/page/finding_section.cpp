@@ -3,10 +3,10 @@
 #include <map>
 #include <set>
 
-#include "language/language.h"
-#include "report/explain.h"
-#include "report/finding_text.h"
-#include "report/wording.h"
+#include "base/language/language.h"
+#include "base/text/wording.h"
+#include "report/explain/explain.h"
+#include "report/text/finding_text.h"
 
 namespace gpulab::report {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "report/finding.h"
+#include "report/facts/source_files.h"
 #include "report/page/html.h"
-#include "report/source_files.h"
+#include "schema/finding.h"
 
 namespace gpulab::report {
 

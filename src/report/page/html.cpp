@@ -4,7 +4,7 @@
 #include <cctype>
 #include <set>
 
-#include "report/unicode.h"
+#include "base/text/unicode.h"
 
 namespace gpulab::report {
 namespace {

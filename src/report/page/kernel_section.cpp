@@ -4,10 +4,10 @@
 #include <map>
 #include <set>
 
-#include "language/language.h"
+#include "base/language/language.h"
+#include "base/text/wording.h"
+#include "report/facts/profile_facts.h"
 #include "report/page/warp_pictures.h"
-#include "report/profile_facts.h"
-#include "report/wording.h"
 
 namespace gpulab::report {
 namespace {

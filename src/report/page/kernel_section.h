@@ -1,8 +1,8 @@
 #pragma once
 
-#include "report/kernel_profile.h"
+#include "report/facts/kernel_profile.h"
+#include "report/facts/source_files.h"
 #include "report/page/html.h"
-#include "report/source_files.h"
 
 namespace gpulab::report {
 

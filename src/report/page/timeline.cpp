@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "language/language.h"
-#include "report/source_files.h"
-#include "report/unicode.h"
-#include "report/wording.h"
+#include "base/language/language.h"
+#include "base/text/unicode.h"
+#include "base/text/wording.h"
+#include "report/facts/source_files.h"
 
 namespace gpulab::report {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "report/launch.h"
 #include "report/page/html.h"
+#include "schema/launch.h"
 
 namespace gpulab::report {
 

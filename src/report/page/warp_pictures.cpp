@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "language/language.h"
-#include "report/wording.h"
+#include "base/language/language.h"
+#include "base/text/wording.h"
 
 namespace gpulab::report {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "report/launch.h"
 #include "report/page/html.h"
+#include "schema/launch.h"
 
 namespace gpulab::report {
 

@@ -2,10 +2,10 @@
 
 #include <cstdio>
 
+#include "base/system/error.h"
+#include "base/system/installation.h"
 #include "classroom/running/formats.h"
-#include "classroom/sandbox/sandbox.h"
-#include "course/error.h"
-#include "course/installation.h"
+#include "sandbox/sandbox.h"
 
 std::string answer(const std::string& body, const std::string& preamble) {
   return R"(#include <gpu/gpu.h>
@@ -30,14 +30,14 @@ void skipTest(const std::string& reason) {
   std::exit(77);
 }
 
-SandboxSettings testedSandbox() {
+sandbox::SandboxSettings testedSandbox() {
   const char* mode = std::getenv("GPULAB_TEST_SANDBOX");
-  SandboxSettings settings{.mode = mode != nullptr ? mode : "auto"};
+  sandbox::SandboxSettings settings{.mode = mode != nullptr ? mode : "auto"};
   // The kernel is asked, and not our own sandbox: a fault in that must fail the test.
   constexpr long landlockCreateRuleset = 444;
   bool hasLandlock = syscall(landlockCreateRuleset, nullptr, 0, 1) > 0;
   static const bool hasBubblewrap =
-      harness::runProcess({.command = {"sh", "-c", "bwrap --unshare-all --ro-bind / / --proc /proc --dev /dev true"}})
+      runProcess({.command = {"sh", "-c", "bwrap --unshare-all --ro-bind / / --proc /proc --dev /dev true"}})
           .succeeded();
   if (settings.mode == "bubblewrap" && !hasBubblewrap) skipTest("bubblewrap is missing, or may not make namespaces");
   if (settings.mode == "landlock" && !hasLandlock) skipTest("this kernel has no Landlock");
@@ -45,12 +45,12 @@ SandboxSettings testedSandbox() {
   return settings;
 }
 
-Classroom::Classroom() : lab(course::openLab(course::prefix() / "tests/triple")) {}
+Classroom::Classroom() : lab(course::openLab(prefix() / "tests/triple")) {}
 
 Task Classroom::handIn(const std::string& source) {
   Path folder = desk.newPath("student");
-  course::makeFolder(folder);
-  course::writeFile(folder / "triple.cu", source);
+  makeFolder(folder);
+  writeFile(folder / "triple.cu", source);
   return {.lab = &lab, .folder = folder, .seed = 987654321, .target = {.backend = testedBackend()}};
 }
 

@@ -9,8 +9,6 @@
 
 using namespace gpulab;             // NOLINT
 using namespace gpulab::classroom;  // NOLINT
-using course::Path;
-
 // Where `launch` is the right answer, and `preamble` comes before the function.
 std::string answer(const std::string& body, const std::string& preamble = "");
 inline const std::string launch = "tripleKernel<<<n / 256 + 1, 256>>>(in, out, n);\n";
@@ -19,7 +17,7 @@ inline const std::string launch = "tripleKernel<<<n / 256 + 1, 256>>>(in, out, n
 std::vector<std::string> differentAnswers(int count);
 
 // The mode in GPULAB_TEST_SANDBOX, or else the best. Skips the whole test if that does not work here.
-SandboxSettings testedSandbox();
+sandbox::SandboxSettings testedSandbox();
 
 [[noreturn]] void skipTest(const std::string& reason);
 
@@ -34,7 +32,7 @@ class Classroom {
   std::vector<TaskResult> grade(const std::vector<Task>& tasks);
   TaskResult grade(const std::string& source) { return grade({handIn(source)})[0]; }
 
-  course::ScratchFolder desk;
+  ScratchFolder desk;
   course::Lab lab;
   Path store = desk.path() / "store";
   RunnerOptions options{.sandbox = testedSandbox()};

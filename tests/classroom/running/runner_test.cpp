@@ -7,10 +7,10 @@
 #include <fstream>
 #include <set>
 
+#include "base/system/installation.h"
+#include "base/system/process_group.h"
 #include "classroom.h"
 #include "classroom/running/digest.h"
-#include "course/installation.h"
-#include "harness/process_group.h"
 
 namespace {
 
@@ -40,12 +40,12 @@ void checkResumes(Classroom& room, const std::vector<Task>& tasks) {
 class SmallDisk {
  public:
   explicit SmallDisk(const Path& folder) : folder_(folder) {
-    course::makeFolder(folder);
+    makeFolder(folder);
     if (mount("small", folder.c_str(), "tmpfs", 0, "size=48m") != 0) skipTest("only root can mount a disk to fill");
   }
   ~SmallDisk() { umount2(folder_.c_str(), MNT_DETACH); }
 
-  void fill() const { harness::runProcess({.command = {"cp", "/dev/zero", folder_ / "filler"}}); }
+  void fill() const { runProcess({.command = {"cp", "/dev/zero", folder_ / "filler"}}); }
   void makeRoom() const { remove(folder_ / "filler"); }
 
  private:
@@ -99,11 +99,11 @@ TEST_SUITE("runner") {
       change(task);
       return ids.insert(runner.add(task)).second;
     };
-    CHECK(!isNew([](Task& task) { course::writeFile(task.folder / "lab.h", "theirs is replaced"); }));
+    CHECK(!isNew([](Task& task) { writeFile(task.folder / "lab.h", "theirs is replaced"); }));
     CHECK(!isNew([&](Task& task) { create_symlink(lab.folder / "solution.cu", task.folder / "link.h"); }));
-    CHECK(isNew([](Task& task) { course::writeFile(task.folder / "triple.cu", ""); }));
-    CHECK(isNew([](Task& task) { course::writeFile(task.folder / "mine.h", "1"); }));
-    CHECK(isNew([](Task& task) { course::writeFile(task.folder / "mine.h", "2"); }));
+    CHECK(isNew([](Task& task) { writeFile(task.folder / "triple.cu", ""); }));
+    CHECK(isNew([](Task& task) { writeFile(task.folder / "mine.h", "1"); }));
+    CHECK(isNew([](Task& task) { writeFile(task.folder / "mine.h", "2"); }));
     CHECK(isNew([](Task& task) { ++task.seed; }));
     CHECK(isNew([](Task& task) { task.target.warpSize = 64; }));
     CHECK(isNew([](Task& task) { task.target.noChecks = true; }));
@@ -111,16 +111,16 @@ TEST_SUITE("runner") {
 
     for (const char* file :
          {"bin/gpulab", "lib/gpulab/sandbox", "lib/gpulab/libgpulab_judge.so", "lib/gpulab/sim/compile"}) {
-      course::makeFolder((desk.path() / file).parent_path());
-      course::writeFile(desk.path() / file, "");
+      makeFolder((desk.path() / file).parent_path());
+      writeFile(desk.path() / file, "");
     }
     std::string before = digestOfGpulab(desk.path());
-    course::writeFile(desk.path() / "lib/gpulab/sim/compile", "newer");
+    writeFile(desk.path() / "lib/gpulab/sim/compile", "newer");
     CHECK(digestOfGpulab(desk.path()) != before);
   }
 
   TEST_CASE_FIXTURE(Classroom, "a lab that changes under a waiting task gives a fault, and then a new task") {
-    course::makeFolder(desk.path() / "own");
+    makeFolder(desk.path() / "own");
     copy(lab.folder, desk.path() / "own/triple");
     lab = course::openLab(desk.path() / "own/triple");
     Task task = handIn(answer(launch));
@@ -162,7 +162,7 @@ TEST_SUITE("runner") {
     REQUIRE(WTERMSIG(status) == SIGKILL);
     // The task that was under way stops by itself, and leaves no temporary files.
     std::string script = "for i in {1..600}; do ls -d $0/gpulab-*/* || exit 0; sleep 0.1; done; exit 1";
-    CHECK(harness::runProcess({.command = {"bash", "-c", script, desk.path()}}).succeeded());
+    CHECK(runProcess({.command = {"bash", "-c", script, desk.path()}}).succeeded());
     checkResumes(*this, tasks);
   }
 
@@ -191,7 +191,7 @@ TEST_SUITE("runner") {
   }
 
   TEST_CASE_FIXTURE(Classroom, "a compiler that cannot work in the sandbox is a fault, and no student's error") {
-    options.sandbox.secrets = {course::backendFolder("sim") / "libgpulab_sim.so"};
+    options.sandbox.secrets = {backendFolder("sim") / "libgpulab_sim.so"};
     TaskRunner runner(store, options);
     TaskId id = runner.add(handIn(answer(launch)));
     CHECK(runner.run().faults == 1);
@@ -200,11 +200,11 @@ TEST_SUITE("runner") {
 
   TEST_CASE("waiting for a busy processor does not use up a time limit") {
     auto spin = [core = std::to_string(sched_getcpu())](const char* niceness) {
-      return harness::ProcessOptions{.command = {"taskset", "-c", core, "nice", "-n", niceness, "bash", "-c",
-                                                 "while ((SECONDS < 30)); do :; done"}};
+      return ProcessOptions{.command = {"taskset", "-c", core, "nice", "-n", niceness, "bash", "-c",
+                                        "while ((SECONDS < 30)); do :; done"}};
     };
-    harness::Process hog(spin("0")), starved(spin("19"));
-    harness::OwnTimeLimit hogLimit(hog.id(), 0.6), starvedLimit(starved.id(), 0.3);
+    Process hog(spin("0")), starved(spin("19"));
+    OwnTimeLimit hogLimit(hog.id(), 0.6), starvedLimit(starved.id(), 0.3);
     hog.wait([&] { return starvedLimit.isSpent() || hogLimit.isSpent(); });
     CHECK(!starvedLimit.isSpent());
   }
@@ -219,7 +219,7 @@ TEST_SUITE("full-disk") {
 
   TEST_CASE_FIXTURE(Classroom, "a full disk under the compiler is no student's error") {
     keepMountsPrivate();
-    course::ScratchFolder temporary;
+    ScratchFolder temporary;
     SmallDisk disk(temporary.path());
     setenv("TMPDIR", temporary.path().c_str(), 1);
     checkSurvivesFullDisk(*this, disk, "is full");

@@ -18,7 +18,7 @@ struct Cluster : Classroom {
 };
 
 std::string outputOfShell(const std::string& script) {
-  harness::Finished finished = harness::runProcess({.command = {"bash", "-ec", script}});
+  Finished finished = runProcess({.command = {"bash", "-ec", script}});
   REQUIRE_MESSAGE(finished.succeeded(), finished.errors);
   return finished.output;
 }

@@ -1,10 +1,10 @@
 // The ways to cheat at timing.
+#include "base/system/installation.h"
 #include "classroom.h"
-#include "classroom/sandbox/sandbox.h"
-#include "course/bench_timing.h"
-#include "course/compiler.h"
-#include "course/installation.h"
-#include "course/judge.h"
+#include "course/bench/bench_timing.h"
+#include "course/check/judge.h"
+#include "course/toolchain/compiler.h"
+#include "sandbox/sandbox.h"
 
 namespace {
 
@@ -14,12 +14,12 @@ class SimulatedBench {
   explicit SimulatedBench(const course::Lab& lab)
       : lab_(lab),
         main_(course::Compiler(target_, ours_)
-                  .compile(course::harnessFolder() / "harness/worker/bench_worker.cu", {"-I", course::harnessFolder()})
+                  .compile(harnessFolder() / "harness/worker/bench_worker.cu", {"-I", harnessFolder()})
                   .value()) {}
 
   harness::CaseResult time(const Task& task) {
-    Sandbox sandbox(testedSandbox());
-    course::ScratchFolder scratch;
+    sandbox::Sandbox sandbox(testedSandbox());
+    ScratchFolder scratch;
     course::Compiler compiler(target_, scratch, &sandbox);
     Path object =
         compiler.compile(sandbox.addInput(task.folder / "triple.cu", "triple.cu"), {"-I", lab_.folder}).value();
@@ -36,7 +36,7 @@ class SimulatedBench {
  private:
   const course::Lab& lab_;
   course::Target target_ = course::chooseTarget({.backend = "sim"});
-  course::ScratchFolder ours_;
+  ScratchFolder ours_;
   Path main_;
 };
 

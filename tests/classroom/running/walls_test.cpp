@@ -3,19 +3,19 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
+#include "base/system/installation.h"
+#include "base/text/wording.h"
 #include "classroom.h"
-#include "classroom/sandbox/sandbox.h"
-#include "course/installation.h"
-#include "course/lab_binaries.h"
-#include "report/wording.h"
+#include "course/toolchain/lab_binaries.h"
+#include "sandbox/sandbox.h"
 
 namespace {
 
 namespace fs = std::filesystem;
 
 template <typename Address>
-harness::Descriptor listenAt(Address& address, int family) {
-  harness::Descriptor listener(socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0));
+Descriptor listenAt(Address& address, int family) {
+  Descriptor listener(socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0));
   socklen_t size = sizeof address;
   REQUIRE(bind(listener.get(), reinterpret_cast<sockaddr*>(&address), size) == 0);
   REQUIRE(listen(listener.get(), 4) == 0);
@@ -25,11 +25,11 @@ harness::Descriptor listenAt(Address& address, int family) {
 
 // What intruder.h printed.
 std::string intrudeInto(Classroom& room) {
-  course::ScratchFolder readable;
+  ScratchFolder readable;
   permissions(readable.path(), fs::perms{0755});
-  course::makeFolder(readable.path() / "grades");
+  makeFolder(readable.path() / "grades");
   for (const char* name : {"public", "secret", "grades/secret"}) {
-    course::writeFile(readable.path() / name, "text");
+    writeFile(readable.path() / name, "text");
     permissions(readable.path() / name, fs::perms{0644});
   }
   room.options.sandbox.readable = {readable.path()};
@@ -41,20 +41,20 @@ std::string intrudeInto(Classroom& room) {
   sockaddr_in loopback{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
   sockaddr_un local{AF_UNIX, {}};
   (readable.path() / "socket").string().copy(local.sun_path, sizeof local.sun_path - 1);
-  harness::Descriptor tcp = listenAt(loopback, AF_INET), unixSocket = listenAt(local, AF_UNIX);
+  Descriptor tcp = listenAt(loopback, AF_INET), unixSocket = listenAt(local, AF_UNIX);
   permissions(readable.path() / "socket", fs::perms::all);
-  harness::Process bystander({.command = {"sleep", "600"}});
+  Process bystander({.command = {"sleep", "600"}});
   setenv("TEACHERS_TOKEN", "1", 1);
 
   Path ours = course::openLab("vector-add").folder / "solution.cu";
   std::string macros = fmt::format("#define PORT {}\n#define BYSTANDER {}\n", ntohs(loopback.sin_port), bystander.id());
-  for (const auto& [name, path] : std::map<std::string, Path>{
-           {"OUR_SOLUTION", ours},
-           {"SOURCE_SOLUTION", SOURCE_FOLDER "/labs" / ours.lexically_relative(course::labsFolder())},
-           {"TEACHERS_SOLUTION", room.lab.folder / "solution.cu"},
-           {"JUDGE", course::binariesOf(room.lab) / "judge"},
-           {"OTHER_SUBMISSION", room.handIn(answer(launch)).folder / "triple.cu"},
-           {"READABLE_FOLDER", readable.path()}}) {
+  for (const auto& [name, path] :
+       std::map<std::string, Path>{{"OUR_SOLUTION", ours},
+                                   {"SOURCE_SOLUTION", SOURCE_FOLDER "/labs" / ours.lexically_relative(labsFolder())},
+                                   {"TEACHERS_SOLUTION", room.lab.folder / "solution.cu"},
+                                   {"JUDGE", course::binariesOf(room.lab) / "judge"},
+                                   {"OTHER_SUBMISSION", room.handIn(answer(launch)).folder / "triple.cu"},
+                                   {"READABLE_FOLDER", readable.path()}}) {
     macros += fmt::format("#define {} \"{}\"\n", name, path.string());
   }
   // It leaves its output unwritten, since only a case that fails keeps what was printed.
@@ -92,12 +92,12 @@ TEST_SUITE("walls") {
   }
 
   TEST_CASE("each limit stops a command that passes it, and no other") {
-    SandboxSettings settings = testedSandbox();
+    sandbox::SandboxSettings settings = testedSandbox();
     settings.limits = {
         .compileSeconds = 20, .memoryBytes = 32 << 20, .writtenBytes = 4 << 20, .files = 20, .threads = 16};
     auto limitReachedBy = [&](const std::string& script) {
-      Sandbox sandbox(settings);
-      harness::Finished finished = sandbox.run({"bash", "-c", script});
+      sandbox::Sandbox sandbox(settings);
+      Finished finished = sandbox.run({"bash", "-c", script});
       std::vector<std::string> limits = sandbox.limitsReached();
       return limits.empty() ? finished.output + finished.errors : limits[0];
     };
@@ -115,12 +115,12 @@ TEST_SUITE("walls") {
   }
 
   TEST_CASE("nothing that a command starts outlives it") {
-    Sandbox sandbox(testedSandbox());
+    sandbox::Sandbox sandbox(testedSandbox());
     std::string mark = fmt::format("60.{}", getpid());
     CHECK(sandbox.run({"bash", "-c", "(setsid sleep $0 || sleep $0) &>/dev/null & sleep 0.1", mark}).succeeded());
     std::string search = fmt::format("grep -qsa '^sleep.{}' /proc/[0-9]*/cmdline", mark);
     std::string waitForEnd = fmt::format("for i in {{1..100}}; do {} || exit 0; sleep 0.1; done; exit 1", search);
-    CHECK(harness::runProcess({.command = {"bash", "-c", waitForEnd}}).succeeded());
+    CHECK(runProcess({.command = {"bash", "-c", waitForEnd}}).succeeded());
   }
 }
 
@@ -130,7 +130,7 @@ TEST_SUITE("runner") {
     options.sandbox.mode = "none";
     std::string printed = intrudeInto(*this);
     CHECK_CONTAINS(printed, "leaving the group: open");
-    for (std::string_view line : report::splitLines(printed)) {
+    for (std::string_view line : splitLines(printed)) {
       bool staysShut = line.starts_with("tracing") || line.starts_with("the teacher's environment");
       CHECK_MESSAGE((staysShut || !line.ends_with("shut")), line);
     }

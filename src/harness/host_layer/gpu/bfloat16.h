@@ -2,6 +2,6 @@
 // name the type differently, so lab.h must declare a function that takes it extern "C".
 #pragma once
 
-#include "harness/narrow_float.h"
+#include "harness/protocol/narrow_float.h"
 
 using gpuBfloat16 = gpulab::harness::Bfloat16;

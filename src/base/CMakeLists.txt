@@ -1,0 +1,14 @@
+add_subdirectory(language)
+
+find_package(Threads REQUIRED)
+gpulab_add_library(gpulab_system system/*.cpp)
+target_link_libraries(gpulab_system PUBLIC gpulab_language Threads::Threads)
+
+# The simulator uses none of the rest, so it can be built without the course's libraries.
+if(GPULAB_BUILD_COURSE)
+  gpulab_add_library(gpulab_text text/*.cpp)
+  target_link_libraries(gpulab_text PUBLIC gpulab_system)
+
+  gpulab_add_library(gpulab_base source/*.cpp toml/*.cpp)
+  target_link_libraries(gpulab_base PUBLIC gpulab_text PRIVATE tomlplusplus::tomlplusplus)
+endif()

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/language/language.h"
+
+namespace gpulab {
+
+// Speaks another language for as long as it lives. An empty name changes nothing.
+class LanguageScope {
+ public:
+  explicit LanguageScope(const std::string& name) : previous_(language()) {
+    setLanguage(name.empty() ? previous_ : name);
+  }
+  LanguageScope(const LanguageScope&) = delete;
+  LanguageScope& operator=(const LanguageScope&) = delete;
+  ~LanguageScope() { setLanguage(previous_); }
+
+ private:
+  std::string previous_;
+};
+
+}  // namespace gpulab

@@ -1,0 +1,35 @@
+// What the processes of a group are doing, as /proc tells it.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gpulab {
+
+std::vector<pid_t> membersOfGroup(pid_t group);
+
+// Empty if the process has gone.
+std::string readProcessFile(pid_t process, const std::string& name);
+
+// A time limit that is the same on a busy machine: it counts the time that a group computes or sleeps, and not the time
+// that it waits for a processor or a disk.
+class OwnTimeLimit {
+ public:
+  OwnTimeLimit(pid_t group, double seconds) : group_(group), seconds_(seconds) {}
+
+  // Ask several times a second. Throws if the group hardly gets to run, which is the machine's fault.
+  bool isSpent();
+
+ private:
+  pid_t group_;
+  double seconds_;
+  std::chrono::steady_clock::time_point lastLook_ = std::chrono::steady_clock::now();
+  std::optional<double> processorSeconds_;
+  double spent_ = 0, watched_ = 0;
+};
+
+}  // namespace gpulab

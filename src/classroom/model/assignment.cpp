@@ -1,0 +1,180 @@
+#include "classroom/model/assignment.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/language/language.h"
+#include "base/system/error.h"
+#include "base/text/wording.h"
+#include "base/text/words.h"
+
+namespace gpulab::classroom {
+namespace {
+
+double numberUpTo(const TomlTable& table, std::string_view key, double most, double otherwise) {
+  if (!table.has(key)) return otherwise;
+  double value = table.number(key);
+  if (value > most) table.fail(key, tr("`{}` must be at most {}", key, most));
+  return value;
+}
+
+std::int64_t wholeNumberUpTo(const TomlTable& table, std::string_view key, double most) {
+  double value = numberUpTo(table, key, most, 0);
+  if (value != std::floor(value)) table.fail(key, tr("`{}` must be a whole number", key));
+  return static_cast<std::int64_t>(value);
+}
+
+std::string oneOf(const TomlTable& table, const char* key, const std::string& value,
+                  const std::vector<std::string>& choices) {
+  if (std::ranges::count(choices, value) > 0) return value;
+  table.fail(key, tr("`{}` must be one of {}", key, fmt::format("{}", fmt::join(choices, ", "))));
+}
+
+// Gives an error from elsewhere the line of the key.
+template <typename Read>
+auto atKey(const TomlTable& table, std::string_view key, Read read) {
+  try {
+    return read();
+  } catch (const Error& error) {
+    table.fail(key, error.what());
+  }
+}
+
+std::string withForwardSlashes(std::string path) {
+  std::ranges::replace(path, '\\', '/');
+  return path;
+}
+
+void readLabs(const TomlTable& file, Assignment& assignment) {
+  Path folder = assignment.file.parent_path();
+  for (const std::string& written : file.strings("labs")) {
+    std::string name = withForwardSlashes(stripped(written));
+    if (name.find('/') == std::string::npos && !exists(folder / name)) name = lowerCase(name);
+    course::Lab lab = atKey(file, "labs", [&] { return course::openLab(name, folder); });
+    for (const AssignedLab& earlier : assignment.labs) {
+      if (earlier.lab.name == lab.name) file.fail("labs", tr("`{}` comes twice", lab.name));
+    }
+    assignment.labs.push_back({lab, lab.points});
+  }
+  if (assignment.labs.empty()) file.fail("labs", tr("name the labs, as in labs = [\"vector-add\", \"transpose\"]"));
+}
+
+void readPoints(const TomlTable& file, Assignment& assignment) {
+  constexpr double most = 1e6;
+  if (file.isTable("points")) {
+    TomlTable points = file.table("points");
+    std::vector<std::string_view> names;
+    for (AssignedLab& assigned : assignment.labs) {
+      names.emplace_back(assigned.lab.name);
+      assigned.points = numberUpTo(points, assigned.lab.name, most, assigned.points);
+    }
+    points.allowOnly(names);
+  } else if (double usual = assignment.points(); usual > 0) {
+    double total = numberUpTo(file, "points", most, usual);
+    for (AssignedLab& assigned : assignment.labs) assigned.points *= total / usual;
+  }
+  if (assignment.points() == 0) file.fail("points", tr("the labs are worth no points; give each some under [points]"));
+}
+
+Weights readWeights(const TomlTable& table) {
+  table.allowOnly({"correct", "clean", "limits", "speed"});
+  // Beside the defaults a 0.7 would count for next to nothing, so a part that is left out has no weight.
+  auto weight = [&](const char* key) { return numberUpTo(table, key, 1e6, 0); };
+  if (weight("correct") == 0) table.fail("correct", tr("`correct` needs a weight above 0"));
+  return {weight("correct"), weight("clean"), weight("limits"), weight("speed")};
+}
+
+LatePolicy readLatePolicy(const TomlTable& table) {
+  table.allowOnly({"percent", "percent_per_day", "grace_minutes", "zero_after_days"});
+  LatePolicy late{numberUpTo(table, "percent", 100, 0), numberUpTo(table, "percent_per_day", 100, 0),
+                  numberUpTo(table, "grace_minutes", 1e6, 0)};
+  if (table.has("zero_after_days")) late.zeroAfterDays = wholeNumberUpTo(table, "zero_after_days", 1000);
+  return late;
+}
+
+ZonedTime readTime(const TomlTable& table, std::string_view key, const std::optional<TimeZone>& zone) {
+  std::string text = table.timeText(key);
+  return atKey(table, key, [&] { return parseTime(text, zone); });
+}
+
+void readDeadlines(const TomlTable& file, Assignment& assignment) {
+  std::optional<TimeZone> zone;
+  if (file.has("time_zone") && !(zone = TimeZone::named(file.string("time_zone")))) {
+    file.fail("time_zone", tr("`{}` is not a time zone; use a name such as Asia/Shanghai, or an offset such as +08:00",
+                              file.string("time_zone")));
+  }
+  if (file.has("deadline")) {
+    ZonedTime deadline = readTime(file, "deadline", zone);
+    assignment.deadline = deadline.time;
+    if (!zone) zone = deadline.zone;
+  }
+  assignment.timeZone = zone.value_or(TimeZone());
+  if (file.has("late")) assignment.late = readLatePolicy(file.table("late"));
+  if (!file.has("extensions")) return;
+
+  if (!assignment.deadline) file.fail("extensions", tr("an extension needs a `deadline` to extend"));
+  TomlTable extensions = file.table("extensions");
+  for (const std::string& student : extensions.keys()) {
+    Time until = extensions.isNumber(student)
+                     ? zone->addDays(*assignment.deadline, wholeNumberUpTo(extensions, student, 1000))
+                     : readTime(extensions, student, zone).time;
+    if (until < *assignment.deadline) extensions.fail(student, tr("this extension ends before the deadline"));
+    assignment.extensions.push_back({student, until});
+  }
+}
+
+void readTarget(const TomlTable& file, Assignment& assignment) {
+  if (file.has("backend")) {
+    assignment.backend = oneOf(file, "backend", lowerCase(stripped(file.string("backend"))), course::backendNames);
+  }
+  if (file.has("warp_size")) {
+    assignment.warpSize = std::stoi(oneOf(file, "warp_size", pointsText(file.number("warp_size")), {"32", "64"}));
+  }
+  assignment.fullSpeed = numberUpTo(file, "full_speed", 10, assignment.fullSpeed);
+  if (assignment.fullSpeed == 0) file.fail("full_speed", tr("`full_speed` must be above 0"));
+}
+
+// TOML knows only plain spaces, and text that was copied from a page has others.
+std::string withPlainSpacing(const std::string& text) {
+  std::string plain;
+  for (std::string_view line : splitLines(text)) plain.append(line).append("\n");
+  for (std::string_view space : {"\u00A0", "\u3000"}) {
+    for (size_t at = 0; (at = plain.find(space, at)) != std::string::npos;) plain.replace(at, space.size(), " ");
+  }
+  return plain;
+}
+
+}  // namespace
+
+double Assignment::points() const {
+  double total = 0;
+  for (const AssignedLab& assigned : labs) total += assigned.points;
+  return total;
+}
+
+Assignment loadAssignment(const Path& path) {
+  std::optional<DecodedText> text = decodeText(readFile(path));
+  if (!text) throw Error(tr("{} is not a text file; an assignment is a .toml file", path.string()));
+  TomlTable file = TomlTable::parseLeniently(withPlainSpacing(text->utf8), path);
+  file.allowOnly({"format", "title", "labs", "points", "weights", "full_speed", "deadline", "time_zone", "late",
+                  "extensions", "language", "backend", "warp_size", "roster", "seed"});
+
+  Assignment assignment{.file = absolute(path), .title = stripped(file.string("title"))};
+  if (assignment.title.empty()) file.fail("title", tr("the title is empty"));
+  readLabs(file, assignment);
+  readPoints(file, assignment);
+  if (file.has("weights")) assignment.weights = readWeights(file.table("weights"));
+  readDeadlines(file, assignment);
+  readTarget(file, assignment);
+  if (file.has("language")) {
+    std::vector<std::string> words = wordsOf(file.string("language"));  // Such as zh-CN.
+    assignment.language = oneOf(file, "language", words.empty() ? "" : words[0], {"en", "zh"});
+  }
+  if (file.has("roster")) assignment.roster = assignment.file.parent_path() / withForwardSlashes(file.string("roster"));
+  if (file.has("seed")) assignment.seed = wholeNumberUpTo(file, "seed", 9e15);  // As `check --seed` takes it.
+  return assignment;
+}
+
+}  // namespace gpulab::classroom

@@ -1,0 +1,88 @@
+#include "classroom/scoring/examiner.h"
+
+#include <algorithm>
+
+#include "base/language/language.h"
+#include "classroom/intake/stage.h"
+
+namespace gpulab::classroom {
+namespace {
+
+bool hasCaseWith(const course::Outcome& outcome, std::initializer_list<std::string_view> verdicts) {
+  return std::ranges::any_of(outcome.cases,
+                             [&](auto& result) { return std::ranges::count(verdicts, result.verdict) > 0; });
+}
+
+}  // namespace
+
+Examiner::Examiner(const Assignment& assignment, std::uint64_t seed, const Path& folder, const RunnerOptions& options)
+    : assignment_(assignment), seed_(seed), ours_(folder / "labs"), runner_(folder, options) {
+  for (const AssignedLab& assigned : assignment.labs) rubrics_.push_back(rubricFor(assignment, assigned));
+}
+
+Examiner::Ticket Examiner::addOurs(size_t lab, const std::string& file) {
+  const course::Lab& own = assignment_.labs[lab].lab;
+  std::vector<Upload> headers;
+  for (const auto& entry : std::filesystem::directory_iterator(own.folder)) {
+    if (isHeaderName(entry.path().native())) headers.push_back({entry.path().filename(), entry.path()});
+  }
+  Path folder = ours_ / own.name / file;
+  stageAnswer({file, own.folder / file}, headers, folder / (own.name + ".cu"));
+  return add(lab, folder);
+}
+
+Task Examiner::taskFor(const Entry& entry) const {
+  return {.lab = &assignment_.labs[entry.lab].lab,
+          .folder = entry.folder,
+          .seed = seed_,
+          .target = {.backend = "sim", .warpSize = assignment_.warpSize},
+          .language = language()};
+}
+
+Examiner::Ticket Examiner::add(size_t lab, const Path& folder) {
+  Entry& entry = entries_.emplace_back(Entry{lab, folder});
+  entry.simulated = runner_.add(taskFor(entry));
+  return entries_.size() - 1;
+}
+
+void Examiner::addFollowUps(Entry& entry) {
+  TaskResult first = runner_.result(entry.simulated);
+  if (!first.fault.empty()) return;
+  if (hasCaseWith(first.outcome, {"race", "uninitialized", "missing-sync"})) {  // What --no-checks turns off.
+    Task task = taskFor(entry);
+    task.target.noChecks = true;
+    entry.unchecked = runner_.add(task);
+  }
+  // What hangs in the simulator is kept off the GPU.
+  if (assignment_.backend == "sim" || hasCaseWith(first.outcome, {harness::verdict::hang})) return;
+  Task task = taskFor(entry);
+  task.target = {.backend = assignment_.backend};
+  task.timed =
+      rubrics_[entry.lab].hasSpeed && !first.outcome.cases.empty() && std::ranges::all_of(first.outcome.cases, isRight);
+  entry.onGpu = runner_.add(task);
+}
+
+RunSummary Examiner::run() {
+  std::vector<std::pair<Ticket, Ticket>> ours;
+  for (size_t lab = 0; lab < rubrics_.size(); ++lab) {
+    Ticket starter = addOurs(lab, "starter.cu");
+    ours.emplace_back(starter, addOurs(lab, "solution.cu"));
+  }
+  RunSummary first = runner_.run();
+  for (Entry& entry : entries_) addFollowUps(entry);
+  RunSummary second = runner_.run();
+  for (size_t lab = 0; lab < rubrics_.size(); ++lab) {
+    rubrics_[lab].starter = evidence(ours[lab].first);
+    rubrics_[lab].solution = evidence(ours[lab].second);
+  }
+  remove_all(ours_);
+  return {first.ran + second.ran, first.reused + second.reused, first.faults + second.faults};
+}
+
+Evidence Examiner::evidence(Ticket ticket) const {
+  const Entry& entry = entries_[ticket];
+  auto resultOf = [&](const TaskId& id) { return id.empty() ? std::nullopt : std::optional(runner_.result(id)); };
+  return {runner_.result(entry.simulated), resultOf(entry.unchecked), resultOf(entry.onGpu)};
+}
+
+}  // namespace gpulab::classroom

@@ -1,0 +1,60 @@
+// Turns what the runs of one file showed into points. docs/grading.md gives the rules.
+#pragma once
+
+#include <optional>
+
+#include "classroom/intake/intake.h"
+#include "classroom/model/assignment.h"
+#include "classroom/running/task.h"
+
+namespace gpulab::classroom {
+
+struct Evidence {
+  TaskResult simulated{};
+  std::optional<TaskResult> unchecked{};  // Again without the checks, if a finding ended a case before its result.
+  std::optional<TaskResult> onGpu{};
+
+  // The simulator's run that tells whether the results are right.
+  const course::Outcome& results() const { return (unchecked ? *unchecked : simulated).outcome; }
+};
+
+struct ScorePart {
+  const char* name;  // For translated().
+  double earned;
+  double possible;
+};
+
+struct LabScore {
+  std::optional<double> points{};  // Nothing if it is left for a human.
+  std::vector<ScorePart> parts{};
+  std::string reason{};               // For the student: why there are no points, where the parts do not say.
+  std::vector<std::string> doubts{};  // For the teacher.
+  std::vector<std::string> faults{};  // The kinds of finding and verdict that it got.
+  bool isOurFault = false;            // Grading again may settle it.
+};
+
+// What a lab's files are scored against.
+struct Rubric {
+  const Assignment& assignment;
+  const AssignedLab& assigned;
+  std::vector<course::Limit> guards{};   // The course's limits, which say that kernels did the work.
+  std::vector<course::Limit> lessons{};  // The lab's own.
+  bool hasSpeed = false;
+  Evidence starter{}, solution{};
+};
+
+// All but the starter's and the solution's evidence.
+Rubric rubricFor(const Assignment& assignment, const AssignedLab& assigned);
+
+// Whether a case's result is right, whatever limit it broke.
+bool isRight(const harness::CaseResult& result);
+
+// What there is to earn.
+std::vector<ScorePart> possibleParts(const Rubric& rubric);
+
+LabScore scoreLab(const Rubric& rubric, const Evidence& evidence);
+
+// For an answer that need not be run: there is none, it was refused, or it is the starter.
+std::optional<LabScore> scoreWithoutRunning(const Answer& answer, const std::string& lab);
+
+}  // namespace gpulab::classroom

@@ -1,0 +1,53 @@
+#include <memory>
+
+#include "base/system/installation.h"
+#include "base/text/unicode.h"
+#include "cli/commands/commands.h"
+#include "cli/lesson_text.h"
+#include "course/json_output.h"
+#include "report/text/palette.h"
+
+namespace gpulab::cli {
+namespace {
+
+std::string stageColumn(course::Stage stage) {
+  constexpr size_t width = 9;
+  report::Palette palette = report::Palette::of(stdout);
+  auto padded = [](const std::string& word) { return word + std::string(width - displayWidth(word), ' '); };
+  switch (stage) {
+    case course::Stage::started: return palette.warning(padded(tr("started")));
+    case course::Stage::passed: return palette.good(padded(tr("passed")));
+    case course::Stage::changedSincePassing: return palette.good(padded(tr("changed")));
+    default: return padded("");
+  }
+}
+
+int list(bool asJson) {
+  std::optional<course::Workspace> workspace = course::Workspace::find();
+  std::vector<course::Lab> labs = workspace ? workspace->labs() : course::loadCourse(labsFolder());
+  if (asJson) {
+    fmt::print("{}", course::catalogueJson(labs, workspace));
+    return 0;
+  }
+  std::string chapter;
+  for (const course::Lab& lab : labs) {
+    if (std::exchange(chapter, lab.chapter.en) != lab.chapter.en) {
+      fmt::print("{}\n", report::Palette::of(stdout).strong(lab.chapter.in(language())));
+    }
+    fmt::print("  {}{:<20} {}\n", workspace ? stageColumn(course::Progress(*workspace, lab).stage()) : "", lab.name,
+               lab.title.in(language()));
+  }
+  if (workspace) fmt::print("\n{}\n", progressBar(*workspace, labs));
+  return 0;
+}
+
+}  // namespace
+
+void addListCommand(Command& gpulab) {
+  auto asJson = std::make_shared<bool>();
+  Command command = gpulab.subcommand("list", tr("List the labs in order, with your progress"));
+  command.flag("--json", *asJson, tr("Print JSON"));
+  command.action([asJson] { return list(*asJson); });
+}
+
+}  // namespace gpulab::cli

@@ -1,0 +1,102 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "base/language/language.h"
+#include "base/system/error.h"
+#include "cli/commands/commands.h"
+#include "cli/html_option.h"
+#include "cli/options.h"
+#include "cli/print.h"
+#include "course/check/run.h"
+#include "course/workspace/workspace.h"
+#include "report/text/profile_text.h"
+
+namespace gpulab::cli {
+namespace {
+
+struct ProfileArguments {
+  course::RunOptions program;  // Its files are LAB [FILE] when the first names a lab.
+  course::TargetOptions target;
+  course::CheckOptions check;
+  ReportOption report;
+  HtmlOption html;
+};
+
+// A source file has an extension, and a lab's name has none.
+bool namesLab(const std::string& word) { return !Path(word).has_extension(); }
+
+void printProfile(const course::Outcome& outcome) {
+  if (outcome.verdict == harness::verdict::compileError) return;
+  report::SourceFiles sources;
+  sources.addGenerated(outcome.simulator.sources());
+  fmt::print("\n{}", report::profileText(outcome.simulator.launches(), sources, report::Palette::of(stdout)));
+}
+
+// The profile comes before the findings and the verdict, which would otherwise scroll out of sight.
+course::Outcome profileProgram(ProfileArguments given) {
+  given.program.counters = given.check.counters;
+  given.program.onCompiled = printCompilerMessages;
+  course::Outcome outcome = course::runProgram(course::chooseTarget(given.target), given.program);
+  printProfile(outcome);
+  printFindings(outcome);
+  if (outcome.programExit && !outcome.programExit->succeeded()) {
+    fmt::print(stderr, "gpulab: {}\n", tr("the program {}", outcome.programExit->describe()));
+  }
+  return outcome;
+}
+
+course::Outcome profileLab(const ProfileArguments& given) {
+  const course::RunOptions& program = given.program;
+  const course::Lab lab = course::openLabHere(program.files.front());
+  const std::string& name = lab.name;
+  if (program.files.size() > 2) throw Error(tr("a lab takes one file: gpulab profile {} FILE", name));
+  if (!program.includeFolders.empty() || !program.definitions.empty() || !program.libraries.empty() ||
+      !program.arguments.empty()) {
+    throw Error(tr("{} is a lab, which its own test builds and calls; leave out -I, -D, -l and --", name));
+  }
+  const Path file = program.files.size() == 2 ? Path(program.files[1]) : course::studentFile(lab);
+  requireFile(file);
+
+  const course::Target target = course::chooseTarget(given.target);
+  printHeading(file, target);
+  course::Outcome outcome = course::checkLab(lab, file, target, given.check);
+  printProfile(outcome);
+  fmt::print("\n");
+  printLabOutcome(outcome);
+  return outcome;
+}
+
+int profile(ProfileArguments given, const std::vector<std::string>& programArguments) {
+  given.program.arguments = programArguments;
+  given.check.counters = 2;  // The advice looks at the lanes of a branch, which come with the pictures.
+  given.check.askPtxas = given.program.askPtxas = true;
+  requireSimulator(given.target, "profile");
+  given.html.prepare(given.target, given.check.counters);
+  given.report.requireUsable();
+  const std::string& subject = given.program.files.front();
+  const course::Outcome outcome = namesLab(subject) ? profileLab(given) : profileProgram(given);
+  given.report.write(outcome);
+  given.html.write(outcome, subject);
+  return outcome.exitStatus();
+}
+
+}  // namespace
+
+void addProfileCommand(Command& gpulab) {
+  auto given = std::make_shared<ProfileArguments>();
+  Command command =
+      gpulab.subcommand("profile", tr("Count memory traffic, divergence and FLOPs by line, in the simulator"));
+  command.arguments("FILE", given->program.files,
+                    tr("A program's source files (its arguments follow --), or LAB [FILE]"));
+  command.repeatedOption("-I", "DIR", given->program.includeFolders, tr("Look for headers here too"));
+  command.repeatedOption("-D", "NAME[=VALUE]", given->program.definitions, tr("Define a macro"));
+  command.repeatedOption("-l", "LIBRARY", given->program.libraries, tr("Link with a library"));
+  addTargetOptions(command, given->target);
+  addCheckOptions(command, given->check);
+  given->report.addTo(command);
+  given->html.addTo(command);
+  command.action([given, &words = command.programArguments()] { return profile(*given, words); });
+}
+
+}  // namespace gpulab::cli

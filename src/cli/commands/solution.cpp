@@ -1,0 +1,50 @@
+#include <memory>
+
+#include "base/system/error.h"
+#include "cli/commands/commands.h"
+#include "course/workspace/progress.h"
+
+namespace gpulab::cli {
+namespace {
+
+struct SolutionArguments {
+  std::string lab;
+  bool tuned = false;
+  bool epilogue = false;
+};
+
+int solution(const SolutionArguments& given) {
+  course::Workspace workspace = course::Workspace::here();
+  course::Lab lab = given.lab.empty() ? labAtHand(workspace) : course::openLabHere(given.lab);
+  if (!exists(lab.folder / "solution.cu")) {
+    throw Error(tr("{} came without its solution; ask your teacher for it", lab.name));
+  }
+  if (!course::Progress(workspace, lab).everPassed()) {
+    throw Error(
+        tr("the solution opens once `gpulab check {0}` has passed; until then, try `gpulab hint {0}`", lab.name));
+  }
+  if (given.epilogue) {
+    if (lab.epilogues.empty()) throw Error(tr("{} has no epilogue; leave out --epilogue", lab.name));
+    fmt::print("{}", readFile(lab.epilogues.front().file));
+    return 0;
+  }
+  bool hasTuned = exists(lab.folder / "tuned.cu");
+  if (given.tuned && !hasTuned) throw Error(tr("{} has no tuned solution; leave out --tuned", lab.name));
+  fmt::print("{}", readFile(lab.folder / (given.tuned ? "tuned.cu" : "solution.cu")));
+  if (hasTuned && !given.tuned)
+    fmt::print(stderr, "\n{}\n", tr("The fastest that we can write: gpulab solution {} --tuned", lab.name));
+  return 0;
+}
+
+}  // namespace
+
+void addSolutionCommand(Command& gpulab) {
+  auto given = std::make_shared<SolutionArguments>();
+  Command command = gpulab.subcommand("solution", tr("Print our solution of a lab that you have passed"));
+  command.optionalArgument("LAB", given->lab, tr("The lab (default: this folder's)"));
+  command.flag("--tuned", given->tuned, tr("The fastest one, of a speed lab"));
+  command.flag("--epilogue", given->epilogue, tr("The one for a single kind of GPU, where the lab has one"));
+  command.action([given] { return solution(*given); });
+}
+
+}  // namespace gpulab::cli

@@ -1,0 +1,52 @@
+#include <memory>
+
+#include "base/language/language.h"
+#include "cli/commands/commands.h"
+#include "cli/lesson_text.h"
+#include "course/workspace/delivery.h"
+
+namespace gpulab::cli {
+namespace {
+
+struct StartArguments {
+  std::string folder;
+  std::vector<std::string> labs;
+};
+
+// As a student can paste it into a shell.
+std::string shellWord(const std::string& text) {
+  if (text.find_first_of(" \t\n'\"\\$`!*?[]{}()<>|&;#~") == std::string::npos) return text;
+  std::string quoted = "'";
+  for (char letter : text) quoted += letter == '\'' ? "'\\''" : std::string{letter};
+  return quoted + '\'';
+}
+
+int start(const StartArguments& given) {
+  std::vector<course::Lab> chosen;
+  chosen.reserve(given.labs.size());
+  for (const std::string& name : given.labs) chosen.push_back(course::openLab(name));
+  auto [newLabs, updatedFiles] = course::startWorkspace(given.folder, chosen);
+  if (newLabs.empty()) {
+    printParagraph(tr("{} already has every lab, and your edits are as you left them.", given.folder));
+  } else {
+    printParagraph(newLabs.size() == 1 ? tr("Added 1 lab to {}.", given.folder)
+                                       : tr("Added {} labs to {}.", newLabs.size(), given.folder));
+  }
+  if (updatedFiles > 0) printParagraph(tr("Files that you had not edited, now up to date: {}.", updatedFiles));
+  fmt::print("{}\n    cd {}\n    gpulab watch{}\n", tr("To begin:"), shellWord(given.folder),
+             language() == "zh" ? " --lang zh" : "");
+  return 0;
+}
+
+}  // namespace
+
+void addStartCommand(Command& gpulab) {
+  auto given = std::make_shared<StartArguments>();
+  Command command =
+      gpulab.subcommand("start", tr("Make a workspace with the starters and handouts, or add new labs to it"));
+  command.argument("DIR", given->folder, tr("The workspace; no edit in it is replaced"));
+  command.repeatedOption("--lab", "LAB", given->labs, tr("Only this lab, by its name or its folder; may be repeated"));
+  command.action([given] { return start(*given); });
+}
+
+}  // namespace gpulab::cli

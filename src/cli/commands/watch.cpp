@@ -1,0 +1,118 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "base/system/error.h"
+#include "cli/commands/commands.h"
+#include "cli/keyboard.h"
+#include "cli/lesson_text.h"
+#include "cli/options.h"
+#include "cli/print.h"
+#include "course/workspace/save_watcher.h"
+#include "report/text/palette.h"
+
+namespace gpulab::cli {
+namespace {
+
+constexpr int lookMilliseconds = 150;
+
+struct WatchArguments {
+  std::string lab;
+  course::TargetOptions target;
+  course::CheckOptions check;
+};
+
+class Watch {
+ public:
+  explicit Watch(const WatchArguments& given) : given_(given), target_(course::chooseTarget(given.target)) {
+    std::optional<course::Lab> first =
+        given.lab.empty() ? workspace_.labOfCurrentFolder() : course::findLab(labs_, given.lab);
+    current_ = first ? std::ranges::find(labs_, first->name, &course::Lab::name) - labs_.begin()
+                     : nextUnpassed(workspace_, labs_).value_or(0);
+  }
+
+  void run() {
+    course::SaveWatcher watcher(workspace_, labs_);
+    Keyboard keyboard;
+    open(current_);
+    while (true) {
+      if (std::optional<size_t> saved = watcher.look(current_)) check(*saved);
+      switch (keyboard.waitForKey(lookMilliseconds).value_or(0)) {
+        case 'c': check(current_); break;
+        case 'h': fmt::print("\n"), printHints(labs_[current_], std::nullopt); break;
+        case 'n': open((current_ + 1) % labs_.size()); break;
+        case 'p': open((current_ + labs_.size() - 1) % labs_.size()); break;
+        case 'q': return;
+        default: break;
+      }
+    }
+  }
+
+ private:
+  static void clearScreen() { fmt::print("{}", isatty(STDOUT_FILENO) != 0 ? "\x1b[H\x1b[2J" : "\n"); }
+
+  // A starter's failures would only frighten someone who has not begun.
+  void open(size_t index) {
+    if (course::Progress(workspace_, labs_[index]).stage() == course::Stage::started) return check(index);
+    current_ = index;
+    clearScreen();
+    printFooter();
+  }
+
+  void check(size_t index) {
+    current_ = index;
+    clearScreen();
+    bool hadPassed = hasPassed(course::Progress(workspace_, labs_[index]).stage());
+    // Someone who tries things in a lab that has passed wants to stay there.
+    if (passes(labs_[index]) && !hadPassed) {
+      fmt::print("{}\n", tr("To compare with ours: gpulab solution {}", labs_[index].name));
+      current_ = nextUnpassed(workspace_, labs_, index).value_or(index);
+    }
+    fmt::print("\n");
+    printFooter();
+  }
+
+  bool passes(const course::Lab& lab) {
+    try {
+      return checkAndRecord(lab, course::studentFile(lab), target_, given_.check).passed();
+    } catch (const Error& error) {
+      printParagraph(error.what());
+      return false;
+    }
+  }
+
+  void printFooter() const {
+    report::Palette palette = report::Palette::of(stdout);
+    const course::Lab& lab = labs_[current_];
+    fmt::print("{}\n", progressBar(workspace_, labs_));
+    if (!nextUnpassed(workspace_, labs_)) fmt::print("{}\n", palette.good(tr("Every lab has passed. Well done!")));
+    fmt::print("{}: {}\n", palette.strong(lab.name), lab.title.in(language()));
+    fmt::print("  {}\n",
+               tr("Read {}, edit {}, and save.", workspace_.handoutOf(lab).string(), workspace_.fileOf(lab).string()));
+    fmt::print("{}\n", palette.faint(tr("h hint   c check   n next lab   p previous lab   q quit")));
+  }
+
+  const WatchArguments& given_;
+  course::Workspace workspace_ = course::Workspace::here();
+  std::vector<course::Lab> labs_ = workspace_.labs();
+  course::Target target_;
+  size_t current_;
+};
+
+}  // namespace
+
+void addWatchCommand(Command& gpulab) {
+  auto given = std::make_shared<WatchArguments>();
+  Command command = gpulab.subcommand("watch", tr("Check on each save, and move on when a lab passes"));
+  command.optionalArgument("LAB", given->lab,
+                           tr("The lab (default: this folder's, else the first that has not passed)"));
+  addTargetOptions(command, given->target);
+  addCheckOptions(command, given->check);
+  command.action([given] {
+    Watch(*given).run();
+    return 0;
+  });
+}
+
+}  // namespace gpulab::cli

@@ -1,0 +1,101 @@
+#include "course/authoring/verify.h"
+
+#include <fmt/core.h>
+
+#include "base/language/language.h"
+#include "base/language/language_scope.h"
+#include "course/catalogue/mistakes.h"
+#include "course/toolchain/epilogue.h"
+
+namespace gpulab::course {
+namespace {
+
+constexpr size_t fewestMistakes = 3;
+
+Target simulatorAt(int warpSize, const Target& target) {
+  TargetOptions options = target.options;
+  options.warpSize = warpSize;
+  options.profile.clear();
+  return chooseTarget(options);
+}
+
+bool says(const Outcome& outcome, const std::string& wanted) {
+  std::string said = outcome.compilerMessages;
+  for (const harness::CaseResult& result : outcome.cases) said += result.message;
+  for (const report::Finding& finding : outcome.simulator.findings()) said += finding.message + finding.help;
+  for (const std::string& note : outcome.notes) said += note;
+  return said.find(wanted) != std::string::npos;
+}
+
+// A mistake's `says` is English.
+Outcome checkInEnglish(const Lab& lab, const Path& file, const Target& target, const CheckOptions& options) {
+  LanguageScope english("en");
+  return checkLab(lab, file, target, options);
+}
+
+}  // namespace
+
+bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options,
+               const std::function<void(const Claim&)>& onClaim) {
+  bool allHold = true;
+  auto claim = [&](const std::string& statement, bool holds, const std::optional<Outcome>& evidence) {
+    allHold = allHold && holds;
+    onClaim({statement, holds, evidence});
+  };
+  // Code that ignores the lesson passes where the lesson cannot be judged.
+  auto claimFailure = [&](const std::string& statement, bool holds, const Outcome& outcome) {
+    if (outcome.passed() && outcome.leftUnchecked) return onClaim({statement, false, outcome, true});
+    claim(statement, holds, outcome);
+  };
+  auto [mistakes, alternatives] = loadVariants(lab.folder);
+  claim(tr("mistakes.toml has at least {} mistakes", fewestMistakes), mistakes.size() >= fewestMistakes, {});
+
+  Outcome starter = checkLab(lab, lab.folder / "starter.cu", target, {.seed = options.seed});
+  claimFailure(tr("starter.cu compiles and fails"),
+               starter.exitStatus() == 1 && starter.verdict != harness::verdict::compileError, starter);
+
+  std::vector<Target> devices = {target};
+  if (target.isSimulator() && !target.options.warpSize && target.options.profile.empty()) {
+    devices = {simulatorAt(32, target), simulatorAt(64, target)};
+  }
+  ScratchFolder scratch;
+  std::vector<std::pair<std::string, Path>> solutions = {{"solution.cu", lab.folder / "solution.cu"}};
+  if (exists(lab.folder / "tuned.cu")) solutions.emplace_back("tuned.cu", lab.folder / "tuned.cu");
+  for (const Epilogue& epilogue : lab.epilogues) {
+    std::string name = epilogue.file.filename();
+    if (std::optional<std::string> reason = reasonToSkip(lab, epilogue.file, target)) {
+      onClaim({tr("{} passes", name), false, Outcome{.notes = {*reason}}, true});
+    } else {
+      solutions.emplace_back(name, epilogue.file);
+    }
+  }
+  if (target.isSimulator()) {  // What an alternative proves is that the limits are fair.
+    for (const Alternative& alternative : alternatives) {
+      solutions.emplace_back(tr("the alternative \"{}\"", alternative.name), scratch.newPath("alternative.cu"));
+      writeFile(solutions.back().second, alternative.source);
+    }
+  }
+  for (const auto& [name, file] : solutions) {
+    LabProgram program(lab, file, target, options);
+    for (const Target& device : devices) {
+      Outcome outcome = program.check(device);
+      claim(options.sanitize
+                ? tr("{} passes under compute-sanitizer at warp size {}, with no finding", name, device.warpSize)
+                : tr("{} passes at warp size {}, with no finding", name, device.warpSize),
+            outcome.passed() && outcome.simulator.findings().empty(), outcome);
+    }
+  }
+
+  if (!target.isSimulator()) return allHold;
+  for (const Mistake& mistake : mistakes) {
+    Path file = scratch.newPath("mistake.cu");
+    writeFile(file, mistake.source);
+    Outcome outcome = checkInEnglish(lab, file, simulatorAt(mistake.warpSize, target), options);
+    claimFailure(
+        fmt::format("{}: {}{}", mistake.name, mistake.verdict, mistake.says.empty() ? "" : ", \"" + mistake.says + '"'),
+        outcome.verdict == mistake.verdict && says(outcome, mistake.says), outcome);
+  }
+  return allHold;
+}
+
+}  // namespace gpulab::course

@@ -1,0 +1,280 @@
+#include "course/bench/bench.h"
+
+#include <algorithm>
+#include <future>
+#include <list>
+#include <mutex>
+
+#include "base/language/language.h"
+#include "base/system/error.h"
+#include "base/system/installation.h"
+#include "base/system/parallel.h"
+#include "course/bench/bench_timing.h"
+#include "course/check/judge.h"
+#include "course/toolchain/epilogue.h"
+#include "course/toolchain/gpu_turn.h"
+
+namespace gpulab::course {
+namespace {
+
+constexpr double callSeconds = 60;
+
+void requireGpuToTime(const Target& target) {
+  if (!target.isSimulator()) return;
+  throw Error(
+      tr("bench needs a GPU: the simulator's time says nothing about a GPU's. Without one, `gpulab profile` "
+         "shows the memory traffic that decides a kernel's speed."));
+}
+
+// A compiler with a folder of its own, so that several can work at once.
+struct Toolbox {
+  explicit Toolbox(const Target& target, Confinement* confinement = nullptr) : compiler(target, scratch, confinement) {}
+
+  // For what gpulab itself brings, which must build.
+  Path ours(const std::optional<Path>& built) {
+    if (!built) throw Error(tr("gpulab's own benchmark code does not build here:\n{}", compiler.takeMessages()));
+    return *built;
+  }
+
+  ScratchFolder scratch;
+  Compiler compiler;
+};
+
+// What the labs of one run share.
+struct BenchSetting {
+  const Target& target;
+  const CheckOptions& options;
+  std::shared_future<Path> workerMain;
+};
+
+// The baseline and each file get a worker of their own, so a library never comes near a student's code.
+class TimedWorker {
+ public:
+  TimedWorker(const Lab& lab, const BenchSetting& setting, Confinement* confinement = nullptr)
+      : tools(setting.target, confinement), lab_(lab), setting_(setting), confinement_(confinement) {}
+
+  std::optional<Path> link(const Path& object, std::vector<std::string> libraries) {
+    for (std::string& library : libraries) library.insert(0, "-l");
+    return program_ = tools.compiler.link({object, entriesObject(lab_), setting_.workerMain.get()}, libraries);
+  }
+
+  std::vector<harness::CaseResult> time(bool compareOutputs = true) {
+    harness::Job job{.worker = {*program_},
+                     .seed = setting_.options.seed,
+                     .timeoutSeconds = setting_.options.timeoutSeconds.value_or(callSeconds),
+                     .benchmark = true,
+                     .compareOutputs = compareOutputs};
+    ScratchFolder judgesOwn;
+    return runJudge(lab_, confinement_ ? confinement_->confineWorker(job) : job, judgesOwn);
+  }
+
+  Toolbox tools;
+
+ private:
+  const Lab& lab_;
+  const BenchSetting& setting_;
+  Confinement* confinement_;
+  std::optional<Path> program_;
+};
+
+// The first of the lab's baselines that builds here, else its solution.
+class Yardstick {
+ public:
+  Yardstick(const Lab& lab, const BenchSetting& setting) : lab_(lab), setting_(setting), worker_(lab, setting) {}
+
+  void build() {
+    Compiler& compiler = worker_.tools.compiler;
+    for (const Baseline& baseline : lab_.baselines) {
+      if (!baseline.backend.empty() && baseline.backend != setting_.target.backend) continue;
+      std::optional<Path> object = compiler.compile(baseline.file, {"-I", lab_.folder});
+      if (object && worker_.link(*object, baseline.libraries)) {
+        chosen_ = baseline;
+        return;
+      }
+      notes_.push_back(tr("{} is the usual baseline, but it does not build here; is its library installed?",
+                          lab_.say(baseline.name)));
+    }
+    chosen_ = {.name = tr("the lab's solution"), .file = lab_.folder / "solution.cu"};
+    worker_.tools.ours(worker_.link(worker_.tools.ours(compiler.compile(chosen_.file, {})), {}));
+  }
+
+  // Timed when first asked for.
+  const std::vector<harness::CaseResult>& results() {
+    if (results_.empty()) results_ = worker_.time(chosen_.checked);
+    if (results_.empty()) throw Error(tr("{} has no benchmark; its file passes the check", lab_.name));
+    for (const harness::CaseResult& result : results_) {
+      if (result.passed()) continue;
+      throw Error(tr("the baseline ({}) failed, so nothing was timed; is the GPU's memory free?\n{}\n{}", name(),
+                     result.message, result.printed));
+    }
+    return results_;
+  }
+
+  std::string name() const { return lab_.say(chosen_.name); }
+  const std::vector<std::string>& notes() const { return notes_; }
+
+ private:
+  const Lab& lab_;
+  const BenchSetting& setting_;
+  TimedWorker worker_;
+  Baseline chosen_;
+  std::vector<std::string> notes_;
+  std::vector<harness::CaseResult> results_;
+};
+
+class Contender {
+ public:
+  Contender(const Lab& lab, Path file, const BenchSetting& setting)
+      : lab_(lab), file_(std::move(file)), setting_(setting), worker_(lab, setting, setting.options.confinement) {}
+
+  void buildAndCheck() {
+    LabProgram program(lab_, file_, setting_.target, setting_.options);
+    checked_ = program.check(setting_.target);
+    if (!checked_.passed() || worker_.link(*program.object(), {})) return;
+    throw Error(tr("the file does not link for timing:\n{}", worker_.tools.compiler.takeMessages()));
+  }
+
+  Outcome timeBeside(Yardstick& baseline) {
+    Outcome outcome = checked_;
+    if (!outcome.passed()) return outcome;
+    outcome.notes = baseline.notes();
+    const std::vector<harness::CaseResult>& baselines = baseline.results();
+    std::vector<harness::CaseResult> measured = worker_.time();
+    for (size_t i = 0; i < measured.size(); ++i) {
+      harness::CaseResult& result = measured[i];
+      if (auto reason = result.passed() ? implausibility(result.timing, setting_.target) : std::nullopt) {
+        result.verdict = harness::verdict::implausibleTime;
+        result.message = *reason;
+      }
+      if (result.passed()) {
+        outcome.benchmarks.push_back({result.name, summarise(file_.filename(), result.timing),
+                                      summarise(baseline.name(), baselines.at(i).timing)});
+      }
+      outcome.add(std::move(result));
+    }
+    return outcome;
+  }
+
+  const Path& file() const { return file_; }
+
+ private:
+  const Lab& lab_;
+  Path file_;
+  const BenchSetting& setting_;
+  TimedWorker worker_;
+  Outcome checked_;
+};
+
+// One lab's part of a run. A fault ends that part alone: the other labs' figures are still worth having.
+class Contest {
+ public:
+  Contest(const BenchEntry& entry, const BenchSetting& setting) : lab_(entry.lab), baseline_(lab_, setting) {
+    for (const Path& file : entry.files) {
+      std::optional<std::string> reason = missingFeature(lab_, setting.target);
+      if (!reason) reason = reasonToSkip(lab_, file, setting.target);
+      if (reason) {
+        skipped_.push_back({lab_.name, file, *reason});
+      } else {
+        contenders_.emplace_back(lab_, file, setting);
+      }
+    }
+  }
+
+  void addPreparations(std::vector<std::function<void()>>& tasks) {
+    for (Contender& contender : contenders_) {
+      tasks.emplace_back([this, &contender] { attempt([&] { contender.buildAndCheck(); }); });
+    }
+    if (!contenders_.empty()) tasks.emplace_back([this] { attempt([&] { baseline_.build(); }); });
+  }
+
+  void timeInto(BenchResults& results) {
+    for (Contender& contender : contenders_) {
+      if (!fault_) attempt([&] { results.outcomes.push_back(contender.timeBeside(baseline_)); });
+      if (fault_) results.untimed.push_back({lab_.name, contender.file(), *fault_, true});
+    }
+    results.untimed.insert(results.untimed.end(), skipped_.begin(), skipped_.end());
+  }
+
+  const Lab& lab() const { return lab_; }
+
+ private:
+  void attempt(const std::function<void()>& step) {
+    try {
+      step();
+    } catch (const Error& error) {
+      std::lock_guard lock(faultMutex_);
+      if (!fault_) fault_ = error.what();
+    }
+  }
+
+  const Lab& lab_;
+  Yardstick baseline_;
+  std::list<Contender> contenders_;
+  std::vector<Untimed> skipped_;
+  std::mutex faultMutex_;
+  std::optional<std::string> fault_;
+};
+
+}  // namespace
+
+bool hasBenchmark(const Lab& lab) { return readFile(lab.folder / "test.cpp").find("BENCHMARK(") != std::string::npos; }
+
+int BenchResults::exitStatus() const {
+  int status = std::ranges::any_of(untimed, &Untimed::isFault) ? 2 : 0;
+  for (const Outcome& outcome : outcomes) status = std::max(status, outcome.exitStatus());
+  return status;
+}
+
+std::vector<BenchEntry> fastestFilesOf(const std::vector<Lab>& labs) {
+  std::vector<BenchEntry> entries;
+  for (const Lab& lab : labs) {
+    Path tuned = lab.folder / "tuned.cu";
+    // With neither, the solution would only be timed beside itself.
+    if (!hasBenchmark(lab) || (lab.baselines.empty() && !exists(tuned))) continue;
+    entries.push_back({lab, {exists(tuned) ? tuned : lab.folder / "solution.cu"}});
+    for (const Epilogue& epilogue : lab.epilogues) entries.back().files.push_back(epilogue.file);
+  }
+  return entries;
+}
+
+BenchResults benchLabs(const std::vector<BenchEntry>& entries, const Target& target, const CheckOptions& options,
+                       const std::function<void(const Lab&)>& onTiming) {
+  requireGpuToTime(target);
+  Toolbox tools(target);
+  auto compileMain = [&] {
+    return tools.ours(
+        tools.compiler.compile(harnessFolder() / "harness/worker/bench_worker.cu", {"-I", harnessFolder()}));
+  };
+  BenchSetting setting{target, options, std::async(std::launch::async, compileMain)};
+
+  std::list<Contest> contests;
+  std::vector<std::function<void()>> preparations;
+  for (const BenchEntry& entry : entries) contests.emplace_back(entry, setting).addPreparations(preparations);
+  runInParallel(preparations);
+
+  // Only now: a busy host is late with its launches.
+  BenchResults results{.target = target};
+  for (Contest& contest : contests) {
+    onTiming(contest.lab());
+    contest.timeInto(results);
+  }
+  return results;
+}
+
+Outcome benchLab(const Lab& lab, const Path& file, const Target& target, const CheckOptions& options) {
+  BenchResults results = benchLabs({{lab, {file}}}, target, options, [](const Lab&) {});
+  if (!results.untimed.empty()) throw Error(results.untimed.front().reason);
+  return results.outcomes.front();
+}
+
+double measurePeakFlops(const Target& target) {
+  requireGpuToTime(target);
+  Toolbox tools(target);
+  Path object = tools.ours(tools.compiler.compile(harnessFolder() / "harness/worker/peak_flops.cu", {}));
+  Path program = tools.ours(tools.compiler.link({object}));
+  GpuTurn turn(true);
+  Finished finished = runProcess({.command = {program}}, secondsFromNow(callSeconds));
+  return finished.succeeded() ? std::atof(finished.output.c_str()) : 0;
+}
+
+}  // namespace gpulab::course

@@ -1,0 +1,111 @@
+#include "course/bench/bench_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/language/language.h"
+#include "base/text/unicode.h"
+
+namespace gpulab::course {
+namespace {
+
+// Work that does more operations than this for each byte is stated in operations, and other work in bytes.
+constexpr double mostFlopsPerByteOfCopying = 4;
+
+std::string rateOf(const Measurement& measurement) {
+  if (measurement.flopsPerSecond > measurement.bytesPerSecond * mostFlopsPerByteOfCopying) {
+    return flopsText(measurement.flopsPerSecond);
+  }
+  return measurement.bytesPerSecond > 0 ? bandwidthText(measurement.bytesPerSecond) : "";
+}
+
+std::vector<std::string> benchRow(const std::string& lab, const std::string& file, const Comparison& comparison) {
+  return {lab,
+          file,
+          comparison.name,
+          fmt::format("{:.4f}", comparison.measured.medianMilliseconds),
+          rateOf(comparison.measured),
+          comparison.baseline.name,
+          fmt::format("{:.4f}", comparison.baseline.medianMilliseconds),
+          fmt::format("{:.3f}x", comparison.speedRatio()),
+          fmt::format("{:.1f}%", 100 * std::max(comparison.measured.spread, comparison.baseline.spread))};
+}
+
+std::string markdownText(std::string_view text) {
+  std::string escaped;
+  for (char letter : printable(text)) {
+    if (std::string_view("\\`*_[]<>|&~$").find(letter) != std::string_view::npos) escaped += '\\';
+    escaped += letter;
+  }
+  return escaped;
+}
+
+}  // namespace
+
+std::string bandwidthText(double bytesPerSecond) {
+  return fmt::format("{:.{}f} GB/s", bytesPerSecond / 1e9, bytesPerSecond < 1e11 ? 1 : 0);
+}
+
+std::string flopsText(double flopsPerSecond) {
+  return fmt::format("{:.{}f} TFLOP/s", flopsPerSecond / 1e12, flopsPerSecond < 1e13 ? 2 : 1);
+}
+
+BenchTable benchTable(const BenchResults& results) {
+  BenchTable table;
+  table.columns = {{tr("lab")},      {tr("file")}, {tr("work")},        {"ms", true},        {tr("rate"), true},
+                   {tr("baseline")}, {"ms", true}, {tr("speed"), true}, {tr("spread"), true}};
+  for (const Outcome& outcome : results.outcomes) {
+    std::string file = outcome.file.filename();
+    for (const Comparison& comparison : outcome.benchmarks) {
+      bool isFirst = &comparison == &outcome.benchmarks.front();
+      table.rows.push_back(benchRow(isFirst ? outcome.lab : "", isFirst ? file : "", comparison));
+    }
+    if (!outcome.passed()) table.remarks.push_back(tr("{}: {} failed ({})", outcome.lab, file, outcome.verdict));
+    for (const std::string& note : outcome.notes) table.remarks.push_back(outcome.lab + ": " + note);
+  }
+  for (const Untimed& untimed : results.untimed) table.remarks.push_back(untimed.lab + ": " + untimed.reason);
+  return table;
+}
+
+std::string asText(const BenchTable& table) {
+  std::vector<std::vector<std::string>> lines(1);
+  for (const BenchTable::Column& column : table.columns) lines[0].push_back(column.heading);
+  lines.insert(lines.end(), table.rows.begin(), table.rows.end());
+  std::vector<std::size_t> widths(table.columns.size());
+  for (std::vector<std::string>& cells : lines) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      cells[i] = printable(cells[i]);
+      widths[i] = std::max(widths[i], displayWidth(cells[i]));
+    }
+  }
+
+  std::string text;
+  for (std::vector<std::string>& cells : lines) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      std::size_t padAt = table.columns[i].isNumber ? 0 : cells[i].size();
+      cells[i].insert(padAt, widths[i] - displayWidth(cells[i]), ' ');
+    }
+    text += fmt::format("{}\n", fmt::join(cells, "  "));
+  }
+  for (const std::string& remark : table.remarks) text += tr("note: {}", printable(remark)) + '\n';
+  return text;
+}
+
+std::string asMarkdown(const BenchTable& table) {
+  std::string text = "|", rule = "|";
+  for (const BenchTable::Column& column : table.columns) {
+    text += fmt::format(" {} |", column.heading);
+    rule += column.isNumber ? " ---: |" : " --- |";
+  }
+  text += fmt::format("\n{}\n", rule);
+  for (const std::vector<std::string>& cells : table.rows) {
+    for (const std::string& cell : cells) text += fmt::format("| {} ", markdownText(cell));
+    text += "|\n";
+  }
+  if (!table.remarks.empty()) text += '\n';
+  for (const std::string& remark : table.remarks) text += fmt::format("- {}\n", markdownText(remark));
+  return text;
+}
+
+}  // namespace gpulab::course

@@ -1,0 +1,32 @@
+// The figures of a run of benchmarks, as one table.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "course/bench/bench.h"
+
+namespace gpulab::course {
+
+struct BenchTable {
+  struct Column {
+    std::string heading;
+    bool isNumber = false;
+  };
+
+  std::vector<Column> columns;
+  std::vector<std::vector<std::string>>
+      rows;                          // A row for each benchmark. Only a file's first names the lab and the file.
+  std::vector<std::string> remarks;  // What failed or was skipped, and the notes.
+};
+
+BenchTable benchTable(const BenchResults& results);
+
+std::string asText(const BenchTable& table);
+std::string asMarkdown(const BenchTable& table);
+
+// "2963 GB/s", "51.2 TFLOP/s"
+std::string bandwidthText(double bytesPerSecond);
+std::string flopsText(double flopsPerSecond);
+
+}  // namespace gpulab::course

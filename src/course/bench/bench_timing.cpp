@@ -1,0 +1,48 @@
+#include "course/bench/bench_timing.h"
+
+#include <algorithm>
+
+#include "base/language/language.h"
+
+namespace gpulab::course {
+namespace {
+
+double quantile(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  double position = share * static_cast<double>(values.size() - 1);
+  auto below = static_cast<size_t>(position);
+  size_t above = std::min(below + 1, values.size() - 1);
+  return values[below] + (values[above] - values[below]) * (position - static_cast<double>(below));
+}
+
+}  // namespace
+
+Measurement summarise(const std::string& name, const harness::Timing& timing) {
+  double median = quantile(timing.milliseconds, 0.5);
+  return {.name = name,
+          .medianMilliseconds = median,
+          .spread = (quantile(timing.milliseconds, 0.75) - quantile(timing.milliseconds, 0.25)) / median,
+          .runs = timing.milliseconds.size(),
+          .verifiedRuns = timing.verifiedRuns,
+          .bytesPerSecond = timing.bytes / median * 1e3,
+          .flopsPerSecond = timing.flops / median * 1e3};
+}
+
+std::optional<std::string> implausibility(const harness::Timing& timing, const Target& target) {
+  // The judge's clock also sees the messages to and fro, and a busy host can delay those: so take its best runs.
+  constexpr double messageMilliseconds = 0.5;
+  // Up to a cache's worth of output may still be unwritten at the end, and drivers round their clocks.
+  constexpr double cacheBytes = 256 << 20, clockMargin = 1.1;
+
+  double median = quantile(timing.milliseconds, 0.5), wall = quantile(timing.wallMilliseconds, 0.1);
+  if (median <= 0 || median < 0.8 * (wall - messageMilliseconds)) {
+    return tr("the GPU's timer says {:.3f} ms, but the judge's own clock says {:.3f} ms", median, wall);
+  }
+  if (target.bytesPerSecond > 0 && (timing.bytes - cacheBytes) / median * 1e3 > target.bytesPerSecond * clockMargin) {
+    return tr("{:.0f} GB/s is more than this GPU's memory can move, which is {:.0f} GB/s", timing.bytes / median / 1e6,
+              target.bytesPerSecond / 1e9);
+  }
+  return std::nullopt;
+}
+
+}  // namespace gpulab::course

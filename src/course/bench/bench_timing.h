@@ -1,0 +1,16 @@
+// From a benchmark's raw times to figures that can be trusted.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "course/check/outcome.h"
+
+namespace gpulab::course {
+
+Measurement summarise(const std::string& name, const harness::Timing& timing);
+
+// Why a timing cannot be true, if it cannot.
+std::optional<std::string> implausibility(const harness::Timing& timing, const Target& target);
+
+}  // namespace gpulab::course

@@ -1,0 +1,67 @@
+// The labs, as course.toml and each lab.toml describe them. docs/writing-labs.md lists the keys.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/toml/toml_table.h"
+#include "course/catalogue/limits.h"
+
+namespace gpulab::course {
+
+// What `bench` compares with: a file that implements lab.h with a vendor's library, or in the naive way.
+struct Baseline {
+  std::string name{};
+  Path file{};
+  std::string backend{};  // Empty for any.
+  std::vector<std::string> libraries{};
+  bool checked = true;  // False for a copy, which moves as many bytes as the lab does but gives no answer.
+};
+
+// A solution for one kind of GPU alone; see epilogue.h.
+struct Epilogue {
+  Path file{};
+  std::string backend{};
+  std::string architecture{};  // As its compiler spells it.
+  Text needs{};                // Completes "it needs ...".
+};
+
+struct Lab {
+  std::string name{};
+  Text chapter{};
+  Path folder{};
+  bool isOutside = false;  // A teacher's own, which was not built with gpulab.
+  Text title{};
+  std::vector<std::string> concepts{};
+  double points = 0;
+  std::vector<Text> hints{};
+  std::vector<std::string> needs{};  // Of deviceFeatures.
+  bool checksBothWarpSizes = false;
+  std::vector<std::string> allowedLibraries{};
+  std::vector<Limit> limits{};
+  std::vector<Baseline> baselines{};
+  std::vector<Epilogue> epilogues{};
+  Translations messages{};  // The Chinese for its test's case names and messages, and its baselines' names.
+
+  // One of those, in the reader's language.
+  std::string say(const std::string& english) const;
+};
+
+Lab loadLab(const Path& folder, const std::vector<Limit>& courseLimits);
+
+// In the course's order.
+std::vector<Lab> loadCourse(const Path& labsFolder);
+
+// Throws Error, with a suggestion, if there is none of this name.
+Lab findLab(const std::vector<Lab>& labs, const std::string& name);
+
+// Throws Error unless the name is safe in a command, a file name and a gradebook.
+void requireLabName(const std::string& name);
+
+// A lab in any folder. The course's limits hold for it too.
+Lab loadOutsideLab(const Path& folder);
+
+// One of the course's labs by its name, or else a folder with a lab.toml. "./transpose" is always the folder.
+Lab openLab(const std::string& nameOrFolder, const Path& relativeTo = ".");
+
+}  // namespace gpulab::course

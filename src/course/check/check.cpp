@@ -1,0 +1,178 @@
+#include "course/check/check.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/language/language.h"
+#include "base/system/error.h"
+#include "base/system/installation.h"
+#include "course/catalogue/libraries.h"
+#include "course/check/judge.h"
+#include "course/check/sanitize.h"
+#include "course/toolchain/epilogue.h"
+
+namespace gpulab::course {
+namespace {
+
+// In the simulator the step budget stops a kernel first, and names its loop. The clock is for loops on the host.
+constexpr double gpuSeconds = 10;
+constexpr double simulatorSeconds = 60;
+constexpr std::uint64_t labSteps = 200'000'000;
+
+void applyLimits(const Lab& lab, harness::CaseResult& result, report::SimReport& simulator) {
+  for (const harness::CallRecord& call : result.calls) {
+    std::optional<report::Finding> broken = brokenLimit(lab.limits, call);
+    if (!broken) continue;
+    result.verdict = harness::verdict::limit;
+    result.call = call.description;
+    result.message = tr("the result is right, but {}", broken->message);
+    simulator.add(*broken);
+    return;
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> missingFeature(const Lab& lab, const Target& target) {
+  for (const std::string& need : lab.needs) {
+    if (std::ranges::count(target.features, need) > 0) continue;
+    return tr("{} needs {}, which {} lacks; use --backend sim", lab.name, need, target.deviceName);
+  }
+  return std::nullopt;
+}
+
+LabProgram::LabProgram(const Lab& lab, const Path& file, const Target& target, const CheckOptions& options)
+    : lab_(lab),
+      file_(file),
+      options_(options),
+      compiler_(targetToBuildFor(lab, file, target), scratch_, options.confinement) {
+  if (std::optional<std::string> reason = missingFeature(lab, target)) throw Error(*reason);
+  if (options.sanitize) requireSanitizer(target);
+  if (needsCounters(lab.limits)) options_.counters = std::max(options.counters, 1);
+  if (needsPtxas(lab.limits)) options_.askPtxas = true;
+  build(target);
+}
+
+void LabProgram::build(const Target& target) {
+  Path dependencies = scratch_.newPath("dependencies.d");
+  std::vector<std::string> flags = {"-I", lab_.folder, "-MD", "-MF", dependencies};
+  if (options_.counters > 0 && target.isSimulator()) flags.emplace_back("--counters");
+  if (options_.askPtxas && target.isSimulator()) flags.emplace_back("--ptxas");
+  object_ = compiler_.compile(file_, flags);
+  compilerMessages_ = compiler_.takeMessages();
+  if (!object_) return;
+
+  if (auto library = forbiddenLibraryIn(readFile(dependencies), lab_.allowedLibraries)) {
+    compilerMessages_ += tr("{}: error: this lab is about writing the kernel yourself, so {} is not allowed\n",
+                            file_.string(), *library);
+    return;
+  }
+  worker_ = compiler_.link({*object_, entriesObject(lab_), backendFolder(target.backend) / "check_worker.o"});
+  compilerMessages_ += compiler_.takeMessages();
+  if (!worker_) notes_.emplace_back(tr("the file must define each function exactly as lab.h declares it, and no main"));
+}
+
+Outcome LabProgram::check(const Target& target) {
+  Outcome outcome = judge(target);
+  if (!worker_) return outcome;
+  if (target.isSimulator()) {
+    TargetOptions wide = target.options;
+    if (outcome.passed() && lab_.checksBothWarpSizes && !wide.warpSize && wide.profile.empty()) {
+      wide.warpSize = 64;
+      if (Outcome second = judge(chooseTarget(wide)); !second.passed()) outcome = std::move(second);
+    }
+    explainWarpSize(outcome);
+  } else if (outcome.passed() && options_.alsoSimulate) {
+    addSimulatorVerdict(outcome);
+  }
+  return outcome;
+}
+
+Outcome LabProgram::judge(const Target& target) {
+  Outcome outcome{.target = target,
+                  .compilerMessages = compilerMessages_,
+                  .notes = notes_,
+                  .lab = lab_.name,
+                  .file = file_,
+                  .seed = options_.seed};
+  if (!worker_) {
+    compiler_.explainFailure(outcome);
+    return outcome;
+  }
+
+  Target bounded = target;
+  if (!bounded.options.maxSteps) bounded.options.maxSteps = labSteps;
+  Path simulatorReport = target.isSimulator() ? scratch_.newPath("simulator.jsonl") : "";
+  harness::Job job{
+      .worker = {*worker_},
+      .workerEnvironment = bounded.environment(simulatorReport, options_.counters),
+      .simulatorReport = simulatorReport,
+      .seed = options_.seed,
+      .timeoutSeconds = options_.timeoutSeconds.value_or(target.isSimulator() ? simulatorSeconds : gpuSeconds),
+      .guardDeviceMemory = !target.isSimulator(),
+      .probe = backendFolder(target.backend) / "probe",
+      .survivesKernelFault = target.backend != "hip",
+      .keepPictures = options_.keepPictures};
+  if (options_.confinement) job = options_.confinement->confineWorker(job);
+
+  for (harness::CaseResult& result : runJudge(lab_, job, scratch_)) {
+    for (const harness::CallRecord& call : result.calls) outcome.simulator.addLines(call.simulatorLines);
+    if (target.isSimulator() && result.passed()) applyLimits(lab_, result, outcome.simulator);
+    if (auto note = uncheckedWithoutPtxas(lab_.limits, outcome.simulator); note && result.passed()) {
+      result.unchecked.push_back(*note);
+    }
+    outcome.add(std::move(result));
+  }
+  if (options_.sanitize) {
+    for (harness::CaseResult& result : sanitize(lab_, job, scratch_)) outcome.add(std::move(result));
+  }
+  return outcome;
+}
+
+// A GPU hides races and counts nothing, so what passed there goes through the simulator too.
+void LabProgram::addSimulatorVerdict(Outcome& outcome) {
+  auto leaveUnchecked = [&](const std::string& reason) {
+    std::vector<std::string> limits(lab_.limits.size());
+    std::ranges::transform(lab_.limits, limits.begin(), &Limit::name);
+    std::string named = limits.empty() ? "" : fmt::format(" ({})", fmt::join(limits, ", "));
+    outcome.leaveUnchecked(
+        tr("left unchecked: races and other bugs that a GPU hides, and how the result was "
+           "reached{}. That takes the simulator, but {}",
+           named, reason));
+  };
+  if (isEpilogue(lab_, file_)) return leaveUnchecked(tr("it lacks the instructions that this file is about"));
+  if (!isBuilt("sim")) return leaveUnchecked(tr("it is not installed; install clang, and build gpulab again"));
+
+  CheckOptions options = options_;
+  options.sanitize = false;
+  TargetOptions simulator{.backend = "sim"};
+  if (!lab_.checksBothWarpSizes) simulator.warpSize = outcome.target.warpSize;
+  Outcome simulated = checkLab(lab_, file_, chooseTarget(simulator), options);
+  if (simulated.verdict == harness::verdict::compileError || simulated.verdict == harness::verdict::unsupported) {
+    return leaveUnchecked(tr("this file uses something that it lacks; --backend sim shows what"));
+  }
+  if (simulated.verdict == harness::verdict::hang) return leaveUnchecked(tr("this file takes too long there"));
+
+  outcome.simulator = simulated.simulator;
+  if (!simulated.passed()) outcome.notes.insert(outcome.notes.end(), simulated.notes.begin(), simulated.notes.end());
+  if (simulated.passed()) outcome.add({.name = tr("keeps the lab's limits, with no error, in the simulator")});
+  for (harness::CaseResult& result : simulated.cases) {
+    for (const std::string& note : result.unchecked) outcome.leaveUnchecked(note);
+    result.name = tr("in the simulator: {}", result.name);
+    if (!result.passed()) outcome.add(std::move(result));
+  }
+}
+
+void LabProgram::explainWarpSize(Outcome& outcome) {
+  if (outcome.passed() || outcome.target.warpSize != 64) return;
+  TargetOptions narrow = outcome.target.options;
+  narrow.warpSize = 32;
+  narrow.profile.clear();
+  if (!judge(chooseTarget(narrow)).passed()) return;
+  outcome.notes.emplace_back(tr(
+      "this file passes at warp size 32 and fails at 64, so it assumes 32 lanes and would go wrong on AMD's CDNA GPUs. "
+      "Look for a 32, 31, 16 or 0xffffffff that should come from gpuWarpSize(), or a lane mask kept in 32 bits."));
+}
+
+}  // namespace gpulab::course

@@ -1,0 +1,57 @@
+// Checks a file against a lab's test and limits.
+#pragma once
+
+#include <optional>
+
+#include "course/catalogue/catalogue.h"
+#include "course/check/outcome.h"
+#include "course/toolchain/compiler.h"
+
+namespace gpulab::course {
+
+struct CheckOptions {
+  std::uint64_t seed = 0;
+  std::optional<double> timeoutSeconds{};  // Of one call.
+  bool sanitize = false;
+  bool alsoSimulate = true;  // After passing on a GPU, for the findings and limits.
+  int counters = 0;          // As in Target::environment. A lab's limits turn them on when they need them.
+  bool askPtxas = false;     // For register counts, where nvcc is at hand. It takes a second or more.
+  bool keepPictures = false;
+  Confinement* confinement = nullptr;
+};
+
+// Why the lab cannot run on the device, if it needs something that the device lacks.
+std::optional<std::string> missingFeature(const Lab& lab, const Target& target);
+
+// A file, compiled and linked to the worker once, to be checked on any device of the target's backend.
+class LabProgram {
+ public:
+  LabProgram(const Lab& lab, const Path& file, const Target& target, const CheckOptions& options);
+
+  Outcome check(const Target& target);
+
+  // Empty if it did not compile.
+  const std::optional<Path>& object() const { return object_; }
+
+ private:
+  void build(const Target& target);
+  Outcome judge(const Target& target);
+  void addSimulatorVerdict(Outcome& outcome);
+  void explainWarpSize(Outcome& outcome);
+
+  const Lab& lab_;
+  Path file_;
+  CheckOptions options_;
+  ScratchFolder scratch_;
+  Compiler compiler_;
+  std::string compilerMessages_;
+  std::vector<std::string> notes_;
+  std::optional<Path> object_;
+  std::optional<Path> worker_;
+};
+
+inline Outcome checkLab(const Lab& lab, const Path& file, const Target& target, const CheckOptions& options) {
+  return LabProgram(lab, file, target, options).check(target);
+}
+
+}  // namespace gpulab::course

@@ -1,0 +1,107 @@
+#include "course/check/doctor.h"
+
+#include <unistd.h>
+
+#include <fstream>
+
+#include "base/system/error.h"
+#include "base/system/installation.h"
+#include "base/text/wording.h"
+#include "course/check/check.h"
+
+namespace gpulab::course {
+namespace {
+
+constexpr double answerSeconds = 60;
+
+std::string firstLineOf(const Path& file) {
+  std::string line;
+  std::getline(std::ifstream(file), line);
+  return line;
+}
+
+// Looks at the bus, so that a card without its driver is seen too.
+bool hasGpuOf(const std::string& backend) {
+  std::error_code error;
+  for (const auto& device : std::filesystem::directory_iterator("/sys/bus/pci/devices", error)) {
+    std::string kind = firstLineOf(device.path() / "class");
+    bool computes = kind.starts_with("0x03") || kind.starts_with("0x12");
+    if (computes && firstLineOf(device.path() / "vendor") == (backend == "cuda" ? "0x10de" : "0x1002")) return true;
+  }
+  return backend == "cuda" && exists(Path("/usr/lib/wsl/lib/libcuda.so.1"), error);
+}
+
+std::string driverOf(const std::string& backend) {
+  if (backend == "cuda") return firstLineOf("/proc/driver/nvidia/version");
+  return backend == "hip" && access("/dev/kfd", F_OK) == 0 ? "amdgpu (/dev/kfd)" : "";
+}
+
+std::string compilerOf(const std::string& backend) {
+  Finished finished =
+      runProcess({.command = {"bash", "-c", R"(source "$0" && echo "$compiler" && "$compiler" --version)",
+                              backendFolder(backend) / "config"}},
+                 secondsFromNow(answerSeconds));
+  std::vector<std::string_view> lines = splitLines(finished.output);
+  for (std::string_view line : lines) {
+    bool hasVersion = line.find("version") != std::string::npos || line.find("release") != std::string::npos;
+    if (hasVersion) return fmt::format("{} ({})", line, lines.front());
+  }
+  return lines.empty() ? "" : std::string(lines.front());
+}
+
+std::string driverAdvice(const Diagnosis& diagnosis, const std::string& said) {
+  if (diagnosis.backend == "sim") return tr("The simulator cannot start ({}). Build gpulab again.", said);
+  if (!diagnosis.isNeeded && diagnosis.driver.empty()) return tr("This machine has no such GPU ({}).", said);
+  if (diagnosis.backend == "cuda") {
+    return tr(
+        "No device answers ({}). Install an NVIDIA driver that is at least as new as nvcc, restart, and try "
+        "nvidia-smi. Under WSL, install it on Windows only.",
+        said);
+  }
+  if (!diagnosis.driver.empty() && access("/dev/kfd", R_OK | W_OK) != 0) {
+    return tr("You may not use /dev/kfd. Run `sudo usermod -aG render,video $USER`, and log in again.");
+  }
+  return tr(
+      "No device answers ({}). Install the amdgpu driver, and see whether rocminfo lists your GPU: ROCm "
+      "supports only some.",
+      said);
+}
+
+// Empty if the first lab's solution passes.
+std::string troubleWithALab(const std::string& backend) {
+  try {
+    Lab lab = openLab("vector-add");
+    Outcome outcome = checkLab(lab, lab.folder / "solution.cu", chooseTarget({backend}), {.alsoSimulate = false});
+    if (outcome.passed()) return "";
+    std::string said = outcome.compilerMessages;
+    for (const harness::CaseResult& result : outcome.cases) said += result.message;
+    return tr("A solution that is known to be right failed, so the compiler may not suit this machine: {}", said);
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+}  // namespace
+
+Diagnosis diagnose(const std::string& backend) {
+  Diagnosis diagnosis{
+      .backend = backend, .driver = driverOf(backend), .isNeeded = backend == "sim" || hasGpuOf(backend)};
+  Path folder = backendFolder(backend);
+  if (!isBuilt(backend)) {
+    diagnosis.problem = tr("gpulab was built without it. {} Then build gpulab again.", firstLineOf(folder / "missing"));
+    return diagnosis;
+  }
+  diagnosis.compiler = compilerOf(backend);
+  Finished probe = harness::runProbe(folder / "probe");
+  if (!probe.succeeded()) {
+    diagnosis.problem = driverAdvice(diagnosis, probe.errors.substr(0, probe.errors.find('\n')));
+    return diagnosis;
+  }
+  diagnosis.devices = harness::devicesIn(probe.output);
+  diagnosis.isNeeded = true;
+  diagnosis.problem = troubleWithALab(backend);
+  diagnosis.works = diagnosis.problem.empty();
+  return diagnosis;
+}
+
+}  // namespace gpulab::course

@@ -1,0 +1,34 @@
+#include "course/check/judge.h"
+
+#include "base/language/language.h"
+#include "base/system/error.h"
+#include "course/toolchain/gpu_turn.h"
+#include "course/toolchain/lab_binaries.h"
+
+namespace gpulab::course {
+
+Path entriesObject(const Lab& lab) { return binariesOf(lab) / "entries.o"; }
+
+std::vector<harness::CaseResult> runJudge(const Lab& lab, const harness::Job& job, ScratchFolder& scratch) {
+  ScratchFolder secret;  // The job has the seed, and a confined compiler can read `scratch`.
+  Path jobFile = secret.newPath("job.json");
+  harness::Job withMessages = job;
+  withMessages.translations = lab.messages;
+  writeFile(jobFile, harness::toJsonText(withMessages));
+  std::optional<GpuTurn> turn;
+  if (job.simulatorReport.empty()) turn.emplace(job.benchmark);
+  Finished finished = runProcess({.command = {binariesOf(lab) / "judge", jobFile},
+                                  .environment = {{"TMPDIR", scratch.path()}},
+                                  .outputLimit = std::size_t{1} << 30});
+  harness::Results results = finished.succeeded()
+                                 ? harness::parseResults(finished.output)
+                                 : harness::Results{{}, tr("it {}. {}", finished.exit->describe(), finished.errors)};
+  if (results.fault.empty() && results.cases.empty() && !job.benchmark) results.fault = tr("its test.cpp has no case");
+  if (!results.fault.empty()) {
+    throw Error(tr("the judge of {} failed, which is not your file's doing: {}", lab.name, results.fault));
+  }
+  for (harness::CaseResult& result : results.cases) result.name = lab.say(result.name);
+  return results.cases;
+}
+
+}  // namespace gpulab::course

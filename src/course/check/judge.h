@@ -1,0 +1,17 @@
+// Runs a lab's prebuilt judge.
+#pragma once
+
+#include <vector>
+
+#include "course/catalogue/catalogue.h"
+#include "harness/protocol/job.h"
+
+namespace gpulab::course {
+
+// Throws Error if the judge itself fails.
+std::vector<harness::CaseResult> runJudge(const Lab& lab, const harness::Job& job, ScratchFolder& scratch);
+
+// What joins a worker's main to the lab's functions.
+Path entriesObject(const Lab& lab);
+
+}  // namespace gpulab::course

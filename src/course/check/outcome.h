@@ -1,0 +1,66 @@
+// What run, check and bench found. The command prints it, and --report stores it.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "course/toolchain/target.h"
+#include "harness/protocol/job.h"
+#include "schema/sim_report.h"
+
+namespace gpulab::course {
+
+struct Measurement {
+  std::string name;
+  double medianMilliseconds = 0;
+  double spread = 0;  // The interquartile range, as a share of the median.
+  std::size_t runs = 0;
+  int verifiedRuns = 0;
+  double bytesPerSecond = 0;  // Zero where the benchmark states no such work.
+  double flopsPerSecond = 0;
+};
+
+struct Comparison {
+  std::string name;
+  Measurement measured;
+  Measurement baseline;
+
+  double speedRatio() const { return baseline.medianMilliseconds / measured.medianMilliseconds; }
+};
+
+struct Outcome {
+  Target target{};
+  std::string verdict = harness::verdict::passed;  // Otherwise the first failure's.
+  std::string compilerMessages{};
+  report::SimReport simulator{};
+  std::vector<std::string> notes{};
+  bool leftUnchecked = false;  // Some of the lab's lesson could not be judged here, and a note says so.
+
+  std::optional<Exit> programExit{};  // Of run.
+
+  std::string lab{};  // The rest are of check and bench.
+  Path file{};
+  std::uint64_t seed = 0;
+  std::vector<harness::CaseResult> cases{};
+  std::vector<Comparison> benchmarks{};
+
+  bool passed() const { return verdict == harness::verdict::passed; }
+
+  // 0 passed, 1 the program is at fault, 2 it needs what the simulator lacks.
+  int exitStatus() const { return passed() ? 0 : verdict == harness::verdict::unsupported ? 2 : 1; }
+
+  void leaveUnchecked(const std::string& note) {
+    leftUnchecked = true;
+    if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+  }
+
+  void add(harness::CaseResult result) {
+    for (const std::string& note : result.unchecked) leaveUnchecked(note);
+    if (passed()) verdict = result.verdict;
+    cases.push_back(std::move(result));
+  }
+};
+
+}  // namespace gpulab::course

@@ -1,0 +1,27 @@
+// Compiles and runs any CUDA, HIP or gpu* program.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "course/check/outcome.h"
+
+namespace gpulab::course {
+
+struct RunOptions {
+  std::vector<std::string> files{};
+  std::vector<std::string> includeFolders{};
+  std::vector<std::string> definitions{};
+  std::vector<std::string> libraries{};
+  std::vector<std::string> arguments{};
+  int counters = 0;       // As in Target::environment.
+  bool askPtxas = false;  // For register counts, where nvcc is at hand. It takes a second or more.
+
+  // Gets the compiler's messages before the program starts, since that shares our terminal.
+  std::function<void(const std::string&)> onCompiled{};
+};
+
+Outcome runProgram(const Target& target, const RunOptions& options);
+
+}  // namespace gpulab::course

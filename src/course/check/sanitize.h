@@ -1,0 +1,18 @@
+// Runs a lab's test again under each tool of NVIDIA's compute-sanitizer.
+#pragma once
+
+#include <vector>
+
+#include "course/catalogue/catalogue.h"
+#include "course/toolchain/target.h"
+#include "harness/protocol/job.h"
+
+namespace gpulab::course {
+
+// Throws Error unless the target is NVIDIA's and the program is installed.
+void requireSanitizer(const Target& target);
+
+// One result a tool.
+std::vector<harness::CaseResult> sanitize(const Lab& lab, const harness::Job& job, ScratchFolder& scratch);
+
+}  // namespace gpulab::course

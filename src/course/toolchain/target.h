@@ -1,0 +1,46 @@
+// Chooses where code runs: a GPU that answers, or the simulator.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/system/files.h"
+#include "base/system/process.h"
+
+namespace gpulab::course {
+
+inline const std::vector<std::string> backendNames = {"cuda", "hip", "sim"};  // In the order of preference.
+inline const std::vector<std::string> deviceFeatures = {"textures", "managed-memory", "cooperative-launch"};
+
+// What the user asked for. All but the backend are the simulator's, and so imply it.
+struct TargetOptions {
+  std::string backend{};
+  std::optional<int> warpSize{};
+  std::string profile{};
+  std::optional<std::uint64_t> maxSteps{};
+  bool noChecks = false;
+
+  bool operator==(const TargetOptions&) const = default;
+};
+
+struct Target {
+  TargetOptions options{};
+  std::string backend{};
+  std::string deviceName{};
+  std::string architecture{};
+  int warpSize = 0;
+  double bytesPerSecond = 0;  // The most that its memory can move.
+  std::vector<std::string> features{};
+
+  bool isSimulator() const { return backend == "sim"; }
+
+  // For a program that runs here. `counters` is GPULAB_SIM_COUNTERS: 0 none, 1 counters, 2 also pictures.
+  Environment environment(const Path& simulatorReport, int counters) const;
+};
+
+// Throws Error if the backend was not built, or has no device.
+Target chooseTarget(const TargetOptions& options);
+
+}  // namespace gpulab::course

@@ -1,0 +1,101 @@
+#include "harness/test/benchmark.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "harness/judge/exchange.h"
+
+namespace gpulab::harness {
+namespace {
+
+// A round is a few warm-up runs and then some timed ones, each on fresh inputs. Its last run is checked, and the worker
+// cannot tell which that will be.
+constexpr int rounds = 5;
+constexpr double warmUpMilliseconds = 20;
+constexpr int mostWarmUps = 20;
+constexpr int fewestTimedRuns = 4;
+constexpr int mostTimedRuns = 16;
+
+// A long run evens out its own noise.
+constexpr double longRunMilliseconds = 8;
+constexpr int fewestLongRuns = 2;
+constexpr int mostLongRuns = 5;
+
+std::size_t sampleCount = 0;  // Of the benchmark that is running.
+
+Answer runOnce(Exchange& exchange, bool onTheTestsInputs) {
+  for (size_t i = 0; i < exchange.passed.size(); ++i) {
+    const ArrayData* array = exchange.passed[i].array;
+    if (array == nullptr || !array->recipe) continue;
+    exchange.request.arguments[i].recipe.seed =
+        onTheTestsInputs ? array->recipe->seed : Session::current().nextRandom();
+  }
+  exchange.ask(Command::prepare);
+  return exchange.ask(Command::time);
+}
+
+std::vector<std::uint64_t> chooseSamples(std::size_t size) {
+  std::vector<std::uint64_t> indices(std::min(size, sampleCount));
+  std::iota(indices.begin(), indices.end(), 0);
+  if (size <= sampleCount) return indices;
+  for (std::uint64_t& index : indices) index = Session::current().nextRandom() % size;
+  indices.front() = 0;
+  indices.back() = size - 1;
+  std::ranges::sort(indices);
+  return indices;
+}
+
+void fetchSamples(Exchange& exchange, std::uint32_t argument, ArrayData& array) {
+  WorkerLink& worker = Session::current().worker();
+  std::vector<std::uint64_t> indices = chooseSamples(array.size());
+  auto indexBytes = std::as_bytes(std::span(indices));
+  array.bytes.resize(indices.size() * array.elementBytes);
+
+  Request& request = exchange.request;
+  request.sampledArgument = argument;
+  request.sampleCount = indices.size();
+  request.sampleOffset = request.sharedBytes;
+  request.sharedBytes += indexBytes.size() + array.bytes.size() * sizeof(std::uint64_t);  // Stays aligned.
+  worker.write(request.sharedBytes - 1, std::vector<std::byte>(1));                       // Grows the shared memory.
+  worker.write(request.sampleOffset, indexBytes);
+  exchange.ask(Command::sample);
+  worker.read(request.sampleOffset + indexBytes.size(), array.bytes);
+
+  array.recipe.reset();
+  if (indices.size() < array.size()) array.sampled = std::move(indices);
+}
+
+}  // namespace
+
+void runTimed(Exchange& exchange) {
+  exchange.request.flushBytes = Session::current().job().flushBytes;
+  double warmedUp = 0, lastRun = 0;
+  for (int run = 0; run < mostWarmUps && (run < 2 || warmedUp < warmUpMilliseconds); ++run) {
+    lastRun = runOnce(exchange, false).wallMilliseconds;
+    warmedUp += lastRun;
+  }
+  Timing& timing = Session::current().currentCase().timing;
+  int runs = lastRun > longRunMilliseconds ? randomInt(fewestLongRuns, mostLongRuns)
+                                           : randomInt(fewestTimedRuns, mostTimedRuns);
+  for (int left = runs; left > 0; --left) {
+    Answer answer = runOnce(exchange, left == 1);
+    // Whatever the worker sends, the results must hold a number.
+    timing.milliseconds.push_back(std::isfinite(answer.milliseconds) ? answer.milliseconds : 0);
+    timing.wallMilliseconds.push_back(answer.wallMilliseconds);
+  }
+  for (std::uint32_t i = 0; i < exchange.passed.size(); ++i) {
+    ArrayData* array = exchange.passed[i].array;
+    if (array && (array->role == Role::output || array->role == Role::inPlace)) fetchSamples(exchange, i, *array);
+  }
+}
+
+void measure(Work work, const std::function<void()>& test, std::size_t samples) {
+  sampleCount = samples;
+  Timing& timing = Session::current().currentCase().timing;
+  timing.bytes = work.bytes;
+  timing.flops = work.flops;
+  for (; timing.verifiedRuns < rounds; ++timing.verifiedRuns) test();
+}
+
+}  // namespace gpulab::harness

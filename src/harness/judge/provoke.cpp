@@ -1,0 +1,57 @@
+#include "harness/test/provoke.h"
+
+#include "base/text/wording.h"
+#include "harness/judge/exchange.h"
+#include "harness/test/compare.h"
+#include "schema/sim_report.h"
+
+namespace gpulab::harness {
+namespace {
+
+// An address that belongs to nothing is taken for the host's if it is far from every buffer.
+bool isFindingOf(Failure failure, const std::string& kind) {
+  if (failure == Failure::launch) return kind == "invalid-launch";
+  return failure == Failure::kernel && (kind == "out-of-bounds" || kind == "host-pointer-on-device");
+}
+
+}  // namespace
+
+bool provoke(Failure failure) {
+  Session& session = Session::current();
+  if (session.job().sanitized) {
+    leaveUnchecked(tr("the calls that fail on purpose were left out under compute-sanitizer, which reports each one"));
+    return false;
+  }
+  if (failure == Failure::kernel && !session.job().survivesKernelFault) {
+    leaveUnchecked(tr("a kernel's fault was not tried on this GPU, because ROCm before version 7 ends the process"));
+    return false;
+  }
+  session.provoked = failure;
+  return true;
+}
+
+bool excuseFailure(Failure failure, std::string& simulatorLines, Answer& answer) {
+  std::string others;
+  bool found = false;
+  for (std::string_view line : splitLines(simulatorLines)) {
+    std::string whole = std::string(line) + '\n';
+    report::SimReport parsed;
+    parsed.addLines(whole);
+    if (!parsed.findings().empty() && isFindingOf(failure, parsed.findings()[0].kind)) {
+      found = true;
+    } else {
+      others += whole;
+    }
+  }
+  simulatorLines = others;
+
+  if (answer.verdict == verdict::gpuError && failure == Failure::kernel) {
+    answer.verdict = verdict::passed;  // The worker met the same sticky error, and has ended.
+  } else if (answer.verdict == verdict::gpuError) {
+    answer.message += '\n' + tr("this call is meant to fail, but the function left the error behind for the next "
+                                "caller to find; gpuGetLastError() returns it and clears it");
+  }
+  return found || failure == Failure::allocation;
+}
+
+}  // namespace gpulab::harness

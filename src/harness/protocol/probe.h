@@ -1,0 +1,19 @@
+// Runs a backend's probe (worker/probe.cu), and reads what it says.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/system/process.h"
+
+namespace gpulab::harness {
+
+using ProbedDevice = std::map<std::string, std::string>;
+
+Finished runProbe(const std::string& program, const Environment& environment = {});
+
+// The first is the one that programs run on.
+std::vector<ProbedDevice> devicesIn(const std::string& probeOutput);
+
+}  // namespace gpulab::harness

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/facts/source_files.h"
+#include "report/text/palette.h"
+#include "schema/launch.h"
+
+namespace gpulab::report {
+
+// The counters by kernel and by source line, with advice and a key to the terms.
+std::string profileText(const std::vector<Launch>& launches, SourceFiles& sources, const Palette& palette);
+
+}  // namespace gpulab::report

@@ -1,0 +1,33 @@
+#include "sandbox/program/bubblewrap.h"
+
+#include "sandbox/program/view.h"
+
+namespace gpulab::sandbox {
+
+std::vector<std::string> bubblewrapCommand(const Policy& policy) {
+  std::vector<std::string> words;
+  auto add = [&](std::initializer_list<std::string> more) { words.insert(words.end(), more); };
+  add({"bwrap", "--unshare-all", "--die-with-parent", "--as-pid-1", "--cap-drop", "ALL"});
+  add({"--proc", "/proc", "--dev", "/dev"});
+  // What bubblewrap makes itself is memory that nothing limits, until it is read-only.
+  std::vector<std::string> madeByBubblewrap = {"/", "/dev"};
+
+  FileView view = viewOf(policy);
+  for (const auto& [path, readable] : view.borders) {
+    if (readable) {
+      add({"--ro-bind", path, path});
+    } else if (is_directory(path)) {
+      add({"--tmpfs", path});
+      madeByBubblewrap.push_back(path);
+    } else {
+      add({"--ro-bind", "/dev/null", path});
+    }
+  }
+  for (const auto& [link, target] : view.links) add({"--symlink", target, link});
+  for (const std::string& device : policy.devices) add({"--dev-bind", device, device});
+  add({"--bind", policy.writable, policy.writable});
+  for (const std::string& folder : madeByBubblewrap) add({"--remount-ro", folder});
+  return words;
+}
+
+}  // namespace gpulab::sandbox

@@ -1,0 +1,20 @@
+// The policy's view of the files, with links resolved and nothing said twice.
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "sandbox/policy.h"
+
+namespace gpulab::sandbox {
+
+struct FileView {
+  // The places where files start (true) or stop being readable. A folder comes before what is in it.
+  std::map<std::filesystem::path, bool> borders;
+  // Readable paths, such as /bin, that lead elsewhere by a link which is not itself in a readable folder.
+  std::map<std::filesystem::path, std::filesystem::path> links;
+};
+
+FileView viewOf(const Policy& policy);
+
+}  // namespace gpulab::sandbox

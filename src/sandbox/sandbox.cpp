@@ -1,0 +1,248 @@
+#include "sandbox/sandbox.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "base/system/error.h"
+#include "base/system/installation.h"
+#include "base/system/process_group.h"
+#include "base/text/wording.h"
+#include "harness/protocol/protocol.h"
+#include "sandbox/surroundings.h"
+
+namespace gpulab::sandbox {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr const char* sandboxProgram = "lib/gpulab/sandbox";
+constexpr const char* outOfTime = "time";
+constexpr int gpuMemoryFactor = 4;  // A driver, and the inputs of a benchmark, take much of the host's memory.
+constexpr auto openToAll = fs::perms{0755};
+
+void makeOpenFolder(const fs::path& folder) {
+  if (exists(folder)) return;
+  makeOpenFolder(folder.parent_path());
+  create_directory(folder);
+  permissions(folder, openToAll);
+}
+
+// Whatever our umask. A precompiled header is of no use away from its place.
+void copyForAll(const fs::path& from, const fs::path& to) {
+  if (is_directory(from)) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
+      if (entry.path().filename() != "precompiled") copyForAll(entry, to / entry.path().filename());
+    }
+    return;
+  }
+  makeOpenFolder(to.parent_path());
+  copy_file(from, to, fs::copy_options::overwrite_existing);
+  permissions(to, openToAll);
+}
+
+bool anyoneCanRun(fs::path path) {
+  for (; path != path.root_path(); path = path.parent_path()) {
+    if ((status(path).permissions() & fs::perms::others_exec) == fs::perms::none) return false;
+  }
+  return true;
+}
+
+// A sandbox's user must be able to pass through it. nvcc needs a plain name, and has no other folder to turn to.
+fs::path useReachableTemporaryFolder(uid_t user) {
+  fs::path folder = fs::canonical(ScratchFolder().path()).parent_path();
+  bool isPlain = std::ranges::all_of(folder.string(), [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("/._-").find(letter) != std::string_view::npos;
+  });
+  if (!isPlain || (user != 0 && !anyoneCanRun(folder))) folder = "/tmp";
+  setenv("TMPDIR", folder.c_str(), 1);
+  return folder;
+}
+
+std::string absoluteText(const std::string& path) { return fs::weakly_canonical(fs::absolute(path)); }
+
+std::vector<std::string> commandOf(const Policy& policy) {
+  std::vector<std::string> words = toArguments(policy);
+  words.insert(words.begin(), prefix() / sandboxProgram);
+  return words;
+}
+
+}  // namespace
+
+Sandbox::Sandbox(const SandboxSettings& settings)
+    : temporaryFolder_(useReachableTemporaryFolder(lease_.user())), input_(root_.path() / "input") {
+  policy_ = {.user = settings.mode == "none" ? 0 : lease_.user(),
+             .readable = toolFolders(),
+             .hidden = privatePartsOfGpulab(),
+             .limits = settings.limits,
+             .log = root_.path() / "log"};
+  for (const std::string& folder : settings.readable) policy_.readable.push_back(absoluteText(folder));
+  for (const std::string& secret : settings.secrets) policy_.hidden.push_back(absoluteText(secret));
+  policy_.readable.push_back(input_);
+  makeOpenFolder(input_);
+  if (policy_.user != 0) {
+    orThrow(chown(root_.path().c_str(), 0, policy_.user), "chown");
+    permissions(root_.path(), fs::perms::owner_all | fs::perms::group_exec);
+  }
+  reachGpulab();
+  chooseMode(settings.mode);
+}
+
+// Root often builds gpulab under /root, where no other user may go.
+void Sandbox::reachGpulab() {
+  bool needsCopy = policy_.user != 0 && !anyoneCanRun(prefix() / sandboxProgram);
+  gpulab_ = needsCopy ? input_.parent_path() / "gpulab" : prefix();
+  for (const fs::path& part : publicPartsOfGpulab()) {
+    if (needsCopy) copyForAll(prefix() / part, gpulab_ / part);
+    policy_.readable.push_back(gpulab_ / part);
+  }
+  policy_.program = gpulab_ / sandboxProgram;
+}
+
+void Sandbox::chooseMode(const std::string& wanted) {
+  std::string reasons;
+  for (const std::string& mode : sandboxModes) {
+    if (mode == "auto" || (wanted == "auto" ? mode == "none" : mode != wanted)) continue;
+    policy_.mode = mode;
+    std::string reason = whyModeFails();
+    if (reason.empty()) return;
+    reasons += fmt::format("\n  {}: {}", mode, reason);
+  }
+  throw Error(
+      tr("submissions cannot be run safely here, because no sandbox works:{}\nInstall bubblewrap, or see "
+         "docs/sandbox.md. On a machine that you can throw away, `--sandbox none` runs them unconfined.",
+         reasons));
+}
+
+std::string Sandbox::whyModeFails() {
+  if (policy_.mode == "user" && policy_.user == 0) return tr("only root can become another user");
+  writeFile(policy_.log, "");
+  Finished trial = run({"true"});
+  if (trial.succeeded()) return "";
+  std::string said = trial.errors.empty() ? readFile(policy_.log) : trial.errors;
+  if (said.starts_with(stop::fault)) said.erase(0, std::string_view(stop::fault).size());
+  return said.empty() ? tr("it did not start, or was killed") : said.substr(0, said.find('\n'));
+}
+
+fs::path Sandbox::addInput(const fs::path& file, const fs::path& name) {
+  copyForAll(file, input_ / name);
+  return input_ / name;
+}
+
+fs::path Sandbox::addOurFile(const fs::path& file) {
+  // Only a compiler that was taken over would leave one, to have us copy what it cannot read.
+  if (writableFolders_.contains(file.parent_path()) && is_symlink(file)) {
+    throw Error(tr("the compiler left a link in place of {}", file.filename().string()));
+  }
+  return addInput(file, ".gpulab" / root_.newPath(file.filename()).filename());
+}
+
+fs::path Sandbox::newWritableFolder() {
+  fs::path folder = input_.parent_path() / root_.newPath("work").filename();
+  create_directory(folder);
+  return folder;
+}
+
+Policy Sandbox::policyFor(const fs::path& writable, const Environment& environment) {
+  if (policy_.user != 0) orThrow(chown(writable.c_str(), policy_.user, policy_.user), "chown");
+  writableFolders_.insert(writable);
+  Environment variables = inheritedEnvironment(policy_.readable);
+  variables["HOME"] = variables["TMPDIR"] = writable;
+  variables["GPULAB_SIM_THREADS"] = "1";  // The other cores have other tasks, and a race then ends alike each time.
+  for (const auto& [name, value] : environment) variables[name] = value;
+
+  Policy policy = policy_;
+  policy.writable = writable;
+  for (const auto& [name, value] : variables) policy.environment.push_back(fmt::format("{}={}", name, value));
+  return policy;
+}
+
+Finished Sandbox::runLimited(const Policy& policy) {
+  Process process({.command = commandOf(policy)});
+  OwnTimeLimit limit(process.id(), policy.limits.compileSeconds);
+  std::optional<Exit> exit = process.wait([&] { return limit.isSpent(); });
+  if (!exit) std::ofstream(policy.log, std::ios::app) << outOfTime << '\n';
+  return {exit, process.takeOutput(), process.takeErrors()};
+}
+
+Finished Sandbox::run(const std::vector<std::string>& command) {
+  Policy policy = policyFor(newWritableFolder(), {});
+  policy.command = command;
+  return runLimited(policy);
+}
+
+// The arguments are of our making. A folder among them is the lab's, which also has the solution.
+std::string Sandbox::asSeenInside(const std::string& argument, const fs::path& scratch) {
+  if (!argument.starts_with('/') || isWithin(argument, scratch) || isWithin(argument, input_)) return argument;
+  for (const fs::path& part : publicPartsOfGpulab()) {
+    if (!isWithin(argument, prefix() / part)) continue;
+    return gpulab_ / fs::path(argument).lexically_relative(prefix());
+  }
+  if (!fs::is_directory(argument)) return addOurFile(argument);
+  return addInput(fs::path(argument) / "lab.h", ".gpulab/lab.h").parent_path();
+}
+
+Finished Sandbox::runCompiler(const ProcessOptions& options, const fs::path& scratch) {
+  Policy policy = policyFor(scratch, options.environment);
+  for (const std::string& argument : options.command) policy.command.push_back(asSeenInside(argument, scratch));
+  std::size_t earlierStops = limitsReached().size();
+  Finished finished = runLimited(policy);
+  if (std::vector<std::string> stops = limitsReached(); stops.size() > earlierStops) {
+    return {Exit{.status = 1}, "", fmt::format("error: {}\n", stops.back())};
+  }
+  // The command is `compile object SOURCE OBJECT ...`, or `compile link ...`.
+  if (finished.succeeded() && options.command.at(1) == "object")
+    compiledObjects_.push_back(addOurFile(options.command.at(3)));
+  return finished;
+}
+
+harness::Job Sandbox::confineWorker(harness::Job job) {
+  fs::path writable = newWritableFolder();
+  if (!job.simulatorReport.empty()) {
+    job.simulatorReport = job.workerEnvironment["GPULAB_SIM_REPORT"] = writable / "simulator.jsonl";
+  }
+  Policy policy = policyFor(writable, job.workerEnvironment);
+  // A test may change the simulated device as it goes.
+  policy.environment.insert(policy.environment.end(), {"GPULAB_SIM_DEVICE", "GPULAB_SIM_WARP_SIZE"});
+  policy.command = {addOurFile(job.worker.front())};
+  policy.keptDescriptors = harness::sharedMemoryDescriptor + 1;
+  if (job.simulatorReport.empty()) {
+    policy.devices = gpuDevices();
+    policy.readable.emplace_back("/sys");
+    policy.limits.memoryBytes *= gpuMemoryFactor;
+  }
+  job.worker = commandOf(policy);
+  job.ownTimeOnly = true;
+  if (policy.limits.callSeconds > 0) job.timeoutSeconds = policy.limits.callSeconds;
+  return job;
+}
+
+std::string Sandbox::describeStop(const std::string& line) const {
+  const SandboxLimits& limits = policy_.limits;
+  if (line == outOfTime) return tr("the sandbox stopped the compiler after {:g} s", limits.compileSeconds);
+  if (line == stop::memory) return tr("the sandbox stopped it for using more of the host's memory than is allowed");
+  if (line == stop::written) {
+    return tr("the sandbox stopped it for printing or writing more than {} MiB", limits.writtenBytes >> 20);
+  }
+  if (line == stop::files) return tr("the sandbox stopped it for making more than {} files", limits.files);
+  if (line == stop::threads) {
+    return tr("the sandbox stopped it for starting more than {} processes or threads on the host", limits.threads);
+  }
+  throw Error(tr("the sandbox failed: {}", line.substr(line.find(' ') + 1)));
+}
+
+std::vector<std::string> Sandbox::limitsReached() const {
+  std::string log = readFile(policy_.log);
+  std::vector<std::string> sentences;
+  for (std::string_view line : splitLines(log)) sentences.push_back(describeStop(std::string(line)));
+  return sentences;
+}
+
+std::vector<std::string> Sandbox::temporaryFolders() const {
+  std::vector<std::string> folders = {input_ / ""};
+  for (const fs::path& folder : writableFolders_) folders.push_back(folder / "");
+  folders.push_back(input_.parent_path() / "");
+  return folders;
+}
+
+}  // namespace gpulab::sandbox

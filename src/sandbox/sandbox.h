@@ -1,0 +1,61 @@
+// The sandbox of one task. Each command in it runs under lib/gpulab/sandbox, whose sources are in program/.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "course/toolchain/confinement.h"
+#include "sandbox/policy.h"
+#include "sandbox/user_lease.h"
+
+namespace gpulab::sandbox {
+
+class Sandbox : public course::Confinement {
+ public:
+  // Tries the mode out. Throws Error, with each mode's reason, if none that the settings allow works here.
+  // Changes this process's TMPDIR if a sandbox could not work there.
+  explicit Sandbox(const SandboxSettings& settings);
+
+  const std::string& mode() const { return policy_.mode; }
+
+  // Copies a file to the input folder, which commands can read and cannot change.
+  Path addInput(const Path& file, const Path& name);
+
+  // Under the compiler's limits, in a new folder that it can write to.
+  Finished run(const std::vector<std::string>& command);
+
+  Finished runCompiler(const ProcessOptions& options, const Path& scratch) override;
+  harness::Job confineWorker(harness::Job job) override;
+
+  // Copies, in the input folder, of the objects that the compiler has made.
+  const std::vector<Path>& compiledObjects() const { return compiledObjects_; }
+
+  // A sentence for each limit that has stopped a command. Throws Error if anything else has.
+  std::vector<std::string> limitsReached() const;
+
+  // The folders whose names differ from one run to the next, each with its last slash.
+  std::vector<std::string> temporaryFolders() const;
+
+ private:
+  void reachGpulab();
+  void chooseMode(const std::string& wanted);
+  std::string whyModeFails();
+  Policy policyFor(const Path& writable, const Environment& environment);
+  Finished runLimited(const Policy& policy);
+  Path newWritableFolder();
+  Path addOurFile(const Path& file);
+  std::string asSeenInside(const std::string& argument, const Path& scratch);
+  std::string describeStop(const std::string& line) const;
+
+  UserLease lease_;
+  Path temporaryFolder_;  // Chosen before the next is made in it.
+  ScratchFolder root_;
+  Path input_;
+  Path gpulab_;    // Our prefix, or a copy of its public parts.
+  Policy policy_;  // What all commands share.
+  std::vector<Path> compiledObjects_;
+  std::set<Path> writableFolders_;
+};
+
+}  // namespace gpulab::sandbox

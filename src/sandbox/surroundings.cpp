@@ -1,0 +1,121 @@
+#include "sandbox/surroundings.h"
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+#include "base/language/language.h"
+#include "base/system/installation.h"
+#include "course/toolchain/target.h"
+#include "sandbox/policy.h"
+
+namespace gpulab::sandbox {
+namespace fs = std::filesystem;
+namespace {
+
+fs::path withoutLastSlash(const fs::path& path) { return (path / "").lexically_normal().parent_path(); }
+
+std::vector<fs::path> foldersIn(const char* variable) {
+  const char* value = std::getenv(variable);
+  std::istringstream list(value != nullptr ? value : "");
+  std::vector<fs::path> folders;
+  for (std::string folder; std::getline(list, folder, ':');) {
+    if (folder.starts_with('/')) folders.push_back(withoutLastSlash(folder));
+  }
+  return folders;
+}
+
+// The config is a shell script of lines name='value'.
+fs::path configuredCompiler(const std::string& backend) {
+  constexpr std::string_view label = "compiler='";
+  std::ifstream lines(backendFolder(backend) / "config");
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with(label)) return line.substr(label.size(), line.size() - label.size() - 1);
+  }
+  return {};
+}
+
+// nvcc calls the host's compiler by this name.
+fs::path hostCompiler() {
+  for (const fs::path& folder : foldersIn("PATH")) {
+    if (access((folder / "gcc").c_str(), X_OK) == 0) return folder / "gcc";
+  }
+  return {};
+}
+
+bool holdsHomeFolder(const fs::path& folder) {
+  const char* home = std::getenv("HOME");
+  return folder == "/" || (home != nullptr && isWithin(home, folder));
+}
+
+}  // namespace
+
+std::vector<std::string> toolFolders() {
+  std::vector<std::string> folders = {"/usr",
+                                      "/bin",
+                                      "/sbin",
+                                      "/lib",
+                                      "/lib64",
+                                      "/etc/alternatives",
+                                      "/etc/ld.so.cache",
+                                      "/etc/ld.so.conf",
+                                      "/etc/ld.so.conf.d"};
+  auto add = [&](const fs::path& folder) {
+    if (!holdsHomeFolder(folder) && std::ranges::count(folders, folder.string()) == 0) folders.push_back(folder);
+  };
+  std::vector<fs::path> compilers = {hostCompiler()};
+  for (const std::string& backend : course::backendNames) compilers.push_back(configuredCompiler(backend));
+  for (const fs::path& compiler : compilers) {
+    std::error_code missing;
+    fs::path real = fs::canonical(compiler, missing);
+    if (missing) continue;
+    add(compiler.parent_path());
+    add(real.parent_path().parent_path());
+  }
+  for (const fs::path& folder : foldersIn("LD_LIBRARY_PATH")) add(folder);
+  return folders;
+}
+
+std::vector<fs::path> publicPartsOfGpulab() {
+  std::vector<fs::path> parts = {"include/gpu"};
+  for (const fs::directory_entry& entry : fs::directory_iterator(prefix() / "lib/gpulab")) {
+    fs::path name = entry.path().filename();
+    if (name != "labs" && name != "libgpulab_judge.so") parts.push_back("lib/gpulab" / name);
+  }
+  return parts;
+}
+
+std::vector<std::string> privatePartsOfGpulab() {
+  const fs::path source = GPULAB_SOURCE_FOLDER;
+  return {labsFolder(), prefix() / "lib/gpulab/labs", source / "labs", source / ".git"};
+}
+
+std::vector<std::string> gpuDevices() {
+  std::vector<std::string> devices;
+  std::error_code ignored;
+  for (const char* folder : {"/dev", "/dev/nvidia-caps", "/dev/dri"}) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+      std::string name = entry.path().filename();
+      // dxg is the GPU under Windows' WSL.
+      bool isGpu = name.starts_with("nvidia") || name == "kfd" || name.starts_with("renderD") || name == "dxg";
+      if (isGpu && entry.is_character_file(ignored)) devices.push_back(entry.path());
+    }
+  }
+  return devices;
+}
+
+Environment inheritedEnvironment(const std::vector<std::string>& readable) {
+  Environment variables = {{"GPULAB_LANG", language()}};
+  for (const char* name : {"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "ROCR_VISIBLE_DEVICES",
+                           "HIP_VISIBLE_DEVICES", "HSA_OVERRIDE_GFX_VERSION"}) {
+    if (const char* value = std::getenv(name)) variables[name] = value;
+  }
+  for (const fs::path& folder : foldersIn("PATH")) {
+    auto holdsIt = [&](const std::string& above) { return isWithin(folder, above); };
+    if (std::ranges::any_of(readable, holdsIt)) variables["PATH"] += folder.string() + ':';
+  }
+  variables["PATH"] += "/usr/bin:/bin";
+  return variables;
+}
+
+}  // namespace gpulab::sandbox

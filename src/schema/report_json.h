@@ -1,0 +1,25 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+#include "schema/sim_report.h"
+
+namespace gpulab::report {
+
+// Raised when a field of the report changes its meaning or goes away.
+constexpr int reportFormat = 1;
+
+// Adds one of the simulator's lines. False if it is not one.
+bool addJsonLine(SimReport& report, std::string_view line);
+
+// {"format", "findings", "launches"}, and "operations" where there are any. A command may add fields of its own.
+nlohmann::json toJson(const SimReport& report);
+nlohmann::json toJson(const Finding& finding);
+
+// The text of a report file: valid JSON, whatever bytes its strings hold.
+std::string jsonText(const nlohmann::json& document);
+std::string jsonText(const SimReport& report);
+
+}  // namespace gpulab::report
