@@ -1,7 +1,8 @@
 #include "base/text/suggestion.h"
 
 #include <algorithm>
-#include <cctype>
+
+#include "base/text/words.h"
 
 namespace gpulab {
 namespace {
@@ -23,21 +24,13 @@ size_t editsBetween(const std::string& a, const std::string& b) {
 
 }  // namespace
 
-std::string lettersAndDigits(const std::string& name) {
-  std::string kept;
-  for (unsigned char letter : name) {
-    if (std::isalnum(letter) != 0 || letter >= 0x80) kept += static_cast<char>(std::tolower(letter));
-  }
-  return kept;
-}
-
 std::optional<std::string> closestName(const std::string& typed, const std::vector<std::string>& names) {
   constexpr size_t shortestPart = 3, longestTyped = 200;
-  std::string wanted = lettersAndDigits(typed.substr(0, longestTyped));
+  std::string wanted = squeezed(typed.substr(0, longestTyped));
   std::optional<std::string> closest;
   size_t fewest = wanted.size() / 3 + 1;
   for (const std::string& name : names) {
-    std::string plain = lettersAndDigits(name);
+    std::string plain = squeezed(name);
     size_t edits = editsBetween(wanted, plain);
     bool oneHoldsTheOther = plain.find(wanted) != std::string::npos || wanted.find(plain) != std::string::npos;
     if (oneHoldsTheOther && std::min(wanted.size(), plain.size()) >= shortestPart) edits = std::min<size_t>(edits, 1);

@@ -1,16 +1,13 @@
+// Text as a terminal shows it.
 #pragma once
 
 #include <cstddef>
 #include <string>
 #include <string_view>
 
+#include "base/text/encoding.h"
+
 namespace gpulab {
-
-// Each byte that is not part of a UTF-8 character becomes U+FFFD.
-std::string withValidUtf8(std::string_view bytes);
-
-// A source file as UTF-8: without its BOM, and converted if it is GBK.
-std::string decodeSource(std::string_view bytes);
 
 // One line that is safe for a terminal: valid UTF-8, tabs expanded, control characters made visible.
 std::string printable(std::string_view bytes);

@@ -1,30 +1,16 @@
 // Text as people save and type it.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/text/encoding.h"
+
 namespace gpulab {
 
-struct Encoding {
-  std::string name = "UTF-8";  // As iconv knows it.
-  std::string byteOrderMark{};
-};
-
-struct DecodedText {
-  std::string utf8;
-  Encoding encoding;
-};
-
-// Reads UTF-8, UTF-16, GBK and Windows-1252. Nothing if the bytes are not text.
-std::optional<DecodedText> decodeText(std::string_view bytes);
-
-// The reverse, which gives the same bytes for the same text.
-std::string encodeText(std::string_view utf8, const Encoding& encoding);
-
-// Of ASCII and Latin-1 letters.
+// For comparing: Unicode's case folding, which also evens out full-width forms and the ways to write an accent. The
+// result may have another length.
 std::string lowerCase(std::string_view text);
 
 // Without spaces of any kind at either end.

@@ -12,6 +12,7 @@
 #include "base/system/error.h"
 #include "base/text/unicode.h"
 #include "base/text/wording.h"
+#include "base/text/words.h"
 
 namespace gpulab {
 namespace {
@@ -56,8 +57,12 @@ struct TomlTable::Node {
   }
 
   bool same(std::string_view a, std::string_view b) const {
-    auto folded = [&](unsigned char c) { return !anyCase ? c : c == '-' ? '_' : std::tolower(c); };
-    return std::ranges::equal(a, b, {}, folded, folded);
+    auto folded = [](std::string_view key) {
+      std::string lower = lowerCase(key);
+      std::ranges::replace(lower, '-', '_');
+      return lower;
+    };
+    return anyCase ? folded(a) == folded(b) : a == b;
   }
 
   toml::node_view<const toml::node> at(std::string_view key) const {

@@ -4,6 +4,7 @@
 
 #include "base/language/language.h"
 #include "base/text/suggestion.h"
+#include "base/text/words.h"
 
 namespace gpulab::course {
 
@@ -26,11 +27,11 @@ std::vector<Term> loadGlossary(const Path& file) {
 }
 
 std::optional<Term> findTerm(const std::vector<Term>& glossary, const std::string& name) {
-  std::string wanted = lettersAndDigits(name);
+  std::string wanted = squeezed(name);
   for (const char* ending : {"", "s"}) {
     for (const Term& term : glossary) {
       for (const std::string& known : term.names()) {
-        if (lettersAndDigits(known) + ending == wanted) return term;
+        if (squeezed(known) + ending == wanted) return term;
       }
     }
   }
