@@ -6,13 +6,19 @@
 #include "base/language/language_scope.h"
 #include "base/system/error.h"
 #include "base/system/interrupt.h"
+#include "classroom/intake/enrolment.h"
+#include "classroom/intake/intake.h"
 #include "classroom/intake/owners.h"
-#include "classroom/lms/enrolment.h"
-#include "classroom/lms/gradebook.h"
+#include "classroom/intake/unsure_answer.h"
+#include "classroom/lms/roster.h"
+#include "classroom/output/changes.h"
 #include "classroom/output/feedback.h"
+#include "classroom/output/gradebook_entries.h"
 #include "classroom/output/grades_csv.h"
+#include "classroom/output/marks_sheet.h"
 #include "classroom/output/out_folder.h"
 #include "classroom/output/overview.h"
+#include "classroom/packing/feedback_zip.h"
 #include "classroom/scoring/examiner.h"
 #include "classroom/similarity/jplag.h"
 #include "classroom/similarity/near_copy.h"
@@ -47,36 +53,56 @@ class Grading {
         out_(options.out, inputsOf(assignment, options)),
         seed_(secretSeed(assignment, out_.path())),
         examiner_(assignment, seed_, out_.results(), withSecretsHidden(assignment, options)) {
+    MarksSheet{out_.marks(), assignment};  // Its faults show before the long part.
     for (const AssignedLab& assigned : assignment.labs) detectors_.emplace_back(assigned.lab);
     receiveAll(options.submissions, roster);
   }
 
   GradeResult finish() {
     RunSummary runs = examiner_.run();
-    for (size_t i = 0; i < graded_.students.size(); ++i) score(graded_.students[i], tickets_[i]);
-    if (gradebook_ != nullptr) fillGradebook();
+    for (Work& work : works_) score(work);
     for (size_t lab = 0; lab < detectors_.size(); ++lab) {
       finishSimilarity(lab);
       warnOfWhatIsUnchecked(lab);
     }
+    // The sheet is read only now, because the teacher may have saved it during the run.
+    MarksSheet sheet(out_.marks(), assignment_);
+    std::ranges::copy(sheet.match(graded_.students), std::back_inserter(graded_.warnings));
+    sheet.complete();
+    for (size_t i = 0; i < graded_.students.size(); ++i) finishStudent(graded_.students[i], sheet.marksOf(i));
+    warnOfUnmarkedQuestions();
+    if (gradebook_ != nullptr) {
+      enterGrades(*gradebook_, assignment_, graded_);
+      writeFile(out_.draft("gradebook.csv"), gradebook_->filled());
+    }
+    writeFeedback(sheet);
     writeFile(out_.draft("grades.csv"), gradesCsv(assignment_, graded_.students));
+    graded_.changes = changedMarks(out_ / "grades.csv", out_.draft("grades.csv"));
     writeFile(out_.draft("overview.html"), overviewPage(assignment_, graded_));
     out_.publish();
     return {std::move(graded_), runs};
   }
 
  private:
-  using Tickets = std::map<size_t, Examiner::Ticket>;  // By lab.
+  // One submission. It is run once, however many students share it.
+  struct Work {
+    Student owner;  // The student or the group, with the answers, the scores and the doubts about them.
+    std::map<size_t, std::vector<Examiner::Ticket>> tickets{};  // By lab: the answer's, and then its alternatives'.
+  };
 
   const std::string& labName(size_t lab) const { return assignment_.labs[lab].lab.name; }
-  Path filesPart(const Student& student) const { return out_.scratch() / ("files-of-" + student.slug); }
+  Path filesPart(const Student& student) const { return out_.scratch() / ("files-of-" + student.workSlug); }
 
   void receiveAll(const Path& source, const ClassList* roster) {
+    const ClassList* listed = gradebook_ != nullptr ? &gradebook_->list() : nullptr;
+    std::vector<const ClassList*> lists = {listed, roster};
+    std::erase(lists, nullptr);
     Unpacker unpacker(out_.scratch() / "download", {});
-    Download download = readDownload(source, unpacker, finder_.labNames());
+    Download download = readDownload(source, unpacker, finder_.labNames(), lists);
     std::vector<Sender> senders;
     for (const Submission& submission : download.submissions) senders.push_back(submission.sender);
-    graded_ = enrol(senders, assignment_, roster, gradebook_ != nullptr ? &gradebook_->list() : nullptr);
+    graded_ = enrol(senders, assignment_, roster, listed);
+    std::ranges::copy(download.warnings, std::back_inserter(graded_.warnings));
     for (const Upload& stray : download.strays) {
       out_.listFiles("", {{stray.name, useOfUnchosen(stray)}});
       if (clutterIn(stray.name) && stray.refusal.empty()) continue;
@@ -84,18 +110,25 @@ class Grading {
       (matters ? graded_.warnings : graded_.notes)
           .push_back(tr("{} is in no student's folder: {}", stray.name, useOfUnchosen(stray)));
     }
-    tickets_.resize(graded_.students.size());
-    for (size_t i = 0; i < senders.size(); ++i)
-      receive(graded_.students[i], download.submissions[i].uploads, tickets_[i]);
+    for (const Student& student : graded_.students) {
+      if (!student.handedIn || student.submission < works_.size()) continue;  // They come in the download's order.
+      Work& work = works_.emplace_back(Work{{.label = student.sharesWork ? student.person.group : student.label,
+                                             .slug = student.workSlug,
+                                             .workSlug = student.workSlug,
+                                             .person = {.group = student.person.group}}});
+      receive(work, download.submissions[student.submission].uploads);
+    }
   }
 
-  void receive(Student& student, const std::vector<Upload>& uploads, Tickets& tickets) {
+  void receive(Work& work, const std::vector<Upload>& uploads) {
     throwIfInterrupted();
+    Student& student = work.owner;
     Intake intake =
         takeIn(uploads, finder_, assignment_, out_.draft("graded") / student.slug, out_.scratch() / "student");
     out_.listFiles(student.label, intake.files);
     writeFile(filesPart(student), filesFeedback(intake.files));
     student.answers = intake.answers;
+    student.writtenFiles = intake.writtenFiles;
     student.refusals = intake.refusals;
     student.doubts.insert(student.doubts.end(), intake.refusals.begin(), intake.refusals.end());
     if (intake.refusals.empty() &&
@@ -106,7 +139,10 @@ class Grading {
       const Answer& answer = student.answers[lab];
       if (!answer.doubt.empty()) addDoubt(student, lab, answer.doubt);
       if (scoreWithoutRunning(answer, labName(lab))) continue;
-      tickets[lab] = examiner_.add(lab, answer.folder);
+      work.tickets[lab].push_back(examiner_.add(lab, answer.folder));
+      for (const Alternative& other : answer.alternatives) {
+        if (!other.folder.empty()) work.tickets[lab].push_back(examiner_.add(lab, other.folder));
+      }
       compare(student, lab);
     }
   }
@@ -115,7 +151,7 @@ class Grading {
     student.doubts.push_back(fmt::format("{}: {}", labName(lab), doubt));
   }
 
-  // With the lab's solution now, and with the rest of the class by JPlag.
+  // Compares the answer with the lab's solution, and writes the copy with which JPlag compares the class.
   void compare(Student& student, size_t lab) {
     std::string all;
     for (const auto& entry : std::filesystem::directory_iterator(student.answers[lab].folder)) {
@@ -140,7 +176,7 @@ class Grading {
         tr("right answers to {} are much alike, so a copy of its solution may well go unnoticed", labName(lab)));
   }
 
-  // Such as a limit on registers, where nvcc is missing. Every file gets the benefit of the doubt.
+  // A limit on registers, for one, cannot be checked without nvcc. It then counts as kept by every file.
   void warnOfWhatIsUnchecked(size_t lab) {
     const course::Outcome& solution = examiner_.rubric(lab).solution.simulated.outcome;
     if (!solution.leftUnchecked) return;
@@ -148,44 +184,98 @@ class Grading {
       graded_.warnings.push_back(fmt::format("{}: {}", labName(lab), note));
   }
 
-  void score(Student& student, const Tickets& tickets) {
+  void score(Work& work) {
     throwIfInterrupted();
-    student.answers.resize(assignment_.labs.size());
-    std::string labs;
+    Student& student = work.owner;
     for (size_t lab = 0; lab < student.answers.size(); ++lab) {
       const Answer& answer = student.answers[lab];
-      std::optional<Evidence> evidence;
-      if (tickets.contains(lab)) evidence = examiner_.evidence(tickets.at(lab));
-      LabScore score =
-          evidence ? scoreLab(examiner_.rubric(lab), *evidence) : scoreWithoutRunning(answer, labName(lab)).value();
-      labs += labFeedback(assignment_.labs[lab], answer, score, evidence ? &*evidence : nullptr);
+      std::vector<LabScore> scores;
+      if (!work.tickets.contains(lab)) scores.push_back(scoreWithoutRunning(answer, labName(lab)).value());
+      for (size_t i = 0; work.tickets.contains(lab) && i < work.tickets[lab].size(); ++i)
+        scores.push_back(scoreLab(examiner_.rubric(lab), examiner_.evidence(work.tickets[lab][i])));
+      LabScore score = allowingForOtherFiles(scores[0], answer, {scores.begin() + 1, scores.end()});
       for (const std::string& doubt : score.doubts) addDoubt(student, lab, doubt);
       student.scores.push_back(std::move(score));
     }
-    if (!student.handedIn) return;
-    writeFile(out_.draft(Path("feedback") / (student.slug + ".txt")),
-              feedbackHeading(assignment_, student) + labs + readFile(filesPart(student)));
   }
 
-  void fillGradebook() {
-    size_t entered = 0;
-    for (Student& student : graded_.students) {
-      if (!student.handedIn || !student.placeInGradebook || !student.total()) continue;
-      const Person& person = gradebook_->list().people[*student.placeInGradebook];
-      if (gradebook_->isExcused(person)) {
-        student.doubts.push_back(tr("handed in, but the gradebook says excused, and still does"));
-        continue;
-      }
-      ++entered;
-      if (std::optional<std::string> before = gradebook_->enter(person, *student.total(), assignment_.points())) {
-        student.doubts.push_back(tr("the gradebook had {}, which gradebook.csv replaces", *before));
+  void finishStudent(Student& student, const Marks& marks) {
+    if (student.handedIn) {
+      const Student& owner = works_[student.submission].owner;
+      student.answers = owner.answers;
+      student.scores = owner.scores;
+      student.writtenFiles = owner.writtenFiles;
+      student.refusals = owner.refusals;
+      std::ranges::copy(owner.doubts, std::back_inserter(student.doubts));
+      Path folder = Path("graded") / student.workSlug;
+      if (marks.givePoints() && filesDiffer(out_ / folder, out_.draft(folder)))
+        student.doubts.push_back(
+            tr("the files have changed since the last run; check that the marks in marks.csv still fit"));
+    } else {
+      student.answers.resize(assignment_.labs.size());
+      for (const AssignedLab& assigned : assignment_.labs)
+        student.scores.push_back(scoreWithoutRunning({}, assigned.lab.name).value());
+    }
+    student.takeMarks(marks, assignment_.late);
+    std::ranges::copy(reasonsForNoTotal(student, assignment_), std::back_inserter(student.doubts));
+  }
+
+  void warnOfUnmarkedQuestions() {
+    auto waiting = std::ranges::count_if(
+        graded_.students, [&](const Student& student) { return !unmarkedQuestions(student, assignment_).empty(); });
+    if (waiting == 0) return;
+    graded_.warnings.push_back(tr(
+        "students with no total until their written questions are marked: {}. Type the marks in marks.csv, and grade "
+        "again",
+        waiting));
+  }
+
+  std::string feedbackFor(const Student& student) const {
+    std::string text = feedbackHeading(assignment_, student);
+    for (size_t lab = 0; lab < student.answers.size(); ++lab) {
+      std::optional<Evidence> evidence;
+      if (student.handedIn && works_[student.submission].tickets.contains(lab))
+        evidence = examiner_.evidence(works_[student.submission].tickets.at(lab)[0]);
+      text += labFeedback(assignment_.labs[lab], student.answers[lab], student.scores[lab],
+                          evidence ? &*evidence : nullptr);
+    }
+    return text + marksFeedback(assignment_, student) + (student.handedIn ? readFile(filesPart(student)) : "");
+  }
+
+  // What all members may see: it has the group's marks, and none that were given to one member.
+  Student wholeGroupOf(const Student& member, const MarksSheet& sheet) const {
+    Student group = works_[member.submission].owner;
+    group.sender = member.sender;
+    group.submission = member.submission;
+    group.ownerDoubt = member.ownerDoubt;
+    group.lateness = latenessOf(assignment_, member.handIn);
+    group.takeMarks(sheet.marksOfGroup(member.submission), assignment_.late);
+    return group;
+  }
+
+  void writeFeedback(const MarksSheet& sheet) {
+    FeedbackZip zip;
+    const Lms* lms = nullptr;
+    for (const Student& student : graded_.students) {
+      throwIfInterrupted();
+      if (!student.isToBeGraded()) continue;
+      std::string feedback = feedbackFor(student);
+      writeFile(out_.draft(Path("feedback") / (student.slug + ".txt")), feedback);
+      if (student.sender.lms == nullptr) continue;
+      lms = student.sender.lms;
+      if (student.sharesWork && lms->hasGroupRepresentatives) {
+        Student group = wholeGroupOf(student, sheet);
+        zip.add(group, feedbackFor(group));
+      } else if (gradebook_ == nullptr || student.placeInGradebook) {
+        zip.add(student, feedback);
       }
     }
-    writeFile(out_.draft("gradebook.csv"), gradebook_->filled());
-    graded_.notes.push_back(
-        tr("gradebook.csv has grades for {} of its {} students under `{}`, out of {}; the other rows are as they were",
-           entered, gradebook_->list().people.size(), gradebook_->columnTitle(),
-           pointsText(gradebook_->pointsPossible().value_or(assignment_.points()))));
+    if (zip.lms() != nullptr) {
+      writeFile(out_.draft("feedback-upload.zip"), zip.bytes());
+      graded_.uploadSteps.push_back(translated(zip.lms()->howToUploadFeedback));
+    }
+    if (gradebook_ != nullptr) lms = &gradebook_->lms();
+    if (lms != nullptr && assignment_.late.costsPoints()) graded_.uploadSteps.push_back(translated(lms->ownLatePolicy));
   }
 
   const Assignment& assignment_;
@@ -196,7 +286,7 @@ class Grading {
   Examiner examiner_;
   std::vector<CopyDetector> detectors_;
   GradedClass graded_;
-  std::vector<Tickets> tickets_;
+  std::vector<Work> works_;  // In the download's order.
 };
 
 }  // namespace

@@ -1,17 +1,8 @@
 #include "base/text/words.h"
 #include "class_files.h"
-#include "classroom/model/lateness.h"
 
 using namespace gpulab;
 using namespace gpulab::classroom;
-
-namespace {
-
-std::string inUtc(const std::string& text, const std::string& zone = "America/New_York") {
-  return TimeZone().show(parseTime(text, TimeZone::named(zone)).time).substr(0, 16);
-}
-
-}  // namespace
 
 TEST_CASE("a title and labs make an assignment") {
   Desk desk;
@@ -61,44 +52,13 @@ TEST_CASE("a slip in an assignment is named, with its line") {
       {"deadline = \"2027-02-30 10:00Z\"", "not a date"},
       {"deadline = \"2027-03-14 02:30 America/New_York\"", "clocks of America/New_York change"},
       {"deadline = \"2027-11-07 01:30 America/New_York\"", "clocks of America/New_York change"},
+      {"date_order = \"dmy\"", "one of day-first, month-first"},
+      {"[questions]\n1 = 5", "needs a letter"},
+      {"[questions]\nTotal = 5", "another name"},
+      {"[questions]\nq1 = { text = \"Why?\" }", "`points` is missing"},
       {"[extensions]\nann = 2", "needs a `deadline`"},
       {"deadline = 2027-03-14T23:59:00Z\n[extensions]\nann = 2027-03-01", "ends before the deadline"}};
   for (const auto& slip : slips) CHECK_CONTAINS(errorOf([&] { weekWith(slip.first); }), slip.second);
-}
-
-TEST_CASE("times are read as people and Moodle write them") {
-  CHECK(inUtc("2027-03-13 23:59") == "2027-03-14 04:59");
-  CHECK(inUtc("2027-03-14 23:59") == "2027-03-15 03:59");
-  CHECK(inUtc("2027-03-14") == "2027-03-15 03:59");
-  CHECK(inUtc("2027-03-14T23:59:00+08:00") == "2027-03-14 15:59");
-  CHECK(inUtc("2027/3/14 9:05", "UTC+5:30") == "2027-03-14 03:35");
-  CHECK(inUtc("Monday, 1 March 2027, 12:15 AM", "utc") == "2027-03-01 00:15");
-  CHECK(inUtc("March 1, 2027 12:15 pm", "utc") == "2027-03-01 12:15");
-  CHECK(inUtc("2027年03月1日 星期一 10:15", "asia/shanghai") == "2027-03-01 02:15");
-  CHECK(inUtc("martes, 2 de febrero de 2027, 18:00", "Europe/Madrid") == "2027-02-02 17:00");
-}
-
-TEST_CASE("late days follow the clock on the wall") {
-  Desk desk;
-  Assignment week = weekWith(
-      "deadline = \"2027-03-13 23:59\"\ntime_zone = \"America/New_York\"\n"
-      "[late]\npercent = 5\npercent_per_day = 10\ngrace_minutes = 10\nzero_after_days = 3\n[extensions]\nann = 2\n");
-  auto penaltyAt = [&](const char* time, std::optional<Time> extension = {}) {
-    return latenessOf(week, {parseTime(time, week.timeZone).time, false, extension}).penaltyPercent;
-  };
-  CHECK(penaltyAt("2027-03-14 00:09:59") == 0);
-  CHECK(penaltyAt("2027-03-14 00:10:00") == 15);
-  CHECK(penaltyAt("2027-03-15 00:09") == 15);
-  CHECK(penaltyAt("2027-03-15 00:30") == 25);  // Not yet 24 hours, as that day had 23.
-  CHECK(penaltyAt("2027-03-16 23:00") == 35);
-  CHECK(penaltyAt("2027-03-17 01:00") == 100);
-  CHECK(week.timeZone.show(week.extensions.at(0).deadline) == "2027-03-15 23:59 -04:00");
-  CHECK(penaltyAt("2027-03-15 23:00", week.extensions[0].deadline) == 0);
-
-  Lateness marked = latenessOf(week, {.markedLate = true});
-  CHECK(marked.penaltyPercent == 15);
-  CHECK_CONTAINS(marked.doubt, "counted as one day");
-  CHECK(latenessOf(week, {.markedLate = true, .extension = week.extensions[0].deadline}).penaltyPercent == 0);
 }
 
 TEST_CASE("the secret seed is drawn once, and only its owner can read it") {

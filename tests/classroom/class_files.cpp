@@ -5,10 +5,11 @@
 
 namespace {
 
-std::string archiveOf(const std::vector<Member>& members, bool isZip) {
+std::string archiveOf(const std::vector<Member>& members, bool isZip, bool isCompressed = true) {
   archive* writer = archive_write_new();
   (isZip ? archive_write_set_format_zip : archive_write_set_format_gnutar)(writer);
   if (!isZip) archive_write_add_filter_gzip(writer);
+  if (!isCompressed) archive_write_zip_set_compression_store(writer);
   archive_write_set_bytes_in_last_block(writer, 1);
   std::string bytes;
   auto append = [](archive*, void* to, const void* data, size_t size) {
@@ -35,6 +36,7 @@ std::string archiveOf(const std::vector<Member>& members, bool isZip) {
 }  // namespace
 
 std::string zipOf(const std::vector<Member>& members) { return archiveOf(members, true); }
+std::string storedZipOf(const std::vector<Member>& members) { return archiveOf(members, true, false); }
 std::string tarballOf(const std::vector<Member>& members) { return archiveOf(members, false); }
 
 gpulab::classroom::Assignment weekWith(const std::string& lines) {

@@ -15,6 +15,7 @@ struct Member {
 
 // A zip's names are stored as they are, with no mark of their encoding, as Windows stores them.
 std::string zipOf(const std::vector<Member>& members);
+std::string storedZipOf(const std::vector<Member>& members);  // Not compressed.
 std::string tarballOf(const std::vector<Member>& members);
 
 // Writes week.toml with vector-add and transpose, and these lines after them.

@@ -51,11 +51,8 @@ TEST_CASE("a Canvas download becomes grades, feedback and a filled gradebook") {
                      {"sly_6_18_vector-add.cu", addOnTheHost("n < 5000")},
                      {"idle_7_19_vector-add.cu", addOnTheHost("false")},
                      {"refused_8_20_work.zip", zipOf({{"../vector-add.cu", addFile("solution.cu")}})}}));
-  auto gradebook = [](const char* first, const char* second) {
-    return std::string("Student,ID,Section,Week 3 (9)\n    Points Possible,,,100.00\n\"Li, Wei\",1,A,") + first +
-           "\n\"Li, Wei\",2,A," + second + "\nRefused,8,A,\nAbsent,9,A,\n";
-  };
-  Desk::write("canvas.csv", gradebook("", ""));
+  const std::string heading = "Student,ID,Section,Week 3 (9)\n    Points Possible,,,100.00\n";
+  Desk::write("canvas.csv", heading + "\"Li, Wei\",1,A,\n\"Li, Wei\",2,A,\nRefused,8,A,\nAbsent,9,A,\n");
   std::vector<std::string> words = {"grade", "week.toml", "class.zip", "--out", "out", "--gradebook", "canvas.csv"};
   Ran ran = desk.gpulab(words);
   INFO(ran.said());
@@ -72,7 +69,7 @@ TEST_CASE("a Canvas download becomes grades, feedback and a filled gradebook") {
   CHECK(gradeOf("refused", "total") == "");
   CHECK(gradeOf("refused", "status") == "ungraded");
   CHECK(gradeOf("Absent", "status") == "missing");
-  CHECK(readFile("out/gradebook.csv") == gradebook("100.00", "27.27"));
+  CHECK(readFile("out/gradebook.csv") == heading + "\"Li, Wei\",1,A,100.00\n\"Li, Wei\",2,A,27.27\n");
 
   std::string feedback = readFile("out/feedback/unbounded_3.txt");
   for (const char* part :
@@ -98,6 +95,73 @@ TEST_CASE("a Canvas download becomes grades, feedback and a filled gradebook") {
   CHECK_CONTAINS(desk.gpulab(words).output, "Checks run: 0.");
   CHECK(readFile("out/grades.csv") == grades);
   CHECK(readFile("out/earlier/1-grades.csv") == "edited");
+}
+
+TEST_CASE("a Moodle group is graded, marked by hand, and sent its feedback") {
+  Desk desk;
+  Desk::write("week.toml",
+              "title = \"Week 3\"\nlabs = [\"vector-add\"]\npoints = 10\n[questions]\nwhy = { points = 10, text = "
+              "\"Why?\" }\n");
+  std::string right = addFile("solution.cu", "  int i = ", "  int mine = 0;\n  int i = mine + ");
+  Desk::write("class/Red_2_assignsubmission_file/vector-add.cu", right);
+  Desk::write("class/Red_2_assignsubmission_file/answers.md", "Because.");
+  Desk::write("class/Blue_1_assignsubmission_file/a/vector-add.cu", right);
+  Desk::write("class/Blue_1_assignsubmission_file/b/vector-add.cu", addOnTheHost("false"));
+  auto worksheet = [](const char* first, const char* second, const char* third) {
+    auto row = [](const char* who, const char* grade) {
+      return std::string(who) + ',' + grade + ",100.00,Yes,\"Monday, 1 March 2027, 9:00 AM\"\n";
+    };
+    return "Identifier,Full name,Status,Group,Grade,Maximum grade,Grade can be changed,Last modified (submission)\n" +
+           row("Participant 1,Student 1,Submitted for grading,Red", first) +
+           row("Participant 2,Student 2,Submitted for grading,Red", second) +
+           row("Participant 3,Student 3,Submitted for grading,Blue", third);
+  };
+  Desk::write("moodle.csv", worksheet("", "", ""));
+  const std::vector<std::string> words = {"grade", "week.toml", "class", "--out", "out", "--gradebook", "moodle.csv"};
+  Ran ran = desk.gpulab(words);
+  REQUIRE_MESSAGE(ran.status == 0, ran.said());
+  CHECK(gradeOf("Student 2", "vector-add") == "10");
+  CHECK(gradeOf("Student 2", "total") == "");
+  CHECK(gradeOf("Student 3", "vector-add") == "");
+  CHECK_CONTAINS(gradeOf("Student 3", "notes"), "`vector-add override` in marks.csv");
+  CHECK(readFile("out/gradebook.csv") == worksheet("", "", ""));
+  CHECK_CONTAINS(readFile("out/overview.html"), "href='graded/Red/answers.md'");
+  CHECK(readFile("out/graded/Red/answers.md") == "Because.");
+
+  const std::string marks =
+      readFile("out/marks.csv") + "Red,,,,8,<b>Good</b>\nStudent 2,,,,,,5,You led the team.\nStudent 3,,,,1,,,,,10\n";
+  Desk::write("out/marks.csv", marks);
+  ran = desk.gpulab(words);
+  CHECK_CONTAINS(ran.output, "Student 1: total none → 18, why none → 8");
+  CHECK_CONTAINS(ran.output, "Checks run: 0.");
+  CHECK_CONTAINS(ran.output, "skips rows that were graded after");
+  CHECK(gradeOf("Student 2", "total") == "23");
+  CHECK(readFile("out/gradebook.csv") == worksheet("90.00", "100.00", "55.00"));
+  CHECK(readFile("out/marks.csv") == marks);
+  REQUIRE(runProcess({.command = {"unzip", "-q", "out/feedback-upload.zip", "-d", "upload"}}).succeeded());
+  std::string feedback = readFile("upload/Student 2_2_assignsubmission_file_/feedback.txt");
+  for (const char* part : {"Student 2: 23 / 20", "Question why: 8 / 10", "<b>Good</b>", "+5", "You led the team."})
+    CHECK_CONTAINS(feedback, part);
+  CHECK(readFile("upload/Student 1_1_assignsubmission_file_/feedback.txt").find("You led") == std::string::npos);
+
+  Desk::write("class/Red_2_assignsubmission_file/answers.md", "On second thoughts.");
+  CHECK_CONTAINS(desk.gpulab(words).output, "No marks changed");
+  CHECK_CONTAINS(gradeOf("Student 1", "notes"), "the files have changed");
+}
+
+TEST_CASE("what a Canvas group is sent has nothing that was meant for one member") {
+  Desk desk;
+  Desk::write("week.toml", "title = \"Week 3\"\nlabs = [\"vector-add\"]\nroster = \"groups.csv\"\n");
+  Desk::write("groups.csv", "name,canvas_user_id,group_name\nStudent 1,701,Red\nStudent 2,702,Red\n");
+  Desk::write("class/red_701_5001_work.zip", zipOf({{"vector-add.cu", addFile("starter.cu")}}));
+  Desk::write("out/marks.csv", "student,adjustment,comment,key\nRed,1,For all.,\nStudent 1,2,For you.,\n");
+  REQUIRE(desk.gpulab({"grade", "week.toml", "class", "--out", "out"}).status == 0);
+  CHECK(gradeOf("Student 1", "total") == "2");
+  CHECK(gradeOf("Student 2", "total") == "1");
+  for (const char* zip : {"out/feedback-upload.zip", "red_701_5001_feedback.zip"})
+    REQUIRE(runProcess({.command = {"unzip", "-q", zip}}).succeeded());
+  CHECK_CONTAINS(readFile("feedback.txt"), "For all.");
+  CHECK(readFile("feedback.txt").find("For you.") == std::string::npos);
 }
 
 TEST_CASE("names stay text, and what the simulator lacks is left for a human") {

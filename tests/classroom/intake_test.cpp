@@ -7,6 +7,7 @@
 #include "base/text/words.h"
 #include "class_files.h"
 #include "classroom/intake/owners.h"
+#include "classroom/intake/unsure_answer.h"
 
 using namespace gpulab;
 using namespace gpulab::classroom;
@@ -19,7 +20,8 @@ std::string ownersIn(const Path& source) {
   Download download = readDownload(source, unpacker, {"vector-add", "transpose"});
   std::string text;
   for (const auto& [sender, uploads] : download.submissions) {
-    text += sender.name + (sender.lmsId.empty() ? "" : '/' + sender.lmsId) + (sender.markedLate ? "/late:" : ":");
+    text += sender.name + (sender.lmsId.empty() ? "" : '/' + sender.lmsId) +
+            (sender.lateMark == LateMark::late ? "/late:" : ":");
     for (const Upload& upload : uploads) text += ' ' + upload.name + (upload.refusal.empty() ? "" : "!");
     text += "; ";
   }
@@ -183,6 +185,67 @@ TEST_CASE("of repeated uploads the last is graded, and a guess is told") {
   CHECK_CONTAINS(guessed.doubt, "vector-add.cu differs");
   CHECK(intakeOf({{"a/vector-add.cu", anAnswer()}, {"b/vector-add.cu", anAnswer()}}).answers[0].doubt == "");
   CHECK(intakeOf({{"vector-add.cu", addFile("starter.cu")}, {"mine.cu", anAnswer()}}).answers[0].upload == "mine.cu");
+}
+
+TEST_CASE("from the eighth upload on, Canvas puts a UUID on a name") {
+  Desk desk;
+  const std::string uuid = "-0c9d1e52-3b7a-4f61-8a20-5de4c7b91f03";
+  Intake intake = intakeOf({{"vector-add" + uuid + ".cu", "#include \"my.util.h\"\n#include \"tile-16.h\"\n"},
+                            {"my" + uuid + ".util.h", "int util;"},
+                            {"tile-16-2.h", "int tile = 16;"},
+                            {"tile-32.h", "int tile = 32;"}},
+                           {}, true);
+  CHECK(intake.answers[0].upload == "vector-add" + uuid + ".cu");
+  CHECK(intake.answers[0].doubt == "");
+  CHECK(gpulab::readFile("staged/vector-add/my.util.h") == "int util;");
+  CHECK(gpulab::readFile("staged/vector-add/tile-16.h") == "int tile = 16;");
+}
+
+TEST_CASE("a lab has points only if every file that may be meant earns the same") {
+  Desk desk;
+  Answer answer = intakeOf({{"a/vector-add.cu", anAnswer("1")}, {"b/vector-add.cu", anAnswer("2")}}).answers[0];
+  CHECK(gpulab::readFile(answer.alternatives.at(0).folder / "vector-add.cu") == anAnswer("2"));
+  CHECK(allowingForOtherFiles({.points = 7}, answer, {{.points = 7}}).points == 7);
+  LabScore unsure = allowingForOtherFiles({.points = 7}, answer, {{.points = 3}});
+  CHECK(!unsure.points);
+  CHECK_CONTAINS(unsure.doubts.at(0), "a/vector-add.cu: 7, b/vector-add.cu: 3");
+
+  for (const char* name : {"transpose.txt", "onlinetext.html"})
+    CHECK(!allowingForOtherFiles({.points = 0}, intakeOf({{name}}).answers[1], {}).points);
+  Intake withReport = intakeOf({{"vector-add.cu", anAnswer()}, {"report.pdf"}});
+  CHECK(allowingForOtherFiles({.points = 0}, withReport.answers[1], {}).points == 0);
+}
+
+TEST_CASE("written work is copied for the teacher") {
+  Desk desk;
+  Intake intake = intakeOf({{"w.zip", zipOf({{"answers.md", encodeText("因为", {"GB18030"})},
+                                             {"transpose/answers.md", "because"},
+                                             {"transpose/README.md", "the handout"},
+                                             {"my <report>.docx", zipOf({{"word/document.xml"}})},
+                                             {"page.html", "<script>"}})}});
+  CHECK(intake.writtenFiles ==
+        std::vector<std::string>{"answers.md", "my_report.docx", "page.html.txt", "answers-2.md"});
+  CHECK(gpulab::readFile("staged/answers.md") == "\uFEFF因为");
+  CHECK(gpulab::readFile("staged/answers-2.md") == "because");
+}
+
+TEST_CASE("an archive that is cut off is refused, also if it is not compressed") {
+  Desk desk;
+  Desk::write("class/a/w.zip", zipOf({{"a.cu", "int a;"}}));
+  Desk::write("class/b/b.cu", std::string(2000, 'b'));
+  Desk::write("class/c/c.bin", std::string(2000, 'c'));
+  REQUIRE(runProcess({.command = {"tar", "--sort=name", "-cf", "class.tar", "class"}}).succeeded());
+  std::string tar = gpulab::readFile("class.tar");
+  std::string zip =
+      storedZipOf({{"a/w.zip", zipOf({{"a.cu", "int a;"}})}, {"b/b.cu", std::string(99, 'b')}, {"c/c.cu"}});
+  Desk::write("whole.zip", zip);
+  CHECK(ownersIn("whole.zip") == "a: w.zip; b: b.cu; c: c.cu; ");
+  std::vector<std::string> cuts = {tar.substr(0, tar.find("bbbb") + 100), tar.substr(0, tar.find("cccc") + 100)};
+  for (size_t size = 40; size < zip.size() - 1; size += 13) cuts.push_back(zip.substr(0, size));
+  for (const std::string& cut : cuts) {
+    Desk::write("cut", cut);
+    CHECK_CONTAINS(errorOf([] { ownersIn("cut"); }), "damaged");
+  }
 }
 
 TEST_CASE("a student's own headers come along, and their lab.h does not") {

@@ -172,7 +172,31 @@ TEST_SUITE("packing") {
     CHECK(penalty(twoDaysLate, {"a@example.edu"}) == 20);
     CHECK(penalty(twoDaysLate, {"c@example.edu"}) == 10);
     CHECK(penalty(twoDaysLate, {"b@example.edu", "c@example.edu"}) == 0);
-    CHECK(studentFromMetadata(week, "none.json").doubts.size() == 1);
+    Student unknown = studentFromMetadata(week, "none.json");
+    CHECK(!unknown.lateness.penaltyPercent);
+    unknown.scores = {{.points = 1}, {.points = 1}};
+    CHECK_CONTAINS(resultsJson(week, unknown, {"", ""}), "NOT FINAL");
+  }
+
+  TEST_CASE_FIXTURE(Desk, "on Gradescope, a student's own due date counts") {
+    Assignment week = weekWith(latePolicy);
+    auto student = [&](const char* address, const char* classDay, const char* ownDay) {
+      auto due = [](const char* day) {
+        return nlohmann::json{{"due_date", std::string(day) + "T09:00:00.000000-08:00"}};
+      };
+      write("metadata.json", nlohmann::json{{"created_at", "2031-03-11T08:00:00.000000-07:00"},
+                                            {"assignment", due(classDay)},
+                                            {"users", {{{"email", address}, {"assignment", due(ownDay)}}}}}
+                                 .dump());
+      return studentFromMetadata(week, "metadata.json");
+    };
+    CHECK(student("a@example.edu", "2031-03-08", "2031-03-08").lateness.days == 3);
+    CHECK(student("a@example.edu", "2031-03-08", "2031-03-12").lateness.days == 0);
+    CHECK(student("b@example.edu", "2031-03-08", "2031-03-09").lateness.days == 1);
+    CHECK(student("b@example.edu", "2031-03-08", "2031-03-12").lateness.days == 0);
+    Student otherClassDate = student("a@example.edu", "2031-03-12", "2031-03-12");
+    CHECK(otherClassDate.lateness.days == 3);
+    CHECK_CONTAINS(otherClassDate.doubts.at(0), "Gradescope has the due date 2031-03-12");
   }
 
   TEST_CASE_FIXTURE(Desk, "on Gradescope, what is not graded is no plain zero") {

@@ -1,5 +1,6 @@
 #include "class_files.h"
 #include "classroom/lms/gradebook.h"
+#include "classroom/lms/roster.h"
 
 using namespace gpulab;
 using namespace gpulab::classroom;
@@ -14,9 +15,9 @@ std::string rosterOf(const std::string& bytes) {
 }
 
 // With 20 of 25 points for the first student.
-std::string filledIn(const std::string& bytes, const std::string& column = "") {
+std::string filledIn(const std::string& bytes) {
   Desk::write("gradebook.csv", bytes);
-  Gradebook gradebook("gradebook.csv", "Week 3", column);
+  Gradebook gradebook("gradebook.csv", "Week 3", "");
   gradebook.enter(gradebook.list().people.at(0), 20, 25);
   return gradebook.filled();
 }
@@ -52,27 +53,6 @@ TEST_CASE("a roster that cannot be trusted says why") {
   for (const auto& roster : rosters) CHECK_CONTAINS(errorOf([&] { rosterOf(roster.first); }), roster.second);
 }
 
-TEST_CASE("a Canvas gradebook changes in one cell") {
-  Desk desk;
-  std::string commas =
-      "Student,ID,SIS User ID,SIS Login ID,Section,Week 2 (7),Week 3 (8),Current Score\r\n"
-      ",,,,,,Manual Posting,\r\n    Points Possible,,,,,10.00,50.00,(read only)\r\n"
-      "\"张, 三\",11,00123,zs,A,9.00,#,90\r\n\"Roe, Al\",12,00124,al,A,EX,EX,\r\n\"Student, Test\",99,,,A,,,\r\n";
-  for (const Encoding& encoding : {Encoding{"UTF-8", "\uFEFF"}, {"UTF-16LE", "\xff\xfe"}, {"GB18030"}}) {
-    CHECK(filledIn(encodeText(withGrade(commas, ""), encoding)) == encodeText(withGrade(commas, "40.00"), encoding));
-  }
-  Gradebook gradebook("gradebook.csv", "Week 3", "");
-  REQUIRE(gradebook.list().people.size() == 2);
-  CHECK(gradebook.list().people[0].ids[0] == "00123");
-  CHECK(gradebook.isExcused(gradebook.list().people[1]));
-
-  std::string semicolons = "student;id;section;Labor (8);Test (9)\n    Mögliche Punkte;;;12,50;5\nDoe, Jo;11;A;#;\n";
-  CHECK(filledIn(withGrade(semicolons, "3"), "labor") == withGrade(semicolons, "10,00"));
-  CHECK_CONTAINS(errorOf([&] { filledIn(semicolons); }), "--column with one of `Labor (8)`, `Test (9)`");
-  CHECK(filledIn("Student,ID,Section,Lab (8)\nJo,11\n") == "Student,ID,Section,Lab (8)\nJo,11,,20.00\n");
-  CHECK_CONTAINS(errorOf([] { filledIn("id,name\n1,Ann\n"); }), "neither a Canvas gradebook nor a Moodle");
-}
-
 TEST_CASE("a Moodle worksheet is filled in whatever its language") {
   Desk desk;
   std::string chinese =
@@ -92,6 +72,6 @@ TEST_CASE("a Moodle worksheet is filled in whatever its language") {
 }
 
 TEST_CASE("a name stays text in a spreadsheet") {
-  CHECK(csvLine({"=1+1", "+x", "-x", "@x", "\t=x", "a;=b", "say \"hi\"", "7.5"}) ==
-        "'=1+1,'+x,'-x,'@x,\"'\t=x\",\"a;=b\",\"say \"\"hi\"\"\",7.5\n");
+  CHECK(csvLine({"=1+1", "+x", "-x", "@x", "\t=x", "a;=b", "say \"hi\"", "-7.5"}) ==
+        "'=1+1,'+x,'-x,'@x,\"'\t=x\",\"a;=b\",\"say \"\"hi\"\"\",-7.5\n");
 }

@@ -5,6 +5,8 @@
 #include "base/text/words.h"
 #include "classroom/gradescope/metadata.h"
 #include "classroom/gradescope/results.h"
+#include "classroom/intake/intake.h"
+#include "classroom/intake/unsure_answer.h"
 #include "classroom/output/feedback.h"
 #include "classroom/scoring/examiner.h"
 #include "classroom/similarity/near_copy.h"
@@ -65,12 +67,20 @@ std::vector<std::string> autograde(const Assignment& assignment, const Path& roo
     const Answer& answer = intake.answers[lab];
     std::optional<LabScore> score = scoreWithoutRunning(answer, assigned.lab.name);
     std::optional<Evidence> evidence;
+    std::vector<LabScore> alternatives;
     if (!score) {
-      Examiner::Ticket ticket = examiner.add(lab, answer.folder);
-      examiner.run();
-      evidence = examiner.evidence(ticket);
+      auto evidenceOf = [&](const Path& folder) {
+        Examiner::Ticket ticket = examiner.add(lab, folder);
+        examiner.run();
+        return examiner.evidence(ticket);
+      };
+      evidence = evidenceOf(answer.folder);
       score = scoreLab(examiner.rubric(lab), *evidence);
+      for (const Alternative& other : answer.alternatives) {
+        if (!other.folder.empty()) alternatives.push_back(scoreLab(examiner.rubric(lab), evidenceOf(other.folder)));
+      }
     }
+    score = allowingForOtherFiles(*score, answer, alternatives);
     student.scores.push_back(*score);
     feedback.push_back(labFeedback(assigned, answer, *score, evidence ? &*evidence : nullptr));
     writeFile(root / "results/results.json", resultsJson(assignment, student, feedback, filesFeedback(intake.files)));

@@ -4,16 +4,42 @@
 #include <nlohmann/json.hpp>
 
 #include "base/language/language.h"
-#include "classroom/lms/enrolment.h"
-#include "classroom/lms/layout.h"
+#include "classroom/intake/enrolment.h"
+#include "classroom/lms/list_dates.h"
+#include "classroom/lms/roster.h"
 
 namespace gpulab::classroom {
 namespace {
 
 // The name in an account proves nothing, so only a roster can lead from the address to an extension by name.
-std::optional<Time> extensionOf(const std::string& address, const Assignment& assignment) {
+std::optional<TimeRange> extensionOf(const std::string& address, const Assignment& assignment) {
   ClassList list = assignment.roster.empty() ? ClassList() : loadRoster(assignment.roster);
-  return enrol({{.name = address}}, assignment, &list, nullptr).students.front().handIn.extension;
+  for (Person& person : list.people) person.due = person.extension = "";  // Those are another system's dates.
+  return enrol({{.name = address}}, assignment, &list, nullptr).students.front().handIn.ownDeadline;
+}
+
+// The file has the class's dates under "assignment", and each user has their own under the same name.
+std::optional<Time> dueDateIn(const nlohmann::json& holder) {
+  const nlohmann::json::json_pointer place("/assignment/due_date");
+  if (!holder.contains(place) || holder.at(place).is_null()) return std::nullopt;
+  return parseTime(holder.at(place), {}).time;
+}
+
+void readMetadata(const nlohmann::json& metadata, const Assignment& assignment, Student& student) {
+  std::optional<Time> classDue = dueDateIn(metadata), usual = assignment.deadline ? assignment.deadline : classDue;
+  std::optional<TimeRange>& latest = student.handIn.ownDeadline;
+  for (const nlohmann::json& user : metadata.at("users")) {  // There is none when a teacher tries the autograder.
+    std::optional<TimeRange> own = extensionOf(user.at("email"), assignment);
+    if (std::optional<Time> due = dueDateIn(user); due && due != (classDue ? classDue : usual))
+      own = laterOf(own, TimeRange::exactly(*due));
+    if (!own && usual) own = TimeRange::exactly(*usual);
+    latest = laterOf(latest, own);
+  }
+  if (!latest && usual) latest = TimeRange::exactly(*usual);
+  if (latest && latest->isExact() && latest->latest == assignment.deadline) latest.reset();
+  student.handIn.time = possibleTimes(metadata.at("created_at"), {}, TimeOf::submission);
+  if (auto warning = classDue ? otherDueDateWarning("Gradescope", *classDue, assignment) : std::nullopt)
+    student.doubts.push_back(*warning);
 }
 
 }  // namespace
@@ -21,15 +47,12 @@ std::optional<Time> extensionOf(const std::string& address, const Assignment& as
 Student studentFromMetadata(const Assignment& assignment, const Path& file) {
   Student student{.label = tr("Your score")};
   try {
-    const nlohmann::json metadata = nlohmann::json::parse(readFile(file));
-    for (const nlohmann::json& user : metadata.at("users")) {  // None when a teacher tries the autograder.
-      student.handIn.extension = std::max(student.handIn.extension, extensionOf(user.at("email"), assignment));
-    }
-    student.handIn.time = parseTime(metadata.at("created_at"), std::nullopt, Within::start).time;
+    readMetadata(nlohmann::json::parse(readFile(file)), assignment, student);
   } catch (const std::exception& error) {
-    student.doubts.push_back(tr("the time of submission was not used: {}", error.what()));
+    student.handIn = {TimeRange::anyTime(tr("Gradescope's data cannot be read: {}", error.what()))};
   }
   student.lateness = latenessOf(assignment, student.handIn);
+  if (!student.lateness.doubt.empty()) student.doubts.push_back(student.lateness.doubt);
   return student;
 }
 

@@ -5,8 +5,8 @@
 
 namespace gpulab::classroom {
 
-// With the lateness settled. A group has the longest of its members' extensions. Where the file cannot be used, the
-// work is on time, with a doubt.
+// With the lateness settled. A group has the latest of its members' deadlines. If the file cannot be used, the late
+// penalty is not known.
 Student studentFromMetadata(const Assignment& assignment, const Path& file);
 
 }  // namespace gpulab::classroom

@@ -43,15 +43,16 @@ std::string resultsJson(const Assignment& assignment, const Student& student, co
     sum += points.value_or(0);
     if (!points) ungraded.push_back(assignment.labs[lab].lab.name);
   }
+  if (!student.lateness.penaltyPercent) ungraded.push_back(tr("the late penalty"));
 
   std::string output = student.label.empty() ? "" : feedbackHeading(assignment, shown) + filesReceived;
-  if (!ungraded.empty()) {  // Gradescope must have a number, and tells nobody that it is too low.
+  if (!ungraded.empty()) {  // Gradescope needs a number, and has no way to mark it as not final.
     output.insert(0, tr("THIS SCORE IS NOT FINAL. It leaves out what could not be graded: {}. Submit again, and if "
                         "this message stays, show it to your teacher.",
                         fmt::format("{}", fmt::join(ungraded, ", "))) +
                          "\n\n");
   }
-  nlohmann::json results = {{"score", asInGradesCsv(sum * (100 - student.lateness.penaltyPercent) / 100)},
+  nlohmann::json results = {{"score", asInGradesCsv(sum * (100 - student.lateness.penaltyPercent.value_or(0)) / 100)},
                             {"output", output},
                             {"output_format", "text"},
                             {"stdout_visibility", "hidden"},

@@ -7,13 +7,14 @@
 #include "base/text/wording.h"
 #include "base/text/words.h"
 #include "classroom/intake/stage.h"
+#include "classroom/intake/written_work.h"
 
 namespace gpulab::classroom {
 namespace {
 
 constexpr size_t mostRefusalsTold = 10;  // The list of files has them all.
 
-// From the smallest up, so that an answer outlasts a library that came with it.
+// The smallest are kept, so that a large library is refused before the answer that it came with.
 void refuseLargestSources(std::vector<Upload>& files, std::uint64_t mostBytes) {
   std::multimap<std::uint64_t, Upload*> bySize;
   for (Upload& file : files) {
@@ -42,6 +43,39 @@ const Upload* otherFileNamedFor(const std::string& lab, const std::vector<Upload
            squeezed(baseNameOf(file.name)).find(squeezed(lab)) != std::string::npos;
   });
   return found == files.end() ? nullptr : &*found;
+}
+
+// A student who sent no code at all may have pasted it into a document, or into the LMS's text box.
+const Upload* onlyKindOfWork(const std::vector<Upload>& files) {
+  if (std::ranges::any_of(files, [](const Upload& file) { return isProgramName(file.name); })) return nullptr;
+  auto found = std::ranges::find_if(files, [](const Upload& file) {
+    return file.refusal.empty() && !clutterIn(file.name) && !isHeaderName(file.name) && !isArchiveName(file.name) &&
+           !baseNameOf(file.name).starts_with("README.");
+  });
+  return found == files.end() ? nullptr : &*found;
+}
+
+std::string fileThatMayHoldAnswer(const std::string& lab, const ChosenFile& chosen, const Choice& choice,
+                                  const std::vector<Upload>& files) {
+  if (chosen.upload != nullptr && !chosen.isStarter) return "";
+  if (!choice.unexplained.empty()) return choice.unexplained.front()->name;
+  if (chosen.upload != nullptr) return "";
+  const Upload* other = otherFileNamedFor(lab, files);
+  if (other == nullptr) other = onlyKindOfWork(files);
+  return other == nullptr ? "" : other->name;
+}
+
+// Each goes into a folder of its own: <lab>.2, <lab>.3 and so on.
+std::vector<Alternative> stageAlternatives(const ChosenFile& chosen, const std::vector<Upload>& files,
+                                           const std::string& lab, const Path& folder) {
+  constexpr size_t mostTried = 3;
+  std::vector<Alternative> alternatives;
+  for (const Upload* other : chosen.alternatives) {
+    Path own = alternatives.size() < mostTried ? folder / fmt::format("{}.{}", lab, alternatives.size() + 2) : Path();
+    if (!own.empty()) stageAnswer(*other, files, own / (lab + ".cu"));
+    alternatives.push_back({other->name, own});
+  }
+  return alternatives;
 }
 
 }  // namespace
@@ -76,12 +110,15 @@ Intake takeIn(const std::vector<Upload>& uploads, const LabFinder& finder, const
       labs += (labs.empty() ? "" : ", ") + lab;
       uses[chosen.upload] = tr("graded as {}", labs);
     }
-    const Upload* perhaps = chosen.upload == nullptr ? otherFileNamedFor(lab, files) : nullptr;
-    if ((chosen.upload == nullptr || chosen.isStarter) && !choice.unexplained.empty())
-      perhaps = choice.unexplained.front();
-    if (perhaps != nullptr) answer.doubt = tr("no answer was found, but {} could be it", perhaps->name);
+    answer.alternatives = stageAlternatives(chosen, files, lab, folder);
+    answer.mayBeIn = fileThatMayHoldAnswer(lab, chosen, choice, files);
+    if (!answer.mayBeIn.empty()) answer.doubt = tr("no answer was found, but {} could be it", answer.mayBeIn);
     std::string source = chosen.upload != nullptr && !chosen.isStarter ? sourceText(*chosen.upload) : "";
     answer.mayBeRefused = std::ranges::any_of(files, [&](auto& file) { return mayHoldAnswer(file, lab, source); });
+  }
+  for (const auto& [file, copy] : copyWrittenWork(files, finder.labNames(), folder)) {
+    intake.writtenFiles.push_back(copy);
+    uses[file] = tr("kept for the teacher to read");
   }
   for (const Upload& file : files) {
     intake.files.push_back({file.name, uses.contains(&file) ? uses[&file] : useOfUnchosen(file)});

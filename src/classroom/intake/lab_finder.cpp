@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <regex>
+#include <set>
 
 #include "base/language/language.h"
 #include "base/source/tokens.h"
@@ -35,14 +36,11 @@ bool isBackupName(const std::string& name) {
                              [](const std::string& word) { return std::ranges::count(marks, word) > 0; });
 }
 
-// A site or a browser numbers a repeated upload: "sum-1.cu", "work (2).zip". Takes that off the stem.
-int takeRepeatNumber(std::string& stem) {
-  static const std::regex pattern(R"((.*?)(?:-(\d{1,2})| ?\((\d{1,2})\)))");
+// 2 for "sum-2" and "work (2)", and 0 for a stem with no such number.
+int repeatNumberOf(const std::string& stem) {
+  static const std::regex pattern(R"(.*[-(](\d\d?)\)?)");
   std::smatch found;
-  if (!std::regex_match(stem, found, pattern)) return 0;
-  int number = std::stoi(found[2].matched ? found[2] : found[3]);
-  stem = found.str(1);
-  return number;
+  return std::regex_match(stem, found, pattern) ? std::stoi(found[1]) : 0;
 }
 
 }  // namespace
@@ -58,7 +56,7 @@ struct LabFinder::Candidate {
   bool hasLabsName = false;
   std::vector<int> repeats{};  // For the file, and each archive around it, from the outside in.
 
-  // Reasons that leave no doubt.
+  // A file with a higher standing is surely the one that is meant. The rest of the rank is only a guess.
   auto standing() const { return std::tuple(!isStarter, !isBackup, hasLabsName || hasFunctions); }
   auto rank() const {
     return std::tuple(standing(), hasFunctions, hasLabsName, upload->attachment, repeats, upload->modified);
@@ -94,11 +92,11 @@ LabFinder::Candidate LabFinder::describe(const Upload& upload) const {
   std::string stem;
   for (const std::string& part : parts) {
     if (!isArchiveName(part) && &part != &parts.back()) continue;
-    stem = stemOf(part);
-    candidate.repeats.push_back(takeRepeatNumber(stem));
+    stem = withoutRepeatMark(stemOf(part));
+    candidate.repeats.push_back(repeatNumberOf(stemOf(part)));
   }
 
-  // A name that is just a lab's settles it. One that merely has a lab's in it, as hello_world.zip, yields to the code.
+  // A name that is exactly a lab's decides. If it only contains one, as hello_world.zip does, the code decides.
   std::string folder = parts.size() > 1 ? parts[parts.size() - 2] : "", hinted;
   for (const std::string& part : parts) {
     if (std::string named = labNamedIn(part); !named.empty()) hinted = named;
@@ -127,7 +125,7 @@ bool LabFinder::definesOwnFunction(const Candidate& candidate, const Wanted& lab
   });
 }
 
-// Failing an answer of its own, a lab takes a file that answers several labs, or that has another's name by mistake.
+// A lab with no answer of its own takes a file that answers several labs, or that has another lab's name by mistake.
 std::vector<LabFinder::Candidate> LabFinder::candidatesFor(const Wanted& lab, const CandidatesByLab& byLab) const {
   std::vector<Candidate> candidates = byLab.contains(lab.name) ? byLab.at(lab.name) : std::vector<Candidate>();
   if (std::ranges::any_of(candidates, [](auto& each) { return each.hasFunctions && !each.isStarter; }))
@@ -151,10 +149,15 @@ ChosenFile LabFinder::best(std::vector<Candidate> candidates) {
   std::ranges::stable_sort(candidates, std::greater(), &Candidate::rank);
   const Candidate& first = candidates.front();
   ChosenFile chosen{first.upload, first.isStarter};
+  std::set<size_t> programs = {first.codeHash};
   for (const Candidate& other : candidates) {
-    if (other.codeHash == first.codeHash || !chosen.doubt.empty()) continue;
+    if (!programs.insert(other.codeHash).second) continue;
     bool wasReplaced = other.upload->attachment < first.upload->attachment && other.hasLabsName == first.hasLabsName;
-    if (other.standing() == first.standing() && !wasReplaced) {
+    bool mayBeMeant = other.standing() == first.standing() && !wasReplaced;
+    // A file without the lab's function cannot be meant if another has it.
+    if (mayBeMeant && other.hasFunctions == first.hasFunctions) chosen.alternatives.push_back(other.upload);
+    if (!chosen.doubt.empty()) continue;
+    if (mayBeMeant) {
       chosen.doubt =
           tr("graded {}, but {} differs and may be the one that was meant", first.upload->name, other.upload->name);
     } else if (first.isBackup && other.isStarter && !other.isBackup) {

@@ -9,9 +9,10 @@
 namespace gpulab::classroom {
 
 struct ChosenFile {
-  const Upload* upload = nullptr;  // Null if there is none.
-  bool isStarter = false;          // Unchanged, but perhaps for comments and layout.
-  std::string doubt{};             // For the teacher, if another file might have been meant.
+  const Upload* upload = nullptr;             // Null if there is none.
+  bool isStarter = false;                     // Unchanged, but perhaps for comments and layout.
+  std::string doubt{};                        // For the teacher, if another file might have been meant.
+  std::vector<const Upload*> alternatives{};  // Those files, one for each different program.
 };
 
 struct Choice {

@@ -4,107 +4,55 @@
 
 #include <algorithm>
 #include <map>
-#include <regex>
 #include <set>
 
 #include "base/language/language.h"
 #include "base/system/error.h"
 #include "base/text/words.h"
+#include "classroom/intake/plain_folder.h"
+#include "classroom/lms/lms.h"
 
 namespace gpulab::classroom {
 namespace {
 
 using Names = std::vector<std::string>;
 
-// What one part of a path says.
-struct Claim {
-  Sender sender{};
-  std::string rest{};  // The student's own name for the file, if it is within that part.
-  std::uint64_t attachment = 0;
-};
+struct Context {
+  const Names& labNames;
+  const std::vector<const ClassList*>& lists;
 
-std::optional<Claim> moodleClaim(const std::string& part) {
-  static const std::regex pattern(R"((.*?)_(\d+)_assignsubmission_[a-z]+_?(.*))");
-  std::smatch found;
-  if (part.find("_assignsubmission_") == std::string::npos || !std::regex_match(part, found, pattern)) return {};
-  return Claim{{found[1], Lms::moodle, found[2]}, found[3]};
-}
-
-std::optional<Claim> canvasClaim(const std::string& part) {
-  static const std::regex pattern(
-      R"((.*?)_(LATE_|late_)?(\d+|anon_[A-Za-z0-9]{5})_(?:(\d{1,18})_(.+)|((?:text|link)\.html)))");
-  std::string named = part.starts_with("anon_") || part.starts_with("LATE_anon_") ? '_' + part : part;
-  std::smatch found;
-  if (!std::regex_match(named, found, pattern)) return {};
-  return Claim{{found[1].length() > 0 ? found[1] : found[3], Lms::canvas, found[3], found[2].matched},
-               found[4].matched ? found[5] : found[6],
-               found[4].matched ? std::stoull(found[4]) : 0};
-}
-
-bool isWork(const std::string& name) { return isProgramName(name) || isArchiveName(name); }
-
-bool isLabName(const std::string& name, const Names& labNames) {
-  return std::ranges::any_of(labNames, [&](const std::string& lab) { return squeezed(lab) == squeezed(name); });
-}
-
-bool isVersionMark(const std::string& text) {
-  static const std::regex pattern(R"([-_ ]*(\(\d\d?\)|v\d\d?|final|fixed|new|old))");
-  return std::regex_match(lowerCase(text), pattern);
-}
-
-// "alice" for alice.zip, alice_transpose.cu and alice_transpose_v2.cu.
-std::string ownerOfLooseFile(const std::string& file, const Names& labNames) {
-  std::string stem = stemOf(file), lower = lowerCase(stem), owner = stem;
-  std::ranges::replace(lower, '_', '-');
-  for (const std::string& lab : labNames) {
-    size_t start = lower.find(lab), end = start + lab.size();
-    if (start == std::string::npos || stem.size() - lab.size() >= owner.size()) continue;
-    auto isLetter = [&](size_t at) {
-      return at < stem.size() && std::isalpha(static_cast<unsigned char>(stem[at])) != 0;
-    };
-    if (isLetter(start - 1) || isLetter(end)) continue;
-    owner = stem.substr(0, start) + (isVersionMark(stem.substr(end)) ? "" : stem.substr(end));
+  bool isListed(const std::string& name) const {
+    return std::ranges::any_of(lists, [&](const ClassList* list) { return !list->find(name).empty(); });
   }
-  owner.erase(owner.find_last_not_of("-_ .") + 1);
-  return owner.erase(0, owner.find_first_not_of("-_ ."));
-}
-
-std::optional<Claim> plainClaim(const Upload& upload, const Names& parts, size_t level, const Names& labNames) {
-  if (parts.size() > level + 1 || upload.isFolder()) return Claim{{parts[level]}};
-  if (!isWork(upload.name)) return {};
-  std::string owner = ownerOfLooseFile(parts[level], labNames);
-  if (owner.empty()) return {};
-  return Claim{{owner}, parts[level]};
-}
+};
 
 // The distinct names at one level of the paths.
 struct Level {
-  std::set<std::string> names, namesWithWork, folders;
+  std::set<std::string> all, names, namesWithWork, folders;  // `names` are of folders, programs and archives.
+  Claims claims;                                             // Of the LMS that made the names, if one did.
 
-  Level(const std::vector<Upload>& uploads, size_t level) {
+  Level(const std::vector<Upload>& uploads, size_t level, const Context& context) {
     for (const Upload& upload : uploads) {
       Names parts = partsOf(upload.name);
-      if (parts.size() <= level || clutterIn(upload.name) || std::ranges::count(parts, "..") > 0) continue;
+      if (parts.size() <= level || clutterIn(parts[level]) || clutterIn(parts[0]) || parts[level] == "..") continue;
+      all.insert(parts[level]);
+      if (clutterIn(upload.name) || std::ranges::count(parts, "..") > 0) continue;
       bool isFolder = parts.size() > level + 1 || upload.isFolder();
       if (isFolder) folders.insert(parts[level]);
-      if (isWork(upload.name)) namesWithWork.insert(parts[level]);
-      if (isFolder || isWork(upload.name)) names.insert(parts[level]);
+      if (isWorkName(upload.name)) namesWithWork.insert(parts[level]);
+      if (isFolder || isWorkName(upload.name)) names.insert(parts[level]);
     }
-  }
-
-  // Most, since a teacher's own alice_2026_10_final.zip looks like Canvas's too.
-  bool isFromCanvas() const {
-    return 2 * std::ranges::count_if(names, [](auto& name) { return canvasClaim(name).has_value(); }) >
-           std::ssize(names);
-  }
-
-  bool isFromMoodle() const {
-    return std::ranges::any_of(names, [](auto& name) { return moodleClaim(name).has_value(); });
+    for (const Lms* lms : everyLms) {
+      auto own = std::ranges::find(context.lists, lms, &ClassList::lms);
+      Claims read = lms->readNames(all, own == context.lists.end() ? nullptr : *own);
+      auto fitting = std::ranges::count_if(names, [&](const std::string& name) { return read.contains(name); });
+      if (lms->hasUnmistakableNames || 2 * fitting > std::ssize(names)) claims.merge(read);
+    }
   }
 
   bool hasLabs(const Names& labNames) const {
     return std::ranges::any_of(names, [&](const std::string& name) {
-      return folders.contains(name) ? isLabName(name, labNames) : ownerOfLooseFile(name, labNames).empty();
+      return folders.contains(name) ? isLabName(name, labNames) : isNamedOnlyForALab(name, labNames);
     });
   }
 
@@ -119,48 +67,76 @@ struct Level {
   }
 };
 
-// How many folders lie around the whole class. One student's folder must not be taken for such a folder.
-size_t wrapperCount(const std::vector<Upload>& uploads, const std::string& stem, const Names& labNames) {
+struct Wrappers {
   size_t count = 0;
+  std::string unsure{};  // The innermost one, if it could also be a single student's folder.
+};
+
+// The folders that lie around the whole class. One student's folder must not be taken for such a folder.
+Wrappers wrappersOf(const std::vector<Upload>& uploads, const std::string& stem, const Context& context) {
+  Wrappers wrappers;
   for (size_t level = 0;; ++level) {
-    Level here(uploads, level), inside(uploads, level + 1);
-    if (here.names.size() != 1 || here.folders.empty() || here.isFromMoodle() || here.isFromCanvas()) return count;
-    if (inside.isFromCanvas() || inside.isFromMoodle()) return level + 1;
-    bool isDownloadsName = *here.names.begin() == stem;
-    if (inside.hasLabs(labNames) || (inside.looksLikeAProject() && !isDownloadsName)) return count;
-    if (inside.namesWithWork.size() > 1 || isDownloadsName) count = level + 1;
+    Level here(uploads, level, context), inside(uploads, level + 1, context);
+    if (here.names.size() != 1 || here.folders.empty() || !here.claims.empty()) return wrappers;
+    if (!inside.claims.empty()) return {level + 1};
+    const std::string& name = *here.names.begin();
+    if (inside.hasLabs(context.labNames) || context.isListed(name)) return wrappers;
+    if (name == stem || std::ranges::any_of(inside.names, [&](auto& each) { return context.isListed(each); })) {
+      wrappers = {level + 1};
+    } else if (inside.looksLikeAProject()) {
+      return wrappers;
+    } else if (inside.namesWithWork.size() > 1) {
+      wrappers = {level + 1, name};
+    }
   }
 }
 
-Download sortByOwner(std::vector<Upload> uploads, const std::string& stem, const Names& labNames) {
-  size_t level = wrapperCount(uploads, stem, labNames);
-  bool fromCanvas = Level(uploads, level).isFromCanvas();
-  std::map<std::pair<Lms, std::string>, Submission> owners;
+// In an LMS's download, any other name was added by hand. It may be a student's, or the teacher's own.
+Claims claimsAt(const Level& level, const Names& labNames) {
+  Claims claims = level.claims;
+  std::set<std::string> others;
+  std::ranges::copy_if(level.names, std::inserter(others, others.end()),
+                       [&](const std::string& name) { return !claims.contains(name); });
+  Claims plain = plainClaims(others, level.folders, labNames);
+  for (auto& [name, claim] : plain) {
+    if (claims.empty()) break;
+    claim.sender.doubt = tr("its name is not of the form that {} gives, and no class list has it",
+                            claims.begin()->second.sender.lms->name);
+  }
+  claims.merge(plain);
+  return claims;
+}
+
+void addTo(Submission& owner, Upload upload, const Claim& claim, Names inner) {
+  owner.sender.lateMark = std::max(owner.sender.lateMark, claim.sender.lateMark);
+  if (claim.attachment > 0) owner.sender.attachments.push_back({claim.attachment, claim.rest});
+  if (upload.isFolder() && upload.refusal.empty()) return;
+  if (!claim.rest.empty()) inner.insert(inner.begin(), claim.rest);
+  upload.name = fmt::format("{}{}", fmt::join(inner, "/"), upload.isFolder() ? "/" : "");
+  upload.attachment = claim.attachment;
+  owner.uploads.push_back(std::move(upload));
+}
+
+Download sortByOwner(std::vector<Upload> uploads, const std::string& stem, const Context& context) {
+  auto [level, unsure] = wrappersOf(uploads, stem, context);
+  Claims claims = claimsAt(Level(uploads, level, context), context.labNames);
+  std::map<std::pair<std::string, std::string>, Submission> owners;
   Download download;
+  if (!unsure.empty()) {
+    download.warnings.push_back(
+        tr("{} was taken for the whole class, and not for one student; a roster would tell for sure", unsure));
+  }
   std::ranges::stable_sort(uploads, {}, &Upload::name);
   for (Upload& upload : uploads) {
     Names parts = partsOf(upload.name);
-    std::optional<Claim> claim;
-    if (parts.size() > level && !clutterIn(parts[level]) && !clutterIn(parts[0]) && parts[level] != "..") {
-      claim = moodleClaim(parts[level]);
-      if (!claim && fromCanvas) claim = canvasClaim(parts[level]);
-      if (!claim) claim = plainClaim(upload, parts, level, labNames);
-    }
-    if (!claim) {
+    auto claim = parts.size() > level && !clutterIn(parts[0]) ? claims.find(parts[level]) : claims.end();
+    if (claim == claims.end()) {
       if (!upload.isFolder() || !upload.refusal.empty()) download.strays.push_back(std::move(upload));
       continue;
     }
-    const Sender& sender = claim->sender;
-    Submission& owner =
-        owners.try_emplace({sender.lms, sender.lms == Lms::none ? sender.name : sender.lmsId}, Submission{sender, {}})
-            .first->second;
-    owner.sender.markedLate = owner.sender.markedLate || sender.markedLate;
-    if (upload.isFolder() && upload.refusal.empty()) continue;
-    parts.erase(parts.begin(), parts.begin() + static_cast<std::ptrdiff_t>(level) + 1);
-    if (!claim->rest.empty()) parts.insert(parts.begin(), claim->rest);
-    upload.name = fmt::format("{}{}", fmt::join(parts, "/"), upload.isFolder() ? "/" : "");
-    upload.attachment = claim->attachment;
-    owner.uploads.push_back(std::move(upload));
+    const Sender& sender = claim->second.sender;
+    addTo(owners.try_emplace({sender.lmsId, sender.name}, Submission{sender, {}}).first->second, std::move(upload),
+          claim->second, Names(parts.begin() + static_cast<std::ptrdiff_t>(level) + 1, parts.end()));
   }
   for (auto& entry : owners) download.submissions.push_back(std::move(entry.second));
   std::ranges::stable_sort(download.submissions, {}, [](const Submission& s) { return lowerCase(s.sender.name); });
@@ -168,28 +144,30 @@ Download sortByOwner(std::vector<Upload> uploads, const std::string& stem, const
 }
 
 // A download that was put in a folder as it came would pass for one student's archive.
-std::optional<Download> downloadWithin(const Download& outer, Unpacker& unpacker, const Names& labNames) {
+std::optional<Download> downloadWithin(const Download& outer, Unpacker& unpacker, const Context& context) {
   if (outer.submissions.size() != 1 || outer.submissions[0].uploads.size() != 1) return std::nullopt;
   const Upload& only = outer.submissions[0].uploads[0];
-  if (outer.submissions[0].sender.lms != Lms::none || only.stored.empty() || !isArchiveName(only.name))
+  if (outer.submissions[0].sender.lms != nullptr || only.stored.empty() || !isArchiveName(only.name))
     return std::nullopt;
   try {
-    Download inner = sortByOwner(unpacker.openDownload(only.stored), stemOf(only.name), labNames);
-    if (std::ranges::all_of(inner.submissions, [](auto& each) { return each.sender.lms == Lms::none; }))
+    Download inner = sortByOwner(unpacker.openDownload(only.stored), stemOf(only.name), context);
+    if (std::ranges::all_of(inner.submissions, [](auto& each) { return each.sender.lms == nullptr; }))
       return std::nullopt;
     inner.strays.insert(inner.strays.end(), outer.strays.begin(), outer.strays.end());
     return inner;
   } catch (const Error&) {
-    return std::nullopt;  // As a student's, it is refused with the reason.
+    return std::nullopt;  // It is then treated as a student's archive, and refused with the reason.
   }
 }
 
 }  // namespace
 
-Download readDownload(const Path& source, Unpacker& unpacker, const Names& labNames) {
-  Download download = sortByOwner(unpacker.openDownload(source), stemOf(source.native()), labNames);
-  if (std::optional<Download> inner = downloadWithin(download, unpacker, labNames)) return *inner;
-  if (std::ranges::all_of(download.submissions, [&](auto& each) { return isLabName(each.sender.name, labNames); })) {
+Download readDownload(const Path& source, Unpacker& unpacker, const Names& labNames,
+                      const std::vector<const ClassList*>& lists) {
+  Context context{labNames, lists};
+  Download download = sortByOwner(unpacker.openDownload(source), stemOf(source.native()), context);
+  if (std::optional<Download> inner = downloadWithin(download, unpacker, context)) return *inner;
+  if (download.submissions.empty()) {
     throw Error(tr(
         "{} has no students' work; give a download from Canvas or Moodle, or a folder with a folder for each student",
         source.string()));

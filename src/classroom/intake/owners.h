@@ -1,8 +1,8 @@
-// Works out whose each file of a download is, from the names that Canvas, Moodle or a teacher gave them.
+// Works out whose each file of a download is, from the names that an LMS or a teacher gave them.
 #pragma once
 
 #include "classroom/intake/unpack.h"
-#include "classroom/lms/sender.h"
+#include "classroom/lms/class_list.h"
 
 namespace gpulab::classroom {
 
@@ -14,9 +14,12 @@ struct Submission {
 struct Download {
   std::vector<Submission> submissions;  // By name.
   std::vector<Upload> strays;           // Nobody's.
+  std::vector<std::string> warnings;
 };
 
-// `source` is a folder or an archive. Throws Error if it holds no student.
-Download readDownload(const Path& source, Unpacker& unpacker, const std::vector<std::string>& labNames);
+// `source` is a folder or an archive. The class lists help where a name can be read in two ways. Throws Error if it
+// holds no student.
+Download readDownload(const Path& source, Unpacker& unpacker, const std::vector<std::string>& labNames,
+                      const std::vector<const ClassList*>& lists = {});
 
 }  // namespace gpulab::classroom

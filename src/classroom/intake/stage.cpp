@@ -13,15 +13,15 @@ namespace {
 
 constexpr size_t mostHeaders = 100;
 
-// Canvas turns a second util.h into util-1.h, and Windows does not mind the case of a letter.
+// Canvas renames a second util.h, and Windows does not mind the case of a letter.
 bool isSameFileName(const std::string& uploaded, const std::string& included) {
-  Path have = lowerCase(baseNameOf(uploaded)), want = lowerCase(baseNameOf(included));
-  std::string stem = have.stem(), prefix = want.stem().string() + '-';
-  bool isRepeat = stem.starts_with(prefix) && isDigits(stem.substr(prefix.size()));
-  return have == want || (isRepeat && have.extension() == want.extension());
+  std::string have = lowerCase(baseNameOf(uploaded)), want = lowerCase(baseNameOf(included));
+  // "tile-16.h" is a name of its own, and "tile-16-1.h" is a repeat of it.
+  return have == want || (have.starts_with(want.substr(0, want.find('.'))) && have.size() > want.size() &&
+                          withoutRepeatMark(have) == withoutRepeatMark(want));
 }
 
-// The file where the line says it is; else, as uploads lose their folders, the nearest of that name.
+// Prefers the file that the line names. Uploads can lose their folders, so otherwise it takes the nearest of that name.
 const Upload* includedFile(const std::string& included, const Upload& from, const std::vector<Upload>& uploads) {
   std::string expected = (Path(from.name).parent_path() / included).lexically_normal();
   auto rank = [&](const Upload& upload) {

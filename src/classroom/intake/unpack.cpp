@@ -34,8 +34,8 @@ bool isWorthStoring(const std::string& name) {
   return isArchiveName(name) || isProgramName(name) || isHeaderName(name);
 }
 
-// Part by part, since a GBK name can lie in a UTF-8 folder. A backslash counts only afterwards: in GBK, that byte can
-// be half of a character.
+// Each part is decoded by itself, because a GBK name can lie in a UTF-8 folder. Backslashes become slashes only
+// afterwards, because in GBK that byte can be half of a character.
 std::string decodedName(std::string_view bytes) {
   std::string name;
   for (const std::string& part : partsOf(bytes.substr(0, longestEntryName))) {
@@ -80,15 +80,34 @@ struct Unpacker::Allowance {
 
 class Unpacker::Archive {
  public:
-  explicit Archive(const Path& file) {
-    // Not all that libarchive knows: some formats name files on our disk, and some filters run other programs.
+  enum class Zip { byDirectory, fromStart };
+
+  // A zip's directory is at its end, so reading by the directory refuses a zip that is cut off.
+  explicit Archive(const Path& file, Zip zip = Zip::byDirectory) {
+    // These are not all that libarchive knows: some formats name files on our disk, and some filters run programs.
     for (auto support :
-         {archive_read_support_format_zip, archive_read_support_format_tar, archive_read_support_format_7zip,
-          archive_read_support_format_rar, archive_read_support_format_rar5, archive_read_support_filter_gzip,
-          archive_read_support_filter_bzip2, archive_read_support_filter_xz, archive_read_support_filter_zstd}) {
+         {!startsAsZip(file)        ? archive_read_support_format_zip
+          : zip == Zip::byDirectory ? archive_read_support_format_zip_seekable
+                                    : archive_read_support_format_zip_streamable,
+          archive_read_support_format_tar, archive_read_support_format_7zip, archive_read_support_format_rar,
+          archive_read_support_format_rar5, archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
+          archive_read_support_filter_xz, archive_read_support_filter_zstd}) {
       support(reader_.get());
     }
-    if (archive_read_open_filename(reader_.get(), file.c_str(), sizeof buffer_) != ARCHIVE_OK) refuse();
+    if (archive_read_open_filename(reader_.get(), file.c_str(), sizeof buffer_) == ARCHIVE_OK) return;
+    if (startsAsZip(file)) throw cutOff();
+    refuse();
+  }
+
+  // If an uncompressed zip is cut off after a zip within it, that one's directory passes for its own.
+  static void requireWhole(const Path& file) {
+    auto firstName = [&](Zip zip) {
+      Archive archive(file, zip);
+      archive_entry* entry = archive.next();
+      return std::string(entry != nullptr && archive_entry_pathname(entry) != nullptr ? archive_entry_pathname(entry)
+                                                                                      : "");
+    };
+    if (startsAsZip(file) && firstName(Zip::byDirectory) != firstName(Zip::fromStart)) throw cutOff();
   }
 
   // Null at the end.
@@ -102,12 +121,12 @@ class Unpacker::Archive {
     return entry;
   }
 
-  // Of a compressed tar, whose headers alone can be huge.
+  // The headers of a compressed tar can be huge by themselves, so they count too.
   std::uint64_t bytesDecompressed() const {
     return archive_filter_count(reader_.get()) > 1 ? archive_filter_bytes(reader_.get(), 0) : 0;
   }
 
-  // Tells `grew` the size so far, which need not be what the entry declared; that returns whether to go on.
+  // Calls `grew` with the size so far, which need not be what the entry declared. `grew` returns whether to go on.
   template <typename Grew>
   void copyEntry(const Path& to, Grew grew) {
     std::ofstream file(to, std::ios::binary);
@@ -121,6 +140,8 @@ class Unpacker::Archive {
   }
 
  private:
+  static Refusal cutOff() { return {tr("it is damaged: its end is missing")}; }
+
   [[noreturn]] void refuse() const {
     const char* cause = archive_error_string(reader_.get());
     throw Refusal{tr("it is damaged, or not an archive ({})", printable(cause != nullptr ? cause : "?"))};
@@ -168,12 +189,15 @@ std::vector<Upload> Unpacker::listFolder(const Path& folder) const {
       upload.refusal = refusalOfSize(upload.name, facts.st_size);
       upload.modified = facts.st_mtime;
       if (upload.refusal.empty()) upload.stored = path;
+    } else if (readable && isDocumentName(upload.name) && std::cmp_less_equal(facts.st_size, limits_.documentBytes)) {
+      upload.document = path;
     }
   }
   return uploads;
 }
 
 std::vector<Upload> Unpacker::unpack(const Path& file, Allowance& allowance, bool refuseWhole) {
+  Archive::requireWhole(file);
   Archive archive(file);
   std::vector<Upload> uploads;
   std::set<std::string> clutter;
@@ -199,14 +223,16 @@ std::vector<Upload> Unpacker::unpack(const Path& file, Allowance& allowance, boo
     bool isHarmless = !isWorthStoring(upload.name) && refusalOfName(bytes, upload.name).empty();
     if (refuseWhole && !upload.refusal.empty() && !isHarmless) throw Refusal{upload.refusal};
 
-    if (upload.refusal.empty() && isWorthStoring(upload.name)) {
+    bool isDocument = isDocumentName(upload.name);
+    if (upload.refusal.empty() && (isWorthStoring(upload.name) || isDocument)) {
       auto fits = [&](std::uint64_t size) {
         if (size > declared) allowance.take(size - std::exchange(declared, size), 0);
+        if (isDocument) return declared <= limits_.documentBytes;
         return (upload.refusal = refusalOfSize(upload.name, declared)).empty();
       };
       Path stored = folder_ / std::to_string(storedCount_++);
       if (fits(0)) archive.copyEntry(stored, fits);
-      if (upload.refusal.empty()) upload.stored = stored;
+      if (fits(0)) (isDocument ? upload.document : upload.stored) = stored;
     }
     uploads.push_back(std::move(upload));
   }

@@ -10,7 +10,8 @@ struct IntakeLimits {
   std::uint64_t allSourceBytes = 32 << 20;  // Of one student.
   std::uint64_t unpackedBytes = 1 << 30;    // Of all of a student's archives together, as are the entries.
   std::uint64_t entries = 50'000;
-  int depth = 4;  // Archives within archives.
+  int depth = 4;                           // Archives within archives.
+  std::uint64_t documentBytes = 64 << 20;  // Of one written file. A larger one is listed, but not copied.
   std::uint64_t downloadBytes = std::uint64_t{64} << 30;
   std::uint64_t downloadEntries = 1'000'000;
 };

@@ -1,7 +1,9 @@
 #include "classroom/intake/upload.h"
 
 #include <algorithm>
+#include <regex>
 
+#include "base/text/unicode.h"
 #include "base/text/words.h"
 
 namespace gpulab::classroom {
@@ -26,6 +28,11 @@ bool isProgramName(std::string_view name) {
 
 bool isHeaderName(std::string_view name) { return endsWithAny(name, {".h", ".cuh", ".hpp", ".hh", ".inc", ".inl"}); }
 
+bool isDocumentName(std::string_view name) {
+  return !isProgramName(name) && endsWithAny(name, {".md", ".txt", ".pdf", ".docx", ".doc", ".odt", ".rtf", ".tex",
+                                                    ".html", ".htm", ".ipynb", ".png", ".jpg", ".jpeg"});
+}
+
 std::vector<std::string> partsOf(std::string_view name) {
   std::vector<std::string> parts;
   while (!name.empty()) {
@@ -41,6 +48,23 @@ std::string baseNameOf(std::string_view name) { return std::string(name.substr(n
 std::string stemOf(std::string_view name) {
   Path stem = Path(baseNameOf(name)).stem();
   return endsWithAny(stem.native(), {".tar", ".cu"}) ? stem.stem() : stem;
+}
+
+std::string withoutRepeatMark(const std::string& name) {
+  static const std::regex mark(R"((?:-\d\d?| ?\(\d\d?\)|-[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})+(?=\.|$))",
+                               std::regex::icase);
+  return std::regex_replace(name, mark, "");
+}
+
+std::string asFileName(const std::string& text) {
+  constexpr size_t mostColumns = 50;
+  std::string name;
+  for (unsigned char byte : clipped(text, mostColumns).substr(0, 3 * mostColumns)) {
+    bool isSafe = byte >= 0x80 || std::isalnum(byte) != 0 || (byte == '-' && !name.empty());
+    if (isSafe || !name.ends_with('_')) name += isSafe ? static_cast<char>(byte) : '_';
+  }
+  if (name.size() > 1 && name.ends_with('_')) name.pop_back();
+  return name.empty() ? "_" : withValidUtf8(name);
 }
 
 std::optional<std::string> clutterIn(std::string_view name) {

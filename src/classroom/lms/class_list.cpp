@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "base/text/words.h"
+#include "classroom/lms/lms.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -40,50 +41,66 @@ bool isSameName(const std::string& name, const std::string& letters) {
   return false;
 }
 
-std::vector<size_t> placesWhere(const std::vector<Person>& people, const std::function<bool(const Person&)>& fits) {
-  std::vector<size_t> places;
+Places placesWhere(const std::vector<Person>& people, const std::function<bool(const Person&)>& fits) {
+  Places places;
   for (size_t i = 0; i < people.size(); ++i) {
     if (fits(people[i])) places.push_back(i);
   }
   return places;
 }
 
-// A group's folder has a number too, which may be some participant's. With blind marking it has no name.
-bool moodleNamesAgree(const Person& person, const Sender& sender) {
-  std::string letters = squeezed(sender.name);
-  auto isInName = [&](const std::string& word) { return letters.find(word) != std::string::npos; };
-  return person.name.empty() || std::ranges::all_of(wordsOf(person.name), isInName) ||
-         std::ranges::any_of(person.ids, [&](auto& id) { return squeezed(id) == letters + sender.lmsId; });
+Places placesWithId(const std::vector<Person>& people, const std::function<bool(const std::string&)>& fits) {
+  return placesWhere(people, [&](const Person& person) { return std::ranges::any_of(person.ids, fits); });
+}
+
+// The words joined, with a gap only between two numbers.
+std::string titleKey(const std::string& title) {
+  std::string key;
+  for (const std::string& word : wordsOf(title)) {
+    if (!key.empty() && isDigits(key.substr(key.size() - 1) + word[0])) key += ' ';
+    key += word;
+  }
+  return key;
 }
 
 }  // namespace
 
-std::vector<size_t> ClassList::find(const std::string& idOrName) const {
-  std::string lower = lowerCase(stripped(idOrName)), loose = looseId(lower), letters = squeezed(lower);
-  std::vector<std::string> within = idsWithin(lower);
-  const std::function<bool(const std::string&)> idTests[] = {
-      [&](const std::string& id) { return lowerCase(id) == lower; },
-      [&](const std::string& id) { return looseId(id) == loose; },
-      [&](const std::string& id) { return std::ranges::count(within, looseId(id)) > 0; }};
-  for (const auto& fits : idTests) {
-    std::vector<size_t> places =
-        placesWhere(people, [&](auto& person) { return std::ranges::any_of(person.ids, fits); });
-    if (!places.empty()) return places;
-  }
+bool isSameId(const std::string& first, const std::string& second) {
+  return !first.empty() && looseId(first) == looseId(second);
+}
+
+bool isSameTitle(const std::string& first, const std::string& second) {
+  std::string key = titleKey(first);
+  return key.empty() ? !first.empty() && first == second : key == titleKey(second);
+}
+
+Places ClassList::findById(const std::string& id) const {
+  std::string lower = lowerCase(stripped(id)), loose = looseId(lower);
+  Places exact = placesWithId(people, [&](const std::string& own) { return lowerCase(own) == lower; });
+  return exact.empty() ? placesWithId(people, [&](const std::string& own) { return looseId(own) == loose; }) : exact;
+}
+
+Places ClassList::findByName(const std::string& name) const {
+  std::string letters = squeezed(name);
   return placesWhere(people, [&](const Person& person) { return isSameName(person.name, letters); });
 }
 
-std::vector<size_t> ClassList::find(const Sender& sender) const {
-  std::string id = looseId(sender.lmsId);
-  if (sender.lms != Lms::none && sender.lms == lms) {
-    return placesWhere(people, [&](const Person& person) {
-      return looseId(person.lmsId) == id && (lms != Lms::moodle || moodleNamesAgree(person, sender));
-    });
+Places ClassList::find(const std::string& idOrName) const {
+  if (Places places = findById(idOrName); !places.empty()) return places;
+  std::vector<std::string> within = idsWithin(lowerCase(idOrName));
+  Places places = placesWithId(people, [&](auto& id) { return std::ranges::count(within, looseId(id)) > 0; });
+  return places.empty() ? findByName(idOrName) : places;
+}
+
+Places ClassList::find(const Sender& sender) const {
+  if (lms != nullptr && sender.lms == lms) {
+    return placesWhere(people, [&](const Person& person) { return lms->isSender(person, sender); });
   }
-  // Canvas's number could equal some other student's ID, so it only decides between namesakes.
-  std::vector<size_t> places = find(sender.name), confirmed;
+  // The sender's number could equal some other student's ID, so it only decides between namesakes.
+  Places places = find(sender.name), confirmed;
   std::ranges::copy_if(places, std::back_inserter(confirmed), [&](size_t place) {
-    return sender.lms == Lms::canvas && std::ranges::count(people[place].ids, id, looseId) > 0;
+    return sender.lms != nullptr && sender.lms->idsAreSiteWide &&
+           std::ranges::count(people[place].ids, looseId(sender.lmsId), looseId) > 0;
   });
   return confirmed.empty() ? places : confirmed;
 }

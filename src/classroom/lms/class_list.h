@@ -4,25 +4,29 @@
 #include <string>
 #include <vector>
 
-#include "classroom/lms/sender.h"
+#include "classroom/model/person.h"
 
 namespace gpulab::classroom {
 
-struct Person {
-  std::string name{};
-  std::vector<std::string> ids{};  // The one to show first; then logins and addresses.
-  std::string lmsId{};
-  std::string submitted{};  // The time, as the file has it.
-  size_t row = 0;
-};
+using Places = std::vector<size_t>;
 
 struct ClassList {
-  Lms lms = Lms::none;
+  const Lms* lms = nullptr;
   std::vector<Person> people{};
+  // The column of groups may be something else, so a group counts only if a submission is named for it.
+  bool groupsNeedProof = false;
 
-  // Those who fit best, by their places in `people`. Unless there is just one, nobody is known.
-  std::vector<size_t> find(const std::string& idOrName) const;
-  std::vector<size_t> find(const Sender& sender) const;
+  // These return the places in `people` of those who fit best. Unless there is just one, nobody is known.
+  Places findById(const std::string& id) const;
+  Places findByName(const std::string& name) const;
+  Places find(const std::string& idOrName) const;
+  Places find(const Sender& sender) const;
 };
+
+// Allows for the zeros that a spreadsheet drops, and for an address in place of a login.
+bool isSameId(const std::string& first, const std::string& second);
+
+// Of groups or assignments. "Week 3" is "week3", but "Week 1.1" is not "Week 11".
+bool isSameTitle(const std::string& first, const std::string& second);
 
 }  // namespace gpulab::classroom

@@ -11,29 +11,32 @@ namespace gpulab::classroom {
 namespace {
 
 Layout gradebookLayout(const Sheet& sheet) {
-  if (std::optional<Layout> layout = canvasLayout(sheet)) return *layout;
-  if (std::optional<Layout> layout = moodleLayout(sheet)) return *layout;
-  throw Error(tr(
-      "{} is neither a Canvas gradebook nor a Moodle grading worksheet with points; give the file as it was exported",
-      sheet.file().string()));
+  std::optional<Layout> layout = exportLayout(sheet);
+  if (!layout) {
+    std::vector<std::string> systems(everyLms.size());
+    std::ranges::transform(everyLms, systems.begin(), &Lms::name);
+    throw Error(
+        tr("{} is not a gradebook or a grading worksheet of a system that gpulab knows ({}); give the file as it "
+           "was exported, with all of its columns in their order",
+           sheet.file().string(), fmt::format("{}", fmt::join(systems, ", "))));
+  }
+  if (layout->gradeColumns.empty())
+    throw Error(tr("cannot fill in {}: {}", sheet.file().string(), layout->whyNoColumn));
+  return *layout;
 }
 
+// Even the only column is left alone if it has another title, because its marks would be lost.
 GradeColumn chosenColumn(const Sheet& sheet, const Layout& layout, const std::string& title,
                          const std::string& column) {
-  const std::vector<GradeColumn>& all = layout.gradeColumns;
   std::string wanted = column.empty() ? title : column;
   std::vector<GradeColumn> fitting;
   std::vector<std::string> headings;
-  for (const GradeColumn& each : all) {
-    if (squeezed(each.title) == squeezed(wanted) || squeezed(each.heading) == squeezed(wanted)) fitting.push_back(each);
+  for (const GradeColumn& each : layout.gradeColumns) {
+    if (isSameTitle(each.heading, wanted) || (each.title ? isSameTitle(*each.title, wanted) : column.empty()))
+      fitting.push_back(each);
     headings.push_back('`' + each.heading + '`');
   }
   if (fitting.size() == 1) return fitting[0];
-  if (all.size() == 1 && column.empty()) return all[0];
-  if (all.empty()) {
-    throw Error(tr("{} has no assignment's column; publish the assignment, and export the gradebook again",
-                   sheet.file().string()));
-  }
   throw Error(tr("cannot tell which column of {} is `{}`; give --column with one of {}", sheet.file().string(), wanted,
                  fmt::format("{}", fmt::join(headings, ", "))));
 }

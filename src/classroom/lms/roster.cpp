@@ -1,24 +1,27 @@
+#include "classroom/lms/roster.h"
+
 #include <algorithm>
 
 #include "base/language/language.h"
 #include "base/system/error.h"
-#include "classroom/lms/layout.h"
+#include "classroom/lms/lms.h"
 
 namespace gpulab::classroom {
 namespace {
 
 // Headings as squeezed() gives them, in the order of preference.
-using Headings = std::vector<std::string>;
-const Headings idHeadings = {"studentid", "studentnumber", "studentno", "idnumber",       "sisuserid", "sid",
-                             "id",        "学号",          "學號",      "matrikelnummer", "canvasid",  "userid",
-                             "login",     "username",      "netid",     "用户名",         "email",     "emailaddress",
-                             "mail",      "邮箱",          "电子邮件"};
-const Headings nameHeadings = {"name", "fullname", "studentname", "student", "姓名", "学生", "学生姓名"};
-const Headings givenHeadings = {"firstname", "givenname", "名"};
-const Headings familyHeadings = {"lastname", "familyname", "surname", "姓"};
-const Headings timeHeadings = {"submitted", "submittedat", "submissiontime", "提交时间"};
+using HeadingList = std::vector<std::string>;
+const HeadingList idHeadings = {
+    "studentid", "studentnumber", "studentno",      "idnumber",     "sisuserid", "sid",   "id",
+    "学号",      "學號",          "matrikelnummer", "canvasid",     "userid",    "login", "username",
+    "netid",     "用户名",        "email",          "emailaddress", "mail",      "邮箱",  "电子邮件"};
+const HeadingList nameHeadings = {"name", "fullname", "studentname", "student", "姓名", "学生", "学生姓名"};
+const HeadingList givenHeadings = {"firstname", "givenname", "名"};
+const HeadingList familyHeadings = {"lastname", "familyname", "surname", "姓"};
+const HeadingList timeHeadings = {"submitted", "submittedat", "submissiontime", "提交时间"};
+const HeadingList groupHeadings = {"team", "teamname", "group", "groupname", "小组", "分组", "组别", "组号"};
 
-std::vector<size_t> columnsHeaded(const Sheet& sheet, size_t row, const Headings& headings) {
+std::vector<size_t> columnsHeaded(const Sheet& sheet, size_t row, const HeadingList& headings) {
   std::vector<size_t> columns;
   for (const std::string& heading : headings) {
     for (size_t column = 0; column < sheet.width(row); ++column) {
@@ -34,17 +37,24 @@ bool isRoundedId(const std::string& id) {
   return exponent != std::string::npos && numberInCell(id.substr(0, exponent));
 }
 
+// Students who work alone must not end up in a group of that name.
+bool meansNoGroup(const std::string& cell) {
+  static const std::vector<std::string> words = {"", "0", "na", "no", "none", "null", "alone", "solo", "无", "个人"};
+  return std::ranges::count(words, squeezed(cell)) > 0;
+}
+
 ClassList readRosterRows(const Sheet& sheet, size_t header) {
-  auto columns = [&](const Headings& headings) { return columnsHeaded(sheet, header, headings); };
+  auto columns = [&](const HeadingList& headings) { return columnsHeaded(sheet, header, headings); };
   std::vector<size_t> ids = columns(idHeadings), names = columns(nameHeadings), given = columns(givenHeadings),
-                      family = columns(familyHeadings), times = columns(timeHeadings);
+                      family = columns(familyHeadings), times = columns(timeHeadings), groups = columns(groupHeadings);
   ClassList list;
   std::map<std::string, std::string> nameById;
   for (size_t row = header + 1; row < sheet.rowCount(); ++row) {
     auto first = [&](const std::vector<size_t>& among) { return among.empty() ? "" : sheet.cell(row, among[0]); };
     Person person{.name = names.empty() ? stripped(first(given) + ' ' + first(family)) : first(names),
-                  .submitted = first(times),
-                  .row = row};
+                  .group = meansNoGroup(first(groups)) ? "" : first(groups),
+                  .row = row,
+                  .submitted = first(times)};
     for (size_t column : ids) {
       std::string id = sheet.cell(row, column);
       if (isRoundedId(id)) {
@@ -72,13 +82,12 @@ ClassList readRosterRows(const Sheet& sheet, size_t header) {
 
 ClassList loadRoster(const Path& file) {
   Sheet sheet(file);
-  if (std::optional<Layout> layout = canvasLayout(sheet)) return layout->list;
-  if (std::optional<Layout> layout = moodleLayout(sheet)) return layout->list;
+  if (std::optional<Layout> layout = exportLayout(sheet)) return layout->list;
   // The row with the most headings, since a title above it may have a "Name" too.
   size_t header = 0, most = 0;
   for (size_t row = 0; row < sheet.rowCount(); ++row) {
     size_t count = 0;
-    for (const Headings* kind : {&idHeadings, &nameHeadings, &familyHeadings})
+    for (const HeadingList* kind : {&idHeadings, &nameHeadings, &familyHeadings})
       count += columnsHeaded(sheet, row, *kind).size();
     if (count > most) std::tie(header, most) = std::pair(row, count);
   }

@@ -39,7 +39,7 @@ Sheet::Sheet(const Path& file) : file_(file) {
     }
   }
   rows_ = parse(separator_, openQuote);
-  if (openQuote) failAt(*openQuote, tr("a quotation mark opens here and never closes"));
+  if (openQuote) throw Error(placeAt(*openQuote) + ": " + tr("a quotation mark opens here and never closes"));
   if (rows_.empty()) throw Error(tr("{} is empty", file.string()));
 }
 
@@ -90,12 +90,52 @@ std::string Sheet::withCells(size_t column, const std::map<size_t, std::string>&
   return encodeText(text + text_.utf8.substr(copied), text_.encoding);
 }
 
-void Sheet::fail(size_t row, const std::string& message) const { failAt(rows_[row].front().begin, message); }
+std::string Sheet::withMore(size_t header, size_t column, const std::vector<std::string>& headings,
+                            const std::vector<std::vector<std::string>>& rows) const {
+  std::string text = text_.utf8;
+  if (!headings.empty()) {
+    std::string added = std::string(column + 1 - width(header), separator_) + csvLine(headings, separator_);
+    text.insert(rows_[header].back().end, added, 0, added.size() - 1);
+  }
+  size_t firstEnd = std::min(text_.utf8.find_first_of("\r\n"), text_.utf8.size());
+  std::string lineEnd = text_.utf8.substr(firstEnd, text_.utf8.compare(firstEnd, 2, "\r\n") == 0 ? 2 : 1);
+  if (lineEnd.empty()) lineEnd = "\n";
+  if (!text.ends_with('\n') && !text.ends_with('\r')) text += lineEnd;
+  for (const std::vector<std::string>& row : rows) {
+    text += csvLine(row, separator_);
+    text.replace(text.size() - 1, 1, lineEnd);
+  }
+  // Another encoding may lack the characters of a new name.
+  bool holdsAnyText = !text_.encoding.byteOrderMark.empty() || text_.encoding.name == "GB18030";
+  return holdsAnyText ? encodeText(text, text_.encoding) : withMarkIfNeeded(text);
+}
 
-void Sheet::failAt(size_t position, const std::string& message) const {
+size_t Sheet::filledCells(size_t row) const {
+  return std::ranges::count_if(rows_[row], [](const Cell& each) { return !each.text.empty(); });
+}
+
+void Sheet::fail(size_t row, const std::string& message) const { throw Error(placeOf(row) + ": " + message); }
+
+std::string Sheet::placeAt(size_t position) const {
   char lineEnd = text_.utf8.find('\n') != std::string::npos ? '\n' : '\r';
-  auto line = std::ranges::count(text_.utf8.substr(0, position), lineEnd) + 1;
-  throw Error(fmt::format("{}:{}: {}", file_.string(), line, message));
+  return fmt::format("{}:{}", file_.string(), std::ranges::count(text_.utf8.substr(0, position), lineEnd) + 1);
+}
+
+Headings::Headings(const Sheet& sheet, size_t row) : sheet_(sheet), row_(row) {
+  for (size_t column = 0; column < sheet.width(row); ++column)
+    columns_.emplace(squeezed(sheet.cell(row, column)), column);
+}
+
+std::optional<size_t> Headings::find(const std::vector<std::string>& headings) const {
+  for (const std::string& heading : headings) {
+    if (auto found = columns_.find(squeezed(heading)); found != columns_.end()) return found->second;
+  }
+  return std::nullopt;
+}
+
+std::string Headings::cell(size_t row, const std::string& heading) const {
+  std::optional<size_t> column = find({heading});
+  return column ? sheet_.cell(row, *column) : "";
 }
 
 std::optional<double> numberInCell(std::string cell) {
@@ -110,12 +150,14 @@ std::optional<double> numberInCell(std::string cell) {
   return isPlain && *end == '\0' ? std::optional(value) : std::nullopt;
 }
 
-std::string csvLine(const std::vector<std::string>& cells) {
+std::string csvLine(const std::vector<std::string>& cells, char separator) {
   std::string line;
   for (const std::string& cell : cells) {
-    bool isFormula = stripped(cell).find_first_of("=+-@") == 0;
+    bool isNegativeNumber = cell.starts_with('-') && numberInCell(cell.substr(1));
+    bool isFormula = stripped(cell).find_first_of("=+-@") == 0 && !isNegativeNumber;
+    if (&cell != &cells.front()) line += separator;
     // Quoted around the other separators too, for a spreadsheet that splits at those.
-    line += (&cell == &cells.front() ? "" : ",") + quotedCell(isFormula ? '\'' + cell : cell, ",;\t");
+    line += quotedCell(isFormula ? '\'' + cell : cell, std::string(",;\t") + separator);
   }
   return line + '\n';
 }

@@ -15,11 +15,13 @@ class Sheet {
   explicit Sheet(const Path& file);
 
   const Path& file() const { return file_; }
+  const Encoding& encoding() const { return text_.encoding; }
   char separator() const { return separator_; }
 
   // Rows with nothing in them are not counted.
   size_t rowCount() const { return rows_.size(); }
   size_t width(size_t row) const { return rows_[row].size(); }
+  size_t filledCells(size_t row) const;
 
   // Without spaces around it. Empty beyond the row's end.
   std::string cell(size_t row, size_t column) const;
@@ -27,6 +29,12 @@ class Sheet {
   // The file's bytes, with only these rows' cells of one column changed.
   std::string withCells(size_t column, const std::map<size_t, std::string>& textByRow) const;
 
+  // The file's bytes, with more headings from `column` on in the row `header`, and with more rows at the end.
+  std::string withMore(size_t header, size_t column, const std::vector<std::string>& headings,
+                       const std::vector<std::vector<std::string>>& rows) const;
+
+  // "roster.csv:7"
+  std::string placeOf(size_t row) const { return placeAt(rows_[row].front().begin); }
   [[noreturn]] void fail(size_t row, const std::string& message) const;
 
  private:
@@ -37,7 +45,7 @@ class Sheet {
   using Rows = std::vector<std::vector<Cell>>;
 
   Rows parse(char separator, std::optional<size_t>& openQuote) const;
-  [[noreturn]] void failAt(size_t position, const std::string& message) const;
+  std::string placeAt(size_t position) const;
 
   Path file_;
   DecodedText text_;
@@ -45,10 +53,31 @@ class Sheet {
   Rows rows_;
 };
 
+// Finds a sheet's columns by their headings, whatever the letter case, spaces and punctuation.
+class Headings {
+ public:
+  Headings(const Sheet& sheet, size_t row);
+
+  const Sheet& sheet() const { return sheet_; }
+  size_t row() const { return row_; }
+
+  // The column with the first of these headings that the sheet has.
+  std::optional<size_t> find(const std::vector<std::string>& headings) const;
+  bool has(const std::string& heading) const { return find({heading}).has_value(); }
+
+  // Empty if there is no such column.
+  std::string cell(size_t row, const std::string& heading) const;
+
+ private:
+  const Sheet& sheet_;
+  size_t row_;
+  std::map<std::string, size_t> columns_;
+};
+
 // With a decimal point or a decimal comma.
 std::optional<double> numberInCell(std::string cell);
 
 // One line of a CSV file. Text that a spreadsheet would take for a formula gets an apostrophe in front.
-std::string csvLine(const std::vector<std::string>& cells);
+std::string csvLine(const std::vector<std::string>& cells, char separator = ',');
 
 }  // namespace gpulab::classroom

@@ -32,7 +32,7 @@ std::string oneOf(const TomlTable& table, const char* key, const std::string& va
   table.fail(key, tr("`{}` must be one of {}", key, fmt::format("{}", fmt::join(choices, ", "))));
 }
 
-// Gives an error from elsewhere the line of the key.
+// Adds the line of the key to any Error that `read` throws.
 template <typename Read>
 auto atKey(const TomlTable& table, std::string_view key, Read read) {
   try {
@@ -86,6 +86,36 @@ Weights readWeights(const TomlTable& table) {
   return {weight("correct"), weight("clean"), weight("limits"), weight("speed")};
 }
 
+// A question's name heads a column of marks.csv and of grades.csv. A spreadsheet would turn 1.10 or 1-2 into another.
+void requireUsableName(const TomlTable& table, const std::string& name, const Assignment& assignment) {
+  std::vector<std::string> taken = {"student", "name",    "id",  "group",      "total",     "out_of",         "status",
+                                    "notes",   "comment", "key", "adjustment", "days_late", "penalty_percent"};
+  for (const AssignedLab& assigned : assignment.labs) taken.push_back(assigned.lab.name);
+  for (const Question& earlier : assignment.questions) taken.push_back(earlier.name);
+  std::string letters = squeezed(name);
+  if (letters.find_first_not_of("0123456789") == std::string::npos) {
+    table.fail(name, tr("a question's name needs a letter, as in q1"));
+  }
+  if (std::ranges::count(taken, letters, squeezed) > 0 || letters.ends_with("comment") ||
+      letters.ends_with("override") || letters.starts_with("format")) {
+    table.fail(name, tr("the sheets already have a column like `{}`; give the question another name", name));
+  }
+}
+
+void readQuestions(const TomlTable& table, Assignment& assignment) {
+  for (const std::string& name : table.keys()) {
+    requireUsableName(table, name, assignment);
+    if (!table.isTable(name)) {
+      assignment.questions.push_back({name, table.number(name)});
+      continue;
+    }
+    TomlTable question = table.table(name);
+    question.allowOnly({"points", "text"});
+    assignment.questions.push_back(
+        {name, question.number("points"), question.has("text") ? stripped(question.string("text")) : ""});
+  }
+}
+
 LatePolicy readLatePolicy(const TomlTable& table) {
   table.allowOnly({"percent", "percent_per_day", "grace_minutes", "zero_after_days"});
   LatePolicy late{numberUpTo(table, "percent", 100, 0), numberUpTo(table, "percent_per_day", 100, 0),
@@ -94,9 +124,9 @@ LatePolicy readLatePolicy(const TomlTable& table) {
   return late;
 }
 
-ZonedTime readTime(const TomlTable& table, std::string_view key, const std::optional<TimeZone>& zone) {
+ZonedTime readTime(const TomlTable& table, std::string_view key, const DateContext& context) {
   std::string text = table.timeText(key);
-  return atKey(table, key, [&] { return parseTime(text, zone); });
+  return atKey(table, key, [&] { return parseTime(text, context); });
 }
 
 void readDeadlines(const TomlTable& file, Assignment& assignment) {
@@ -105,8 +135,13 @@ void readDeadlines(const TomlTable& file, Assignment& assignment) {
     file.fail("time_zone", tr("`{}` is not a time zone; use a name such as Asia/Shanghai, or an offset such as +08:00",
                               file.string("time_zone")));
   }
+  if (file.has("date_order")) {
+    std::string order = fmt::format("{}", fmt::join(wordsOf(file.string("date_order")), "-"));
+    bool isDayFirst = oneOf(file, "date_order", order, {"day-first", "month-first"}) == "day-first";
+    assignment.dateOrder = isDayFirst ? DateOrder::dayFirst : DateOrder::monthFirst;
+  }
   if (file.has("deadline")) {
-    ZonedTime deadline = readTime(file, "deadline", zone);
+    ZonedTime deadline = readTime(file, "deadline", {zone, assignment.dateOrder});
     assignment.deadline = deadline.time;
     if (!zone) zone = deadline.zone;
   }
@@ -119,7 +154,7 @@ void readDeadlines(const TomlTable& file, Assignment& assignment) {
   for (const std::string& student : extensions.keys()) {
     Time until = extensions.isNumber(student)
                      ? zone->addDays(*assignment.deadline, wholeNumberUpTo(extensions, student, 1000))
-                     : readTime(extensions, student, zone).time;
+                     : readTime(extensions, student, {zone, assignment.dateOrder}).time;
     if (until < *assignment.deadline) extensions.fail(student, tr("this extension ends before the deadline"));
     assignment.extensions.push_back({student, until});
   }
@@ -151,6 +186,7 @@ std::string withPlainSpacing(const std::string& text) {
 double Assignment::points() const {
   double total = 0;
   for (const AssignedLab& assigned : labs) total += assigned.points;
+  for (const Question& question : questions) total += question.points;
   return total;
 }
 
@@ -159,12 +195,13 @@ Assignment loadAssignment(const Path& path) {
   if (!text) throw Error(tr("{} is not a text file; an assignment is a .toml file", path.string()));
   TomlTable file = TomlTable::parseLeniently(withPlainSpacing(text->utf8), path);
   file.allowOnly({"format", "title", "labs", "points", "weights", "full_speed", "deadline", "time_zone", "late",
-                  "extensions", "language", "backend", "warp_size", "roster", "seed"});
+                  "extensions", "language", "backend", "warp_size", "roster", "seed", "questions", "date_order"});
 
   Assignment assignment{.file = absolute(path), .title = stripped(file.string("title"))};
   if (assignment.title.empty()) file.fail("title", tr("the title is empty"));
   readLabs(file, assignment);
   readPoints(file, assignment);
+  if (file.has("questions")) readQuestions(file.table("questions"), assignment);
   if (file.has("weights")) assignment.weights = readWeights(file.table("weights"));
   readDeadlines(file, assignment);
   readTarget(file, assignment);

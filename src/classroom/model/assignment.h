@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "classroom/model/calendar.h"
+#include "classroom/model/written_time.h"
 #include "course/catalogue/catalogue.h"
 #include "course/toolchain/target.h"
 
@@ -15,6 +15,13 @@ namespace gpulab::classroom {
 struct AssignedLab {
   course::Lab lab;
   double points;
+};
+
+// A written question, which the teacher marks.
+struct Question {
+  std::string name;
+  double points;
+  std::string text{};
 };
 
 // How the parts of a lab's credit compare. Those that do not apply to a lab are left out, and the rest scaled up.
@@ -26,8 +33,8 @@ struct Weights {
 };
 
 struct LatePolicy {
-  double percent = 0;        // Once,
-  double percentPerDay = 0;  // and for each day that has begun.
+  double percent = 0;        // Taken once.
+  double percentPerDay = 0;  // Taken for each day that has begun.
   double graceMinutes = 0;
   std::optional<int> zeroAfterDays{};
 
@@ -43,10 +50,12 @@ struct Assignment {
   Path file{};
   std::string title{};
   std::vector<AssignedLab> labs{};
+  std::vector<Question> questions{};
   Weights weights{};
   double fullSpeed = 0.8;  // The share of the speed of the lab's solution that earns all of the credit for speed.
 
   TimeZone timeZone{};
+  DateOrder dateOrder = DateOrder::unknown;
   std::optional<Time> deadline{};
   LatePolicy late{};
   std::vector<Extension> extensions{};
@@ -57,7 +66,7 @@ struct Assignment {
   Path roster{};
   std::optional<std::uint64_t> seed{};  // Only if the file has it; secretSeed gives the one to use.
 
-  double points() const;
+  double points() const;  // Of the labs and the questions.
 };
 
 // Throws Error, with the line at fault.

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <optional>
 #include <string>
+#include <utility>
 
 namespace gpulab::classroom {
 
@@ -18,8 +19,11 @@ class TimeZone {
 
   const std::string& name() const { return name_; }
 
-  // The same time on the wall, so that a day is 23 or 25 hours when the clocks change.
+  // The same time on the clock, so that a day is 23 or 25 hours when the clocks change.
   Time addDays(Time time, int days) const;
+
+  // The first and the last moment at which the clocks may show this. They differ where the clocks change.
+  std::pair<Time, Time> timesAt(std::chrono::local_seconds onTheClock) const;
 
   // "2027-03-14 23:59 -04:00"
   std::string show(Time time) const;
@@ -30,17 +34,5 @@ class TimeZone {
   std::string name_ = "UTC";
   std::optional<std::chrono::seconds> offset_ = std::chrono::seconds(0);
 };
-
-struct ZonedTime {
-  Time time;
-  TimeZone zone;
-};
-
-// Which end of a minute or a day is meant, by a time without seconds or a date without a time.
-enum class Within { start, end };
-
-// Reads a date with the year first, or with its month as a word, then a time and perhaps a zone. Throws Error if it
-// could mean two moments, or none.
-ZonedTime parseTime(const std::string& text, const std::optional<TimeZone>& zone, Within within = Within::end);
 
 }  // namespace gpulab::classroom

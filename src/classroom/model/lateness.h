@@ -5,19 +5,30 @@
 
 namespace gpulab::classroom {
 
+// What an LMS says by its own due date. It does not say by how much the work is late.
+enum class LateMark { none, onTime, late };
+
 // What is known of when the work came in. A file's own date is no part of it, since a student can set that.
 struct HandIn {
-  std::optional<Time> time{};
-  bool markedLate = false;  // By Canvas, which does not say by how much.
-  std::optional<Time> extension{};
+  std::optional<TimeRange> time{};
+  LateMark mark = LateMark::none;
+  std::optional<TimeRange> ownDeadline{};  // In place of the class's.
+  std::string draftStatus{};               // The LMS's words, if the student has not yet submitted the files.
 };
 
 struct Lateness {
-  int days = 0;
-  double penaltyPercent = 0;
-  std::string doubt{};  // For the teacher, if this rests on a guess. The guess is in the student's favour.
+  // Each is empty if it cannot be told. The penalty may be known although the days are not.
+  std::optional<int> days = 0;
+  std::optional<double> penaltyPercent = 0;
+  std::string doubt{};  // Why the penalty is not known.
 };
 
+Lateness lateBy(int days, const LatePolicy& policy);
+
+// With neither a time nor a mark, the work is on time.
 Lateness latenessOf(const Assignment& assignment, const HandIn& handIn);
+
+// The later of two deadlines, of which either may be missing.
+std::optional<TimeRange> laterOf(const std::optional<TimeRange>& first, const std::optional<TimeRange>& second);
 
 }  // namespace gpulab::classroom

@@ -12,7 +12,7 @@
 namespace gpulab::classroom {
 namespace {
 
-// Whole or not at all, readable by its owner alone, and never over one that another command has just made.
+// The file is written atomically, and only its owner can read it. It never replaces one that another command has made.
 bool createSeedFile(const Path& file) {
   std::random_device device;
   std::uint64_t seed =

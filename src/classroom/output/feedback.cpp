@@ -11,7 +11,7 @@
 namespace gpulab::classroom {
 namespace {
 
-// For what a student's program had a hand in, which may be anything.
+// For text that a student's program may have written, and that may therefore hold anything.
 std::string quotedLines(const std::string& text, const char* margin, size_t mostLines) {
   constexpr size_t mostColumns = 240;
   return firstLines(text, margin, mostLines, mostColumns);
@@ -25,6 +25,33 @@ std::string paragraph(const std::string& text) {
 
 std::string outOf(std::optional<double> points, double possible) {
   return points ? fmt::format("{} / {}", pointsText(*points), pointsText(possible)) : tr("not graded yet");
+}
+
+std::string underlined(const std::string& heading) {
+  return heading + '\n' + std::string(displayWidth(heading), '-') + '\n';
+}
+
+// A teacher's comment may have several lines.
+std::string paragraphs(const std::string& text) {
+  std::string lines;
+  for (std::string_view line : splitLines(text)) lines += paragraph(std::string(line));
+  return lines;
+}
+
+std::string latenessText(const Assignment& assignment, const Student& student) {
+  const auto& [days, penalty, doubt] = student.lateness;
+  std::string text;
+  if (days > 0) {
+    text =
+        tr("Days late: {}. That costs {}% of the points that you earned.", *days, pointsText(penalty.value())) + '\n';
+  } else if (penalty > 0.0) {
+    text = tr("Your work was late. That costs {}% of the points that you earned.", pointsText(*penalty)) + '\n';
+  }
+  const std::optional<TimeRange>& own = student.handIn.ownDeadline;
+  if (!own || !own->isExact()) return text;
+  std::string until = assignment.timeZone.show(own->latest);
+  bool isLater = assignment.deadline && own->latest > *assignment.deadline;
+  return text + (isLater ? tr("Your deadline was extended to {}.", until) : tr("Your deadline was {}.", until)) + '\n';
 }
 
 std::string casesText(const course::Outcome& outcome) {
@@ -93,7 +120,7 @@ std::string labFeedback(const AssignedLab& assigned, const Answer& answer, const
   const course::Lab& lab = assigned.lab;
   std::string heading =
       fmt::format("{} ({}): {}", lab.title.in(language()), lab.name, outOf(score.points, assigned.points));
-  std::string text = heading + '\n' + std::string(displayWidth(heading), '-') + '\n';
+  std::string text = underlined(heading);
   if (!answer.upload.empty()) text += tr("Your file: {}", answer.upload) + '\n';
   for (const ScorePart& part : score.parts) {
     text += fmt::format("  {}: {}\n", translated(part.name), outOf(part.earned, part.possible));
@@ -116,15 +143,27 @@ std::string feedbackHeading(const Assignment& assignment, const Student& student
   std::string text = fmt::format("{}\n{}: {}\n", printable(assignment.title),
                                  printable(student.person.name.empty() ? student.label : student.person.name),
                                  outOf(student.total(), assignment.points()));
-  if (student.lateness.days > 0) {
-    text += tr("Days late: {}. That costs {}% of the points that you earned.", student.lateness.days,
-               pointsText(student.lateness.penaltyPercent)) +
-            '\n';
-  }
-  if (student.handIn.extension)
-    text += tr("Your deadline was extended to {}.", assignment.timeZone.show(*student.handIn.extension)) + '\n';
+  text += student.marks.total ? tr("Your teacher gave this total.") + '\n' : latenessText(assignment, student);
   for (const std::string& refusal : student.refusals) text += paragraph(refusal);
   return text + '\n';
+}
+
+std::string marksFeedback(const Assignment& assignment, const Student& student) {
+  const Marks& marks = student.marks;
+  std::string text;
+  for (size_t i = 0; i < marks.questions.size(); ++i) {
+    const Question& question = assignment.questions[i];
+    const auto& [points, comment] = marks.questions[i];
+    text += underlined(tr("Question {}: {}", printable(question.name),
+                          outOf(student.handedIn ? points : points.value_or(0), question.points))) +
+            paragraphs(question.text) + (comment.empty() ? "" : paragraphs(tr("Comment: {}", comment))) + '\n';
+  }
+  bool isAdjusted = marks.adjustment && !marks.total;
+  if (!isAdjusted && marks.comment.empty()) return text;
+  text += underlined(tr("From your teacher"));
+  if (isAdjusted)
+    text += tr("Adjustment: {}{}", *marks.adjustment > 0 ? "+" : "", pointsText(*marks.adjustment)) + '\n';
+  return text + paragraphs(marks.comment) + '\n';
 }
 
 std::string filesFeedback(const std::vector<FileUse>& files) {

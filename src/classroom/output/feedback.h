@@ -2,6 +2,7 @@
 #pragma once
 
 #include "classroom/model/student.h"
+#include "classroom/scoring/score.h"
 
 namespace gpulab::classroom {
 
@@ -11,6 +12,7 @@ std::string labFeedback(const AssignedLab& assigned, const Answer& answer, const
 
 // What goes before the labs, and after them.
 std::string feedbackHeading(const Assignment& assignment, const Student& student);
+std::string marksFeedback(const Assignment& assignment, const Student& student);
 std::string filesFeedback(const std::vector<FileUse>& files);
 
 }  // namespace gpulab::classroom

@@ -8,14 +8,15 @@
 
 #include "base/language/language.h"
 #include "base/system/error.h"
+#include "base/toml/toml_table.h"
 #include "classroom/lms/sheet.h"
 
 namespace gpulab::classroom {
 namespace {
 
-// The grades last, so that they never speak of feedback that is not there.
-constexpr const char* publishedNames[] = {"graded",        "jplag",         "feedback",  "files.csv",
-                                          "overview.html", "gradebook.csv", "grades.csv"};
+// The grades come last, so that a stopped run never leaves grades without their feedback.
+constexpr const char* publishedNames[] = {"graded",    "jplag",         "feedback",      "feedback-upload.zip",
+                                          "files.csv", "overview.html", "gradebook.csv", "grades.csv"};
 
 bool isWithin(const Path& inner, const Path& outer) {
   Path relative = weakly_canonical(absolute(inner)).lexically_relative(weakly_canonical(absolute(outer)));

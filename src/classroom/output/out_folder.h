@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "base/system/descriptor.h"
-#include "classroom/intake/intake.h"
+#include "classroom/model/answer.h"
 
 namespace gpulab::classroom {
 
@@ -17,7 +17,10 @@ class OutFolder {
   Path operator/(const Path& name) const { return folder_ / name; }
   const Path& path() const { return folder_; }
 
-  // What the next run may use again, and what lasts for this one.
+  // The teacher's own sheet, which publish() leaves alone.
+  Path marks() const { return folder_ / "marks.csv"; }
+
+  // The next run may use the results again. The scratch folder lasts for this run only.
   Path results() const { return folder_ / ".gpulab/results"; }
   Path scratch() const { return folder_ / ".gpulab/scratch"; }
 

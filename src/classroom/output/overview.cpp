@@ -18,12 +18,13 @@ using report::html;
 using report::Html;
 using Students = std::vector<Student>;
 
-// Of those who have any, from the lowest up.
+// The points of those who have any, from the lowest up.
 template <typename PointsOf>
 std::vector<double> sortedPoints(const Students& students, PointsOf pointsOf) {
   std::vector<double> all;
   for (const Student& student : students) {
-    if (std::optional<double> points = student.handedIn ? pointsOf(student) : std::nullopt) all.push_back(*points);
+    if (std::optional<double> points = student.isToBeGraded() ? pointsOf(student) : std::nullopt)
+      all.push_back(*points);
   }
   std::ranges::sort(all);
   return all;
@@ -40,7 +41,7 @@ std::string medianText(const std::vector<double>& sorted) {
 }
 
 Html studentLink(const Student& student) {
-  if (!student.handedIn) return html("{}", student.label);
+  if (!student.isToBeGraded()) return html("{}", student.label);
   Html link = html("<a href='feedback/{}.txt'>{}</a>", student.slug, student.label);
   // A download may call a student only "doejane" or "2023001".
   if (student.label.find(student.person.name) == std::string::npos) link += html(" {}", student.person.name);
@@ -86,6 +87,13 @@ Html lookSection(const GradedClass& graded) {
   if (!rows.empty()) body += html("<div class='card scroll'><table class='class'>{}</table></div>", rows);
   if (body.empty()) body = html("<p class='lead'>{}</p>", tr("Nothing does."));
   return html("<section id='look'><h2>{}</h2>{}</section>\n", tr("Needs a look"), body);
+}
+
+Html changesSection(const GradedClass& graded) {
+  if (!graded.changes) return {};
+  Html body = graded.changes->empty() ? html("<p class='lead'>{}</p>", tr("No marks changed since the last run."))
+                                      : html("<div class='card'>{}</div>", bulletList(*graded.changes));
+  return html("<section id='changes'><h2>{}</h2>{}</section>\n", tr("Changed since the last run"), body);
 }
 
 Html spreadSection(const std::vector<double>& totals, double possible) {
@@ -143,30 +151,55 @@ Html labsSection(const Assignment& assignment, const Students& students) {
       cards);
 }
 
-Html classSection(const Assignment& assignment, const Students& students) {
-  Html headings, rows;
-  for (const AssignedLab& assigned : assignment.labs) headings += html("<th class='points'>{}</th>", assigned.lab.name);
-  for (const Student& student : students) {
-    Html cells;
-    for (size_t lab = 0; lab < student.scores.size(); ++lab) {
-      std::optional<double> points = student.scores[lab].points;
-      Html shown = html("{}", !student.handedIn ? "–" : points ? pointsText(*points) : "?");
-      if (!student.answers[lab].upload.empty()) {
-        shown = html("<a href='graded/{0}/{1}/{1}.cu'>{2}</a>", student.slug, assignment.labs[lab].lab.name, shown);
-      }
-      cells += html("<td class='points'>{}</td>", shown);
+Html pointsCells(const Assignment& assignment, const Student& student) {
+  auto shown = [&](std::optional<double> points) {
+    return html("{}", !student.isToBeGraded() ? "–" : points ? pointsText(*points) : student.handedIn ? "?" : "–");
+  };
+  Html cells;
+  for (size_t lab = 0; lab < student.scores.size(); ++lab) {
+    Html points = shown(student.scores[lab].points);
+    if (!student.answers[lab].upload.empty()) {
+      points = html("<a href='graded/{0}/{1}/{1}.cu'>{2}</a>", student.workSlug, assignment.labs[lab].lab.name, points);
     }
-    rows += html("<tr><th>{}</th><td>{}</td>{}<td class='points'>{}</td><td class='points'><b>{}</b></td></tr>\n",
-                 studentLink(student), student.person.ids.empty() ? "" : student.person.ids[0], cells,
-                 student.lateness.days > 0 ? std::to_string(student.lateness.days) : "",
-                 student.total() ? pointsText(*student.total()) : "?");
+    cells += html("<td class='points'>{}</td>", points);
   }
+  for (const QuestionMark& question : student.marks.questions)
+    cells += html("<td class='points'>{}</td>", shown(question.points));
+  return cells;
+}
+
+Html classRow(const Assignment& assignment, const Student& student, bool withWrittenWork) {
+  Html who = studentLink(student), files;
+  if (!student.person.group.empty()) who += html(" ({})", student.person.group);
+  for (const std::string& file : student.writtenFiles)
+    files += html("<a href='graded/{0}/{1}'>{1}</a> ", student.workSlug, file);
+  std::optional<int> days = student.lateness.days;
+  return html("<tr><th>{}</th><td>{}</td>{}{}<td class='points'>{}</td><td class='points'><b>{}</b></td></tr>\n", who,
+              student.person.ids.empty() ? "" : student.person.ids[0],
+              withWrittenWork ? html("<td>{}</td>", files) : Html(), pointsCells(assignment, student),
+              !days      ? "?"
+              : days > 0 ? std::to_string(*days)
+                         : "",
+              student.total() ? pointsText(*student.total()) : "?");
+}
+
+Html classSection(const Assignment& assignment, const Students& students) {
+  bool anyWritten = std::ranges::any_of(students, [](const Student& student) { return !student.writtenFiles.empty(); });
+  Html headings = anyWritten ? html("<th>{}</th>", tr("written work")) : Html(), rows;
+  for (const AssignedLab& assigned : assignment.labs) headings += html("<th class='points'>{}</th>", assigned.lab.name);
+  for (const Question& question : assignment.questions) headings += html("<th class='points'>{}</th>", question.name);
+  for (const Student& student : students) rows += classRow(assignment, student, anyWritten);
   return html(
-      "<section id='class'><h2>{}</h2><p class='lead'>{}</p><div class='card scroll'><table "
-      "class='class'><thead><tr><th>{}</th>"
+      "<section id='class'><h2>{}</h2><p class='lead'>{} {} <a href='marks.csv'>marks.csv</a></p><div class='card "
+      "scroll'><table class='class'><thead><tr><th>{}</th>"
       "<th>{}</th>{}<th class='points'>{}</th><th class='points'>{}</th></tr></thead>\n{}</table></div></section>\n",
-      tr("Everyone"), tr("A name opens the feedback, and a lab's points the file that was graded."), tr("student"),
-      tr("ID"), headings, tr("days late"), tr("total"), rows);
+      tr("Everyone"), tr("A name opens the feedback, and a lab's points the file that was graded."),
+      tr("Your own marks and comments go in:"), tr("student"), tr("ID"), headings, tr("days late"), tr("total"), rows);
+}
+
+Html listSection(const char* id, const std::string& title, const std::vector<std::string>& sentences) {
+  return sentences.empty() ? Html()
+                           : html("<section id='{}'><h2>{}</h2>{}</section>\n", id, title, bulletList(sentences));
 }
 
 }  // namespace
@@ -176,11 +209,12 @@ std::string overviewPage(const Assignment& assignment, const GradedClass& graded
   std::vector<double> totals = sortedPoints(students, std::mem_fn(&Student::total));
   Html body = summaryTiles(assignment, students, totals);
   body += lookSection(graded);
+  body += changesSection(graded);
   body += spreadSection(totals, assignment.points());
   body += labsSection(assignment, students);
   body += classSection(assignment, students);
-  if (!graded.notes.empty())
-    body += html("<section id='notes'><h2>{}</h2>{}</section>\n", tr("Notes"), bulletList(graded.notes));
+  body += listSection("upload", tr("Uploading"), graded.uploadSteps);
+  body += listSection("notes", tr("Notes"), graded.notes);
 
   std::string lead = tr("Graded in the simulator, at warp size {}.", assignment.warpSize);
   if (assignment.backend != "sim") lead = tr("Graded on a GPU ({}), and in the simulator.", assignment.backend);

@@ -1,8 +1,8 @@
 #include "classroom/packing/assign.h"
 
 #include "base/language/language_scope.h"
-#include "classroom/gradescope/bundle.h"
-#include "classroom/lms/layout.h"
+#include "classroom/lms/roster.h"
+#include "classroom/packing/bundle.h"
 #include "classroom/packing/handout.h"
 
 namespace gpulab::classroom {

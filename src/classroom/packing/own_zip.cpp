@@ -13,7 +13,6 @@
 #include "classroom/running/digest.h"
 
 namespace gpulab::classroom {
-namespace {
 
 std::string zipBytes(const ZipFiles& files) {
   Utf8Locale locale;
@@ -43,6 +42,8 @@ std::string zipBytes(const ZipFiles& files) {
   require(archive_write_close(zip.get()) == ARCHIVE_OK);
   return bytes;
 }
+
+namespace {
 
 // Nothing if it is no zip, or far larger than any of ours.
 std::optional<ZipFiles> filesInZip(const Path& file) {

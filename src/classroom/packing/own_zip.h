@@ -11,6 +11,9 @@ namespace gpulab::classroom {
 // By their UTF-8 names. A file that starts with "#!" is made executable.
 using ZipFiles = std::map<std::string, std::string>;
 
+// Without a seal.
+std::string zipBytes(const ZipFiles& files);
+
 // Adds what is under `folder`, with `prefix` before each name.
 void addFolder(ZipFiles& files, const Path& folder, const Path& prefix);
 

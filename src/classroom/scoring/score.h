@@ -3,8 +3,9 @@
 
 #include <optional>
 
-#include "classroom/intake/intake.h"
+#include "classroom/model/answer.h"
 #include "classroom/model/assignment.h"
+#include "classroom/model/lab_score.h"
 #include "classroom/running/task.h"
 
 namespace gpulab::classroom {
@@ -16,21 +17,6 @@ struct Evidence {
 
   // The simulator's run that tells whether the results are right.
   const course::Outcome& results() const { return (unchecked ? *unchecked : simulated).outcome; }
-};
-
-struct ScorePart {
-  const char* name;  // For translated().
-  double earned;
-  double possible;
-};
-
-struct LabScore {
-  std::optional<double> points{};  // Nothing if it is left for a human.
-  std::vector<ScorePart> parts{};
-  std::string reason{};               // For the student: why there are no points, where the parts do not say.
-  std::vector<std::string> doubts{};  // For the teacher.
-  std::vector<std::string> faults{};  // The kinds of finding and verdict that it got.
-  bool isOurFault = false;            // Grading again may settle it.
 };
 
 // What a lab's files are scored against.

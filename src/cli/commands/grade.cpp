@@ -18,8 +18,17 @@ struct GradeArguments {
   classroom::RunnerOptions runner;
 };
 
+// The overview has the lines that do not fit here.
+void printList(const std::string& heading, const std::vector<std::string>& lines) {
+  constexpr size_t mostLines = 20, mostColumns = 400;
+  if (!lines.empty()) fmt::print("{}\n", heading);
+  for (size_t i = 0; i < std::min(lines.size(), mostLines); ++i) {
+    fmt::print("  {}\n", clipped(printable(lines[i]), mostColumns));
+  }
+  if (lines.size() > mostLines) fmt::print("  {}\n", tr("... and {} more", lines.size() - mostLines));
+}
+
 void printWhatNeedsALook(const classroom::GradedClass& graded) {
-  constexpr size_t mostLines = 20, mostColumns = 200;
   std::vector<std::string> lines = graded.warnings;
   for (bool ungraded : {true, false}) {
     for (const classroom::Student& student : graded.students) {
@@ -27,11 +36,7 @@ void printWhatNeedsALook(const classroom::GradedClass& graded) {
       for (const std::string& doubt : student.doubts) lines.push_back(student.label + ": " + doubt);
     }
   }
-  if (!lines.empty()) fmt::print("{}\n", tr("Needs a look:"));
-  for (size_t i = 0; i < std::min(lines.size(), mostLines); ++i) {
-    fmt::print("  {}\n", clipped(printable(lines[i]), mostColumns));
-  }
-  if (lines.size() > mostLines) fmt::print("  {}\n", tr("... and {} more", lines.size() - mostLines));
+  printList(tr("Needs a look:"), lines);
 }
 
 void printGradeSummary(const classroom::GradeResult& result, const GradeArguments& given) {
@@ -39,14 +44,18 @@ void printGradeSummary(const classroom::GradeResult& result, const GradeArgument
     return std::ranges::count(result.graded.students, status, classroom::statusOf);
   };
   printWhatNeedsALook(result.graded);
+  if (const auto& changes = result.graded.changes) {
+    if (changes->empty()) fmt::print("{}\n", tr("No marks changed since the last run."));
+    printList(tr("Marks that changed since the last run:"), *changes);
+  }
   fmt::print("{}\n", tr("Students graded: {} (worth a look: {}). Not graded: {}. Handed in nothing: {}.",
                         count("graded") + count("look"), count("look"), count("ungraded"), count("missing")));
   fmt::print("{}\n", tr("Checks run: {}. Kept from an earlier run: {}.", result.runs.ran, result.runs.reused));
   Path out = given.out;
   fmt::print("{}\n", tr("The grades are in {}. Start with {}.", (out / "grades.csv").string(),
                         (out / "overview.html").string()));
-  if (!given.gradebook.empty())
-    fmt::print("{}\n", tr("Upload {} where you exported the gradebook.", (out / "gradebook.csv").string()));
+  fmt::print("{}\n", tr("Type your own marks and comments in {}, and grade again.", (out / "marks.csv").string()));
+  printList(tr("To upload what is in {}:", out.string()), result.graded.uploadSteps);
 }
 
 int grade(const GradeArguments& given) {
@@ -61,7 +70,7 @@ int grade(const GradeArguments& given) {
       gradeClass(assignment, {given.submissions, given.out, given.gradebook, given.column, given.runner});
   printGradeSummary(result, given);
   bool graderFailed = std::ranges::any_of(result.graded.students, [](const classroom::Student& student) {
-    return std::ranges::any_of(student.scores, &classroom::LabScore::isOurFault);
+    return std::ranges::any_of(student.scores, [](const auto& score) { return score.isOurFault && !score.points; });
   });
   return graderFailed ? 2 : 0;
 }
@@ -77,7 +86,7 @@ void addGradeCommand(Command& gpulab) {
   command.option("--out", "DIR", given->out,
                  tr("Where the grades and the feedback go; grading into it again runs only what changed"));
   command.option("--gradebook", "FILE.csv", given->gradebook,
-                 tr("A Canvas gradebook or a Moodle worksheet, of which a copy is filled in"));
+                 tr("A Canvas gradebook or a Moodle worksheet, from which the file to upload is made"));
   command.option("--column", "TITLE", given->column, tr("Its column (default: the one with the assignment's title)"));
   command.option("--roster", "FILE.csv", given->roster, tr("The class list (default: the assignment's)"));
   command.choice(

@@ -1,4 +1,4 @@
-#include "classroom/gradescope/bundle.h"
+#include "classroom/packing/bundle.h"
 
 #include <fmt/format.h>
 
@@ -26,7 +26,8 @@ std::string tomlTime(Time time) {
 
 Path ownLabFolder(const course::Lab& lab) { return Path("own-labs") / lab.name; }
 
-// With paths within the zip, nothing left to a default, and the simulator as its backend.
+// Its paths are within the zip, it leaves nothing to a default, and its backend is the simulator. It has no written
+// questions, because the teacher marks those on Gradescope itself.
 std::string assignmentText(const Assignment& assignment, std::uint64_t seed) {
   std::vector<std::string> labs;
   std::string points;
