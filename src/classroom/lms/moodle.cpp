@@ -96,9 +96,11 @@ class Worksheet {
  public:
   explicit Worksheet(const Sheet& sheet) : sheet_(sheet) {
     for (size_t row = 0; row < sheet.rowCount() && rows_.empty(); ++row) {
-      if (Column column = Headings(sheet, row).find(identifierHeadings)) findRows(row + 1, *column);
+      if (Column column = Headings(sheet, row).find(identifierHeadings)) findRows(row, *column);
     }
-    if (rows_.empty()) findRows(1, 0);
+    if (!rows_.empty()) return;
+    findRows(0, 0);
+    if (!rows_.empty()) header_ = rows_[0] - 1;
   }
 
   std::optional<Layout> layout() {
@@ -116,9 +118,9 @@ class Worksheet {
   using Column = std::optional<size_t>;
 
   // The rows whose identifiers have the commonest word before the number.
-  void findRows(size_t first, size_t column) {
+  void findRows(size_t header, size_t column) {
     std::map<std::string, std::vector<size_t>> rowsByWord;
-    for (size_t row = first; row < sheet_.rowCount(); ++row) {
+    for (size_t row = header + 1; row < sheet_.rowCount(); ++row) {
       auto [word, number] = splitIdentifier(sheet_.cell(row, column));
       if (!word.empty() && !number.empty() && sheet_.filledCells(row) > 1) rowsByWord[word].push_back(row);
     }
@@ -126,7 +128,7 @@ class Worksheet {
       if (entry.second.size() > rows_.size()) rows_ = entry.second;
     }
     identifier_ = column;
-    if (!rows_.empty()) header_ = first > 1 ? first - 1 : rows_[0] - 1;
+    header_ = header;
   }
 
   std::string cell(size_t row, Column column) const { return column ? sheet_.cell(row, *column) : ""; }

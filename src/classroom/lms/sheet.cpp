@@ -139,6 +139,7 @@ std::string Headings::cell(size_t row, const std::string& heading) const {
 }
 
 std::optional<double> numberInCell(std::string cell) {
+  cell = lowerCase(cell);  // This also turns full-width digits into plain ones.
   // Of both marks, the first groups thousands.
   if (cell.find(',') != std::string::npos && cell.find('.') != std::string::npos) {
     std::erase(cell, char{cell[cell.find_first_of(",.")]});
@@ -146,7 +147,8 @@ std::optional<double> numberInCell(std::string cell) {
   std::ranges::replace(cell, ',', '.');
   char* end = nullptr;
   double value = std::strtod(cell.c_str(), &end);
-  bool isPlain = !cell.empty() && cell.find_first_not_of("0123456789.") == std::string::npos;
+  bool isPlain =
+      cell.find_first_of("0123456789.") == 0 && cell.find_first_not_of("0123456789.e+-") == std::string::npos;
   return isPlain && *end == '\0' ? std::optional(value) : std::nullopt;
 }
 

@@ -17,9 +17,10 @@ constexpr double mostPoints = 1e6;
 std::string overrideHeading(const std::string& name) { return name + " override"; }
 std::string commentHeading(const Question& question) { return question.name + " comment"; }
 
-// A teacher may type +2, -1,5 or a typographic minus, and a spreadsheet may put an apostrophe before the sign.
+// A teacher may type +2 or a typographic minus. A spreadsheet may put an apostrophe before the sign, or show -2 as (2).
 std::optional<double> signedNumberIn(const std::string& cell) {
   std::string text = lowerCase(cell.substr(cell.starts_with('\'') ? 1 : 0));
+  if (text.starts_with('(') && text.ends_with(')')) text = '-' + text.substr(1, text.size() - 2);
   for (std::string_view sign : {"+", "-", "−", "–"}) {
     if (!text.starts_with(sign)) continue;
     std::optional<double> number = numberInCell(stripped(text.substr(sign.size())));
@@ -49,7 +50,7 @@ size_t headerOfMarks(const Sheet& sheet) {
 }  // namespace
 
 MarksSheet::MarksSheet(Path file, const Assignment& assignment) : file_(std::move(file)), assignment_(assignment) {
-  if (!exists(file_)) return;
+  if (!exists(file_) || is_empty(file_)) return;
   sheet_ = std::make_unique<Sheet>(file_);
   headings_.emplace(*sheet_, headerOfMarks(*sheet_));
   size_t header = headings_->row();
