@@ -1,5 +1,7 @@
 #include "classroom/grade.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/language/language.h"
@@ -76,6 +78,7 @@ class Grading {
       writeFile(out_.draft("gradebook.csv"), gradebook_->filled());
     }
     writeFeedback(sheet);
+    warnOfTwoLatePolicies();
     writeFile(out_.draft("grades.csv"), gradesCsv(assignment_, graded_.students));
     graded_.changes = changedMarks(out_ / "grades.csv", out_.draft("grades.csv"));
     writeFile(out_.draft("overview.html"), overviewPage(assignment_, graded_));
@@ -253,28 +256,36 @@ class Grading {
     return group;
   }
 
+  bool pack(const Student& student, const std::string& feedback, const MarksSheet& sheet, FeedbackZip& zip) const {
+    if (student.sender.lms == nullptr) return false;
+    if (student.sharesWork && student.sender.lms->hasGroupRepresentatives) {
+      Student group = wholeGroupOf(student, sheet);
+      return zip.add(group, feedbackFor(group));
+    }
+    // A number that the gradebook does not confirm may be a group's, and so lead to another student.
+    return (gradebook_ == nullptr || student.placeInGradebook) && zip.add(student, feedback);
+  }
+
   void writeFeedback(const MarksSheet& sheet) {
     FeedbackZip zip;
-    const Lms* lms = nullptr;
+    std::vector<std::string> leftOut;
     for (const Student& student : graded_.students) {
       throwIfInterrupted();
       if (!student.isToBeGraded()) continue;
       std::string feedback = feedbackFor(student);
       writeFile(out_.draft(Path("feedback") / (student.slug + ".txt")), feedback);
-      if (student.sender.lms == nullptr) continue;
-      lms = student.sender.lms;
-      if (student.sharesWork && lms->hasGroupRepresentatives) {
-        Student group = wholeGroupOf(student, sheet);
-        zip.add(group, feedbackFor(group));
-      } else if (gradebook_ == nullptr || student.placeInGradebook) {
-        zip.add(student, feedback);
-      }
+      if (!pack(student, feedback, sheet, zip) && student.total()) leftOut.push_back(student.label);
     }
-    if (zip.lms() != nullptr) {
-      writeFile(out_.draft("feedback-upload.zip"), zip.bytes());
-      graded_.uploadSteps.push_back(translated(zip.lms()->howToUploadFeedback));
-    }
-    if (gradebook_ != nullptr) lms = &gradebook_->lms();
+    if (zip.lms() == nullptr) return;
+    writeFile(out_.draft("feedback-upload.zip"), zip.bytes());
+    graded_.uploadSteps.push_back(translated(zip.lms()->howToUploadFeedback));
+    if (leftOut.empty()) return;
+    graded_.uploadSteps.push_back(tr("The zip lacks the feedback of these students, so send it from feedback/: {}",
+                                     fmt::format("{}", fmt::join(leftOut, "; "))));
+  }
+
+  void warnOfTwoLatePolicies() {
+    const Lms* lms = gradebook_ != nullptr ? &gradebook_->lms() : graded_.students.at(0).sender.lms;
     if (lms != nullptr && assignment_.late.costsPoints()) graded_.uploadSteps.push_back(translated(lms->ownLatePolicy));
   }
 

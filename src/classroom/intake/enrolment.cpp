@@ -89,14 +89,17 @@ class ListJoin {
     if (places.size() == 1) (student.handedIn ? senders_ : absentees_)[places[0]].push_back(index);
     if (!student.handedIn) return;
     if (places.empty()) student.doubts.push_back(tr("not found in {}", name_));
-    if (places.empty() && student.person.ids.empty() && student.sender.lms == nullptr)
+    if (places.empty() && student.person.ids.empty() && (list_.lms == nullptr || student.sender.lms != list_.lms))
       strangers_.push_back(student.sender.name);
     if (places.size() < 2) return;
     std::string doubt = tr("{} students in {} fit this name ({}); put the ID in the folder's name", places.size(),
                            name_, idsOf(places, list_));
-    // An LMS's number tells whose the work is, even where the name does not.
-    if (student.sender.lms == nullptr) student.ownerDoubt = doubt;
-    if (student.sender.lms != nullptr) student.doubts.push_back(doubt);
+    // An LMS's number or the other list tells whose the work is, even where the name does not.
+    if (student.sender.lms != nullptr || !student.person.ids.empty()) {
+      student.doubts.push_back(doubt);
+    } else {
+      student.ownerDoubt = doubt;
+    }
     for (size_t place : places) perhapsSent_[place] = student.sender.name;
   }
 

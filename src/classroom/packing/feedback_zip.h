@@ -8,8 +8,8 @@ namespace gpulab::classroom {
 
 class FeedbackZip {
  public:
-  // Leaves out a student whose work did not come from an LMS, or who has no total yet.
-  void add(const Student& student, const std::string& feedback);
+  // Returns false, and adds nothing, if the student has no total yet or the LMS cannot take the feedback.
+  bool add(const Student& student, const std::string& feedback);
 
   const Lms* lms() const { return lms_; }  // Null while the zip is empty.
   std::string bytes() const { return zipBytes(files_); }
