@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "base/source/tokens.h"
+#include "base/source/includes.h"
 #include "base/text/unicode.h"
 #include "base/text/words.h"
 
@@ -45,10 +45,8 @@ class Stage {
     taken_.insert(name);
     std::string source = sourceText(upload), text;
     size_t copied = 0;
-    for (const Token& token : tokensOf(source)) {
-      size_t open = token.text.find('"'), close = token.text.find('"', open + 1);
-      if (!token.text.starts_with("#include") || close == std::string_view::npos) continue;
-      size_t start = token.text.data() - source.data() + open + 1, length = close - open - 1;
+    for (std::string_view included : quotedIncludes(source)) {
+      size_t start = included.data() - source.data(), length = included.size();
       text += source.substr(copied, start - copied) + stagedName(source.substr(start, length), upload);
       copied = start + length;
     }

@@ -24,8 +24,6 @@ bool isProgramName(std::string_view name) {
       name, {".cu", ".hip", ".cpp", ".cc", ".cxx", ".c", ".cuda", ".cu.txt", ".cu~", ".cu.bak", ".cu.old", ".cu.orig"});
 }
 
-bool isHeaderName(std::string_view name) { return endsWithAny(name, {".h", ".cuh", ".hpp", ".hh", ".inc", ".inl"}); }
-
 std::vector<std::string> partsOf(std::string_view name) {
   std::vector<std::string> parts;
   while (!name.empty()) {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/source/includes.h"
 #include "base/system/files.h"
 
 namespace gpulab::classroom {
@@ -23,7 +24,6 @@ struct Upload {
 
 bool isArchiveName(std::string_view name);
 bool isProgramName(std::string_view name);  // It could be the answer to a lab.
-bool isHeaderName(std::string_view name);
 
 std::vector<std::string> partsOf(std::string_view name);
 std::string baseNameOf(std::string_view name);

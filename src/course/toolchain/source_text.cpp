@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "base/language/language.h"
+#include "base/source/tokens.h"
 #include "base/text/unicode.h"
 
 namespace gpulab::course {
@@ -24,16 +26,17 @@ std::optional<char> asciiTwin(std::string_view text) {
   return static_cast<char>('!' + offset);
 }
 
-// The length of the comment or literal that starts here, or 0. A literal that is never closed counts as code: its
-// closing quote may be the very character that is wrong.
-std::size_t proseLength(std::string_view text) {
-  if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
-  if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
-  if (text[0] != '"' && text[0] != '\'') return 0;
-  for (std::size_t i = 1; i < text.size() && text[i] != '\n'; i += text[i] == '\\' ? 2 : 1) {
-    if (text[i] == text[0]) return i + 1;
+// The words outside comments and literals; the tokeniser counts all that is not ASCII as letters. The rest of a line
+// after a quote that is never closed counts as code, since its closing quote may be the very character that is wrong.
+std::vector<std::string_view> wordsInCode(std::string_view source) {
+  std::vector<std::string_view> words;
+  while (!source.empty()) {
+    Token token = firstToken(source);
+    if (token.kind == Token::word) words.push_back(token.text);
+    bool holdsCode = token.kind == Token::unclosedLiteral || token.kind == Token::directive;
+    source.remove_prefix(holdsCode ? 1 : token.text.size());
   }
-  return 0;
+  return words;
 }
 
 }  // namespace
@@ -43,9 +46,10 @@ std::string fullWidthMessages(const Path& file, const std::string& bytes) {
   const std::string source = decodeSource(bytes);
   std::string messages;
   int count = 0;
-  for (std::size_t i = 0; i < source.size() && count < mostMessages;) {
-    std::string_view rest = std::string_view(source).substr(i);
-    if (std::optional<char> ascii = asciiTwin(rest)) {
+  for (std::string_view word : wordsInCode(source)) {
+    for (std::string_view rest = word; !rest.empty() && count < mostMessages; rest.remove_prefix(1)) {
+      std::optional<char> ascii = asciiTwin(rest);
+      if (!ascii) continue;
       std::string message =
           *ascii == ' ' ? tr("this is a full-width space; type a plain one, with your input method in English mode")
                         : tr("`{}` is full-width punctuation; type `{}`, with your input method in English mode",
@@ -54,7 +58,6 @@ std::string fullWidthMessages(const Path& file, const std::string& bytes) {
       messages += fmt::format("{}:{}: error: {}\n", file.string(), line, message);
       ++count;
     }
-    i += std::max<std::size_t>(proseLength(rest), 1);
   }
   return messages;
 }

@@ -1,9 +1,8 @@
 #include "report/page/html.h"
 
-#include <algorithm>
-#include <cctype>
 #include <set>
 
+#include "base/source/tokens.h"
 #include "base/text/unicode.h"
 
 namespace gpulab::report {
@@ -11,30 +10,16 @@ namespace {
 
 constexpr std::size_t widestCode = 400;
 
-bool isWordCharacter(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c >= 0x80; }
-
-std::size_t tokenLength(std::string_view code) {
-  if (code.starts_with("//")) return code.size();
-  if (code.starts_with("/*")) return std::min(code.find("*/", 2), code.size() - 2) + 2;
-  std::size_t length = 1;
-  if (code[0] == '"') {
-    while (length < code.size() && code[length] != '"') length += code[length] == '\\' ? 2 : 1;
-    return std::min(length + 1, code.size());
-  }
-  while (isWordCharacter(code[0]) && length < code.size() && isWordCharacter(code[length])) ++length;
-  return length;
-}
-
-std::string_view tokenClass(std::string_view token) {
+std::string_view tokenClass(const Token& token) {
   static const std::set<std::string_view> keywords = {
       "auto",   "bool",   "break",    "case",     "char",     "const", "constexpr", "continue", "do",     "double",
       "else",   "extern", "float",    "for",      "if",       "int",   "long",      "return",   "sizeof", "static",
       "struct", "switch", "template", "typename", "unsigned", "void",  "volatile",  "while"};
   static const std::set<std::string_view> builtIns = {"blockDim", "blockIdx", "gridDim", "threadIdx", "warpSize"};
-  if (token.starts_with("//") || token.starts_with("/*")) return "comment";
-  if (token[0] == '"' || (token[0] >= '0' && token[0] <= '9')) return "literal";
-  if (token.starts_with("__") || builtIns.contains(token)) return "built-in";
-  return keywords.contains(token) ? "keyword" : "";
+  if (token.kind == Token::comment) return "comment";
+  if (token.kind == Token::literal || token.kind == Token::unclosedLiteral) return "literal";
+  if (token.text.starts_with("__") || builtIns.contains(token.text)) return "built-in";
+  return keywords.contains(token.text) ? "keyword" : "";
 }
 
 }  // namespace
@@ -69,10 +54,10 @@ Html highlighted(std::string_view code) {
   const std::string shown = clipped(code, widestCode);
   Html result;
   for (std::string_view rest = shown; !rest.empty();) {
-    const std::string_view token = rest.substr(0, tokenLength(rest));
+    const Token token = firstToken(rest);
     const std::string_view kind = tokenClass(token);
-    result += kind.empty() ? html("{}", token) : html("<span class='{}'>{}</span>", kind, token);
-    rest.remove_prefix(token.size());
+    result += kind.empty() ? html("{}", token.text) : html("<span class='{}'>{}</span>", kind, token.text);
+    rest.remove_prefix(token.text.size());
   }
   return result;
 }
