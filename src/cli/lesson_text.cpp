@@ -2,17 +2,31 @@
 
 #include <algorithm>
 
+#include "base/system/error.h"
 #include "base/system/installation.h"
 #include "base/text/wording.h"
 #include "cli/print.h"
+#include "cli/workspace_notes.h"
 #include "report/text/palette.h"
 
 namespace gpulab::cli {
+namespace {
 
-void printParagraph(const std::string& text, const std::string& margin) {
+// The command has done its work by now, so a record that cannot be saved does not change its exit status.
+void saveProgress(const std::function<void()>& save) {
+  try {
+    save();
+  } catch (const Error& error) {
+    printNotes({tr("warning: your progress was not saved: {}", error.what())});
+  }
+}
+
+}  // namespace
+
+void printParagraph(const std::string& text, const std::string& margin, std::FILE* stream) {
   for (std::string_view part : splitLines(text)) {
     for (const std::string& line : wrapped(part, report::terminalWidth - margin.size())) {
-      fmt::print("{}{}\n", margin, line);
+      fmt::print(stream, "{}{}\n", margin, line);
     }
   }
 }
@@ -37,7 +51,7 @@ course::Outcome checkAndRecord(const course::Lab& lab, const Path& file, const c
   printHeading(file, chosen);
   course::Outcome outcome = course::checkLab(lab, file, chosen, options);
   printLabOutcome(outcome);
-  if (isTheirs && outcome.passed()) course::Progress(*workspace, lab).recordPass(fingerprint);
+  if (isTheirs && outcome.passed()) saveProgress([&] { course::Progress(*workspace, lab).recordPass(fingerprint); });
   return outcome;
 }
 
@@ -50,7 +64,8 @@ std::size_t printHints(const course::Lab& lab, std::optional<std::size_t> level)
     printParagraph(fmt::format("{}/{}: {}", i + 1, lab.hints.size(), lab.hints[i].in(language())));
   }
   if (lab.hints.empty()) printParagraph(tr("{} has no hints.", lab.name));
-  if (progress) progress->recordHints(shown);
+  if (progress && !progress->problem().empty()) printNotes(notesOnProgress(*workspace, {lab}));
+  if (progress) saveProgress([&] { progress->recordHints(shown); });
   return lab.hints.size() - shown;
 }
 

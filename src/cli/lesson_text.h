@@ -1,13 +1,15 @@
 // What several commands tell a student of their way through the course.
 #pragma once
 
+#include <cstdio>
+
 #include "course/check/check.h"
 #include "course/workspace/progress.h"
 
 namespace gpulab::cli {
 
 // Wrapped to the terminal's width.
-void printParagraph(const std::string& text, const std::string& margin = "");
+void printParagraph(const std::string& text, const std::string& margin = "", std::FILE* stream = stdout);
 
 // "[######------] 3 of 40 labs passed"
 std::string progressBar(const course::Workspace& workspace, const std::vector<course::Lab>& labs);

@@ -62,13 +62,13 @@ TEST_SUITE("packing") {
       CHECK(!file.first.ends_with("solution.cu"));
       for (const std::string& secret : secrets) CHECK_MESSAGE(file.second.find(secret) == std::string::npos, secret);
     }
-    CHECK(files["week-3/transpose/transpose.cu"] == transposeFile("starter.cu"));
     for (const char* text : {"# \\<b\\>Week\\</b\\> 3", "Points in all: 40", "2031-03-08 12:00 -05:00", "10%",
                              "free of findings", "gpulab start .", "gpulab submit"}) {
       CHECK_CONTAINS(files["week-3/ASSIGNMENT.md"], text);
     }
     std::filesystem::current_path("student/week-3");
     REQUIRE(gpulab({"start", "."}).status == 0);
+    CHECK(readFile("transpose/transpose.cu") == transposeFile("starter.cu"));
     CHECK(std::filesystem::exists("compile_flags.txt"));
     CHECK(nlohmann::json::parse(gpulab({"list", "--json"}).output).size() == 2);
   }
@@ -153,6 +153,56 @@ TEST_SUITE("packing") {
       CHECK(gpulab({"submit", "--out", file}).status == 2);
       CHECK(readFile(file) == before);
     }
+  }
+
+  TEST_CASE_FIXTURE(Desk, "submit packs the student's own files, and names each that it leaves out") {
+    REQUIRE(gpulab({"start", "work", "--lab", "vector-add", "--lab", "transpose"}).status == 0);
+    std::filesystem::current_path("work");
+    const std::set<std::string> own = {"answers.md",          "transpose/answers.md",      "报告.pdf",
+                                       "figures/speed.png",   "transpose/plots/run 1.csv", "transpose/README.md",
+                                       "vector-add/unused.h", "vector-add/vector-add.cu"};
+    for (const std::string& name : own) write(name, "// " + name);
+    const std::pair<std::string, std::string> leftOut[] = {{"video.mp4", "over 10 MiB"},
+                                                           {"a.out", "compiled code"},
+                                                           {"old.zip", "an archive; unpack it to hand in its files"},
+                                                           {"transpose/transpose.cu.backup-1", "a backup"},
+                                                           {"transpose/lab.h", "grading uses the lab's own lab.h"},
+                                                           {".git/", "hidden, or made by a tool"},
+                                                           {"dangling", "it cannot be read"},
+                                                           {"loop/", "a link to a folder"},
+                                                           {"data/", "a folder of over 200 files"}};
+    write("video.mp4", std::string((10 << 20) + 1, 'v'));
+    write("a.out", "\177ELF");
+    for (const char* name : {"old.zip", "transpose/transpose.cu.backup-1", "transpose/lab.h", ".git/HEAD"})
+      write(name, "x");
+    std::filesystem::create_symlink("nowhere", "dangling");
+    std::filesystem::create_directory_symlink(".", "loop");
+    for (int i = 0; i <= 200; ++i) write("data/" + std::to_string(i), "");
+
+    Ran ran = gpulab({"submit"});
+    REQUIRE(ran.status == 0);
+    for (const auto& [name, reason] : leftOut)
+      CHECK_CONTAINS(ran.output, fmt::format("left out ({}): {}\n", reason, name));
+    CHECK_CONTAINS(ran.output, "also packed: answers.md, ");
+    ZipFiles files = unzipped("submission.zip", "../all");
+    for (const std::string& name : own) CHECK(files[name] == "// " + name);
+    CHECK(files.size() == own.size() + 2);  // The starter of transpose, and the seal.
+
+    CHECK_CONTAINS(gpulab({"submit", "vector-add/"}).output, "(you did not name its lab): transpose/README.md");
+    files = unzipped("submission.zip", "../one");
+    CHECK(files.contains("answers.md"));
+    CHECK(!files.contains("transpose/answers.md"));
+  }
+
+  TEST_CASE_FIXTURE(Desk, "written answers alone are handed in, whatever the files are called") {
+    REQUIRE(gpulab({"start", ".", "--lab", "hello"}).status == 0);
+    for (const char* name : {"answers.md", "\xb1\xa8\xb8\xe6.txt", "re\u0301sume\u0301.txt", "a\\b.txt"})
+      write(name, "mine");
+    for (int time = 0; time < 2; ++time) CHECK(gpulab({"submit"}).errors == "");
+    ZipFiles files = unzipped("submission.zip", ".unzipped");
+    CHECK(files["answers.md"] == "mine");
+    CHECK(files["报告.txt"] == "mine");
+    CHECK(files.size() == 6);
   }
 
   TEST_CASE_FIXTURE(Desk, "on Gradescope, lateness follows the assignment") {

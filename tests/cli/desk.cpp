@@ -10,6 +10,10 @@ void Desk::write(const Path& file, const std::string& text) {
   writeFile(file, text);
 }
 
+void Desk::replaceIn(const Path& file, const std::string& replace, const std::string& with) {
+  writeFile(file, labFile(absolute(file), replace, with));
+}
+
 ProcessOptions Desk::command(std::vector<std::string> words) const {
   words.insert(words.begin(), GPULAB);
   return {.command = words, .environment = {{"TMPDIR", temporary_.path()}, {"LC_ALL", "C"}}};

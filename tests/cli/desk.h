@@ -24,6 +24,7 @@ class Desk {
   ~Desk();
 
   static void write(const gpulab::Path& file, const std::string& text);
+  static void replaceIn(const gpulab::Path& file, const std::string& replace, const std::string& with);
   gpulab::ProcessOptions command(std::vector<std::string> words) const;
   Ran gpulab(std::vector<std::string> words) const;
 

@@ -2,7 +2,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "desk.h"
+#include "read_only_folder.h"
+#include "watching.h"
 
 namespace {
 
@@ -26,34 +27,6 @@ class Student : public Desk {
 
   const std::string rightSum = labFile("1-first-kernels/vector-add/solution.cu");
   const std::string wrongSum = labFile("1-first-kernels/vector-add/solution.cu", "if (i < n) ", "");
-};
-
-class Watching {
- public:
-  explicit Watching(gpulab::ProcessOptions options) {
-    REQUIRE(pipe2(keys_, O_CLOEXEC) == 0);
-    options.descriptors[STDIN_FILENO] = keys_[0];
-    process_.emplace(options);
-  }
-
-  // Looks only at what came after the previous text that was waited for.
-  bool shows(const std::string& text) {
-    auto deadline = gpulab::secondsFromNow(120);
-    while (seen_.find(text) == std::string::npos) {
-      if (process_->wait(gpulab::secondsFromNow(0.05)) || gpulab::Clock::now() > deadline) return false;
-      seen_ += process_->takeOutput();
-    }
-    seen_.erase(0, seen_.find(text) + text.size());
-    return true;
-  }
-
-  void press(char key) const { REQUIRE(::write(keys_[1], &key, 1) == 1); }
-  int status() { return process_->wait().value().status; }
-
- private:
-  int keys_[2] = {};
-  std::optional<gpulab::Process> process_;
-  std::string seen_;
 };
 
 }  // namespace
@@ -109,6 +82,50 @@ TEST_SUITE("student") {
     write(".gpulab/progress/vector-add.toml", "format = 2\n");
     CHECK_CONTAINS(gpulab({"hint", "vector-add"}).errors, "a newer one may read");
     CHECK(readFile(".gpulab/progress/vector-add.toml") == "format = 2\n");
+  }
+
+  TEST_CASE_FIXTURE(Student, "a damaged progress file stops no lab, and the next pass replaces it") {
+    const char* file = ".gpulab/progress/vector-add.toml";
+    const std::string damages[] = {"", std::string(40, '\0'), "format = 1\never_pas", "<<<<<<< HEAD\nformat = 1\n"};
+    for (const std::string& damage : damages) {
+      write(file, damage);
+      Ran list = gpulab({"list"});
+      CHECK(list.status == 0);
+      CHECK_CONTAINS(list.output, "0 of 2 passed");
+      CHECK_CONTAINS(list.errors, "vector-add.toml");
+    }
+    CHECK(gpulab({"hint", "transpose"}).errors == "");
+    CHECK(checkSum(rightSum) == 0);
+    CHECK(gpulab({"list"}).errors == "");
+    CHECK(progress() == "passed");
+    CHECK(readFile(std::string(file) + ".backup-1") == damages[3]);
+  }
+
+  TEST_CASE_FIXTURE(Student, "a damaged record of deliveries stops nothing, and costs no edit") {
+    write("vector-add/vector-add.cu", "my work");
+    write(".gpulab/delivered.toml", "format = 1\nfiles = [\n  \"12");
+    CHECK(progress() == "started");
+    CHECK(gpulab({"submit"}).output.find("transpose/README.md") == std::string::npos);
+    Ran ran = gpulab({"start", "."});
+    CHECK(ran.status == 0);
+    CHECK_CONTAINS(ran.output, "delivered.toml");
+    CHECK(readFile("vector-add/vector-add.cu") == "my work");
+    CHECK(gpulab({"start", "."}).said().find("delivered.toml") == std::string::npos);
+  }
+
+  TEST_CASE_FIXTURE(Student, "a read-only workspace can be checked, listed and watched") {
+    write("vector-add/vector-add.cu", rightSum);
+    ReadOnlyFolder readOnly;
+    auto checked = runProcess(readOnly.obeyedBy(command({"check", "vector-add", "--backend", "sim"})));
+    CHECK(checked.succeeded());
+    CHECK_CONTAINS(checked.errors, "progress was not saved");
+    for (const char* name : {"hint", "list"}) CHECK(runProcess(readOnly.obeyedBy(command({name}))).succeeded());
+    Watching watch(readOnly.obeyedBy(command({"watch", "--backend", "sim"})));
+    REQUIRE(watch.shows("vector-add passed"));
+    watch.press('h');
+    REQUIRE(watch.shows("1/3"));
+    watch.press('q');
+    CHECK(watch.status() == 0);
   }
 
   TEST_CASE_FIXTURE(Student, "watch checks each kind of save, and moves on") {

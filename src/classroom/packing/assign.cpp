@@ -4,6 +4,7 @@
 #include "classroom/gradescope/bundle.h"
 #include "classroom/lms/layout.h"
 #include "classroom/packing/handout.h"
+#include "course/workspace/handout_files.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -33,7 +34,7 @@ Assigned assign(const Assignment& assignment, const Path& out) {
       requireFile(lab.folder / name);
     }
   }
-  if (!assignment.roster.empty()) loadRoster(assignment.roster);  // Its faults show now, and not on Gradescope.
+  if (!assignment.roster.empty()) loadRoster(assignment.roster);  // Reports a bad roster now, not on Gradescope.
   std::string name = assignment.file.filename();
   OwnZip handout(out / "handout.zip", "handout of " + name, handoutFolder(assignment));
   OwnZip autograder(out / "gradescope.zip", "autograder of " + name);
@@ -46,6 +47,8 @@ Assigned assign(const Assignment& assignment, const Path& out) {
     forStudents = handoutFiles(assignment);
     forGradescope = autograderFiles(assignment, seed);
   }
+  // The next handout replaces this page, so an editor should not let a student type in it.
+  handout.protect(Path(handoutFolder(assignment)) / course::assignmentPage);
   handout.write(std::move(forStudents));
   autograder.write(std::move(forGradescope), true);
   return {handout.file(), autograder.file(), warningsAbout(assignment)};

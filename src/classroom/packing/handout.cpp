@@ -8,7 +8,7 @@
 #include "base/text/unicode.h"
 #include "base/text/words.h"
 #include "classroom/scoring/score.h"
-#include "course/workspace/delivery.h"
+#include "course/workspace/handout_files.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -83,10 +83,11 @@ std::string stepsSection(const Assignment& assignment) {
               tr("Unless you have the command `gpulab`, build it in a clone of its repository, on Debian or Ubuntu "
                  "(in Windows, under WSL2). You need no GPU."),
               "./dev build && export PATH=\"$PWD/build/bin:$PATH\"") +
-         step(2,
-              tr("Go to the folder that has this page, and set it up for your machine. An editor with clangd, such as "
-                 "VS Code, then understands the code."),
-              start) +
+         step(
+             2,
+             tr("Go to the folder that has this page, and make each lab's folder, with its handout and its starter. An "
+                "editor with clangd, such as VS Code, then understands the code."),
+             start) +
          step(3,
               tr("Read each lab's handout, edit its `.cu` file, and check your work until all labs pass. `gpulab "
                  "watch` checks on each save, and `gpulab hint LAB` helps."),
@@ -105,13 +106,15 @@ std::string handoutFolder(const Assignment& assignment) {
 ZipFiles handoutFiles(const Assignment& assignment) {
   std::vector<course::Lab> labs(assignment.labs.size());
   std::ranges::transform(assignment.labs, labs.begin(), &AssignedLab::lab);
-  ScratchFolder workspace;
-  course::startWorkspace(workspace.path(), labs, false);
-  writeFile(workspace.path() / "ASSIGNMENT.md",
-            fmt::format("# {}\n\n{}{}{}", asMarkdownText(assignment.title), labsSection(assignment),
-                        deadlineSection(assignment), stepsSection(assignment)));
+  std::string notice =
+      tr("If your teacher gives out a corrected handout, unzip it over the old one: your work is "
+         "kept. Only this page is replaced, so write nothing in it.");
+  std::string page = fmt::format("# {}\n\n{}{}{}", asMarkdownText(assignment.title), labsSection(assignment),
+                                 deadlineSection(assignment), stepsSection(assignment));
   ZipFiles files;
-  addFolder(files, workspace.path(), handoutFolder(assignment));
+  for (const auto& [name, text] : course::filesOfHandout(labs, page + notice + '\n')) {
+    files[handoutFolder(assignment) / name] = text;
+  }
   return files;
 }
 

@@ -1,4 +1,4 @@
-// What students get: a workspace with the assignment's labs, and a page about it. It has nothing that is secret.
+// What students get: a page about the assignment, and what gpulab needs to make their workspace. None of it is secret.
 #pragma once
 
 #include "classroom/model/assignment.h"

@@ -15,7 +15,9 @@
 namespace gpulab::classroom {
 namespace {
 
-std::string zipBytes(const ZipFiles& files) {
+constexpr la_int64_t largestOwnZip = 256 << 20;
+
+std::string zipBytes(const ZipFiles& files, const std::set<std::string>& readOnly) {
   Utf8Locale locale;
   std::string bytes;
   std::unique_ptr<archive, decltype(&archive_write_free)> zip(archive_write_new(), archive_write_free);
@@ -34,7 +36,9 @@ std::string zipBytes(const ZipFiles& files) {
   for (const auto& [name, text] : files) {
     std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(), archive_entry_free);
     archive_entry_set_pathname(entry.get(), name.c_str());
-    archive_entry_set_mode(entry.get(), AE_IFREG | (text.starts_with("#!") ? 0755 : 0644));
+    archive_entry_set_mode(entry.get(), AE_IFREG | (text.starts_with("#!")    ? 0755
+                                                    : readOnly.contains(name) ? 0444
+                                                                              : 0644));
     archive_entry_set_mtime(entry.get(), std::time(nullptr), 0);
     archive_entry_set_size(entry.get(), std::ssize(text));
     require(archive_write_header(zip.get(), entry.get()) >= ARCHIVE_WARN);
@@ -45,12 +49,12 @@ std::string zipBytes(const ZipFiles& files) {
 }
 
 // Nothing if it is no zip, or far larger than any of ours.
-std::optional<ZipFiles> filesInZip(const Path& file) {
-  la_int64_t bytesLeft = 256 << 20;
+std::optional<ZipFiles> filesInZip(const std::string& bytes) {
+  la_int64_t bytesLeft = largestOwnZip;
   Utf8Locale locale;
   std::unique_ptr<archive, decltype(&archive_read_free)> zip(archive_read_new(), archive_read_free);
   archive_read_support_format_zip(zip.get());
-  if (archive_read_open_filename(zip.get(), file.c_str(), 1 << 16) != ARCHIVE_OK) return std::nullopt;
+  if (archive_read_open_memory(zip.get(), bytes.data(), bytes.size()) != ARCHIVE_OK) return std::nullopt;
   ZipFiles files;
   archive_entry* entry = nullptr;
   while (archive_read_next_header(zip.get(), &entry) == ARCHIVE_OK) {
@@ -92,13 +96,15 @@ std::string OwnZip::sealOf(const ZipFiles& files) const {
 }
 
 bool OwnZip::isAsWritten() const {
-  std::optional<ZipFiles> files = is_regular_file(symlink_status(file_)) ? filesInZip(file_) : std::nullopt;
+  if (!is_regular_file(symlink_status(file_)) || file_size(file_) > largestOwnZip) return false;
+  std::optional<ZipFiles> files = filesInZip(readFile(file_));
   return files && files->contains(sealName_) && files->at(sealName_) == sealOf(*files);
 }
 
 void OwnZip::write(ZipFiles files, bool isSecret) const {
-  files[sealName_] = sealOf(files);
-  std::string bytes = zipBytes(files);
+  // libarchive composes the accents in a name when it reads it, so the seal is of the files as they are read back.
+  files[sealName_] = sealOf(filesInZip(zipBytes(files, {})).value_or(files));
+  std::string bytes = zipBytes(files, readOnly_);
   makeFolder(absolute(file_).parent_path());
   mode_t usual = umask(077);
   std::unique_ptr<mode_t, void (*)(mode_t*)> restore(&usual, [](mode_t* mask) { umask(*mask); });

@@ -1,7 +1,9 @@
-// Zips that gpulab writes. Each has a seal, by which a later run knows that replacing it loses nothing of anyone's.
+// Zips that gpulab writes. Each holds a checksum of its files, the seal, so a later run can tell that nobody has
+// changed the zip before it replaces it.
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "base/system/files.h"
@@ -22,7 +24,10 @@ class OwnZip {
 
   const Path& file() const { return file_; }
 
-  // Whole or not at all. A secret one is for its owner's eyes alone.
+  // That file is unzipped as read-only.
+  void protect(const Path& name) { readOnly_.insert(name); }
+
+  // Writes all of the zip or nothing. Only its owner may read a secret one.
   void write(ZipFiles files, bool isSecret = false) const;
 
  private:
@@ -31,6 +36,7 @@ class OwnZip {
 
   Path file_;
   std::string purpose_, sealName_;
+  std::set<std::string> readOnly_;
 };
 
 }  // namespace gpulab::classroom

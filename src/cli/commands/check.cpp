@@ -4,15 +4,19 @@
 #include "cli/lesson_text.h"
 #include "cli/options.h"
 #include "cli/png_option.h"
+#include "cli/workspace_notes.h"
 
 namespace gpulab::cli {
 namespace {
 
-// The current folder's lab, or else the workspace's. What has passed as it is needs no second check of the same kind.
+// The current folder's lab, or else the workspace's labs. A plain check skips those that passed and are unchanged.
 std::vector<course::Lab> labsToCheck(const LabArguments& given) {
+  printNotes(takeInHandout());
   if (!given.lab.empty()) return {course::openLabHere(given.lab)};
   course::Workspace workspace = course::Workspace::here();
   if (std::optional<course::Lab> lab = workspace.labOfCurrentFolder()) return {*lab};
+  workspace.requireLabs();
+  printNotes(notesOnBrokenLabs(workspace));
   std::vector<course::Lab> labs = workspace.labs(), open = labs;
   std::erase_if(
       open, [&](const course::Lab& lab) { return course::Progress(workspace, lab).stage() == course::Stage::passed; });

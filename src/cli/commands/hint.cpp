@@ -2,6 +2,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/lesson_text.h"
+#include "cli/workspace_notes.h"
 
 namespace gpulab::cli {
 namespace {
@@ -12,6 +13,7 @@ struct HintArguments {
 };
 
 int hint(const HintArguments& given) {
+  printNotes(takeInHandout());
   course::Lab lab = given.lab.empty() ? labAtHand(course::Workspace::here()) : course::openLabHere(given.lab);
   if (size_t remaining = printHints(lab, given.level)) {
     printParagraph(tr("For more: gpulab hint {} --level {}", lab.name, lab.hints.size() - remaining + 1));

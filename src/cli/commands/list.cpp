@@ -4,6 +4,7 @@
 #include "base/text/unicode.h"
 #include "cli/commands/commands.h"
 #include "cli/lesson_text.h"
+#include "cli/workspace_notes.h"
 #include "course/json_output.h"
 #include "report/text/palette.h"
 
@@ -23,8 +24,13 @@ std::string stageColumn(course::Stage stage) {
 }
 
 int list(bool asJson) {
+  printNotes(takeInHandout());
   std::optional<course::Workspace> workspace = course::Workspace::find();
   std::vector<course::Lab> labs = workspace ? workspace->labs() : course::loadCourse(labsFolder());
+  if (workspace) {
+    printNotes(notesOnBrokenLabs(*workspace));
+    printNotes(notesOnProgress(*workspace, labs));
+  }
   if (asJson) {
     fmt::print("{}", course::catalogueJson(labs, workspace));
     return 0;

@@ -2,11 +2,13 @@
 
 #include "cli/commands/commands.h"
 #include "cli/lesson_text.h"
+#include "cli/workspace_notes.h"
 
 namespace gpulab::cli {
 namespace {
 
 int reset(const std::string& name) {
+  printNotes(takeInHandout());
   course::Workspace workspace = course::Workspace::here();
   course::Lab lab = course::openLabHere(name);
   std::optional<Path> backup = course::Progress(workspace, lab).reset();

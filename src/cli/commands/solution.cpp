@@ -2,6 +2,7 @@
 
 #include "base/system/error.h"
 #include "cli/commands/commands.h"
+#include "cli/workspace_notes.h"
 #include "course/workspace/progress.h"
 
 namespace gpulab::cli {
@@ -14,12 +15,14 @@ struct SolutionArguments {
 };
 
 int solution(const SolutionArguments& given) {
+  printNotes(takeInHandout());
   course::Workspace workspace = course::Workspace::here();
   course::Lab lab = given.lab.empty() ? labAtHand(workspace) : course::openLabHere(given.lab);
   if (!exists(lab.folder / "solution.cu")) {
     throw Error(tr("{} came without its solution; ask your teacher for it", lab.name));
   }
   if (!course::Progress(workspace, lab).everPassed()) {
+    printNotes(notesOnProgress(workspace, {lab}));
     throw Error(
         tr("the solution opens once `gpulab check {0}` has passed; until then, try `gpulab hint {0}`", lab.name));
   }

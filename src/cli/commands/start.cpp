@@ -1,8 +1,9 @@
 #include <memory>
 
-#include "base/language/language.h"
+#include "base/system/error.h"
 #include "cli/commands/commands.h"
 #include "cli/lesson_text.h"
+#include "cli/workspace_notes.h"
 #include "course/workspace/delivery.h"
 
 namespace gpulab::cli {
@@ -13,7 +14,7 @@ struct StartArguments {
   std::vector<std::string> labs;
 };
 
-// As a student can paste it into a shell.
+// Quotes the text if needed, so that a student can paste it into a shell.
 std::string shellWord(const std::string& text) {
   if (text.find_first_of(" \t\n'\"\\$`!*?[]{}()<>|&;#~") == std::string::npos) return text;
   std::string quoted = "'";
@@ -25,14 +26,23 @@ int start(const StartArguments& given) {
   std::vector<course::Lab> chosen;
   chosen.reserve(given.labs.size());
   for (const std::string& name : given.labs) chosen.push_back(course::openLab(name));
-  auto [newLabs, updatedFiles] = course::startWorkspace(given.folder, chosen);
+  const course::Delivered delivered = course::startWorkspace(given.folder, chosen);
+  const course::Workspace workspace(given.folder);
+  if (!delivered.failure.empty()) {
+    printNotes(notesOnFiles(delivered));
+    throw Error(delivered.failure);
+  }
+  printNotes(notesOnBrokenLabs(workspace));
+  const std::vector<std::string>& newLabs = delivered.newLabs;
   if (newLabs.empty()) {
     printParagraph(tr("{} already has every lab, and your edits are as you left them.", given.folder));
   } else {
     printParagraph(newLabs.size() == 1 ? tr("Added 1 lab to {}.", given.folder)
                                        : tr("Added {} labs to {}.", newLabs.size(), given.folder));
   }
-  if (updatedFiles > 0) printParagraph(tr("Files that you had not edited, now up to date: {}.", updatedFiles));
+  for (const Notes& notes : {notesOnFiles(delivered), notesOnProgress(workspace, workspace.labs())}) {
+    for (const std::string& note : notes) printParagraph(note);
+  }
   fmt::print("{}\n    cd {}\n    gpulab watch{}\n", tr("To begin:"), shellWord(given.folder),
              language() == "zh" ? " --lang zh" : "");
   return 0;

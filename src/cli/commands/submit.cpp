@@ -4,9 +4,11 @@
 
 #include <memory>
 
+#include "base/text/unicode.h"
 #include "cli/commands/commands.h"
 #include "cli/lesson_text.h"
 #include "cli/output_path.h"
+#include "cli/workspace_notes.h"
 
 namespace gpulab::cli {
 namespace {
@@ -15,6 +17,12 @@ struct SubmitArguments {
   std::vector<std::string> labs;
   std::string out;
 };
+
+std::string namesInLine(const std::set<Path>& files) {
+  std::string line;
+  for (const Path& file : files) line += (line.empty() ? "" : ", ") + printable(decodeSource(file.native()));
+  return line;
+}
 
 void printPacked(const classroom::Packed& packed) {
   using course::Stage;
@@ -31,17 +39,21 @@ void printPacked(const classroom::Packed& packed) {
     }
     if (!names.empty()) printParagraph(fmt::format("{}: {}", translated(heading), fmt::join(names, ", ")));
   }
+  if (!packed.ownFiles.toPack.empty()) printParagraph(tr("also packed: {}", namesInLine(packed.ownFiles.toPack)));
+  for (const auto& [reason, files] : packed.ownFiles.leftOut) {
+    printParagraph(tr("left out ({}): {}", reason, namesInLine(files)));
+  }
   for (const std::string& warning : packed.warnings) printParagraph(tr("warning: {}", warning));
 }
 
 int submit(const SubmitArguments& given) {
+  printNotes(takeInHandout());
   course::Workspace workspace = course::Workspace::here();
-  std::vector<course::Lab> all = workspace.labs(), named;
-  named.reserve(given.labs.size());
-  for (const std::string& name : given.labs) named.push_back(course::findLab(all, name));
+  printNotes(notesOnBrokenLabs(workspace));
+  printNotes(notesOnProgress(workspace, workspace.labs()));
   Path zip = given.out.empty() ? proximate(workspace.folder()) / "submission.zip" : Path(given.out);
   requireOutputPath("--out", zip, {".zip"});
-  printPacked(classroom::packSubmission(workspace, named.empty() ? all : named, zip));
+  printPacked(classroom::packSubmission(workspace, given.labs, zip));
   fmt::print("{}\n",
              tr("Your work is in {}. It is not handed in until you upload it.", zip.lexically_normal().string()));
   return 0;

@@ -9,6 +9,7 @@
 #include "cli/lesson_text.h"
 #include "cli/options.h"
 #include "cli/print.h"
+#include "cli/workspace_notes.h"
 #include "course/workspace/save_watcher.h"
 #include "report/text/palette.h"
 
@@ -27,17 +28,17 @@ class Watch {
  public:
   explicit Watch(const WatchArguments& given) : given_(given), target_(course::chooseTarget(given.target)) {
     std::optional<course::Lab> first =
-        given.lab.empty() ? workspace_.labOfCurrentFolder() : course::findLab(labs_, given.lab);
-    current_ = first ? std::ranges::find(labs_, first->name, &course::Lab::name) - labs_.begin()
-                     : nextUnpassed(workspace_, labs_).value_or(0);
+        given.lab.empty() ? workspace_.labOfCurrentFolder() : workspace_.labNamed(given.lab);
+    workspace_.requireLabs();
+    current_ = first ? indexOfLab(first->name) : nextUnpassed(workspace_, labs_).value_or(0);
   }
 
   void run() {
-    course::SaveWatcher watcher(workspace_, labs_);
+    watcher_.emplace(workspace_, labs_);
     Keyboard keyboard;
     open(current_);
     while (true) {
-      if (std::optional<size_t> saved = watcher.look(current_)) check(*saved);
+      if (std::optional<size_t> saved = watcher_->look(current_)) check(*saved);
       switch (keyboard.waitForKey(lookMilliseconds).value_or(0)) {
         case 'c': check(current_); break;
         case 'h': fmt::print("\n"), printHints(labs_[current_], std::nullopt); break;
@@ -52,8 +53,28 @@ class Watch {
  private:
   static void clearScreen() { fmt::print("{}", isatty(STDOUT_FILENO) != 0 ? "\x1b[H\x1b[2J" : "\n"); }
 
-  // A starter's failures would only frighten someone who has not begun.
+  // The first lab, if there is none of that name.
+  size_t indexOfLab(const std::string& name) const {
+    return (std::ranges::find(labs_, name, &course::Lab::name) - labs_.begin()) % labs_.size();
+  }
+
+  // A new handout may have been unzipped while we watch. Returns the lab's place among the labs that there are now.
+  size_t reloadLabs(size_t index) {
+    std::string name = labs_[index].name;
+    Notes news = takeInHandout();
+    notes_.insert(notes_.end(), news.begin(), news.end());
+    workspace_ = course::Workspace(workspace_.folder());
+    workspace_.requireLabs();
+    bool areSameLabs = std::ranges::equal(labs_, workspace_.labs(), {}, &course::Lab::name, &course::Lab::name);
+    labs_ = workspace_.labs();
+    // A starter that gpulab has just updated must not count as a save.
+    if (!areSameLabs || !news.empty()) watcher_.emplace(workspace_, labs_);
+    return indexOfLab(name);
+  }
+
+  // An untouched starter is not checked, since its failures would only discourage a student who has not begun.
   void open(size_t index) {
+    index = reloadLabs(index);
     if (course::Progress(workspace_, labs_[index]).stage() == course::Stage::started) return check(index);
     current_ = index;
     clearScreen();
@@ -61,10 +82,10 @@ class Watch {
   }
 
   void check(size_t index) {
-    current_ = index;
+    current_ = index = reloadLabs(index);
     clearScreen();
     bool hadPassed = hasPassed(course::Progress(workspace_, labs_[index]).stage());
-    // Someone who tries things in a lab that has passed wants to stay there.
+    // Move on only after a first pass: a student who experiments in a passed lab wants to stay there.
     if (passes(labs_[index]) && !hadPassed) {
       fmt::print("{}\n", tr("To compare with ours: gpulab solution {}", labs_[index].name));
       current_ = nextUnpassed(workspace_, labs_, index).value_or(index);
@@ -82,9 +103,13 @@ class Watch {
     }
   }
 
-  void printFooter() const {
+  void printFooter() {
     report::Palette palette = report::Palette::of(stdout);
     const course::Lab& lab = labs_[current_];
+    for (const Notes& notes :
+         {std::exchange(notes_, {}), notesOnBrokenLabs(workspace_), notesOnProgress(workspace_, labs_)}) {
+      for (const std::string& note : notes) printParagraph(note);
+    }
     fmt::print("{}\n", progressBar(workspace_, labs_));
     if (!nextUnpassed(workspace_, labs_)) fmt::print("{}\n", palette.good(tr("Every lab has passed. Well done!")));
     fmt::print("{}: {}\n", palette.strong(lab.name), lab.title.in(language()));
@@ -94,9 +119,11 @@ class Watch {
   }
 
   const WatchArguments& given_;
+  Notes notes_ = takeInHandout();  // They wait for the next footer, since each check clears the screen.
   course::Workspace workspace_ = course::Workspace::here();
   std::vector<course::Lab> labs_ = workspace_.labs();
   course::Target target_;
+  std::optional<course::SaveWatcher> watcher_;
   size_t current_;
 };
 

@@ -1,98 +1,106 @@
 #include "course/workspace/delivery.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <set>
 
 #include "base/system/error.h"
 #include "base/system/installation.h"
 #include "base/system/process.h"
-#include "base/text/wording.h"
+#include "course/workspace/delivery_record.h"
 
 namespace gpulab::course {
 namespace {
 
-// Remembers each file as it was delivered, to tell an edited file from an old one.
+constexpr const char* editorFlagsFile = "compile_flags.txt";
+
+// Writes files into a workspace, but never over one that the student has edited. A file's name is relative to it.
 class Courier {
  public:
-  explicit Courier(const Workspace& workspace)
-      : folder_(workspace.folder()), record_(workspace.ownData() / "delivered.toml") {
-    if (!exists(record_)) return;
-    for (const std::string& entry : TomlTable::load(record_).strings("files")) delivered_.insert(entry);
+  // Without `restoresDeleted`, a file is looked at only if its text is new, so one that the student deleted stays away.
+  Courier(const Workspace& workspace, bool restoresDeleted)
+      : folder_(workspace.folder()), record_(workspace), restoresDeleted_(restoresDeleted) {
+    if (record_.problem().empty()) return;
+    delivered_.warnings.push_back(
+        tr("{}\nWithout that file, gpulab takes each file that is not up to date to be edited, and keeps it.",
+           record_.problem()));
   }
 
-  // Returns whether the file is new.
-  bool deliver(const Path& relative, const std::string& text) {
-    Path file = folder_ / relative;
-    bool isNew = !exists(symlink_status(file));
-    if (!isNew) {
-      if (!is_regular_file(symlink_status(file))) return false;
-      std::string present = entryFor(relative, readFile(file));
-      if (present == entryFor(relative, text) || delivered_.erase(present) == 0) return false;
-      ++updatedFiles_;
+  void deliver(const Path& name, const std::string& text) { tryToPlace(name, text, false); }
+
+  // If the student has edited one of a lab's files, its new version goes beside it.
+  void deliverLab(const Lab& lab) {
+    std::error_code absent;
+    Path answer = folder_ / answerFile(lab.name);
+    bool hadAnswer = exists(symlink_status(answer, absent));
+    for (const auto& [name, text] : filesForStudent(lab)) tryToPlace(name, text, true);
+    if (!hadAnswer && exists(answer, absent)) delivered_.newLabs.push_back(lab.name);
+  }
+
+  // The record only helps later deliveries, so a failure to save it is just a warning.
+  Delivered finish() {
+    try {
+      record_.save();
+    } catch (const Error& error) {
+      if (delivered_.failure.empty()) delivered_.warnings.emplace_back(error.what());
     }
-    makeFolder(file.parent_path());
-    writeFile(file, text);
-    delivered_.insert(entryFor(relative, text));
-    return isNew;
-  }
-
-  // Returns how many files were brought up to date.
-  std::size_t finish() const {
-    std::string entries;
-    for (const std::string& entry : delivered_) entries += fmt::format("  \"{}\",\n", entry);
-    makeFolder(record_.parent_path());
-    writeFile(record_, fmt::format("format = 1\nfiles = [\n{}]\n", entries));
-    return updatedFiles_;
+    return delivered_;
   }
 
  private:
-  static std::string entryFor(const Path& relative, const std::string& text) {
-    return fingerprintOfText(relative.string() + '\0' + text);
+  enum class State { missing, upToDate, old, edited };
+
+  State stateOf(const Path& name, const std::string& wanted) const {
+    Path file = folder_ / name;
+    if (!exists(symlink_status(file))) return State::missing;
+    if (!is_regular_file(file) || access(file.c_str(), R_OK) != 0) return State::edited;
+    std::string present = readFile(file);
+    if (fingerprintOfText(present) == fingerprintOfText(wanted)) return State::upToDate;
+    return !is_symlink(file) && record_.wasDelivered(name, present) ? State::old : State::edited;
   }
 
-  Path folder_, record_;
-  std::set<std::string> delivered_;
-  std::size_t updatedFiles_ = 0;
+  void write(const Path& name, const std::string& text) const {
+    makeFolder((folder_ / name).parent_path());
+    writeFile(folder_ / name, text);
+  }
+
+  // One file that cannot be written does not hold back the others, and is tried again the next time.
+  void tryToPlace(const Path& name, const std::string& text, bool offersNewVersion) {
+    try {
+      bool isNew = !record_.isLatest(name, text);
+      if (!isNew && !restoresDeleted_) return;
+      State state = stateOf(name, text);
+      if (state == State::missing || state == State::old) write(name, text);
+      if (state == State::old) ++delivered_.updatedFiles;
+      if (state == State::edited && offersNewVersion && isNew) offerBeside(name, text);
+      record_.add(name, text);
+    } catch (const std::runtime_error& error) {
+      if (delivered_.failure.empty()) delivered_.failure = error.what();
+    }
+  }
+
+  void offerBeside(const Path& name, const std::string& text) {
+    Path beside = name.string() + ".new";
+    for (int number = 2; stateOf(beside, text) == State::edited; ++number) {
+      beside = fmt::format("{}.new-{}", name.string(), number);
+    }
+    write(beside, text);
+    record_.add(beside, text);
+    delivered_.keptFiles.push_back({folder_ / name, folder_ / beside});
+  }
+
+  Path folder_;
+  DeliveryRecord record_;
+  bool restoresDeleted_;
+  Delivered delivered_;
 };
 
-std::string settingsFor(const std::vector<Lab>& chosen) {
+std::string settingsFor(const std::vector<std::string>& labs) {
   std::string text = "# This folder is a gpulab workspace.\nformat = 1\n";
-  if (chosen.empty()) return text;
-  std::vector<std::string> names(chosen.size());
-  std::ranges::transform(chosen, names.begin(), &Lab::name);
-  return text + fmt::format("# Without this line, `gpulab start` adds the whole course.\nlabs = [\"{}\"]\n",
-                            fmt::join(names, "\", \""));
-}
-
-// Adds a file of the lab's folder, and those that it includes from there.
-void addWithHeaders(const Lab& lab, const Path& name, std::set<Path>& names) {
-  if (!is_regular_file(lab.folder / name)) return;
-  if (name == "solution.cu" || name == "tuned.cu" || name.is_absolute() || *name.begin() == "..") {
-    throw Error(
-        tr("{} cannot go to students, since checking or timing it needs {}. Use another file, within the lab's "
-           "folder",
-           lab.name, name.string()));
-  }
-  if (!names.insert(name).second || name.extension() == ".md") return;
-  const std::string text = readFile(lab.folder / name);
-  for (std::string_view line : splitLines(text)) {
-    size_t open = line.find('"'), close = line.find('"', open + 1);
-    if (!trimmed(line).starts_with("#include") || close == std::string_view::npos) continue;
-    addWithHeaders(lab, (name.parent_path() / line.substr(open + 1, close - open - 1)).lexically_normal(), names);
-  }
-}
-
-// Only what is needed to check and time a student's file: nothing else of the teacher's is given away by accident.
-void deliverOutsideLab(Courier& courier, const Lab& lab, const Path& destination) {
-  std::set<Path> names;
-  for (const char* name : {"lab.toml", "lab.h", "test.cpp", "starter.cu", "README.md", "README.zh-CN.md"}) {
-    addWithHeaders(lab, name, names);
-  }
-  for (const Baseline& baseline : lab.baselines)
-    addWithHeaders(lab, baseline.file.lexically_relative(lab.folder), names);
-  for (const Path& name : names) courier.deliver(destination / name, readFile(lab.folder / name));
+  if (labs.empty()) return text;
+  return text +
+         fmt::format("# Without this line, `gpulab start` adds the whole course.\nlabs = {}\n", labNamesAsToml(labs));
 }
 
 std::string indexOf(const std::vector<Lab>& labs, std::string_view language, const char* handout) {
@@ -107,7 +115,7 @@ std::string indexOf(const std::vector<Lab>& labs, std::string_view language, con
   return text;
 }
 
-// What clangd reads, a flag to a line. The simulator's headers need no toolkit, so they come first.
+// The flags for clangd, one on each line. The simulator's headers are preferred, since they need no toolkit.
 std::string editorFlags() {
   if (isBuilt("sim")) return runProcess({.command = {backendFolder("sim") / "compile", "editor-flags"}}).output;
   std::string backend = isBuilt("cuda") ? "cuda" : "hip";
@@ -115,54 +123,68 @@ std::string editorFlags() {
                      (prefix() / "include").string(), (backendFolder(backend) / "include").string());
 }
 
-}  // namespace
-
-std::string fingerprintOfText(std::string_view text) {
-  std::uint64_t hash = 0xcbf29ce484222325;  // FNV-1a
-  for (unsigned char byte : text) {
-    if (byte != '\r') hash = (hash ^ byte) * 0x100000001b3;
-  }
-  return fmt::format("{:016x}", hash);
-}
-
-Delivered startWorkspace(const Path& folder, const std::vector<Lab>& chosen, bool withEditorSetUp) {
-  makeFolder(folder);
-  Workspace workspace(folder);
-  Courier courier(workspace);
-  std::vector<Lab> named = chosen;
-  if (exists(folder / Workspace::marker)) {
-    named = TomlTable::load(folder / Workspace::marker).strings("labs").empty() ? std::vector<Lab>() : workspace.labs();
-    for (const Lab& lab : chosen) {
-      if (!named.empty() && std::ranges::count(named, lab.name, &Lab::name) == 0) named.push_back(lab);
-    }
-  }
-  for (const Lab& lab : chosen) {
-    if (lab.isOutside) deliverOutsideLab(courier, lab, Path(".gpulab/labs") / lab.name);
-  }
-  courier.deliver(Workspace::marker, settingsFor(named));
-
-  Delivered delivered;
-  std::vector<Lab> labs = workspace.labs();
-  for (const Lab& lab : labs) {
-    for (const char* name : {"README.md", "README.zh-CN.md", "lab.h"}) {
-      if (exists(lab.folder / name)) courier.deliver(Path(lab.name) / name, readFile(lab.folder / name));
-    }
-    if (courier.deliver(Path(lab.name) / (lab.name + ".cu"), readFile(lab.folder / "starter.cu"))) {
-      delivered.newLabs.push_back(lab.name);
-    }
-  }
+void deliverLabs(Courier& courier, const std::vector<Lab>& labs) {
+  for (const Lab& lab : labs) courier.deliverLab(lab);
   courier.deliver("README.md", indexOf(labs, "en", "README.md"));
   courier.deliver("README.zh-CN.md", indexOf(labs, "zh", "README.zh-CN.md"));
   courier.deliver(".vscode/extensions.json", "{\"recommendations\": [\"llvm-vs-code-extensions.vscode-clangd\"]}\n");
-  if (withEditorSetUp) courier.deliver("compile_flags.txt", editorFlags());
-  delivered.updatedFiles = courier.finish();
+}
+
+// Empty for the whole course.
+std::vector<std::string> labsAfterAdding(const Workspace& workspace, const std::vector<Lab>& added) {
+  std::vector<std::string> names = workspace.chosenLabs();
+  if (names.empty() && exists(workspace.folder() / Workspace::settingsFile)) return names;
+  for (const Lab& lab : added) {
+    if (std::ranges::count(names, lab.name) == 0) names.push_back(lab.name);
+  }
+  return names;
+}
+
+}  // namespace
+
+WorkspaceFiles filesForStudent(const Lab& lab) {
+  WorkspaceFiles files = {{answerFile(lab.name), readFile(lab.folder / "starter.cu")}};
+  for (const char* name : {"README.md", "README.zh-CN.md", "lab.h"}) {
+    if (is_regular_file(lab.folder / name)) files[Path(lab.name) / name] = readFile(lab.folder / name);
+  }
+  return files;
+}
+
+Delivered startWorkspace(const Path& folder, const std::vector<Lab>& chosen) {
+  makeFolder(folder);
+  WorkspaceFiles teachersFiles;
+  for (const Lab& lab : chosen) {
+    if (lab.isOutside) teachersFiles.merge(filesOfTeachersLab(lab));
+  }
+  for (const auto& [name, text] : teachersFiles) {
+    makeFolder((folder / name).parent_path());
+    writeFile(folder / name, text);
+  }
+  Courier courier(Workspace(folder), true);
+  courier.deliver(Workspace::settingsFile, settingsFor(labsAfterAdding(Workspace(folder), chosen)));
+
+  const Workspace workspace(folder);  // With the new settings.
+  deliverLabs(courier, workspace.labs());
+  courier.deliver(editorFlagsFile, editorFlags());
+  Delivered delivered = courier.finish();
 
   for (const Lab& lab : chosen) {
-    if (std::ranges::count(labs, lab.name, &Lab::name) > 0) continue;
-    throw Error(tr("{0} was not added, since you have edited {1}. Add \"{0}\" to its `labs`, and run this again",
-                   lab.name, (folder / Workspace::marker).string()));
+    if (!delivered.failure.empty() || std::ranges::count(workspace.labs(), lab.name, &Lab::name) > 0) continue;
+    delivered.failure =
+        tr("{0} was not added, since you have edited {1}. Add \"{0}\" to its `labs`, and run this again", lab.name,
+           (folder / Workspace::settingsFile).string());
   }
   return delivered;
+}
+
+Delivered applyHandout(const Workspace& workspace) {
+  if (!workspace.handout()) return {};
+  bool isFirstTime = !exists(workspace.folder() / Workspace::settingsFile);
+  Courier courier(workspace, isFirstTime);
+  courier.deliver(Workspace::settingsFile, settingsFor(workspace.chosenLabs()));
+  deliverLabs(courier, workspace.labs());
+  if (isFirstTime) courier.deliver(editorFlagsFile, editorFlags());
+  return courier.finish();
 }
 
 }  // namespace gpulab::course

@@ -1,23 +1,31 @@
 // Puts files into a workspace. A file that the student has edited is never replaced; any other is kept up to date.
 #pragma once
 
-#include <string_view>
-
 #include "course/workspace/workspace.h"
 
 namespace gpulab::course {
 
 struct Delivered {
-  std::vector<std::string> newLabs;
+  // A file that the student has edited, and of which there is now another version.
+  struct KeptFile {
+    Path edited, newVersion;
+  };
+
+  std::vector<std::string> newLabs{};
   std::size_t updatedFiles = 0;
+  std::vector<KeptFile> keptFiles{};
+  std::vector<std::string> warnings{};
+  std::string failure{};  // The first reason why something was not delivered. All else was.
 };
 
-// Makes the workspace if there is none. With `chosen` labs a new workspace has only those, and an old one gains them.
-// An outside lab goes in with its test, and without its solutions. Leave the editor's set-up out of a workspace that
-// is for another machine: it holds this one's paths.
-Delivered startWorkspace(const Path& folder, const std::vector<Lab>& chosen = {}, bool withEditorSetUp = true);
+// The lab's starter, handouts and lab.h.
+WorkspaceFiles filesForStudent(const Lab& lab);
 
-// The same for every version of gpulab, and whichever line ends an editor or git gave the text.
-std::string fingerprintOfText(std::string_view text);
+// Makes the workspace if there is none, and puts back any file that is missing. With `chosen` labs a new workspace has
+// only those, and an old one gains them. A teacher's lab goes in with its test, and without its solutions.
+Delivered startWorkspace(const Path& folder, const std::vector<Lab>& chosen = {});
+
+// Delivers whatever is new in the handout that was unzipped into the workspace. It writes nothing if nothing is new.
+Delivered applyHandout(const Workspace& workspace);
 
 }  // namespace gpulab::course

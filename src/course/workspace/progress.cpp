@@ -1,28 +1,65 @@
 #include "course/workspace/progress.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/source/includes.h"
+#include "base/source/tokens.h"
 #include "base/system/error.h"
-#include "course/workspace/delivery.h"
+#include "course/workspace/delivery_record.h"
 
 namespace gpulab::course {
+namespace {
+
+std::set<Path> testSourcesOf(const Lab& lab) { return followIncludes(lab.folder, {"test.cpp", "lab.h"}).inside; }
+
+// Covers what decides a verdict. A change to a comment, a hint or the layout leaves it as it is.
+std::string testFingerprint(const Lab& lab) {
+  std::string all = fmt::format("{} {}", lab.checksBothWarpSizes, fmt::join(lab.allowedLibraries, " "));
+  for (const Limit& limit : lab.limits) {
+    all += fmt::format(" {}/{} {} {} {}", limit.counter, limit.per, limit.atLeast.value_or(-1),
+                       limit.atMost.value_or(-1), limit.fromBytes);
+  }
+  for (const Path& name : testSourcesOf(lab)) {
+    for (const std::string& token : codeOf(readFile(lab.folder / name))) all += token;
+  }
+  return fingerprintOfText(all);
+}
+
+// For a pass that was recorded without its test's fingerprint. Workspaces of that age have the files of a teacher's
+// lab in their record of deliveries, and later versions of those files are never added to it.
+bool hasFirstTest(const Workspace& workspace, const Lab& lab) {
+  if (!lab.isOutside) return true;
+  DeliveryRecord record(workspace);
+  std::set<Path> names = testSourcesOf(lab);
+  names.insert("lab.toml");
+  return std::ranges::all_of(names, [&](const Path& name) {
+    return record.wasDelivered(Path(teachersLabsFolder) / lab.name / name, readFile(lab.folder / name));
+  });
+}
+
+}  // namespace
 
 Progress::Progress(const Workspace& workspace, const Lab& lab)
     : workspace_(workspace), lab_(lab), file_(workspace.ownData() / "progress" / (lab.name + ".toml")) {
-  if (!exists(file_)) return;
-  try {
-    TomlTable stored = TomlTable::load(file_);
+  file_.read([&](const TomlTable& stored) {
     everPassed_ = stored.boolean("ever_passed");
+    hintsSeen_ = static_cast<std::size_t>(std::clamp(stored.number("hints_seen"), 0.0, 1e6));
+    if (stored.has("passed_test")) passedTest_ = stored.string("passed_test");
     passedSources_ = stored.string("passed_sources");
-    hintsSeen_ = static_cast<std::size_t>(std::min(stored.number("hints_seen"), 1e6));
-  } catch (const Error& error) {
-    throw Error(tr("{}\nThat file only records your progress in {}. If you delete it, your code stays as it is.",
-                   error.what(), lab.name));
-  }
+  });
 }
 
-void Progress::save() const {
-  makeFolder(file_.parent_path());
-  writeFile(file_, fmt::format("format = 1\never_passed = {}\npassed_sources = \"{}\"\nhints_seen = {}\n", everPassed_,
-                               passedSources_, hintsSeen_));
+void Progress::save() {
+  file_.save(
+      fmt::format("format = 1\never_passed = {}\npassed_sources = \"{}\"\npassed_test = \"{}\"\nhints_seen = {}\n",
+                  everPassed_, passedSources_, passedTest_, hintsSeen_));
+}
+
+bool Progress::passedEarlierTest() const {
+  if (passedSources_.empty()) return false;
+  return passedTest_.empty() ? !hasFirstTest(workspace_, lab_) : passedTest_ != testFingerprint(lab_);
 }
 
 std::string Progress::sourcesFingerprint() const {
@@ -35,23 +72,31 @@ std::string Progress::sourcesFingerprint() const {
 
 bool Progress::isUntouched() const {
   Path file = workspace_.fileOf(lab_);
-  return !exists(file) || fingerprintOfText(readFile(file)) == fingerprintOfText(readFile(lab_.folder / "starter.cu"));
+  if (!exists(file)) return true;
+  std::string text = readFile(file);
+  return fingerprintOfText(text) == fingerprintOfText(readFile(lab_.folder / "starter.cu")) ||
+         DeliveryRecord(workspace_).wasDelivered(answerFile(lab_.name), text);
 }
 
 Stage Progress::stage() const {
-  if (passedSources_ == sourcesFingerprint()) return Stage::passed;
+  bool passCounts = !passedSources_.empty() && !passedEarlierTest();
+  if (passCounts && passedSources_ == sourcesFingerprint()) return Stage::passed;
   if (isUntouched()) return Stage::notStarted;
-  return passedSources_.empty() ? Stage::started : Stage::changedSincePassing;
+  return passCounts ? Stage::changedSincePassing : Stage::started;
 }
 
 void Progress::recordPass(const std::string& fingerprint) {
+  std::string test = testFingerprint(lab_);
+  if (everPassed_ && passedSources_ == fingerprint && passedTest_ == test) return;
   everPassed_ = true;
   passedSources_ = fingerprint;
+  passedTest_ = test;
   save();
 }
 
 void Progress::recordHints(std::size_t seen) {
-  hintsSeen_ = std::max(hintsSeen_, seen);
+  if (seen <= hintsSeen_) return;
+  hintsSeen_ = seen;
   save();
 }
 
@@ -59,15 +104,17 @@ std::optional<Path> Progress::reset() {
   Path file = workspace_.fileOf(lab_);
   std::optional<Path> backup;
   if (!isUntouched()) {
-    for (int number = 1; !backup || exists(symlink_status(*backup)); ++number) {
-      backup = fmt::format("{}.backup-{}", file.string(), number);
-    }
+    backup = unusedBackupName(file);
     writeFile(*backup, readFile(file));
   }
+  std::string starter = readFile(lab_.folder / "starter.cu");
   makeFolder(absolute(file).parent_path());
-  writeFile(file, readFile(lab_.folder / "starter.cu"));
-  passedSources_.clear();
-  save();
+  writeFile(file, starter);
+  if (!std::exchange(passedSources_, "").empty()) save();
+  if (DeliveryRecord record(workspace_); record.problem().empty()) {
+    record.add(answerFile(lab_.name), starter);
+    record.save();
+  }
   return backup;
 }
 
@@ -81,8 +128,9 @@ std::optional<std::size_t> nextUnpassed(const Workspace& workspace, const std::v
 
 Lab labAtHand(const Workspace& workspace) {
   if (std::optional<Lab> lab = workspace.labOfCurrentFolder()) return *lab;
-  std::vector<Lab> labs = workspace.labs();
+  const std::vector<Lab>& labs = workspace.labs();
   if (std::optional<std::size_t> next = nextUnpassed(workspace, labs)) return labs[*next];
+  workspace.requireLabs();
   throw Error(tr("every lab here has passed, so name the one that you mean"));
 }
 

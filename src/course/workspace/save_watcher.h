@@ -1,4 +1,4 @@
-// Notices saves by looking, not by events: Windows drives under WSL send none, and many editors save by renaming.
+// Notices saves by polling. Windows drives under WSL send no inotify events, and many editors save by renaming.
 #pragma once
 
 #include "course/workspace/workspace.h"
@@ -9,8 +9,8 @@ class SaveWatcher {
  public:
   SaveWatcher(const Workspace& workspace, const std::vector<Lab>& labs);
 
-  // A lab that was saved and has not changed since the previous look, so that half a save is not checked. The text
-  // of the `current` lab is compared too, since some file systems keep times only to two seconds.
+  // Returns a lab that was saved and has not changed since the previous call, so a half-written file is not checked.
+  // The text of the `current` lab is compared too, since some file systems round times to two seconds.
   std::optional<std::size_t> look(std::size_t current);
 
  private:

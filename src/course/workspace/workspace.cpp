@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/source/includes.h"
 #include "base/system/error.h"
 #include "base/system/installation.h"
 
@@ -10,7 +11,7 @@ namespace gpulab::course {
 namespace fs = std::filesystem;
 namespace {
 
-// An editor may be replacing files meanwhile, so a folder that cannot be read is only empty.
+// A folder that cannot be read counts as empty, since an editor may be replacing files in it just now.
 std::set<Path> entriesOf(const Path& folder) {
   std::error_code error;
   std::set<Path> entries;
@@ -20,12 +21,26 @@ std::set<Path> entriesOf(const Path& folder) {
   return entries;
 }
 
+const std::vector<Lab>& installedCourse() {
+  static const std::vector<Lab> course = loadCourse(labsFolder());
+  return course;
+}
+
+void appendOnce(std::vector<std::string>& names, const std::string& name) {
+  if (std::ranges::count(names, name) == 0) names.push_back(name);
+}
+
+Lab loadDeliveredLab(const Path& folder) {
+  for (const char* name : {"lab.h", "starter.cu", "test.cpp"}) requireFile(folder / name);
+  return loadOutsideLab(folder);
+}
+
 }  // namespace
 
 std::optional<Workspace> Workspace::find() {
   for (Path candidate = fs::current_path();; candidate = candidate.parent_path()) {
-    if (is_regular_file(candidate / marker)) {
-      TomlTable::load(candidate / marker);
+    std::error_code absent;
+    if (is_regular_file(candidate / settingsFile, absent) || is_regular_file(candidate / handoutIndexFile, absent)) {
       return Workspace(candidate);
     }
     if (candidate == candidate.root_path()) return std::nullopt;
@@ -37,39 +52,91 @@ Workspace Workspace::here() {
   throw Error(tr("this is not a workspace. Make one with `gpulab start DIR`, and work in it"));
 }
 
-std::vector<Lab> Workspace::labs() const {
-  std::vector<Lab> known = loadCourse(labsFolder());
-  for (const Path& folder : entriesOf(outsideLabs())) {
-    std::erase_if(known, [&](const Lab& lab) { return lab.name == folder.filename(); });
-    known.push_back(loadOutsideLab(folder));
+const Workspace::Contents& Workspace::contents() const {
+  if (!contents_) {
+    Contents loaded;
+    readSettings(loaded);
+    loadLabs(loaded);
+    contents_ = std::move(loaded);
   }
-  TomlTable settings = TomlTable::load(folder_ / marker);
-  if (settings.strings("labs").empty()) return known;
+  return *contents_;
+}
 
-  std::vector<Lab> chosen;
-  for (const std::string& name : settings.strings("labs")) {
-    try {
-      chosen.push_back(findLab(known, name));
-    } catch (const Error& error) {
-      settings.fail("labs", error.what());
+void Workspace::readSettings(Contents& contents) const {
+  bool hasSettings = exists(folder_ / settingsFile);
+  try {
+    if (std::error_code absent; exists(folder_ / handoutIndexFile, absent))
+      contents.handout = readHandoutIndex(folder_);
+  } catch (const Error& error) {
+    contents.handoutProblem = tr("{}\nTo mend that file, unzip your teacher's handout.zip again.", error.what());
+    if (!hasSettings) throw Error(contents.handoutProblem);
+  }
+  std::vector<std::string> named;
+  if (hasSettings) named = TomlTable::load(folder_ / settingsFile).strings("labs");
+  if (hasSettings && named.empty()) return;
+  if (contents.handout) contents.chosen = contents.handout->labs;
+  for (const std::string& name : named) appendOnce(contents.chosen, name);
+}
+
+void Workspace::loadLabs(Contents& contents) const {
+  const HandoutIndex handout = contents.handout.value_or(HandoutIndex());
+  auto isAssigned = [&](const std::string& name) { return std::ranges::count(handout.labs, name) > 0; };
+  // A folder from an earlier handout does not hide a lab of the course that the present one assigns.
+  std::vector<std::string> teachers = handout.teachersLabs;
+  for (const Path& folder : entriesOf(folder_ / teachersLabsFolder)) {
+    if (std::error_code absent; is_directory(folder, absent) && !isAssigned(folder.filename())) {
+      teachers.push_back(folder.filename());
     }
   }
-  for (const Lab& lab : known) {
-    if (lab.isOutside && std::ranges::count(chosen, lab.name, &Lab::name) == 0) chosen.push_back(lab);
+
+  std::vector<std::string> names = contents.chosen;
+  if (names.empty()) {
+    for (const Lab& lab : installedCourse()) {
+      if (std::ranges::count(teachers, lab.name) == 0) names.push_back(lab.name);
+    }
+    for (const std::string& name : handout.labs) appendOnce(names, name);
   }
-  return chosen;
+  for (const std::string& name : teachers) appendOnce(names, name);
+
+  for (const std::string& name : names) {
+    bool isTeachers = std::ranges::count(teachers, name) > 0;
+    try {
+      contents.labs.push_back(isTeachers ? loadDeliveredLab(folder_ / teachersLabsFolder / name)
+                                         : findLab(installedCourse(), name));
+    } catch (const Error& error) {
+      contents.broken[name] =
+          isTeachers
+              ? tr("your teacher's lab {} is damaged; unzip handout.zip again to mend it. {}", name, error.what())
+          : isAssigned(name) ? tr("the assignment has the lab {}, which this gpulab lacks; update gpulab", name)
+                             : fmt::format("{}: {}", (folder_ / settingsFile).string(), error.what());
+    }
+  }
+}
+
+std::vector<std::string> Workspace::problems() const {
+  std::vector<std::string> sentences;
+  if (!contents().handoutProblem.empty()) sentences.push_back(contents().handoutProblem);
+  for (const auto& [name, problem] : brokenLabs()) sentences.push_back(problem);
+  return sentences;
+}
+
+void Workspace::requireLabs() const {
+  if (labs().empty()) throw Error(brokenLabs().begin()->second);
+}
+
+Lab Workspace::labNamed(const std::string& name) const {
+  if (auto broken = brokenLabs().find(name); broken != brokenLabs().end()) throw Error(broken->second);
+  return findLab(labs(), name);
 }
 
 std::optional<Lab> Workspace::labOfCurrentFolder() const {
   std::string name = *fs::current_path().lexically_relative(folder_).begin();
-  for (const Lab& lab : labs()) {
-    if (lab.name == name) return lab;
-  }
-  return std::nullopt;
+  if (!brokenLabs().contains(name) && std::ranges::count(labs(), name, &Lab::name) == 0) return std::nullopt;
+  return labNamed(name);
 }
 
 Path Workspace::fileOf(const Lab& lab) const {
-  return (folder_ / lab.name / (lab.name + ".cu")).lexically_proximate(fs::current_path());
+  return (folder_ / answerFile(lab.name)).lexically_proximate(fs::current_path());
 }
 
 Path Workspace::handoutOf(const Lab& lab) const {
@@ -80,9 +147,7 @@ Path Workspace::handoutOf(const Lab& lab) const {
 std::vector<Path> Workspace::sourcesOf(const Lab& lab) const {
   std::vector<Path> sources = {fileOf(lab)};
   for (const Path& file : entriesOf(folder_ / lab.name)) {
-    Path extension = file.extension();
-    bool isHeader = extension == ".h" || extension == ".cuh" || extension == ".hpp";
-    if (isHeader && file.filename() != "lab.h") sources.push_back(file);
+    if (isHeaderName(file.native()) && file.filename() != "lab.h") sources.push_back(file);
   }
   return sources;
 }
@@ -91,11 +156,12 @@ Lab openLabHere(const std::string& nameOrFolder) {
   std::optional<Workspace> workspace = Workspace::find();
   if (!workspace) return openLab(nameOrFolder);
   std::vector<Lab> labs = workspace->labs();
-  for (const Lab& lab : labs) {
-    if (lab.name == nameOrFolder || lab.name + '/' == nameOrFolder) return lab;
+  std::string name = nameOrFolder.substr(0, nameOrFolder.find_last_not_of('/') + 1);
+  if (workspace->brokenLabs().contains(name) || std::ranges::count(labs, name, &Lab::name) > 0) {
+    return workspace->labNamed(name);
   }
   if (exists(Path(nameOrFolder) / "lab.toml")) return openLab(nameOrFolder);
-  for (Lab& lab : loadCourse(labsFolder())) labs.push_back(std::move(lab));
+  labs.insert(labs.end(), installedCourse().begin(), installedCourse().end());
   return findLab(labs, nameOrFolder);
 }
 
@@ -103,6 +169,10 @@ Path studentFile(const Lab& lab) {
   std::optional<Workspace> workspace = Workspace::find();
   Path file = workspace ? workspace->fileOf(lab) : Path(lab.name + ".cu");
   if (exists(file)) return file;
+  if (workspace && !exists(workspace->folder() / Workspace::settingsFile)) {
+    throw Error(
+        tr("there is no {} yet. Run `gpulab start .` in the handout's folder, to make the starters", file.string()));
+  }
   if (workspace) {
     throw Error(tr("there is no {}. Give your file's path after the lab, or get the starter with `gpulab reset {}`",
                    file.string(), lab.name));

@@ -1,0 +1,25 @@
+// What a student is told about the workspace itself: a new handout, and files that are damaged.
+#pragma once
+
+#include "course/workspace/delivery.h"
+
+namespace gpulab::cli {
+
+using Notes = std::vector<std::string>;
+
+// To standard error, so that they do not mix with JSON or with a solution's code.
+void printNotes(const Notes& notes);
+
+// Of the files that were updated or kept, and of warnings.
+Notes notesOnFiles(const course::Delivered& delivered);
+
+// Of damaged progress files, and of passes that no longer count.
+Notes notesOnProgress(const course::Workspace& workspace, const std::vector<course::Lab>& labs);
+
+Notes notesOnBrokenLabs(const course::Workspace& workspace);
+
+// Makes or updates the student's files from a handout that was unzipped here, as `gpulab start .` would. Each of the
+// student's commands calls this first, so forgetting `start` does no harm.
+[[nodiscard]] Notes takeInHandout();
+
+}  // namespace gpulab::cli

@@ -1,0 +1,59 @@
+#include "course/workspace/handout_files.h"
+
+#include <fmt/format.h>
+
+#include "base/source/includes.h"
+#include "base/system/error.h"
+#include "course/workspace/record_file.h"
+
+namespace gpulab::course {
+
+HandoutIndex readHandoutIndex(const Path& workspace) {
+  TomlTable file = TomlTable::load(workspace / handoutIndexFile);
+  return {file.strings("labs"), file.strings("teachers_labs"), file.string("page")};
+}
+
+WorkspaceFiles filesOfHandout(const std::vector<Lab>& labs, const std::string& page) {
+  WorkspaceFiles files = {{assignmentPage, page}};
+  HandoutIndex index;
+  for (const Lab& lab : labs) {
+    index.labs.push_back(lab.name);
+    if (!lab.isOutside) continue;
+    index.teachersLabs.push_back(lab.name);
+    files.merge(filesOfTeachersLab(lab));
+  }
+  files[handoutIndexFile] =
+      fmt::format("format = 1\nlabs = {}\nteachers_labs = {}\npage = \"{}\"\n", labNamesAsToml(index.labs),
+                  labNamesAsToml(index.teachersLabs), fingerprintOfText(page));
+  return files;
+}
+
+WorkspaceFiles filesOfTeachersLab(const Lab& lab) {
+  auto refuse = [&](const std::string& needed) {
+    throw Error(
+        tr("{} cannot go to students, since checking or timing it needs {}. Use another file, within the lab's "
+           "folder",
+           lab.name, needed));
+  };
+  std::vector<Path> sources = {"lab.h", "test.cpp", "starter.cu"};
+  for (const Path& name : sources) requireFile(lab.folder / name);
+  for (const Baseline& baseline : lab.baselines) sources.push_back(baseline.file.lexically_relative(lab.folder));
+  auto [names, outside] = followIncludes(lab.folder, sources);
+  if (!outside.empty()) refuse(outside.front().written);
+  for (const char* name : {"lab.toml", "README.md", "README.zh-CN.md"}) {
+    if (is_regular_file(lab.folder / name)) names.insert(name);
+  }
+
+  WorkspaceFiles files;
+  for (const Path& name : names) {
+    if (name == "solution.cu" || name == "tuned.cu") refuse(name);
+    files[Path(teachersLabsFolder) / lab.name / name] = readFile(lab.folder / name);
+  }
+  return files;
+}
+
+std::string labNamesAsToml(const std::vector<std::string>& names) {
+  return names.empty() ? "[]" : fmt::format("[\"{}\"]", fmt::join(names, "\", \""));
+}
+
+}  // namespace gpulab::course

@@ -1,0 +1,34 @@
+// What gpulab remembers about a workspace. No such file holds the student's work, so a damaged one stops nothing.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "base/toml/toml_table.h"
+
+namespace gpulab::course {
+
+class RecordFile {
+ public:
+  explicit RecordFile(Path file) : file_(std::move(file)) {}
+
+  // Calls `use` with the file's contents, if it exists. If either step fails, problem() says why.
+  void read(const std::function<void(const TomlTable&)>& use);
+  const std::string& problem() const { return problem_; }
+
+  // A damaged file is kept as a backup. Throws Error if the file cannot be written, or a newer gpulab wrote it.
+  void save(std::string_view text);
+
+ private:
+  Path file_;
+  std::string problem_;
+};
+
+// The first of FILE.backup-1, FILE.backup-2 and so on that does not exist.
+Path unusedBackupName(const Path& file);
+
+// The same for every version of gpulab, and whichever line ends an editor or git gave the text.
+std::string fingerprintOfText(std::string_view text);
+
+}  // namespace gpulab::course
