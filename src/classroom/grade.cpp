@@ -14,6 +14,7 @@
 #include "classroom/output/out_folder.h"
 #include "classroom/output/overview.h"
 #include "classroom/scoring/examiner.h"
+#include "classroom/similarity/equal_answers.h"
 #include "classroom/similarity/jplag.h"
 #include "classroom/similarity/near_copy.h"
 
@@ -133,6 +134,7 @@ class Grading {
   }
 
   void finishSimilarity(size_t lab) {
+    flagEqualAnswers(assignment_.labs[lab].lab, lab, graded_.students);
     writeFile(out_.draft(Path("jplag") / labName(lab) / "base" / (labName(lab) + ".cpp")),
               asPlainCpp(readFile(assignment_.labs[lab].lab.folder / "starter.cu")));
     if (!detectors_[lab].isTooShortToTell()) return;

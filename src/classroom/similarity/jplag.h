@@ -5,7 +5,8 @@
 
 namespace gpulab::classroom {
 
-// `kernel<<<grid, block>>>(x)` becomes `kernel(grid, block)(x)`, and qualifiers go. Lines and columns stay.
+// `kernel<<<grid, block>>>(x)` becomes `kernel(grid, block)(x)`, and qualifiers become spaces.
+// Lines and columns stay as they are.
 std::string asPlainCpp(const std::string& source);
 
 }  // namespace gpulab::classroom

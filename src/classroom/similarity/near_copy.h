@@ -2,13 +2,16 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
+#include "classroom/similarity/phrases.h"
 #include "course/catalogue/catalogue.h"
 
 namespace gpulab::classroom {
+
+// All that students may copy from: the starter, lab.h, the handouts and the hints.
+std::string textGivenFor(const course::Lab& lab);
 
 class CopyDetector {
  public:
@@ -21,12 +24,10 @@ class CopyDetector {
   std::optional<std::string> suspicionOf(const std::string& source) const;
 
  private:
-  using Phrases = std::set<std::string>;
-
-  // Each set is less what the student was given.
+  // The sets leave out what students were given.
   struct Solution {
     std::string name;
-    Phrases kernels, whole, comments;
+    PhraseSet kernels, whole, comments;
     bool isShort;
   };
 

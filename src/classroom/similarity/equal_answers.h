@@ -1,0 +1,12 @@
+// Finds students whose answers to a lab are the same, apart from layout and names. It never changes a grade.
+#pragma once
+
+#include "classroom/model/student.h"
+
+namespace gpulab::classroom {
+
+// Adds a doubt to each such student. `labIndex` is the lab's place in the assignment. It reads the answers from their
+// folders, one at a time, and keeps only hashes of them.
+void flagEqualAnswers(const course::Lab& lab, size_t labIndex, std::vector<Student>& students);
+
+}  // namespace gpulab::classroom
