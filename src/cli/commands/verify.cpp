@@ -15,6 +15,7 @@ struct VerifyArguments {
 };
 
 void printClaim(const course::Claim& claim) {
+  if (claim.isWarning) return fmt::print("{}\n", tr("warning: {}", claim.statement));
   if (claim.skipped) {
     fmt::print("{}  {}\n", tr("skip"), claim.statement);
     for (const std::string& note : claim.evidence->notes) fmt::print("      {}\n", note);

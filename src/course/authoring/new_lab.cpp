@@ -1,14 +1,18 @@
 #include "course/authoring/new_lab.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "base/system/error.h"
 #include "base/system/installation.h"
+#include "base/text/unicode.h"
 
 namespace gpulab::course {
 namespace {
 
-// A handout names its lab in commands and as a file. Elsewhere the same word, such as "scan", is prose.
+constexpr const char* originFile = ".origin.toml";
+
+// Only commands and the file's name are changed. Elsewhere the same word, such as "scan", may be ordinary prose.
 std::string withLabRenamed(std::string text, const std::string& from, const std::string& to) {
   for (const char* place : {"check {}", "hint {}", "bench {}", "profile {}", "solution {}", "reset {}", "`{}.cu`"}) {
     std::string before = fmt::format(fmt::runtime(place), from), after = fmt::format(fmt::runtime(place), to);
@@ -35,7 +39,7 @@ void copyAsNewLab(const Lab& original, const Path& folder) {
   // Listed first, since the new folder may lie within the original.
   std::vector<Path> files;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(original.folder)) {
-    if (entry.is_regular_file()) files.push_back(entry);
+    if (entry.is_regular_file() && entry.path().filename() != originFile) files.push_back(entry);
   }
   for (const Path& file : files) {
     Path copy = folder / file.lexically_relative(original.folder);
@@ -43,6 +47,26 @@ void copyAsNewLab(const Lab& original, const Path& folder) {
     makeFolder(copy.parent_path());
     writeFile(copy, file.extension() == ".md" ? withLabRenamed(text, original.name, name) : text);
   }
+  if (!original.isOutside || original.folder == templateLab().folder) return;
+  std::string path = withValidUtf8(relative(original.folder, folder).string());
+  writeFile(
+      folder / originFile,
+      fmt::format("# `gpulab verify` compares this lab's text with that of the original.\nformat = 1\nfrom = {}\n",
+                  nlohmann::json(path).dump()));
+}
+
+std::vector<Lab> possibleOriginalsOf(const Lab& lab) {
+  std::vector<Lab> originals = {templateLab()};
+  // A lab with the name of one of the course's is meant to be that lab, with corrections.
+  for (const Lab& ours : loadCourse(labsFolder())) {
+    if (ours.name != lab.name) originals.push_back(ours);
+  }
+  try {
+    originals.push_back(loadOutsideLab(lab.folder / TomlTable::load(lab.folder / originFile).string("from")));
+  } catch (const Error&) {
+    // It was not copied from a teacher's lab, or that lab has moved.
+  }
+  return originals;
 }
 
 }  // namespace gpulab::course

@@ -4,6 +4,7 @@
 
 #include "base/language/language.h"
 #include "base/language/language_scope.h"
+#include "course/authoring/leftover_text.h"
 #include "course/catalogue/mistakes.h"
 #include "course/toolchain/epilogue.h"
 
@@ -49,6 +50,10 @@ bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options
   };
   auto [mistakes, alternatives] = loadVariants(lab.folder);
   claim(tr("mistakes.toml has at least {} mistakes", fewestMistakes), mistakes.size() >= fewestMistakes, {});
+  for (const Claim& leftover : claimsOnLeftoverText(lab, target, options)) {
+    allHold = allHold && leftover.holds;
+    onClaim(leftover);
+  }
 
   Outcome starter = checkLab(lab, lab.folder / "starter.cu", target, {.seed = options.seed});
   claimFailure(tr("starter.cu compiles and fails"),

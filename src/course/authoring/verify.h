@@ -11,8 +11,9 @@ namespace gpulab::course {
 struct Claim {
   std::string statement;
   bool holds;
-  std::optional<Outcome> evidence;
-  bool skipped = false;  // It cannot be shown here; the evidence's notes say why.
+  std::optional<Outcome> evidence{};
+  bool skipped = false;    // It cannot be shown here; the evidence's notes say why.
+  bool isWarning = false;  // The statement is something to mend, which does not fail the lab.
 };
 
 // In the simulator, at both warp sizes unless the target names one. Mistakes run only there: on a GPU their effects are
