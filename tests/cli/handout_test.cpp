@@ -139,6 +139,22 @@ TEST_SUITE("handout") {
     CHECK(readFile(answer) == "my work");
     CHECK(readFile("triple/triple.cu.new") == "more work");
     CHECK(readFile("triple/README.md") == "my notes");
+    CHECK_CONTAINS(gpulab({"start", "."}).output, "triple/triple.cu.new-2");
+    fs::remove("triple/triple.cu.new-2");
+    CHECK(gpulab({"start", "."}).output.find(".new") == std::string::npos);
+  }
+
+  TEST_CASE_FIXTURE(Handout, "a teacher's copy takes the place of a lab of the course, and gives it back") {
+    handOut(R"("vector-add")");
+    progress();
+    fs::copy(LABS_FOLDER "/1-first-kernels/vector-add", "../vector-add");
+    write("../vector-add/README.md", "corrected");
+    handOut(R"("./vector-add")");
+    CHECK(progress() == "vector-add:not-started ");
+    CHECK(readFile("vector-add/README.md") == "corrected");
+    handOut(R"("vector-add")");
+    progress();
+    CHECK(readFile("vector-add/README.md") == labFile("1-first-kernels/vector-add/README.md"));
   }
 
   TEST_CASE_FIXTURE(Handout, "a pass counts until what decides the verdict changes") {

@@ -73,19 +73,22 @@ class Courier {
       State state = stateOf(name, text);
       if (state == State::missing || state == State::old) write(name, text);
       if (state == State::old) ++delivered_.updatedFiles;
-      if (state == State::edited && offersNewVersion && isNew) offerBeside(name, text);
+      if (state == State::edited && offersNewVersion) offerBeside(name, text, isNew);
       record_.add(name, text);
     } catch (const std::runtime_error& error) {
       if (delivered_.failure.empty()) delivered_.failure = error.what();
     }
   }
 
-  void offerBeside(const Path& name, const std::string& text) {
+  // An earlier offer is named again until the student deletes it.
+  void offerBeside(const Path& name, const std::string& text, bool isNew) {
     Path beside = name.string() + ".new";
     for (int number = 2; stateOf(beside, text) == State::edited; ++number) {
       beside = fmt::format("{}.new-{}", name.string(), number);
     }
-    write(beside, text);
+    bool isThere = stateOf(beside, text) == State::upToDate;
+    if (!isNew && !isThere) return;
+    if (!isThere) write(beside, text);
     record_.add(beside, text);
     delivered_.keptFiles.push_back({folder_ / name, folder_ / beside});
   }
