@@ -22,6 +22,7 @@
 #include "classroom/output/overview.h"
 #include "classroom/packing/feedback_zip.h"
 #include "classroom/scoring/examiner.h"
+#include "classroom/similarity/equal_answers.h"
 #include "classroom/similarity/jplag.h"
 #include "classroom/similarity/near_copy.h"
 
@@ -172,6 +173,7 @@ class Grading {
   }
 
   void finishSimilarity(size_t lab) {
+    flagEqualAnswers(assignment_.labs[lab].lab, lab, graded_.students);
     writeFile(out_.draft(Path("jplag") / labName(lab) / "base" / (labName(lab) + ".cpp")),
               asPlainCpp(readFile(assignment_.labs[lab].lab.folder / "starter.cu")));
     if (!detectors_[lab].isTooShortToTell()) return;

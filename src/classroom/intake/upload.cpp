@@ -26,8 +26,6 @@ bool isProgramName(std::string_view name) {
       name, {".cu", ".hip", ".cpp", ".cc", ".cxx", ".c", ".cuda", ".cu.txt", ".cu~", ".cu.bak", ".cu.old", ".cu.orig"});
 }
 
-bool isHeaderName(std::string_view name) { return endsWithAny(name, {".h", ".cuh", ".hpp", ".hh", ".inc", ".inl"}); }
-
 bool isDocumentName(std::string_view name) {
   return !isProgramName(name) && endsWithAny(name, {".md", ".txt", ".pdf", ".docx", ".doc", ".odt", ".rtf", ".tex",
                                                     ".html", ".htm", ".ipynb", ".png", ".jpg", ".jpeg"});
