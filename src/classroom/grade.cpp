@@ -64,15 +64,15 @@ class Grading {
   GradeResult finish() {
     RunSummary runs = examiner_.run();
     for (Work& work : works_) score(work);
-    for (size_t lab = 0; lab < detectors_.size(); ++lab) {
-      finishSimilarity(lab);
-      warnOfWhatIsUnchecked(lab);
-    }
     // The sheet is read only now, because the teacher may have saved it during the run.
     MarksSheet sheet(out_.marks(), assignment_);
     std::ranges::copy(sheet.match(graded_.students), std::back_inserter(graded_.warnings));
     sheet.complete();
     for (size_t i = 0; i < graded_.students.size(); ++i) finishStudent(graded_.students[i], sheet.marksOf(i));
+    for (size_t lab = 0; lab < detectors_.size(); ++lab) {
+      finishSimilarity(lab);
+      warnOfWhatIsUnchecked(lab);
+    }
     warnOfUnmarkedQuestions();
     if (gradebook_ != nullptr) {
       enterGrades(*gradebook_, assignment_, graded_);

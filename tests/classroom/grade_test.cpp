@@ -164,6 +164,20 @@ TEST_CASE("what a Canvas group is sent has nothing that was meant for one member
   CHECK(readFile("feedback.txt").find("For you.") == std::string::npos);
 }
 
+TEST_CASE("equal answers are flagged between groups, and not within one") {
+  Desk desk;
+  Desk::write("week.toml", "title = \"Week 3\"\nlabs = [\"vector-add\"]\nroster = \"roster.csv\"\n");
+  Desk::write("roster.csv", "id,group\na,Red\nb,Red\nc,Red\nd,Blue\n");
+  const std::string answer = addFile("solution.cu") + "// We worked this out on the train.\n";
+  const std::vector<std::string> words = {"grade", "week.toml", "class", "--out", "out"};
+  for (const char* member : {"a", "b"}) Desk::write(Path("class") / member / "vector-add.cu", answer);
+  CHECK(desk.gpulab(words).output.find("the same code as") == std::string::npos);
+  Desk::write("class/d/vector-add.cu", answer);
+  REQUIRE(desk.gpulab(words).status == 0);
+  CHECK_CONTAINS(gradeOf("a", "notes"), "the same code as d,");
+  CHECK_CONTAINS(gradeOf("d", "notes"), "the same code as a, b,");
+}
+
 TEST_CASE("names stay text, and what the simulator lacks is left for a human") {
   Desk desk;
   Desk::write("week.toml", "title = \"<i>Week</i>\"\nlabs = [\"vector-add\"]\nlanguage = \"zh\"\n");

@@ -205,6 +205,16 @@ TEST_SUITE("packing") {
     CHECK(files.size() == 6);
   }
 
+  TEST_CASE_FIXTURE(Desk, "written questions are in the handout, and not in the autograder") {
+    weekWith("points = 20\n[questions]\npadding = { points = 5, text = \"Why <b>33</b>?\" }\n");
+    CHECK_CONTAINS(gpulab({"assign", "week.toml", "--out", "out"}).output, "add the written questions");
+    ZipFiles files = unzipped("out/handout.zip", "student");
+    for (const char* text : {"Points in all: 25", "### padding (points: 5)", "Why \\<b\\>33", "`answers.md`"})
+      CHECK_CONTAINS(files["week/ASSIGNMENT.md"], text);
+    unzipped("out/gradescope.zip", "source");
+    CHECK(loadAssignment("source/assignment.toml").points() == doctest::Approx(20));
+  }
+
   TEST_CASE_FIXTURE(Desk, "on Gradescope, lateness follows the assignment") {
     write("class.csv", "id,email\n771,c@example.edu\n");
     Assignment week = weekWith(std::string("roster = \"class.csv\"\n") + latePolicy);

@@ -27,8 +27,9 @@ bool isProgramName(std::string_view name) {
 }
 
 bool isDocumentName(std::string_view name) {
-  return !isProgramName(name) && endsWithAny(name, {".md", ".txt", ".pdf", ".docx", ".doc", ".odt", ".rtf", ".tex",
-                                                    ".html", ".htm", ".ipynb", ".png", ".jpg", ".jpeg"});
+  return !isProgramName(name) &&
+         endsWithAny(name, {".md", ".txt", ".pdf", ".docx", ".doc", ".odt", ".rtf", ".tex", ".html", ".htm", ".ipynb",
+                            ".csv", ".xlsx", ".pptx", ".gif", ".png", ".jpg", ".jpeg"});
 }
 
 std::vector<std::string> partsOf(std::string_view name) {

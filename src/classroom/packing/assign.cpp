@@ -17,6 +17,10 @@ std::vector<std::string> warningsAbout(const Assignment& assignment) {
   if (assignment.backend != "sim") {
     warnings.push_back(tr("Gradescope has no GPU, so its autograder uses the simulator and gives no points for speed"));
   }
+  if (!assignment.questions.empty()) {
+    warnings.push_back(
+        tr("on Gradescope, the autograder scores only the labs; add the written questions for manual grading there"));
+  }
   for (const Extension& extension : assignment.extensions) {
     if (!assignment.roster.empty() || extension.student.find('@') != std::string::npos) continue;
     warnings.push_back(

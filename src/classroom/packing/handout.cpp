@@ -6,6 +6,7 @@
 
 #include "base/language/language.h"
 #include "base/text/unicode.h"
+#include "base/text/wording.h"
 #include "base/text/words.h"
 #include "classroom/scoring/score.h"
 #include "course/workspace/handout_files.h"
@@ -49,6 +50,20 @@ std::string labsSection(const Assignment& assignment) {
                      pointsText(100 * assignment.fullSpeed));
   }
   return text + "\n\n";
+}
+
+std::string questionsSection(const Assignment& assignment) {
+  if (assignment.questions.empty()) return "";
+  std::string text =
+      fmt::format("## {}\n\n{}\n\n", tr("Written questions"),
+                  tr("Write your answers in a file `answers.md` beside this page, each under its question's name."));
+  for (const Question& question : assignment.questions) {
+    text +=
+        fmt::format("### {}\n\n", tr("{} (points: {})", asMarkdownText(question.name), pointsText(question.points)));
+    for (std::string_view line : splitLines(question.text)) text += asMarkdownText(std::string(line)) + '\n';
+    if (!question.text.empty()) text += '\n';
+  }
+  return text;
 }
 
 std::string deadlineSection(const Assignment& assignment) {
@@ -109,8 +124,8 @@ ZipFiles handoutFiles(const Assignment& assignment) {
   std::string notice =
       tr("If your teacher gives out a corrected handout, unzip it over the old one: your work is "
          "kept. Only this page is replaced, so write nothing in it.");
-  std::string page = fmt::format("# {}\n\n{}{}{}", asMarkdownText(assignment.title), labsSection(assignment),
-                                 deadlineSection(assignment), stepsSection(assignment));
+  std::string page = fmt::format("# {}\n\n{}{}{}{}", asMarkdownText(assignment.title), labsSection(assignment),
+                                 questionsSection(assignment), deadlineSection(assignment), stepsSection(assignment));
   ZipFiles files;
   for (const auto& [name, text] : course::filesOfHandout(labs, page + notice + '\n')) {
     files[handoutFolder(assignment) / name] = text;

@@ -14,7 +14,7 @@ namespace gpulab::classroom {
 using ZipFiles = std::map<std::string, std::string>;
 
 // Without a seal.
-std::string zipBytes(const ZipFiles& files);
+std::string zipBytes(const ZipFiles& files, const std::set<std::string>& readOnly = {});
 
 // Adds what is under `folder`, with `prefix` before each name.
 void addFolder(ZipFiles& files, const Path& folder, const Path& prefix);

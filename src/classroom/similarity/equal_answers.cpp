@@ -8,6 +8,7 @@
 #include "base/language/language.h"
 #include "base/text/unicode.h"
 #include "base/text/words.h"
+#include "classroom/lms/class_list.h"
 #include "classroom/running/digest.h"
 #include "classroom/similarity/near_copy.h"
 #include "classroom/similarity/program_shape.h"
@@ -131,6 +132,9 @@ class EqualAnswerFinder {
     std::vector<size_t> shared;
     for (const Author& other : sameShape) {
       if (folderOf(*other.student) == folderOf(*author.student)) continue;  // A group's members share one answer.
+      // An LMS may also give each member a copy of it.
+      const std::string& group = author.student->person.group;
+      if (!group.empty() && isSameTitle(group, other.student->person.group)) continue;
       std::vector<size_t> both;
       std::ranges::set_intersection(author.comments, other.comments, std::back_inserter(both));
       if (needsComment && both.empty()) continue;
