@@ -56,7 +56,7 @@ class Grading {
         out_(options.out, inputsOf(assignment, options)),
         seed_(secretSeed(assignment, out_.path())),
         examiner_(assignment, seed_, out_.results(), withSecretsHidden(assignment, options)) {
-    MarksSheet{out_.marks(), assignment};  // Its faults show before the long part.
+    const MarksSheet checked(out_.marks(), assignment);  // Its faults show before the long part.
     for (const AssignedLab& assigned : assignment.labs) detectors_.emplace_back(assigned.lab);
     receiveAll(options.submissions, roster);
   }

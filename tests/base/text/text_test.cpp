@@ -78,5 +78,6 @@ TEST_CASE("a month is known by its name in any language") {
                                                {"četvrtak, listopad", 10},
                                                {"dic", 12},
                                                {"czwartek listopad", 11}};
-  for (const auto& [name, month] : names) CHECK_MESSAGE(monthNamedIn(name).value_or(0) == month, std::string(name));
+  for (const auto& each : names)
+    CHECK_MESSAGE(monthNamedIn(each.first).value_or(0) == each.second, std::string(each.first));
 }
