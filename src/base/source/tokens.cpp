@@ -7,6 +7,7 @@ namespace gpulab {
 namespace {
 
 constexpr size_t notFound = std::string_view::npos;
+constexpr std::string_view noBreakSpace = "\u00A0";  // It comes with code that is pasted from a web page.
 
 bool isInWord(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c >= 0x80; }
 bool endsLine(char c) { return c == '\r' || c == '\n'; }
@@ -56,19 +57,26 @@ Token firstToken(std::string_view code) {
   if (size_t length = rawStringLength(code)) return token(Token::literal, length);
   if (code[0] == '"' || code[0] == '\'') return quotedToken(code);
   if (code.starts_with("<<<") || code.starts_with(">>>")) return token(Token::symbol, 3);
+  if (code.starts_with(noBreakSpace)) return token(Token::symbol, noBreakSpace.size());
   if (!isInWord(code[0])) return token(Token::symbol, 1);
   bool isNumber = code[0] >= '0' && code[0] <= '9';
-  auto end = std::ranges::find_if(code, [&](unsigned char c) {
-    return isNumber ? std::isalnum(c) == 0 && c != '_' && c != '.' && c != '\'' : !isInWord(c);
-  });
-  return token(isNumber ? Token::literal : Token::word, end - code.begin());
+  auto continuesAt = [&](size_t i) {
+    auto c = static_cast<unsigned char>(code[i]);
+    if (isNumber) return std::isalnum(c) != 0 || c == '_' || c == '.' || c == '\'';
+    return isInWord(c) && !code.substr(i).starts_with(noBreakSpace);
+  };
+  size_t length = 1;
+  while (length < code.size() && continuesAt(length)) ++length;
+  return token(isNumber ? Token::literal : Token::word, length);
 }
 
 std::vector<Token> tokensOf(std::string_view source) {
   if (source.starts_with("\uFEFF")) source.remove_prefix(3);
   std::vector<Token> tokens;
   for (size_t start = 0; (start = source.find_first_not_of(" \t\r\n\f\v", start)) != notFound;) {
-    start += tokens.emplace_back(firstToken(source.substr(start))).text.size();
+    Token token = firstToken(source.substr(start));
+    if (token.text != noBreakSpace) tokens.push_back(token);
+    start += token.text.size();
   }
   return tokens;
 }

@@ -153,6 +153,7 @@ class SlurmRun {
       }
       if (waits++ == 0) tell(tr("Slurm's limit on submitted jobs is reached; gpulab waits until there is room."));
       pause();
+      jobs = std::min<std::size_t>(wanted, options_.slurm.throttle);
     }
     if (jobs < wanted)
       tell(tr("Slurm limits the jobs that you may submit, so the array has {} and not {}.", jobs, wanted));

@@ -24,8 +24,8 @@ std::string bodyOfHandout(const Path& file, const std::vector<std::string>& labN
   }
   // A lab's name has no character that is special in a pattern.
   for (const std::string& name : labNames) body = std::regex_replace(body, std::regex(name), "");
-  std::erase_if(body, [](char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; });
-  return body;
+  static const std::regex space("\\s|\u00A0");
+  return std::regex_replace(body, space, "");
 }
 
 bool haveSameHandout(const Lab& lab, const Lab& original, const char* name) {

@@ -17,6 +17,7 @@ std::string splitIntoTokens(std::string_view source) {
 
 TEST_CASE("words, numbers and launches are tokens") {
   CHECK(splitIntoTokens("\uFEFFk<<<1'000, 2.5f>>>(名)") == "w:k|s:<<<|l:1'000|s:,|l:2.5f|s:>>>|s:(|w:名|s:)|");
+  CHECK(splitIntoTokens("\u00A0int\u00A0i") == "w:int|w:i|");
   CHECK(splitIntoTokens("0；") == "l:0|w:；|");
 }
 

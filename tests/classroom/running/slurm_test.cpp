@@ -115,9 +115,9 @@ TEST_SUITE("slurm") {
   }
 
   TEST_CASE_FIXTURE(LimitedCluster, "a queue that is full for a while is waited for") {
-    refuseWhen("((call < 4))");
-    CHECK(grade(answer(launch)).outcome.passed());
-    CHECK(sizesTried() == "1111");
+    refuseWhen("((call < 5))");
+    CHECK(grade(handIn(differentAnswers(9))).back().outcome.passed());
+    CHECK(sizesTried() == "21212");
   }
 
   TEST_CASE_FIXTURE(LimitedCluster, "a limit that waiting cannot mend is an error that names it") {
