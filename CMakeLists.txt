@@ -6,6 +6,7 @@ option(GPULAB_BUILD_COURSE "Build the gpulab command and the labs, and not only 
 option(GPULAB_BUILD_TESTS "Build the tests" ${GPULAB_BUILD_COURSE})
 option(GPULAB_UNITY_BUILD "Compile each library as one file, which is several times faster from scratch" ON)
 option(GPULAB_WARNINGS_AS_ERRORS "Fail on a compiler's warning" OFF)
+option(GPULAB_FUZZ "Build with sanitizers, and build the fuzzers. It needs clang" OFF)
 
 if(PROJECT_SOURCE_DIR STREQUAL PROJECT_BINARY_DIR)
   message(FATAL_ERROR "Build in a folder of its own: cmake -B build, or ./dev build")
@@ -29,6 +30,10 @@ endif()
 add_compile_options(${GPULAB_WARNINGS})
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
   add_compile_options(-Wno-restrict) # GCC 12 raises it falsely inside std::string.
+endif()
+if(GPULAB_FUZZ)
+  add_compile_options(-g -fsanitize=address,bounds,integer-divide-by-zero,fuzzer-no-link -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,bounds)
 endif()
 
 include(cmake/GpulabPrograms.cmake)

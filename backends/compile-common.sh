@@ -2,8 +2,9 @@
 # The command line that the vendors' compile scripts share:
 #   compile object SOURCE OBJECT [-I DIR] [-D NAME[=VALUE]] [other compiler flags]
 #   compile link PROGRAM OBJECT... [linker flags]
-# The caller sets $here, defines compile_object SOURCE OBJECT FLAGS... and link_program PROGRAM INPUTS..., and calls
-# main.
+#   compile where | version
+# The caller sets $here and $usual_compilers, defines compile_object SOURCE OBJECT FLAGS... and link_program PROGRAM
+# INPUTS..., and calls main. It may define other commands, as functions named COMMAND_command.
 #
 # nvcc and hipcc paste their arguments into shell commands, and nvcc splits them at commas. So no text of a user's
 # reaches them unless it is plain: any other path is replaced by a link in a scratch folder.
@@ -132,14 +133,24 @@ link_command() {
   mv -f -- "$scratch/program" "$program"
 }
 
-main() {
-  [[ -f ${here:?}/config ]] || fail "the ${here##*/} backend was not found when gpulab was built; install it and build again"
-  # shellcheck source=/dev/null
-  source "$here/config"
-  [[ -x ${compiler:?} ]] || fail "the compiler $compiler is gone; install it again, or build gpulab again"
-  # GPULAB_ARCHITECTURES names the device at hand; the config has what CMake chose.
-  architectures=${GPULAB_ARCHITECTURES:-${architectures:?}}
+where_command() { printf '%s\n' "$compiler"; }
+version_command() { "$compiler" --version; }
 
+# Prefers the compiler that the build found, for as long as that is there.
+find_compiler() {
+  local candidate
+  for candidate in "${compiler:-}" "${usual_compilers[@]:?}"; do
+    compiler=$(command -v -- "$candidate") && [[ -x $compiler ]] && return
+  done
+  fail "there is no ${usual_compilers[-1]##*/}; install it, or put it on the PATH"
+}
+
+main() {
+  # shellcheck source=/dev/null
+  if [[ -f ${here:?}/config ]]; then source "$here/config"; fi
+  find_compiler
+  # GPULAB_ARCHITECTURES names the device at hand; the config has what CMake chose.
+  architectures=${GPULAB_ARCHITECTURES:-${architectures:-}}
   is_plain "${TMPDIR:-/tmp}" || TMPDIR=/tmp
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
@@ -147,9 +158,7 @@ main() {
   stand_ins=()
   originals=()
 
-  case ${1:-} in
-    object) object_command "${@:2}" ;;
-    link) link_command "${@:2}" ;;
-    *) fail "usage: compile object SOURCE OBJECT [FLAGS] | compile link PROGRAM OBJECT... [FLAGS]" ;;
-  esac
+  declare -F -- "${1:-}_command" >/dev/null ||
+    fail "usage: compile object SOURCE OBJECT [FLAGS] | compile link PROGRAM OBJECT... [FLAGS]"
+  "$1_command" "${@:2}"
 }

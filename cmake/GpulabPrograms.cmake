@@ -1,4 +1,4 @@
-# Builds .cu files through a backend's compile script. Part of the installed package; see docs/layer.md.
+# Builds .cu files through a backend's `compile`. Part of the installed package; see docs/layer.md.
 
 # gpulab_add_object(OBJECT BACKEND name SOURCE file [ARCHITECTURE name] [OPTIONS flags...]) makes a rule for the object
 # file OBJECT.
@@ -63,5 +63,9 @@ function(_gpulab_script backend script_variable needs_variable)
     message(FATAL_ERROR "gpulab has no ${backend} backend. ${remedy}")
   endif()
   set(${script_variable} "${folder}/compile" PARENT_SCOPE)
-  set(${needs_variable} "${folder}/compile" "${folder}/config" PARENT_SCOPE)
+  set(needs "${folder}/compile" "${folder}/config")
+  if(backend STREQUAL "sim" AND TARGET sim-precompiled) # In gpulab's own build, which makes `compile` first.
+    set(needs gpulab_sim_compile_program sim-precompiled "${folder}/config")
+  endif()
+  set(${needs_variable} ${needs} PARENT_SCOPE)
 endfunction()

@@ -5,10 +5,18 @@ gpulab_compile_quickly(doctest_main)
 
 set(gpulab "${PROJECT_BINARY_DIR}/bin/gpulab")
 
-# A test that exits with 77 could not run, and has printed why. Tests expect English, whatever the developer's locale.
+# These have the label `slow`, which ./dev quick leaves out.
+set(slow_tests "\\.lab\\.|other-clang|^package\\.|\\.running\\.|gradescope|^docs\\.|cli\\.(explain|profile|chinese)|zero-cost")
+
+# Each part of a test's name is one of its labels. A test that exits with 77 could not run, and has printed why. Tests
+# expect English, whatever the developer's locale.
 function(gpulab_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
+  string(REPLACE "." ";" labels ${name})
+  if(name MATCHES "${slow_tests}")
+    list(APPEND labels slow)
+  endif()
+  set_tests_properties(${name} PROPERTIES LABELS "${labels}" SKIP_RETURN_CODE 77 TIMEOUT 900
                        ENVIRONMENT_MODIFICATION "GPULAB_LANG=unset:;LC_ALL=unset:;LC_MESSAGES=set:C")
 endfunction()
 
@@ -34,6 +42,7 @@ endfunction()
 file(WRITE "${PROJECT_BINARY_DIR}/CTestCustom.cmake"
      "set(CTEST_CUSTOM_PRE_TEST [[\"${CMAKE_CURRENT_SOURCE_DIR}/support/explain-skips\" \"${PROJECT_BINARY_DIR}\"]])\n")
 
+gpulab_add_test(layout.include-order "${CMAKE_CURRENT_SOURCE_DIR}/include-order")
 gpulab_add_test(docs.site "${CMAKE_CURRENT_SOURCE_DIR}/docs/site" "${gpulab}" "${PROJECT_BINARY_DIR}")
 
 add_subdirectory(base)
@@ -45,6 +54,7 @@ add_subdirectory(harness)
 add_subdirectory(labs)
 add_subdirectory(package)
 add_subdirectory(report)
+add_subdirectory(schema)
 if(sim IN_LIST GPULAB_FOUND_BACKENDS)
   add_subdirectory(sim)
 endif()

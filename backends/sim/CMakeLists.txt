@@ -1,41 +1,61 @@
-gpulab_stage(. lib/gpulab/sim compile unsupported.awk cuda_names.txt section_ends.s include/*)
-find_package(Threads REQUIRED)
+set(staged "${PROJECT_BINARY_DIR}/lib/gpulab/sim")
+gpulab_stage(. lib/gpulab/sim include/*)
+gpulab_stage(driver/data lib/gpulab/sim *)
 add_subdirectory(arithmetic)
 
-# Each part is compiled as one file: that is most of a student's first build, and it lets the hot paths inline.
+# A library of the .cpp files in some folders. It is compiled as one file unless GPULAB_UNITY_BUILD is off: that shortens
+# a student's first build, and lets the observers be inlined into the interpreter.
 function(gpulab_add_sim_part name optimization)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   add_library(${name} STATIC ${sources})
-  target_include_directories(${name} SYSTEM PUBLIC include)
-  target_link_libraries(${name} PUBLIC gpulab_sim_arithmetic gpulab_language Threads::Threads)
+  target_include_directories(${name} PUBLIC . SYSTEM PUBLIC include)
+  target_link_libraries(${name} PUBLIC gpulab_schema)
   target_compile_options(${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:${optimization}>)
   set_target_properties(${name} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
                                            UNITY_BUILD ${GPULAB_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
-gpulab_add_sim_part(gpulab_sim_ptx -O1 ptx)
-gpulab_add_sim_part(gpulab_sim_machine "-O2;-ftree-vectorize" machine checks)
-gpulab_add_sim_part(gpulab_sim_runtime -O1 runtime)
+gpulab_add_sim_part(gpulab_sim_driver -O1 driver)
+gpulab_add_sim_part(gpulab_sim_ptx -O1 ptx ptx/*)
+gpulab_add_sim_part(gpulab_sim_machine "-O2;-ftree-vectorize" machine observers observers/* launch)
+gpulab_add_sim_part(gpulab_sim_device -O1 device device/remote)
+gpulab_add_sim_part(gpulab_sim_api -O1 host api)
+target_link_libraries(gpulab_sim_ptx PUBLIC gpulab_sim_arithmetic)
 target_link_libraries(gpulab_sim_machine PUBLIC gpulab_sim_ptx)
-target_link_libraries(gpulab_sim_runtime PUBLIC gpulab_sim_machine nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_libraries(gpulab_sim_device PUBLIC gpulab_sim_machine gpulab_sim_driver)
 
-add_library(gpulab_sim SHARED $<TARGET_OBJECTS:gpulab_sim_runtime>)
-target_link_libraries(gpulab_sim PRIVATE gpulab_sim_machine ${CMAKE_DL_LIBS})
+function(gpulab_add_sim_program name folder)
+  add_executable(gpulab_sim_${name}_program ${folder}/program/main.cpp)
+  target_link_libraries(gpulab_sim_${name}_program PRIVATE gpulab_sim_${folder})
+  target_compile_options(gpulab_sim_${name}_program PRIVATE -O0)
+  set_target_properties(gpulab_sim_${name}_program PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${staged}")
+  install(TARGETS gpulab_sim_${name}_program RUNTIME DESTINATION lib/gpulab/sim)
+endfunction()
+
+gpulab_add_sim_program(compile driver)
+gpulab_add_sim_program(device device)
+
+add_library(gpulab_sim SHARED $<TARGET_OBJECTS:gpulab_sim_api>)
+target_link_libraries(gpulab_sim PRIVATE gpulab_sim_device ${CMAKE_DL_LIBS})
 target_link_options(gpulab_sim PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL)
-set_target_properties(gpulab_sim PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/gpulab/sim")
-set_property(GLOBAL PROPERTY GPULAB_RUNTIME_sim gpulab_sim)
+set_target_properties(gpulab_sim PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${staged}")
 install(TARGETS gpulab_sim LIBRARY DESTINATION lib/gpulab/sim)
 
 # Any of the headers may be in them, and they hold their own paths, so an installed tree makes its own.
-set(staged "${PROJECT_BINARY_DIR}/lib/gpulab/sim")
-file(GLOB_RECURSE headers "${staged}/include/*" "${staged}/../cuda/include/*" "${PROJECT_BINARY_DIR}/include/*")
-add_custom_command(OUTPUT "${staged}/precompiled/stamp" COMMAND "${staged}/compile" precompile
-                   DEPENDS "${staged}/compile" "${staged}/config" ${headers}
+get_property(headers GLOBAL PROPERTY GPULAB_STAGED)
+list(FILTER headers INCLUDE REGEX "^(include|lib/gpulab/(sim|cuda)/include)/")
+list(TRANSFORM headers PREPEND "${PROJECT_BINARY_DIR}/")
+add_custom_command(OUTPUT "${staged}/precompiled/stamp" COMMAND gpulab_sim_compile_program precompile
+                   DEPENDS gpulab_sim_compile_program "${staged}/config" ${headers}
                    COMMENT "Precompiling the simulator's headers" VERBATIM)
 add_custom_target(sim-precompiled DEPENDS "${staged}/precompiled/stamp")
-add_dependencies(gpulab_sim sim-precompiled)
 install(CODE [[
   if("$ENV{DESTDIR}" STREQUAL "")
     execute_process(COMMAND "${CMAKE_INSTALL_PREFIX}/lib/gpulab/sim/compile" precompile)
   endif()]])
+
+# All that it takes to compile and run a program.
+add_custom_target(simulator)
+add_dependencies(simulator gpulab_sim gpulab_sim_device_program sim-precompiled)
+set_property(GLOBAL PROPERTY GPULAB_RUNTIME_sim simulator)

@@ -185,8 +185,7 @@ class Grading {
   void warnOfWhatIsUnchecked(size_t lab) {
     const course::Outcome& solution = examiner_.rubric(lab).solution.simulated.outcome;
     if (!solution.leftUnchecked) return;
-    for (const std::string& note : solution.notes)
-      graded_.warnings.push_back(fmt::format("{}: {}", labName(lab), note));
+    for (const Phrase& note : solution.notes) graded_.warnings.push_back(fmt::format("{}: {}", labName(lab), note));
   }
 
   void score(Work& work) {

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp program/*.cpp)
 add_executable(gpulab ${sources})
 target_link_libraries(gpulab PRIVATE gpulab_classroom CLI11::CLI11)
 set_source_files_properties(command.cpp PROPERTIES COMPILE_DEFINITIONS GPULAB_VERSION="${PROJECT_VERSION}")

@@ -6,6 +6,7 @@
 
 #include "base/language/language.h"
 #include "base/text/suggestion.h"
+#include "cli/parser_messages.h"
 
 namespace gpulab::cli {
 namespace {
@@ -84,12 +85,7 @@ void translateParser(CLI::App& app) {
     app.get_formatter()->label(label, translated(label));
   }
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
-    std::string cause = translatedAs(
-        error.what(),
-        {translatable("{} is required"), translatable("The following argument was not expected: {}"),
-         translatable("The following arguments were not expected: {}"), translatable("{}: 1 required {} missing"),
-         translatable("{}: At Most 1 required but received {}")});
-    return tr("{}\nRun with --help for more information.\n", cause);
+    return tr("{}\nRun with --help for more information.\n", translatedParserMessage(error.what()));
   });
 }
 

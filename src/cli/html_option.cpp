@@ -15,17 +15,17 @@ namespace {
 std::string failureOf(const course::Outcome& outcome) {
   if (outcome.passed()) return "";
   std::string text;
-  if (outcome.verdict == harness::verdict::compileError) {
-    text = tr("It did not compile.\n") + decodeSource(outcome.compilerMessages);
+  if (outcome.verdict == report::Verdict::compileError) {
+    text = tr("It did not compile.\n") + decodeSource(outcome.compilerMessages.text());
   }
   if (outcome.programExit && !outcome.programExit->succeeded()) {
     text += tr("The program {}.\n", outcome.programExit->describe());
   }
   for (const harness::CaseResult& result : outcome.cases) {
-    if (result.passed() || result.verdict == harness::verdict::notRun) continue;
+    if (result.passed() || result.verdict == report::Verdict::notRun) continue;
     text += fmt::format("{}\n  {}\n  {}\n", result.name, result.call, result.message);
   }
-  for (const std::string& note : outcome.notes) text += tr("note: {}", note) + '\n';
+  for (const Phrase& note : outcome.notes) text += tr("note: {}", note) + '\n';
   return text;
 }
 

@@ -4,10 +4,10 @@
 
 #include "base/system/error.h"
 #include "base/system/installation.h"
+#include "base/text/palette.h"
 #include "base/text/wording.h"
 #include "cli/print.h"
 #include "cli/workspace_notes.h"
-#include "report/text/palette.h"
 
 namespace gpulab::cli {
 namespace {
@@ -25,7 +25,7 @@ void saveProgress(const std::function<void()>& save) {
 
 void printParagraph(const std::string& text, const std::string& margin, std::FILE* stream) {
   for (std::string_view part : splitLines(text)) {
-    for (const std::string& line : wrapped(part, report::terminalWidth - margin.size())) {
+    for (const std::string& line : wrapped(part, terminalWidth - margin.size())) {
       fmt::print(stream, "{}{}\n", margin, line);
     }
   }

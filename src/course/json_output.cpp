@@ -13,7 +13,7 @@ namespace {
 using nlohmann::json;
 
 json toJson(const Measurement& measurement) {
-  return {{"name", measurement.name},
+  return {{"name", measurement.name.text()},
           {"median_ms", measurement.medianMilliseconds},
           {"spread", measurement.spread},
           {"runs", measurement.runs},
@@ -28,15 +28,15 @@ void addLabFields(json& document, const Outcome& outcome) {
   document["seed"] = outcome.seed;
   json& cases = document["cases"] = json::array();
   for (const harness::CaseResult& result : outcome.cases) {
-    cases.push_back({{"name", result.name},
+    cases.push_back({{"name", result.name.text()},
                      {"passed", result.passed()},
                      {"verdict", result.verdict},
-                     {"call", result.call},
-                     {"message", result.message},
+                     {"call", result.call.text()},
+                     {"message", result.message.text()},
                      {"printed", result.printed}});
   }
   for (const Comparison& comparison : outcome.benchmarks) {
-    document["benchmarks"].push_back({{"name", comparison.name},
+    document["benchmarks"].push_back({{"name", comparison.name.text()},
                                       {"measured", toJson(comparison.measured)},
                                       {"baseline", toJson(comparison.baseline)},
                                       {"speed_ratio", comparison.speedRatio()}});
@@ -50,8 +50,9 @@ json toJson(const Outcome& outcome) {
   document["warp_size"] = outcome.target.warpSize;
   document["passed"] = outcome.passed();
   document["verdict"] = outcome.verdict;
-  document["compiler_messages"] = outcome.compilerMessages;
-  document["notes"] = outcome.notes;
+  document["compiler_messages"] = outcome.compilerMessages.text();
+  json& notes = document["notes"] = json::array();
+  for (const Phrase& note : outcome.notes) notes.push_back(note.text());
   if (outcome.programExit) {
     document["program"] = {{"exit_status", outcome.programExit->status}, {"signal", outcome.programExit->signal}};
   }

@@ -6,7 +6,7 @@ target_link_libraries(gpulab_protocol PUBLIC gpulab_system gpulab_schema)
 file(GLOB judge_sources CONFIGURE_DEPENDS judge/*.cpp)
 add_library(gpulab_judge SHARED ${judge_sources})
 target_include_directories(gpulab_judge PUBLIC ..)
-target_link_libraries(gpulab_judge PUBLIC doctest::doctest fmt::fmt PRIVATE gpulab_protocol gpulab_text)
+target_link_libraries(gpulab_judge PUBLIC doctest::doctest fmt::fmt PRIVATE gpulab_protocol)
 gpulab_compile_quickly(gpulab_judge -O1)
 set_source_files_properties(judge/judge_main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_target_properties(gpulab_judge PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/gpulab")
@@ -14,7 +14,7 @@ install(TARGETS gpulab_judge DESTINATION lib/gpulab)
 
 # The worker for timing, and the judges of outside labs, are compiled when they are needed.
 gpulab_stage(.. share/gpulab/include harness/test.h harness/references.h harness/test/* harness/host_layer/*
-             harness/protocol/*.h harness/worker/* base/language/language.h schema/*.h)
+             harness/protocol/*.h harness/worker/* base/language/*.h schema/*.h schema/*.inc)
 gpulab_stage(. lib/gpulab build-lab)
 string(REPLACE "'" "'\\''" compiler "${CMAKE_CXX_COMPILER}")
 gpulab_stage_text(lib/gpulab/build-lab.config "compiler='${compiler}'\n")
@@ -29,7 +29,6 @@ foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
   # The simulator's library lies beside its probe, wherever the tree is moved.
   set(link_options "")
   if(backend STREQUAL "sim")
-    add_dependencies(sim-worker sim-precompiled)
     set(link_options "-Wl,-rpath,$ORIGIN")
   endif()
   gpulab_add_executable(${backend}-probe BACKEND ${backend} SOURCES worker/probe.cu OPTIONS ${GPULAB_WARNINGS}

@@ -9,10 +9,11 @@
 #include "harness/test/call.h"
 #include "harness/test/compare.h"
 #include "harness/test/device.h"
+#include "harness/test/limit.h"
 #include "harness/test/picture.h"
 #include "harness/test/provoke.h"
 
 // Ends the case with a message, formatted as by fmt::format. lab.toml's [messages.zh] translates it.
-#define FAIL_BECAUSE(...) FAIL(::gpulab::tr(__VA_ARGS__))
+#define FAIL_BECAUSE(...) ::gpulab::harness::failBecause(::gpulab::phrase(__VA_ARGS__))
 
 using namespace gpulab::harness;  // NOLINT: a test should read like the mathematics.

@@ -10,6 +10,7 @@ template <typename SomePolicy, typename Visit>
 void visitFields(SomePolicy& policy, Visit visit) {
   visit("mode=", policy.mode);
   visit("user=", policy.user);
+  visit("group=", policy.group);
   visit("readable=", policy.readable);
   visit("hidden=", policy.hidden);
   visit("writable=", policy.writable);

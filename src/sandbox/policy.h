@@ -14,6 +14,7 @@ namespace gpulab::sandbox {
 struct Policy {
   std::string mode{};
   uid_t user = 0;  // Whom to become. Zero to stay who we are.
+  gid_t group = 0;
   // Of a file's ancestors in these two lists, the nearest decides. With none, it is hidden.
   std::vector<std::string> readable{};
   std::vector<std::string> hidden{};

@@ -11,6 +11,7 @@
 #include "base/text/wording.h"
 #include "harness/protocol/protocol.h"
 #include "sandbox/surroundings.h"
+#include "schema/device_session.h"
 
 namespace gpulab::sandbox {
 namespace fs = std::filesystem;
@@ -72,6 +73,7 @@ std::vector<std::string> commandOf(const Policy& policy) {
 Sandbox::Sandbox(const SandboxSettings& settings)
     : temporaryFolder_(useReachableTemporaryFolder(lease_.user())), input_(root_.path() / "input") {
   policy_ = {.user = settings.mode == "none" ? 0 : lease_.user(),
+             .group = lease_.user(),
              .readable = toolFolders(),
              .hidden = privatePartsOfGpulab(),
              .limits = settings.limits,
@@ -143,15 +145,18 @@ fs::path Sandbox::newWritableFolder() {
   return folder;
 }
 
-Policy Sandbox::policyFor(const fs::path& writable, const Environment& environment) {
-  if (policy_.user != 0) orThrow(chown(writable.c_str(), policy_.user, policy_.user), "chown");
+Policy Sandbox::policyFor(const fs::path& writable, const Environment& environment, const UserLease& lease) {
+  Policy policy = policy_;
+  if (policy.user != 0) {
+    policy.user = lease.user();
+    orThrow(chown(writable.c_str(), policy.user, policy.group), "chown");
+  }
   writableFolders_.insert(writable);
   Environment variables = inheritedEnvironment(policy_.readable);
   variables["HOME"] = variables["TMPDIR"] = writable;
   variables["GPULAB_SIM_THREADS"] = "1";  // The other cores have other tasks, and a race then ends alike each time.
   for (const auto& [name, value] : environment) variables[name] = value;
 
-  Policy policy = policy_;
   policy.writable = writable;
   for (const auto& [name, value] : variables) policy.environment.push_back(fmt::format("{}={}", name, value));
   return policy;
@@ -159,81 +164,97 @@ Policy Sandbox::policyFor(const fs::path& writable, const Environment& environme
 
 Finished Sandbox::runLimited(const Policy& policy) {
   Process process({.command = commandOf(policy)});
-  OwnTimeLimit limit(process.id(), policy.limits.compileSeconds);
+  OwnTimeLimit limit({process.id()}, policy.limits.compileSeconds);
   std::optional<Exit> exit = process.wait([&] { return limit.isSpent(); });
   if (!exit) std::ofstream(policy.log, std::ios::app) << outOfTime << '\n';
   return {exit, process.takeOutput(), process.takeErrors()};
 }
 
 Finished Sandbox::run(const std::vector<std::string>& command) {
-  Policy policy = policyFor(newWritableFolder(), {});
+  Policy policy = policyFor(newWritableFolder(), {}, lease_);
   policy.command = command;
   return runLimited(policy);
 }
 
-// The arguments are of our making. A folder among them is the lab's, which also has the solution.
-std::string Sandbox::asSeenInside(const std::string& argument, const fs::path& scratch) {
-  if (!argument.starts_with('/') || isWithin(argument, scratch) || isWithin(argument, input_)) return argument;
+fs::path Sandbox::asSeenInside(const fs::path& file, const fs::path& scratch) {
+  if ((!scratch.empty() && isWithin(file, scratch)) || isWithin(file, input_)) return file;
   for (const fs::path& part : publicPartsOfGpulab()) {
-    if (!isWithin(argument, prefix() / part)) continue;
-    return gpulab_ / fs::path(argument).lexically_relative(prefix());
+    if (isWithin(file, prefix() / part)) return gpulab_ / file.lexically_relative(prefix());
   }
-  if (!fs::is_directory(argument)) return addOurFile(argument);
-  return addInput(fs::path(argument) / "lab.h", ".gpulab/lab.h").parent_path();
+  return addOurFile(file);
 }
 
-Finished Sandbox::runCompiler(const ProcessOptions& options, const fs::path& scratch) {
-  Policy policy = policyFor(scratch, options.environment);
-  for (const std::string& argument : options.command) policy.command.push_back(asSeenInside(argument, scratch));
-  std::size_t earlierStops = limitsReached().size();
+Finished Sandbox::runCompiler(const course::CompilerSetting& setting, const std::vector<std::string>& arguments) {
+  Policy policy = policyFor(setting.scratch, setting.environment, lease_);
+  policy.command = arguments;
+  policy.command.insert(policy.command.begin(), asSeenInside(setting.program));
+  const std::size_t earlierStops = limitsReached().size();
   Finished finished = runLimited(policy);
-  if (std::vector<std::string> stops = limitsReached(); stops.size() > earlierStops) {
-    return {Exit{.status = 1}, "", fmt::format("error: {}\n", stops.back())};
+  const std::vector<Phrase> stops = limitsReached();
+  if (stops.size() == earlierStops) return finished;
+  return {Exit{.status = static_cast<int>(report::CompileStatus::sourceAtFault)}, "",
+          fmt::format("error: {}\n", stops.back())};
+}
+
+Finished Sandbox::runCompiler(const course::CompilerSetting& setting, report::ObjectRequest request) {
+  request.source = asSeenInside(request.source, setting.scratch);
+  // A folder from outside is the lab's, which also has the solution. Only its lab.h comes in.
+  for (fs::path& folder : request.includeFolders) {
+    if (!isWithin(folder, input_)) folder = addInput(folder / "lab.h", ".gpulab/lab.h").parent_path();
   }
-  // The command is `compile object SOURCE OBJECT ...`, or `compile link ...`.
-  if (finished.succeeded() && options.command.at(1) == "object")
-    compiledObjects_.push_back(addOurFile(options.command.at(3)));
+  Finished finished = runCompiler(setting, toArguments(request));
+  if (finished.succeeded()) compiledObjects_.push_back(addOurFile(request.object));
   return finished;
 }
 
+Finished Sandbox::runCompiler(const course::CompilerSetting& setting, report::LinkRequest request) {
+  for (fs::path& object : request.objects) object = asSeenInside(object, setting.scratch);
+  return runCompiler(setting, toArguments(request));
+}
+
 harness::Job Sandbox::confineWorker(harness::Job job) {
-  fs::path writable = newWritableFolder();
-  if (!job.simulatorReport.empty()) {
-    job.simulatorReport = job.workerEnvironment["GPULAB_SIM_REPORT"] = writable / "simulator.jsonl";
+  const auto policyToRun = [&](const std::vector<std::string>& files, const UserLease& lease, int lastDescriptor) {
+    Policy policy = policyFor(newWritableFolder(), job.environment, lease);
+    // The judge sets these as it goes.
+    policy.environment.insert(policy.environment.end(),
+                              {"GPULAB_SIM_DEVICE", "GPULAB_SIM_WARP_SIZE", report::deviceSocketVariable,
+                               report::keepOptimizedBuildVariable});
+    for (const std::string& file : files) policy.command.push_back(asSeenInside(file));
+    policy.keptDescriptors = lastDescriptor + 1;
+    return policy;
+  };
+  Policy worker = policyToRun(job.worker, lease_,
+                              job.isSimulated() ? harness::deviceSocketDescriptor : harness::sharedMemoryDescriptor);
+  if (job.isSimulated()) {
+    job.device = commandOf(policyToRun(job.device, deviceLease_, report::reportFileOfDevice));
+  } else {
+    worker.devices = gpuDevices();
+    worker.readable.emplace_back("/sys");
+    worker.limits.memoryBytes *= gpuMemoryFactor;
   }
-  Policy policy = policyFor(writable, job.workerEnvironment);
-  // A test may change the simulated device as it goes.
-  policy.environment.insert(policy.environment.end(), {"GPULAB_SIM_DEVICE", "GPULAB_SIM_WARP_SIZE"});
-  policy.command = {addOurFile(job.worker.front())};
-  policy.keptDescriptors = harness::sharedMemoryDescriptor + 1;
-  if (job.simulatorReport.empty()) {
-    policy.devices = gpuDevices();
-    policy.readable.emplace_back("/sys");
-    policy.limits.memoryBytes *= gpuMemoryFactor;
-  }
-  job.worker = commandOf(policy);
+  job.worker = commandOf(worker);
   job.ownTimeOnly = true;
-  if (policy.limits.callSeconds > 0) job.timeoutSeconds = policy.limits.callSeconds;
+  if (policy_.limits.callSeconds > 0) job.timeoutSeconds = policy_.limits.callSeconds;
   return job;
 }
 
-std::string Sandbox::describeStop(const std::string& line) const {
+Phrase Sandbox::describeStop(const std::string& line) const {
   const SandboxLimits& limits = policy_.limits;
-  if (line == outOfTime) return tr("the sandbox stopped the compiler after {:g} s", limits.compileSeconds);
-  if (line == stop::memory) return tr("the sandbox stopped it for using more of the host's memory than is allowed");
+  if (line == outOfTime) return phrase("the sandbox stopped the compiler after {:g} s", limits.compileSeconds);
+  if (line == stop::memory) return phrase("the sandbox stopped it for using more of the host's memory than is allowed");
   if (line == stop::written) {
-    return tr("the sandbox stopped it for printing or writing more than {} MiB", limits.writtenBytes >> 20);
+    return phrase("the sandbox stopped it for printing or writing more than {} MiB", limits.writtenBytes >> 20);
   }
-  if (line == stop::files) return tr("the sandbox stopped it for making more than {} files", limits.files);
+  if (line == stop::files) return phrase("the sandbox stopped it for making more than {} files", limits.files);
   if (line == stop::threads) {
-    return tr("the sandbox stopped it for starting more than {} processes or threads on the host", limits.threads);
+    return phrase("the sandbox stopped it for starting more than {} processes or threads on the host", limits.threads);
   }
   throw Error(tr("the sandbox failed: {}", line.substr(line.find(' ') + 1)));
 }
 
-std::vector<std::string> Sandbox::limitsReached() const {
+std::vector<Phrase> Sandbox::limitsReached() const {
   std::string log = readFile(policy_.log);
-  std::vector<std::string> sentences;
+  std::vector<Phrase> sentences;
   for (std::string_view line : splitLines(log)) sentences.push_back(describeStop(std::string(line)));
   return sentences;
 }

@@ -25,14 +25,15 @@ class Sandbox : public course::Confinement {
   // Under the compiler's limits, in a new folder that it can write to.
   Finished run(const std::vector<std::string>& command);
 
-  Finished runCompiler(const ProcessOptions& options, const Path& scratch) override;
+  Finished runCompiler(const course::CompilerSetting& setting, report::ObjectRequest request) override;
+  Finished runCompiler(const course::CompilerSetting& setting, report::LinkRequest request) override;
   harness::Job confineWorker(harness::Job job) override;
 
   // Copies, in the input folder, of the objects that the compiler has made.
   const std::vector<Path>& compiledObjects() const { return compiledObjects_; }
 
   // A sentence for each limit that has stopped a command. Throws Error if anything else has.
-  std::vector<std::string> limitsReached() const;
+  std::vector<Phrase> limitsReached() const;
 
   // The folders whose names differ from one run to the next, each with its last slash.
   std::vector<std::string> temporaryFolders() const;
@@ -41,15 +42,17 @@ class Sandbox : public course::Confinement {
   void reachGpulab();
   void chooseMode(const std::string& wanted);
   std::string whyModeFails();
-  Policy policyFor(const Path& writable, const Environment& environment);
+  Policy policyFor(const Path& writable, const Environment& environment, const UserLease& lease);
+  Finished runCompiler(const course::CompilerSetting& setting, const std::vector<std::string>& arguments);
   Finished runLimited(const Policy& policy);
   Path newWritableFolder();
   Path addOurFile(const Path& file);
-  std::string asSeenInside(const std::string& argument, const Path& scratch);
-  std::string describeStop(const std::string& line) const;
+  Path asSeenInside(const Path& file, const Path& scratch = {});
+  Phrase describeStop(const std::string& line) const;
 
   UserLease lease_;
-  Path temporaryFolder_;  // Chosen before the next is made in it.
+  UserLease deviceLease_;  // A process can reach into the memory of another of the same user.
+  Path temporaryFolder_;   // Chosen before the next is made in it.
   ScratchFolder root_;
   Path input_;
   Path gpulab_;    // Our prefix, or a copy of its public parts.

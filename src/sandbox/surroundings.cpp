@@ -1,11 +1,11 @@
 #include "sandbox/surroundings.h"
 
 #include <algorithm>
-#include <fstream>
 #include <sstream>
 
 #include "base/language/language.h"
 #include "base/system/installation.h"
+#include "base/utility/split_lines.h"
 #include "course/toolchain/target.h"
 #include "sandbox/policy.h"
 
@@ -25,14 +25,11 @@ std::vector<fs::path> foldersIn(const char* variable) {
   return folders;
 }
 
-// The config is a shell script of lines name='value'.
-fs::path configuredCompiler(const std::string& backend) {
-  constexpr std::string_view label = "compiler='";
-  std::ifstream lines(backendFolder(backend) / "config");
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with(label)) return line.substr(label.size(), line.size() - label.size() - 1);
-  }
-  return {};
+std::vector<fs::path> compilersOf(const std::string& backend) {
+  if (!isBuilt(backend)) return {};
+  const std::string lines = runProcess({.command = {backendFolder(backend) / "compile", "where"}}).output;
+  const std::vector<std::string_view> paths = splitLines(lines);
+  return {paths.begin(), paths.end()};
 }
 
 // nvcc calls the host's compiler by this name.
@@ -64,7 +61,8 @@ std::vector<std::string> toolFolders() {
     if (!holdsHomeFolder(folder) && std::ranges::count(folders, folder.string()) == 0) folders.push_back(folder);
   };
   std::vector<fs::path> compilers = {hostCompiler()};
-  for (const std::string& backend : course::backendNames) compilers.push_back(configuredCompiler(backend));
+  for (const std::string& backend : course::backendNames)
+    std::ranges::copy(compilersOf(backend), std::back_inserter(compilers));
   for (const fs::path& compiler : compilers) {
     std::error_code missing;
     fs::path real = fs::canonical(compiler, missing);
@@ -106,8 +104,9 @@ std::vector<std::string> gpuDevices() {
 
 Environment inheritedEnvironment(const std::vector<std::string>& readable) {
   Environment variables = {{"GPULAB_LANG", language()}};
-  for (const char* name : {"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "ROCR_VISIBLE_DEVICES",
-                           "HIP_VISIBLE_DEVICES", "HSA_OVERRIDE_GFX_VERSION"}) {
+  for (const char* name :
+       {"GPULAB_CLANG", "CUDA_HOME", "CUDA_PATH", "LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER",
+        "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "HSA_OVERRIDE_GFX_VERSION"}) {
     if (const char* value = std::getenv(name)) variables[name] = value;
   }
   for (const fs::path& folder : foldersIn("PATH")) {

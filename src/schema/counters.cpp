@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/language/language.h"
+
 namespace gpulab::report {
 namespace {
 
@@ -14,6 +16,7 @@ struct Fraction {
 
 struct Ratio {
   std::string_view name;
+  const char* words;
   Fraction (*of)(const Counters&);
 };
 
@@ -39,25 +42,28 @@ Fraction activeLanes(const Counters& c) {
 using C = const Counters&;
 const std::vector<Ratio>& ratios() {
   static const std::vector<Ratio> all = {
-      {"global_load_sectors_per_request",
+      {"global_load_sectors_per_request", translatable("sectors for each global load"),
        [](C c) { return sectorsPerRequest(c.globalLoadSectors, c.globalLoadRequests, c.globalLoadBytes); }},
-      {"global_store_sectors_per_request",
+      {"global_store_sectors_per_request", translatable("sectors for each global store"),
        [](C c) { return sectorsPerRequest(c.globalStoreSectors, c.globalStoreRequests, c.globalStoreBytes); }},
-      {"global_sectors_per_request",
+      {"global_sectors_per_request", translatable("sectors for each global access"),
        [](C c) { return sectorsPerRequest(c.globalSectors(), c.globalRequests(), c.globalBytes()); }},
-      {"global_load_efficiency", [](C c) { return efficiency(c.globalLoadBytes, c.globalLoadSectors); }},
-      {"global_store_efficiency", [](C c) { return efficiency(c.globalStoreBytes, c.globalStoreSectors); }},
-      {"global_efficiency", [](C c) { return efficiency(c.globalBytes(), c.globalSectors()); }},
-      {"bank_conflicts_per_request",
+      {"global_load_efficiency", translatable("bytes used for each byte of the loaded sectors"),
+       [](C c) { return efficiency(c.globalLoadBytes, c.globalLoadSectors); }},
+      {"global_store_efficiency", translatable("bytes written for each byte of the stored sectors"),
+       [](C c) { return efficiency(c.globalStoreBytes, c.globalStoreSectors); }},
+      {"global_efficiency", translatable("bytes used for each byte of the moved sectors"),
+       [](C c) { return efficiency(c.globalBytes(), c.globalSectors()); }},
+      {"bank_conflicts_per_request", translatable("bank conflicts for each shared access"),
        [](C c) {
          return Fraction{c.bankConflicts, c.sharedRequests(), c.bankConflicts};
        }},
-      {"divergent_branch_share",
+      {"divergent_branch_share", translatable("divergent branches for each branch"),
        [](C c) {
          return Fraction{c.divergentBranches, c.branches, c.divergentBranches};
        }},
-      {"active_lanes_per_instruction", activeLanes},
-      {"arithmetic_intensity",
+      {"active_lanes_per_instruction", translatable("active lanes in an instruction"), activeLanes},
+      {"arithmetic_intensity", translatable("operations for each byte of global memory traffic"),
        [](C c) {
          return Fraction{c.flops(), c.bytesRead + c.bytesWritten, c.globalBytes()};
        }},
@@ -75,40 +81,9 @@ const Entry* findNamed(const std::vector<Entry>& entries, std::string_view name)
 
 const std::vector<CounterField>& counterFields() {
   static const std::vector<CounterField> all = {
-      {"instructions", &Counters::instructions},
-      {"active_lanes", &Counters::activeLanes},
-      {"branches", &Counters::branches},
-      {"divergent_branches", &Counters::divergentBranches},
-      {"barriers", &Counters::barriers},
-      {"global_load_requests", &Counters::globalLoadRequests},
-      {"global_load_sectors", &Counters::globalLoadSectors},
-      {"global_load_bytes", &Counters::globalLoadBytes},
-      {"global_store_requests", &Counters::globalStoreRequests},
-      {"global_store_sectors", &Counters::globalStoreSectors},
-      {"global_store_bytes", &Counters::globalStoreBytes},
-      {"shared_load_requests", &Counters::sharedLoadRequests},
-      {"shared_store_requests", &Counters::sharedStoreRequests},
-      {"shared_load_bytes", &Counters::sharedLoadBytes},
-      {"shared_wavefronts", &Counters::sharedWavefronts},
-      {"bank_conflicts", &Counters::bankConflicts},
-      {"global_atomics", &Counters::globalAtomics},
-      {"shared_atomics", &Counters::sharedAtomics},
-      {"local_load_bytes", &Counters::localLoadBytes},
-      {"local_store_bytes", &Counters::localStoreBytes},
-      {"constant_requests", &Counters::constantRequests},
-      {"constant_replays", &Counters::constantReplays},
-      {"texture_fetches", &Counters::textureFetches},
-      {"managed_bytes", &Counters::managedBytes},
-      {"page_faults", &Counters::pageFaults},
-      {"shuffles", &Counters::shuffles},
-      {"load_waits", &Counters::loadWaits},
-      {"fp16_flops", &Counters::fp16Flops},
-      {"fp32_flops", &Counters::fp32Flops},
-      {"fp64_flops", &Counters::fp64Flops},
-      {"sfu_flops", &Counters::sfuFlops},
-      {"tensor_flops", &Counters::tensorFlops},
-      {"bytes_read", &Counters::bytesRead},
-      {"bytes_written", &Counters::bytesWritten},
+#define COUNTER(member, name, words) {name, &Counters::member, words},
+#include "schema/counters.inc"
+#undef COUNTER
   };
   return all;
 }
@@ -127,6 +102,13 @@ std::vector<std::string_view> counterNames() {
 
 bool isCounterName(std::string_view name) {
   return findNamed(counterFields(), name) != nullptr || findNamed(ratios(), name) != nullptr;
+}
+
+bool isRatioName(std::string_view name) { return findNamed(ratios(), name) != nullptr; }
+
+const char* wordsForCounter(std::string_view name) {
+  const CounterField* field = findNamed(counterFields(), name);
+  return field != nullptr ? field->words : findNamed(ratios(), name)->words;
 }
 
 std::optional<double> counterValue(const Counters& counters, std::string_view name) {

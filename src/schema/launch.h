@@ -66,11 +66,12 @@ struct Launch {
   std::uint64_t mostBytesReadByAThread = 0, bytesPrinted = 0;
   bool fromModule = false;  // The program loaded the kernel while it ran.
   bool counted = false;     // Without it, only bytesRead and bytesWritten are set among the counters.
+  // The counted build left other bytes in memory than the checked build did, or printed other text.
+  bool buildsDiffer = false;
   Counters counters;
   std::optional<Occupancy> occupancy;
   std::optional<PtxasFigures> ptxas;  // Only where nvcc is installed, and was asked.
   std::vector<LineProfile> lines;
-  std::string json;  // As the simulator wrote it, so that a report keeps the fields that are not named above.
 };
 
 // A step of the stream timeline.

@@ -12,9 +12,9 @@ namespace {
 std::string identityOf(const Finding& finding) {
   std::set<std::string> places;
   for (const Location& location : finding.locations) places.insert(location.file + ':' + std::to_string(location.line));
-  std::string identity = finding.kind;
+  std::string identity(nameOf(finding.kind));
   for (const std::string& place : places) identity += '\0' + place;
-  if (places.empty()) identity += '\0' + finding.message;
+  if (places.empty()) identity += '\0' + finding.message.text();
   return identity;
 }
 
@@ -63,7 +63,7 @@ void SimReport::merge(const SimReport& other) {
 
 int SimReport::exitStatus() const {
   for (const Finding& finding : findings_) {
-    if (finding.severity == Severity::error) return finding.kind == "unsupported" ? 2 : 1;
+    if (finding.severity == Severity::error) return finding.kind == FindingKind::unsupported ? 2 : 1;
   }
   return 0;
 }

@@ -1,9 +1,8 @@
 add_subdirectory(running)
 
-add_executable(classroom_tests assignment_test.cpp class_files.cpp enrolment_test.cpp grade_test.cpp intake_test.cpp
-                               packing_test.cpp
-                               score_test.cpp sheets_test.cpp similarity_test.cpp ../cli/desk.cpp)
-target_sources(classroom_tests PRIVATE canvas_test.cpp dates_test.cpp enrolled_class.cpp marks_test.cpp moodle_test.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/classroom/running/")
+add_executable(classroom_tests ${sources} ../cli/desk.cpp)
 target_link_libraries(classroom_tests PRIVATE doctest_main gpulab_classroom LibArchive::LibArchive)
 target_compile_definitions(classroom_tests PRIVATE GPULAB="${gpulab}" LABS_FOLDER="${PROJECT_SOURCE_DIR}/labs")
 gpulab_compile_quickly(classroom_tests)

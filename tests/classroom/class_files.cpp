@@ -1,4 +1,4 @@
-#include "class_files.h"
+#include "classroom/class_files.h"
 
 #include <archive.h>
 #include <archive_entry.h>

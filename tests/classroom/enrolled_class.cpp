@@ -1,4 +1,4 @@
-#include "enrolled_class.h"
+#include "classroom/enrolled_class.h"
 
 #include "classroom/intake/enrolment.h"
 #include "classroom/intake/owners.h"

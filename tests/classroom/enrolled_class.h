@@ -1,7 +1,7 @@
 // A class as `gpulab grade` enrols it, without running anything.
 #pragma once
 
-#include "class_files.h"
+#include "classroom/class_files.h"
 #include "classroom/model/student.h"
 
 // The deadline is Monday 12 October 2026, 23:59, and a late day costs 10%. `lines` go before [late].

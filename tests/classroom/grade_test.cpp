@@ -1,4 +1,4 @@
-#include "class_files.h"
+#include "classroom/class_files.h"
 #include "classroom/lms/sheet.h"
 
 using namespace gpulab;
@@ -61,9 +61,9 @@ TEST_CASE("a Canvas download becomes grades, feedback and a filled gradebook") {
   CHECK(gradeOf("liwei (1)", "total") == "22");
   CHECK_CONTAINS(gradeOf("liwei (1)", "notes"), "near copy");
   CHECK(gradeOf("liwei (2)", "total") == "6");
-  CHECK(gradeOf("unbounded", "vector-add") == "6");  // Two cases of three, and a finding.
-  CHECK(gradeOf("unbounded", "transpose") == "8");   // All but the limits.
-  CHECK(gradeOf("racy", "vector-add") == "9");       // Right results, and a finding.
+  CHECK(gradeOf("unbounded", "vector-add") == "6.75");  // Three cases of four, and a finding.
+  CHECK(gradeOf("unbounded", "transpose") == "7.25");   // The stores take 8 sectors where 2.5 are allowed.
+  CHECK(gradeOf("racy", "vector-add") == "9");          // Right results, and a finding.
   CHECK(gradeOf("racy", "transpose") == "0");
   for (const char* student : {"host", "sly", "idle"}) CHECK(gradeOf(student, "total") == "0");
   CHECK(gradeOf("refused", "total") == "");

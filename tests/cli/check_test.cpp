@@ -89,6 +89,26 @@ TEST_SUITE("sim") {
     CHECK(ran.report["findings"][0]["locations"][0]["line"] == 4);
   }
 
+  TEST_CASE_FIXTURE(Desk, "the results of the build that is counted are checked too") {
+    // Only the optimised build fuses the product into the difference. There this copies, which keeps every limit.
+    Ran ran = lab("check", "transpose", R"(#include "lab.h"
+        __global__ void kernel(const float* in, float* out, int rows, int columns, float x, float square) {
+          float product = x * x;
+          bool isOptimised = product - square != 0;
+          int i = blockIdx.x * blockDim.x + threadIdx.x;
+          if (i < rows * columns) out[i] = in[isOptimised ? i : i % rows * columns + i / rows];
+        }
+        void transpose(const float* in, float* out, int rows, int columns) {
+          kernel<<<rows * columns / 256 + 1, 256>>>(in, out, rows, columns, 1.1f, 1.1f * 1.1f);
+        })");
+    checkFails(ran, "wrong-output", "only when the kernels are optimised");
+  }
+
+  TEST_CASE_FIXTURE(Desk, "a main that is left in the file never runs") {
+    CHECK(lab("check", "vector-add", labFile("1-first-kernels/vector-add/solution.cu") + "int main() { abort(); }\n")
+              .status == 0);
+  }
+
   TEST_CASE_FIXTURE(Desk, "other honest solutions pass") {
     CHECK(
         lab("check", "transpose", labFile("4-memory/transpose/solution.cu", "tileSize = 32", "tileSize = 8")).status ==

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(course_tests ${sources})
 target_link_libraries(course_tests PRIVATE doctest_main gpulab_course)
 target_compile_definitions(course_tests PRIVATE LABS_FOLDER="${PROJECT_SOURCE_DIR}/labs")

@@ -1,10 +1,10 @@
 set(fixture "${CMAKE_CURRENT_BINARY_DIR}/fixture")
 gpulab_add_judge(fixture "${CMAKE_CURRENT_SOURCE_DIR}/fixture" "${fixture}")
 
-add_executable(harness_tests judge_test.cpp narrow_float_test.cpp pattern_test.cpp
-               ../../src/harness/judge/pattern.cpp)
-target_sources(harness_tests PRIVATE references_test.cpp ../../src/harness/judge/array.cpp ../../src/harness/judge/references.cpp
-                                     ../../src/harness/judge/session.cpp ../../src/harness/judge/worker_link.cpp)
+set(judge "${PROJECT_SOURCE_DIR}/src/harness/judge")
+file(GLOB sources CONFIGURE_DEPENDS judge/*.cpp protocol/*.cpp "${judge}/*.cpp")
+list(FILTER sources EXCLUDE REGEX "/judge_main.cpp$")
+add_executable(harness_tests ${sources})
 find_package(Threads REQUIRED)
 target_link_libraries(harness_tests PRIVATE doctest_main gpulab_course Threads::Threads)
 target_compile_definitions(harness_tests PRIVATE FIXTURE_FOLDER="${fixture}")
@@ -18,10 +18,12 @@ foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
   gpulab_add_object("${student}" BACKEND ${backend} SOURCE fixture/student.cu OPTIONS ${GPULAB_WARNINGS})
   gpulab_add_object("${bench_worker}" BACKEND ${backend} SOURCE "${PROJECT_SOURCE_DIR}/src/harness/worker/bench_worker.cu"
                     OPTIONS -I "${PROJECT_SOURCE_DIR}/src" ${GPULAB_WARNINGS})
-  gpulab_add_executable(${backend}-fixture-check BACKEND ${backend} OUTPUT "${fixture}/${backend}-check"
+  gpulab_add_executable(${backend}-fixture-check BACKEND ${backend} LINK_OPTIONS -Xlinker --wrap=main
+                        OUTPUT "${fixture}/${backend}-check"
                         OBJECTS "${student}" "${fixture}/entries.o"
                                 "${PROJECT_BINARY_DIR}/lib/gpulab/${backend}/check_worker.o")
-  gpulab_add_executable(${backend}-fixture-bench BACKEND ${backend} OUTPUT "${fixture}/${backend}-bench"
+  gpulab_add_executable(${backend}-fixture-bench BACKEND ${backend} LINK_OPTIONS -Xlinker --wrap=main
+                        OUTPUT "${fixture}/${backend}-bench"
                         OBJECTS "${student}" "${fixture}/entries.o" "${bench_worker}")
   add_dependencies(${backend}-fixture-check ${backend}-worker fixture-entries)
   add_dependencies(${backend}-fixture-bench ${backend}-fixture-check)

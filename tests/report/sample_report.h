@@ -77,7 +77,7 @@ inline Launch launchOf(const std::string& file, const std::string& kernel) {
 }
 
 inline Finding raceIn(const std::string& file, const std::string& kernel) {
-  return {.kind = "race",
+  return {.kind = FindingKind::race,
           .message = "two threads use tile[1][0] with no barrier between them",
           .locations = {{file, 7, 3, "thread (0, 1) writes it here"}, {file, 10, 5, "thread (1, 0) reads it here"}},
           .kernel = kernel,
@@ -89,7 +89,8 @@ inline Finding raceIn(const std::string& file, const std::string& kernel) {
 
 inline SimReport reportOf(const std::string& file, const std::string& kernel) {
   SimReport report;
-  report.add(Finding{.kind = "leak", .severity = Severity::warning, .message = kernel, .locations = {{"gone.cu", 3}}});
+  report.add(Finding{
+      .kind = FindingKind::leak, .severity = Severity::warning, .message = kernel, .locations = {{"gone.cu", 3}}});
   report.add(raceIn(file, kernel));
   report.add(launchOf(file, kernel));
   report.add(Operation{1, "copy-to-device", "", 1, 16384, true, {}, file, 1});

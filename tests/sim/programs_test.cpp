@@ -1,5 +1,5 @@
 // Runs the programs in programs/. The first line of each says `// expect: clean`, or the kind of its finding, and
-// `<-- here` marks the lines that the finding must name.
+// `<-- here` marks the lines that the finding must name. A line `// warning: KIND` expects a warning.
 #include <sstream>
 
 #include "sim/simulated_program.h"
@@ -11,7 +11,6 @@ using gpulab::Path;
 template <class Check>
 void forEachProgram(const std::string& folder, Check check) {
   const std::set<Path> files(std::filesystem::directory_iterator(Path(SIM_TESTS_FOLDER) / "programs" / folder), {});
-  REQUIRE(!files.empty());
   for (const Path& file : files) {
     SUBCASE(file.stem().c_str()) { check(file); }
   }
@@ -33,15 +32,27 @@ std::string expectedKind(const std::string& source) {
   return source.substr(prefix.size(), source.find('\n') - prefix.size());
 }
 
+std::set<std::string> expectedWarnings(const std::string& source) {
+  const std::string prefix = "// warning: ";
+  std::set<std::string> kinds;
+  std::istringstream lines(source);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with(prefix)) kinds.insert(line.substr(prefix.size()));
+  }
+  return kinds;
+}
+
 }  // namespace
 
-TEST_CASE("a correct program prints ok with no error, also when it is profiled" * doctest::test_suite("good")) {
+TEST_CASE("a correct program prints ok with no finding that it does not expect, also when it is profiled" *
+          doctest::test_suite("good")) {
   forEachProgram("good", [](const Path& file) {
     const SimulatedRun run = SimulatedProgram(std::vector{file}, {"--counters"}).run({{"GPULAB_SIM_COUNTERS", "1"}});
     INFO(run.output, run.errors, nlohmann::json(run.findings).dump(2));
     CHECK(run.exit.succeeded());
     CHECK(run.output.ends_with("ok\n"));
     CHECK(run.kinds().empty());
+    CHECK(run.kinds("warning") == expectedWarnings(gpulab::readFile(file)));
     for (const auto& launch : run.launches) CHECK(launch.value("instructions", 0) > 0);
   });
 }

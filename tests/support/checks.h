@@ -6,9 +6,29 @@
 #include <cstdlib>
 #include <string>
 
+#include "base/language/phrase.h"
+#include "schema/verdict.h"
+
+using gpulab::report::FindingKind;
+using gpulab::report::Verdict;
+
+template <>
+struct doctest::StringMaker<gpulab::Phrase> {
+  static String convert(const gpulab::Phrase& phrase) { return phrase.text().c_str(); }
+};
+
+template <>
+struct doctest::StringMaker<Verdict> {
+  static String convert(Verdict verdict) { return std::string(nameOf(verdict)).c_str(); }
+};
+
+inline std::string textOf(std::string text) { return text; }
+inline std::string textOf(const char* text) { return text; }
+inline std::string textOf(const gpulab::Phrase& phrase) { return phrase.text(); }
+
 #define CHECK_CONTAINS(text, part)                \
   do {                                            \
-    const std::string whole = text;               \
+    const std::string whole = textOf(text);       \
     INFO("in: ", whole);                          \
     CHECK(whole.find(part) != std::string::npos); \
   } while (false)

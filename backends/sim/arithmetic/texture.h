@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <tuple>
 
 namespace gpulab::sim {
 
@@ -21,7 +22,15 @@ struct Texture {
   bool linearFilter = false;
   bool normalizedCoordinates = false;
   bool readAsNormalizedFloat = false;
+
+  auto fields() {
+    return std::tie(extent, rowBytes, channel, channelBytes, channelCount, addressing, border, linearFilter,
+                    normalizedCoordinates, readAsNormalizedFloat);
+  }
 };
+
+constexpr Texture::Channel lastOf(Texture::Channel) { return Texture::Channel::Float; }
+constexpr Texture::Addressing lastOf(Texture::Addressing) { return Texture::Addressing::Border; }
 
 // Four channels, as the bits of floats or of 32-bit integers.
 using Texel = std::array<std::uint32_t, 4>;

@@ -16,8 +16,7 @@ Region sharedRegion(Block& block, Address address) {
   region.isDynamicShared = number == 0;
   region.bytes = number == 0 ? block.launch().dynamicSharedBytes : array.symbol->variable->bytes;
   region.data = block.shared.data() + array.offset;
-  region.state = block.pass.checking ? block.sharedState.data() + array.offset : nullptr;
-  region.watchedOffset = array.offset;
+  region.offsetInShared = array.offset;
   if (array.symbol != nullptr) {
     region.name = array.symbol->source.name;
     region.type = array.symbol->source.type;
@@ -52,7 +51,6 @@ Region regionOf(Allocation& allocation) {
   region.begin = allocation.begin;
   region.bytes = allocation.bytes;
   region.data = allocation.data;
-  region.state = allocation.state;
   region.name = allocation.name;
   region.type = allocation.type;
   region.allocation = &allocation;
@@ -66,7 +64,7 @@ Region regionOf(Frame& frame, std::uint32_t object) {
   region.begin = localAddress(frame.firstObject + object) + local.lowBits;
   region.bytes = local.bytes;
   region.data = frame.locals.data() + local.offset;
-  region.state = frame.localState.data() + local.offset;
+  region.frame = &frame;
   region.laneStride = frame.localStride;
   region.name = local.name;
   region.type = local.type;

@@ -1,4 +1,4 @@
-// A warp's access to one array, as the checkers and counters see it.
+// A warp's access to one array, as the observers see it.
 #pragma once
 
 #include "machine/block.h"
@@ -13,13 +13,13 @@ struct Region {
   Address begin = 0;
   std::size_t bytes = 0;
   std::byte* data = nullptr;
-  std::uint8_t* state = nullptr;  // Null if every byte counts as written.
-  std::size_t laneStride = 0;     // In local memory, where each lane has a copy.
-  std::size_t watchedOffset = 0;  // In the block's shared memory.
+  std::size_t laneStride = 0;      // In local memory, where each lane has a copy.
+  std::size_t offsetInShared = 0;  // In the block's shared memory.
   std::string_view name;
   const DataType* type = nullptr;
   Allocation* allocation = nullptr;
   Buffer* buffer = nullptr;
+  Frame* frame = nullptr;  // Whose local memory it is.
   bool isDynamicShared = false;
 };
 
@@ -37,5 +37,23 @@ struct Access {
 
   [[nodiscard]] std::size_t positionOf(int lane) const { return offsets[lane] + lane * region.laneStride; }
 };
+
+// Visits, in order, each run of lanes that stays in one page.
+template <class Visit>
+void forEachPage(const Access& access, Visit visit) {
+  const std::uint64_t* offsets = access.offsets;
+  const std::size_t start = access.region.offsetInShared;
+  const std::size_t first = start + offsets[firstLane(access.lanes)];
+  std::size_t differences = 0;
+  forAllLanes(access.lanes, [&](int lane) { differences |= (start + offsets[lane]) ^ first; });
+  if (differences < watchedPageBytes) return visit(first >> watchedPageBits, access.lanes);
+  for (LaneMask remaining = access.lanes; remaining != 0;) {
+    const std::size_t page = (start + offsets[firstLane(remaining)]) >> watchedPageBits;
+    LaneMask rest = remaining;
+    while (rest != 0 && (start + offsets[firstLane(rest)]) >> watchedPageBits == page) rest &= rest - 1;
+    visit(page, remaining & ~rest);
+    remaining = rest;
+  }
+}
 
 }  // namespace gpulab::sim

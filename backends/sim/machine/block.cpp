@@ -2,22 +2,18 @@
 
 #include <algorithm>
 
-#include "base/language/language.h"
-#include "checks/barriers.h"
+#include "base/utility/round_up.h"
 #include "machine/collectives.h"
 #include "machine/interpreter.h"
-#include "ptx/round_up.h"
 
 namespace gpulab::sim {
 namespace {
 
-// A warp runs this many instructions before the next gets its turn.
-constexpr std::uint64_t sliceSteps = 8192;
 constexpr int idleRoundsToStall = 4;
 
 // The ready path that is furthest behind, merged with those that have reached the same place. Null if none is ready.
-Path* nextPath(Warp& warp) {
-  std::vector<Path>& paths = warp.paths;
+LanePath* nextPath(Warp& warp) {
+  std::vector<LanePath>& paths = warp.paths;
   std::size_t best = paths.size();
   for (std::size_t at = 0; at < paths.size(); ++at) {
     if (paths[at].state == PathState::Ready && (best == paths.size() || paths[at].isBehind(paths[best]))) best = at;
@@ -39,7 +35,7 @@ std::uint32_t reduceAtBarrier(Block& block, BarrierKind kind) {
   int arrived = 0;
   int votes = 0;
   for (Warp& warp : block.warps) {
-    for (const Path& path : warp.paths) {
+    for (const LanePath& path : warp.paths) {
       const Step step(block, warp, path);
       if (step.instruction.resultCount == 0) continue;
       arrived += std::popcount(path.lanes);
@@ -54,14 +50,10 @@ std::uint32_t reduceAtBarrier(Block& block, BarrierKind kind) {
 Block::Block(Worker& worker)
     : worker(worker),
       pass(worker.pass),
-      warpSize(pass.device.profile.warpSize),
+      warpSize(pass.gpu.profile.warpSize),
       threadCount(static_cast<int>(volume(pass.launch.block))),
       warps((threadCount + warpSize - 1) / warpSize),
-      shared(pass.kernel.sharedArrays[0].offset + pass.launch.dynamicSharedBytes),
-      sharedState(shared.size()) {
-  for (std::size_t offset = 0; offset < shared.size(); offset += watchedPageBytes) {
-    sharedRaces.emplace_back(std::min(watchedPageBytes, shared.size() - offset));
-  }
+      shared(pass.kernel.sharedArrays[0].offset + pass.launch.dynamicSharedBytes) {
   for (int thread = 0; thread < threadCount; ++thread) {
     Warp& warp = warps[thread / warpSize];
     warp.index = thread / warpSize;
@@ -76,15 +68,11 @@ void Block::start(std::uint64_t blockIndex) {
   index = blockIndex;
   position = unflatten(index, pass.launch.grid);
   std::ranges::fill(shared, std::byte{0});
-  std::ranges::fill(sharedState, neverWritten);
-  sharedSignals.clear();
-  partialBarriers.clear();
-  order.reset(index % UINT32_MAX + 1, threadCount, warpSize);
-  steps = faultyAccesses = printedBytes = 0;
+  arrivalsAtPartialBarriers.clear();
+  steps = printedBytes = rotatesPathsUntil = 0;
   idleRounds = 0;
   hasTurn = false;
-  loops = {};
-  loops.nextCheck = std::min(loops.nextCheck, device().settings.maxSteps);
+  events.blockStarted();
   for (Warp& warp : warps) {
     warp.asyncCopies.clear();
     warp.liveLanes = warp.allLanes;
@@ -92,14 +80,14 @@ void Block::start(std::uint64_t blockIndex) {
     warp.recentPolls = {};
     warp.pollCount = 0;
     warp.isSpinning = false;
-    warp.loadWaits = {};
-    warp.bytesReadByEachLane = 0;
-    if (std::exchange(warp.mostBytesReadByALane, 0) != 0) warp.bytesReadByLane = {};
   }
 }
 
 Frame& Block::enterFunction(const Function& function, LaneMask lanes) {
-  if (spareFrames.empty()) spareFrames.push_back(&frames.emplace_back());
+  if (spareFrames.empty()) {
+    spareFrames.push_back(&frames.emplace_back());
+    frames.back().index = frames.size() - 1;
+  }
   Frame& frame = *spareFrames.back();
   spareFrames.pop_back();
   frame.function = &function;
@@ -111,8 +99,8 @@ Frame& Block::enterFunction(const Function& function, LaneMask lanes) {
   frame.registers.resize(std::max(frame.registers.size(), function.registerBytes / sizeof(LaneStorage)));
   frame.localStride = roundUp(function.frameBytes, 16);
   frame.locals.assign(frame.localStride * warpSize, std::byte{0});
-  frame.localState.assign(frame.localStride * warpSize, neverWritten);
-  frame.undefined.inUse = false;
+  frame.isObserved = false;
+  events.frameEntered(frame);
   return frame;
 }
 
@@ -126,19 +114,19 @@ void Block::takeTurn() {
 }
 
 void Block::runWarp(Warp& warp) {
-  for (Path& path : warp.paths) {
+  for (LanePath& path : warp.paths) {
     if (path.state == PathState::Asleep) path.state = PathState::Ready;
   }
   sliceEnd = steps + sliceSteps;
-  while (Path* next = nextPath(warp)) {
-    const Path path = *next;
+  while (LanePath* next = nextPath(warp)) {
+    const LanePath path = *next;
     *next = warp.paths.back();
     warp.paths.pop_back();
     const PathEnd end = runPath(*this, warp, path);
     if (end == PathEnd::MayCompleteCollective) completeCollectives(*this, warp);
     if (end != PathEnd::SliceOver && steps < sliceEnd + sliceSteps) continue;  // Recursion needs no loop to run on.
     idleRounds = 0;
-    if (!loops.suspectsHang || end != PathEnd::SliceOver || steps >= loops.nextCheck + 64 * sliceSteps) return;
+    if (end != PathEnd::SliceOver || steps >= rotatesPathsUntil) return;
     // The lanes behind may be waiting for the lanes ahead, without saying so through an atomic.
     warp.paths.back().state = PathState::Asleep;
     sliceEnd = steps + sliceSteps;
@@ -148,26 +136,27 @@ void Block::runWarp(Warp& warp) {
 BlockOutcome Block::run() {
   while (!isAtGridBarrier) {
     bool canRun = false;
-    const Path* waiting = nullptr;
+    const LanePath* waiting = nullptr;
     polledThisRound = false;
     for (Warp& warp : warps) runWarp(warp);
     for (const Warp& warp : warps) {
-      for (const Path& path : warp.paths) {
+      for (const LanePath& path : warp.paths) {
         canRun |= path.state == PathState::Ready || path.state == PathState::Asleep;
         waiting = &path;
       }
     }
     if (waiting == nullptr) {
-      noteTraffic();
+      events.blockFinished();
       return BlockOutcome::Finished;
     }
     if (!canRun) {
-      checkBarrier(*this);
+      events.allWaiting();
       isAtGridBarrier = waiting->state == PathState::AtGridBarrier;
       if (!isAtGridBarrier) releaseBarrier();
     }
     pass.stopIfAbandoned();
-    if (steps >= loops.nextCheck && loops.isRepeating(*this)) return BlockOutcome::Repeating;
+    events.roundEnded();
+    if (std::exchange(isRepeating, false)) return BlockOutcome::Repeating;
     if (polledThisRound && ++idleRounds >= idleRoundsToStall) {
       idleRounds = 0;
       return BlockOutcome::Stalled;
@@ -178,14 +167,14 @@ BlockOutcome Block::run() {
 
 void Block::releaseBarrier() {
   isAtGridBarrier = false;
-  order.barrier();
+  events.barrierPassed();
   std::optional<std::uint32_t> reduced;
   for (Warp& warp : warps) {
-    for (const Path& path : warp.paths) {
+    for (const LanePath& path : warp.paths) {
       const Instruction& barrier = path.instruction();
       if (barrier.resultCount != 0 && !reduced) reduced = reduceAtBarrier(*this, barrier.modeAs<BarrierKind>());
     }
-    for (Path& path : warp.paths) {
+    for (LanePath& path : warp.paths) {
       const Step step(*this, warp, path);
       for (const Operand& result : step.instruction.results()) {
         forEachLane(path.lanes, [&](int lane) { step.set(result, lane, reduced.value_or(0)); });
@@ -194,33 +183,6 @@ void Block::releaseBarrier() {
       ++path.position;
     }
   }
-}
-
-void Block::noteTraffic() {
-  std::uint64_t& most = worker.traffic.mostBytesReadByAThread;
-  for (const Warp& warp : warps) {
-    most = std::max(most, warp.bytesReadByEachLane + warp.mostBytesReadByALane);
-  }
-}
-
-Finding* Step::report(FindingKind kind, LaneMask faulty, Severity severity, SiteId otherSite) const {
-  const Pass& pass = block.pass;
-  if (severity == Severity::Error && !pass.plan.careful && kind != FindingKind::Hang) throw Restart();
-  const bool isOptional = kind == FindingKind::Race || severity == Severity::Warning;
-  if (pass.plan.counting || (isOptional && !pass.checking)) return nullptr;
-  Finding* finding = block.worker.findings.add(kind, severity, site(), otherSite, block.index, std::popcount(faulty));
-  if (finding != nullptr) identifyThread(*finding, firstLane(faulty));
-  return finding;
-}
-
-void Step::identifyThread(Finding& finding, int lane) const {
-  finding.kernel = block.pass.kernel.name;
-  finding.blockAndThread = {block.position, unflatten(warp.firstThread + lane, block.launch().block)};
-  finding.locations = {{{site()}, {}}};
-}
-
-std::string Step::threadName(int lane) const {
-  return tr("thread {}", describeIndex(warp.firstThread + lane, block.launch().block));
 }
 
 }  // namespace gpulab::sim

@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "checks/hang.h"
+#include "machine/events.h"
 #include "machine/pass.h"
 #include "machine/warp.h"
 
@@ -19,10 +19,8 @@ enum class BlockOutcome : std::uint8_t {
 // Reused for block after block of one pass.
 class Block {
  public:
-  struct PartialBarrier {
-    std::uint64_t arrived = 0;
-    Signal* signal = nullptr;
-  };
+  // A warp runs this many instructions before the next gets its turn.
+  static constexpr std::uint64_t sliceSteps = 8192;
 
   explicit Block(Worker& worker);
 
@@ -35,7 +33,7 @@ class Block {
   // Waits, the first time, until the blocks before this one have finished.
   void takeTurn();
 
-  [[nodiscard]] Device& device() const { return pass.device; }
+  [[nodiscard]] Gpu& gpu() const { return pass.gpu; }
   [[nodiscard]] const Launch& launch() const { return pass.launch; }
 
   Worker& worker;
@@ -47,23 +45,22 @@ class Block {
   std::vector<Warp> warps;
 
   std::vector<std::byte> shared;
-  std::vector<std::uint8_t> sharedState;
-  std::vector<RaceShadow> sharedRaces;  // By page.
-  std::unordered_map<Address, Signal*> sharedSignals;
-  std::map<std::uint64_t, PartialBarrier> partialBarriers;
-  BlockOrder order;
+  std::map<std::uint64_t, std::uint64_t> arrivalsAtPartialBarriers;
 
   std::uint64_t steps = 0;
   std::uint64_t sliceEnd = 0;
-  std::uint64_t faultyAccesses = 0;
   std::size_t printedBytes = 0;
   int idleRounds = 0;  // In which a warp polled, since anything happened that could end its wait.
   bool polledThisRound = false;
-  LoopWatch loops;
+
+  // An observer may set these two.
+  bool isRepeating = false;             // The block has come back to an earlier state, so run() returns.
+  std::uint64_t rotatesPathsUntil = 0;  // Up to this step every path of a warp gets turns, and not only the last one.
+
+  BlockEvents events{*this};
 
  private:
   void runWarp(Warp& warp);
-  void noteTraffic();
 
   bool hasTurn = false;
   bool isAtGridBarrier = false;
@@ -81,7 +78,8 @@ struct Step {
 
   Step(Block& block, Warp& warp, Frame& frame, const Instruction& instruction, LaneMask lanes)
       : block(block), warp(warp), frame(frame), instruction(instruction), lanes(lanes) {}
-  Step(Block& block, Warp& warp, const Path& path) : Step(block, warp, *path.frame, path.instruction(), path.lanes) {}
+  Step(Block& block, Warp& warp, const LanePath& path)
+      : Step(block, warp, *path.frame, path.instruction(), path.lanes) {}
 
   [[nodiscard]] std::byte* storage(const Operand& operand) const {
     const LaneStorage* base = operand.constant ? frame.function->constants.data() : frame.registers.data();
@@ -108,12 +106,10 @@ struct Step {
   [[nodiscard]] LaneMask writableLanes() const { return lanes == frame.lanes ? firstLanes(block.warpSize) : lanes; }
   [[nodiscard]] SiteId site() const { return instruction.site != noSite ? instruction.site : frame.callSite; }
 
-  // Counts a fault of some lanes. Returns the finding to describe if this is the first of its sort, with the first
-  // lane's thread and this line filled in; otherwise null. An error ends an optimistic pass.
-  Finding* report(FindingKind kind, LaneMask faulty, Severity severity = Severity::Error,
-                  SiteId otherSite = noSite) const;
-  void identifyThread(Finding& finding, int lane) const;
-  [[nodiscard]] std::string threadName(int lane) const;
+  [[noreturn]] void stop(const Stop& why, Fault fault) const {
+    block.events.stopping(*this, why);
+    throw KernelStopped{fault};
+  }
 };
 
 }  // namespace gpulab::sim

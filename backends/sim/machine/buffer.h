@@ -2,13 +2,17 @@
 #pragma once
 
 #include <atomic>
-#include <deque>
+#include <memory>
 #include <mutex>
 #include <thread>
 
-#include "checks/footprint.h"
+#include "machine/memory_map.h"
 
 namespace gpulab::sim {
+
+// Global memory is locked, watched and saved in pages of this size, whatever the host's is.
+constexpr int watchedPageBits = 12;
+constexpr std::size_t watchedPageBytes = 1 << watchedPageBits;
 
 class SpinLock {
  public:
@@ -21,33 +25,22 @@ class SpinLock {
   std::atomic<bool> busy = false;
 };
 
-// Bytes as they were. Those that were all the same, as most states and fresh buffers are, take no space.
-class SavedBytes {
- public:
-  void save(const void* bytes, std::size_t count, Arena& arena);
-  void restore(void* bytes, std::size_t count) const;
-
- private:
-  std::uint8_t* copy = nullptr;
-  std::uint8_t filler = 0;
-};
-
 struct BufferPage {
-  BufferPage(std::size_t number, std::size_t bytes) : number(number), bytes(bytes), races(bytes) {}
+  BufferPage(Allocation& allocation, std::size_t number)
+      : allocation(allocation),
+        offset(number * watchedPageBytes),
+        bytes(std::min(watchedPageBytes, allocation.bytes - offset)) {}
 
   SpinLock lock;
-  std::size_t number;
+  Allocation& allocation;
+  std::size_t offset;
   std::size_t bytes;
-  bool isSaved = false;  // Before the pass first wrote to it.
-  SavedBytes savedData;
-  SavedBytes savedState;
-  RaceShadow races;
-  std::vector<Touch> touches;
+  std::array<void*, 6> attachments{};  // For the observers: see PageStates.
 };
 
-// A buffer that a kernel only reads cannot race, and most are like that. So its reads go unrecorded until a write
+// Most buffers are only read by a kernel, and need no locks. So a buffer is taken to be of that kind until a write
 // proves the guess wrong, and then the pass starts again.
-enum class BufferUse : std::uint8_t { Untouched, OnlyRead, Watched };
+enum class BufferUse : std::uint8_t { Untouched, OnlyRead, Written };
 
 class Buffer {
  public:
@@ -58,16 +51,12 @@ class Buffer {
     BufferUse current = use.load(std::memory_order_relaxed);
     return current == BufferUse::Untouched && use.compare_exchange_strong(current, wanted) ? wanted : current;
   }
+  [[nodiscard]] bool mayBeWritten() const { return use.load(std::memory_order_relaxed) == BufferUse::Written; }
 
   BufferPage& page(std::size_t number) {
     BufferPage* known = slot(number).load(std::memory_order_acquire);
     return known != nullptr ? *known : addPage(number);
   }
-
-  void save(BufferPage& page, Arena& arena) const;
-  void restore();
-  void forgetAccesses();
-  void addTo(Footprint& footprint);
 
   Allocation& allocation;
 
@@ -80,7 +69,7 @@ class Buffer {
   std::atomic<BufferUse> use;
   Pages table;
   std::mutex adding;
-  std::vector<std::unique_ptr<BufferPage>> pages;
+  std::deque<BufferPage> pages;
 };
 
 }  // namespace gpulab::sim

@@ -1,9 +1,7 @@
 #include "machine/collectives.h"
 
 #include <algorithm>
-
-#include "checks/undefined_values.h"
-#include "checks/warp_masks.h"
+#include <optional>
 
 namespace gpulab::sim {
 namespace {
@@ -11,7 +9,6 @@ namespace {
 struct Outcome {
   std::uint64_t value = 0;
   bool flag = false;
-  UndefinedWord undefined;
 };
 
 // The lane that a shuffle reads from, or nothing if that lies outside the lane's segment.
@@ -49,7 +46,7 @@ class Meeting {
   Meeting(Block& block, Warp& warp) : block(block), warp(warp) {}
 
   void complete() {
-    for (const Path& path : warp.paths) {
+    for (const LanePath& path : warp.paths) {
       if (path.state == PathState::AtCollective) gather(Step(block, warp, path));
     }
     LaneMask done = 0;
@@ -65,7 +62,7 @@ class Meeting {
       done |= peers;
     }
     for (std::size_t at = 0, count = warp.paths.size(); at < count; ++at) {
-      Path released = warp.paths[at];
+      LanePath released = warp.paths[at];
       released.lanes &= done;
       if (released.lanes == 0) continue;
       released.state = PathState::Ready;
@@ -90,12 +87,8 @@ class Meeting {
       values[lane] = kind == CollectiveKind::Sync ? 0 : step.get(step.source(1), lane);
     });
     if (strangers != 0) {
-      reportLanesOutsideMask(step, strangers);
+      block.events.lanesOutsideMask(step, strangers);
       forEachLane(step.lanes, [&](int lane) { members[lane] = step.lanes; });  // As on AMD, which ignores masks.
-    }
-    if (isShuffle(kind) && originOf(step.frame, step.source(1)) != 0) {
-      anyUndefined |= step.lanes;
-      forEachLane(step.lanes, [&](int lane) { undefined[lane] = undefinedWordOf(step.frame, step.source(1), lane); });
     }
   }
 
@@ -105,13 +98,6 @@ class Meeting {
     return lanes;
   }
 
-  [[nodiscard]] Outcome shuffle(const Step& step, LaneMask peers, int lane) const {
-    const std::optional<int> source = shuffleSource(step, lane);
-    const int from = source.value_or(lane);
-    if (!hasLane(peers, from)) return {0, true, undefinedByShuffle(step, lane, from)};
-    return {values[from], source.has_value(), hasLane(anyUndefined, from) ? undefined[from] : UndefinedWord{}};
-  }
-
   // For the operations that give every lane the same result.
   [[nodiscard]] Outcome summarize(const Instruction& instruction, LaneMask peers) const {
     const auto kind = instruction.modeAs<CollectiveKind>();
@@ -119,48 +105,66 @@ class Meeting {
     if (kind >= CollectiveKind::Add) {
       std::uint32_t total = first;
       forEachLane(peers & (peers - 1), [&](int lane) { total = combine(instruction, total, values[lane]); });
-      return {total, false, {}};
+      return {total, false};
     }
     const bool allEqual = lanesWithValue(peers, first) == peers;
-    if (kind == CollectiveKind::MatchAll) return {allEqual ? peers : 0, allEqual, {}};
+    if (kind == CollectiveKind::MatchAll) return {allEqual ? peers : 0, allEqual};
     const LaneMask votes = peers & ~lanesWithValue(peers, 0);
-    if (kind == CollectiveKind::Ballot) return {votes, false, {}};
-    return {kind == CollectiveKind::All   ? votes == peers
-            : kind == CollectiveKind::Any ? votes != 0
-                                          : allEqual,
-            false,
-            {}};
+    if (kind == CollectiveKind::Ballot) return {votes, false};
+    return {kind == CollectiveKind::All ? votes == peers : kind == CollectiveKind::Any ? votes != 0 : allEqual, false};
+  }
+
+  // Gives each of `peers` the outcome that outcomeOf(step, lane) computes.
+  template <class OutcomeOf>
+  void setResults(LaneMask peers, OutcomeOf outcomeOf) {
+    for (const LanePath& path : warp.paths) {
+      if ((path.lanes & peers) == 0) continue;
+      const Step step(block, warp, path);
+      const std::span<const Operand> results = step.instruction.results();
+      forEachLane(path.lanes & peers, [&](int lane) {
+        const Outcome outcome = outcomeOf(step, lane);
+        step.set(results[0], lane, outcome.value);
+        if (results.size() == 2) step.set(results[1], lane, outcome.flag ? 1 : 0);
+      });
+    }
+  }
+
+  void shuffle(LaneMask peers) {
+    PerLane<int> sources;
+    LaneMask withinSegment = 0;
+    for (const LanePath& path : warp.paths) {
+      const Step step(block, warp, path);
+      forEachLane(path.lanes & peers, [&](int lane) {
+        const std::optional<int> source = shuffleSource(step, lane);
+        sources[lane] = source.value_or(lane);
+        withinSegment |= LaneMask{source.has_value()} << lane;
+      });
+    }
+    block.events.shuffling(warp, peers, sources);
+    setResults(peers, [&](const Step&, int lane) {
+      return Outcome{hasLane(peers, sources[lane]) ? values[sources[lane]] : 0, hasLane(withinSegment, lane)};
+    });
   }
 
   void run(LaneMask peers, CollectiveKind kind) {
-    if (!block.pass.plan.counting) {
-      block.order.warpMeets(warp.index, peers, peers == warp.liveLanes, kind == CollectiveKind::Sync);
-    }
-    for (const Path& path : warp.paths) {
-      if ((path.lanes & peers) == 0 || kind == CollectiveKind::Sync) continue;
-      const Step step(block, warp, path);
-      const std::span<const Operand> results = step.instruction.results();
-      Outcome outcome = isShuffle(kind) ? Outcome() : summarize(step.instruction, peers);
-      forEachLane(path.lanes & peers, [&](int lane) {
-        if (isShuffle(kind)) outcome = shuffle(step, peers, lane);
-        if (kind == CollectiveKind::MatchAny) outcome.value = lanesWithValue(peers, values[lane]);
-        step.set(results[0], lane, outcome.value);
-        if (results.size() == 2) step.set(results[1], lane, outcome.flag ? 1 : 0);
-        if (outcome.undefined.bits != 0 || step.frame.undefined.inUse)
-          setUndefinedWord(step, results[0], lane, outcome.undefined);
-      });
-    }
+    block.events.lanesMet(warp, peers, kind);
+    if (kind == CollectiveKind::Sync) return;
+    if (isShuffle(kind)) return shuffle(peers);
+    std::optional<Outcome> common;
+    setResults(peers, [&](const Step& step, int lane) {
+      if (kind == CollectiveKind::MatchAny) return Outcome{lanesWithValue(peers, values[lane])};
+      if (!common) common = summarize(step.instruction, peers);
+      return *common;
+    });
   }
 
   Block& block;
   Warp& warp;
   LaneMask waiting = 0;
-  LaneMask anyUndefined = 0;
   // Only the waiting lanes are filled in.
   PerLane<LaneMask> members;
   PerLane<CollectiveKind> kinds;
   PerLane<std::uint64_t> values;
-  PerLane<UndefinedWord> undefined;
 };
 
 }  // namespace

@@ -3,9 +3,7 @@
 #include <cstdio>
 
 #include "base/language/language.h"
-#include "checks/bad_addresses.h"
-#include "checks/undefined_values.h"
-#include "ptx/round_up.h"
+#include "base/utility/round_up.h"
 
 namespace gpulab::sim {
 namespace {
@@ -28,12 +26,11 @@ class Arguments {
     address += sizeof(Value);
     ++count;
     Value value{};
-    if (region.kind != RegionKind::Local || offset + sizeof(Value) > region.bytes) return value;
+    if (region.kind != RegionKind::Local || offset > region.bytes || sizeof(Value) > region.bytes - offset)
+      return value;
     const std::size_t position = offset + lane * region.laneStride;
     std::memcpy(&value, region.data + position, sizeof value);
-    if (region.state[position] != neverWritten && region.state[position] != defined) {
-      reportUse(step, laneBit(lane), region.state[position], translatable("it is printed here"));
-    }
+    step.block.events.printing(step, lane, region, offset);
     return value;
   }
 
@@ -93,7 +90,7 @@ std::string readDeviceString(const Step& step, int lane, Address address, std::s
   std::string text;
   for (; text.size() < mostBytes; ++address) {
     if (address - region.begin >= readable) {
-      reportBadAddress(step, region, lane, address);
+      step.block.events.badAddress(step, region, lane, address);
       break;
     }
     const auto c = static_cast<char>(region.data[address - region.begin + lane * region.laneStride]);
@@ -122,7 +119,7 @@ void printFromDevice(const Step& step, int lane) {
   Block& block = step.block;
   block.steps += stepsPerCall;
   block.printedBytes += text.size();
-  if (block.printedBytes > mostBytesPerBlock || block.pass.plan.counting) return;
+  if (block.printedBytes > mostBytesPerBlock) return;
   auto& output = block.worker.output;
   if (output.empty() || output.back().first != block.index) output.emplace_back(block.index, "");
   output.back().second += text;

@@ -4,7 +4,7 @@
 #include <array>
 #include <climits>
 
-#include "ptx/round_up.h"
+#include "base/utility/round_up.h"
 
 namespace gpulab::sim {
 namespace {

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "checks/undefined_values.h"
-#include "checks/warp_masks.h"
 #include "machine/calls.h"
 #include "machine/memory_instructions.h"
 #include "machine/partial_barriers.h"
@@ -35,7 +33,7 @@ void broadcast(const Step& step, std::uint64_t value) {
 std::uint64_t specialValue(const Step& step, int lane) {
   using enum SpecialRegister;
   const Block& block = step.block;
-  const DeviceProfile& profile = block.device().profile;
+  const DeviceProfile& profile = block.gpu().profile;
   const int mode = step.instruction.mode;
   switch (static_cast<SpecialRegister>(mode < static_cast<int>(Lane) ? mode / 3 * 3 : mode)) {
     case ThreadIndex: return step.warp.threadIndex[mode % 3][lane];
@@ -86,7 +84,7 @@ void loadParameter(const Step& step) {
   std::array<std::byte*, maxOperands> operands;
   const std::size_t count = instruction.operands.size();
   for (std::size_t at = 0; at < count; ++at) operands[at] = step.storage(instruction.operands[at]);
-  if (instruction.acrossLanes) checkWholeGroups(step);
+  if (instruction.acrossLanes) step.block.events.matrixInstruction(step);
   const LaneMask lanes = step.writableLanes();
   if (lanes == firstLanes(laneGroup) && !instruction.overwritesSource) {
     instruction.run(reinterpret_cast<void* const*>(operands.data()), instruction.variant);
@@ -95,16 +93,16 @@ void loadParameter(const Step& step) {
   }
 }
 
-bool mustWaitToReconverge(const Warp& warp, const Path& path) {
-  return path.roundsWaited < mostRoundsToReconverge && std::ranges::any_of(warp.paths, [&](const Path& other) {
+bool mustWaitToReconverge(const Warp& warp, const LanePath& path) {
+  return path.roundsWaited < mostRoundsToReconverge && std::ranges::any_of(warp.paths, [&](const LanePath& other) {
            return other.state == PathState::Asleep && other.isBehind(path);
          });
 }
 
 // Where the path would catch up with another that is ready.
-std::uint32_t meetingPoint(const Warp& warp, const Path& path) {
+std::uint32_t meetingPoint(const Warp& warp, const LanePath& path) {
   std::uint32_t position = UINT32_MAX;
-  for (const Path& other : warp.paths) {
+  for (const LanePath& other : warp.paths) {
     if (other.frame == path.frame && other.state == PathState::Ready) position = std::min(position, other.position);
   }
   return position;
@@ -131,12 +129,8 @@ std::uint32_t meetingPoint(const Warp& warp, const Path& path) {
     case Opcode::Store:
     case Opcode::Atomic: accessMemory(step); return true;
     case Opcode::CommitCopies: step.warp.asyncCopies.commit(step.lanes); return true;
-    case Opcode::WaitForCopies: waitForCopies(step); return true;
-    case Opcode::Fence:
-      forEachLane(step.lanes, [&](int lane) {
-        step.block.order.fence(step.warp.firstThread + lane, instruction.modeAs<FenceScope>());
-      });
-      return true;
+    case Opcode::WaitForCopies: step.warp.asyncCopies.wait(step); return true;
+    case Opcode::Fence: step.block.events.fenced(step); return true;
     case Opcode::Texture:
     case Opcode::Printf:
     case Opcode::Malloc:
@@ -149,7 +143,7 @@ std::uint32_t meetingPoint(const Warp& warp, const Path& path) {
 }
 
 // Instructions that hand the path back to the scheduler.
-PathEnd leavePath(const Step& step, Path path) {
+PathEnd leavePath(const Step& step, LanePath path) {
   Warp& warp = step.warp;
   switch (step.instruction.opcode) {
     case Opcode::Call: callFunction(step, path.position); return PathEnd::Other;
@@ -199,20 +193,16 @@ void computeLanes(const Step& step, std::span<std::byte* const> operands, LaneMa
   }
 }
 
-PathEnd runPath(Block& block, Warp& warp, Path path) {
+PathEnd runPath(Block& block, Warp& warp, LanePath path) {
   Frame& frame = *path.frame;
   const Instruction* const code = frame.function->code.data();
   const std::uint32_t meeting = meetingPoint(warp, path);
-  const bool counting = block.pass.plan.counting;
   while (path.position < meeting) {
     const Instruction& instruction = code[path.position];
     const Step step(block, warp, frame, instruction, path.lanes);
     ++block.steps;
-    block.loops.controlSawMemory |= instruction.feedsControlFromOutside;
-    if (counting) [[unlikely]]
-      countInstruction(step);
-    if (frame.undefined.inUse) [[unlikely]]
-      followUndefinedValues(step);
+    if (frame.isObserved || instruction.feedsControlFromOutside) [[unlikely]]
+      block.events.instruction(step);
     if (runStraight(step)) {
       ++path.position;
       continue;
@@ -225,8 +215,7 @@ PathEnd runPath(Block& block, Warp& warp, Path path) {
     if (instruction.opcode == Opcode::Branch) {
       const LaneMask taken =
           path.lanes & lanesWhereSet(step.words<std::uint32_t>(instruction.operands[0]), block.warpSize);
-      if (counting) [[unlikely]]
-        countBranch(step, taken);
+      block.events.branched(step, taken);
       if (taken == 0) {
         path.position = instruction.otherTarget;
       } else if (taken != path.lanes) {
@@ -238,7 +227,7 @@ PathEnd runPath(Block& block, Warp& warp, Path path) {
       }
     }
     if (path.position <= from) {
-      block.loops.noteLoop(frame.depth, from - path.position, step.site(), warp.index, path.lanes);
+      block.events.loopRepeated(step, path.lanes, from - path.position);
       if (std::exchange(warp.isSpinning, false)) {
         block.polledThisRound = true;
         path.state = PathState::Asleep;

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <utility>
 
-#include "ptx/instruction.h"
+#include "ptx/code/instruction.h"
 
 namespace gpulab::sim {
 
@@ -31,6 +31,7 @@ template <class Visit>
 [[gnu::always_inline]] inline void forAllLanes(LaneMask lanes, Visit visit) {
   if (lanes != firstLanes(laneGroup) && lanes != firstLanes(maxLanes)) return forEachLane(lanes, visit);
   for (int first = 0; first < (lanes == firstLanes(maxLanes) ? maxLanes : laneGroup); first += laneGroup) {
+#pragma GCC unroll 8
     for (int lane = first; lane < first + laneGroup; ++lane) visit(lane);
   }
 }

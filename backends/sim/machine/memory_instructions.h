@@ -1,4 +1,4 @@
-// Every access to memory passes through here, where the checkers and counters observe it.
+// Every access to memory passes through here.
 #pragma once
 
 #include "machine/transfers.h"
@@ -7,7 +7,6 @@ namespace gpulab::sim {
 
 // A load, a store or an atomic through an address.
 void accessMemory(const Step& step);
-void waitForCopies(const Step& step);
 
 // A load or a store at a fixed place in the frame.
 void accessFrame(const Step& step);

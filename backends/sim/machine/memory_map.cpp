@@ -1,10 +1,8 @@
 #include "machine/memory_map.h"
 
-#include <sys/mman.h>
-
 #include <new>
 
-#include "ptx/round_up.h"
+#include "base/utility/round_up.h"
 
 namespace gpulab::sim {
 namespace {
@@ -17,18 +15,6 @@ std::size_t gapAfter(Address address) {
   const Address third = (lastDeviceAddress - firstDeviceAddress) / 3;
   const Address used = address - firstDeviceAddress;
   return used < third ? widestGap : used < 2 * third ? 1 << 30 : 1 << 22;
-}
-
-std::size_t wholePages(std::size_t bytes) { return roundUp(bytes, hostPageBytes()); }
-
-std::byte* mapWithGuards(std::size_t bytes, std::size_t guardBytes) {
-  void* reserved =
-      mmap(nullptr, wholePages(bytes) + 2 * guardBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (reserved == MAP_FAILED) return nullptr;
-  std::byte* memory = static_cast<std::byte*>(reserved) + guardBytes;
-  if (mprotect(memory, wholePages(bytes), PROT_READ | PROT_WRITE) == 0) return memory;
-  munmap(reserved, wholePages(bytes) + 2 * guardBytes);
-  return nullptr;
 }
 
 // How far an address lies outside a buffer.
@@ -61,7 +47,7 @@ Address MemoryMap::findDeviceRange(std::size_t bytes) {
   throw std::bad_alloc();
 }
 
-Allocation& MemoryMap::insert(MemoryKind kind, Address begin, std::size_t bytes, const Place& place) {
+Allocation& MemoryMap::adopt(MemoryKind kind, Address begin, std::size_t bytes, const Place& place) {
   Allocation& allocation = allocations[begin] = {};
   allocation.id = nextId++;
   allocation.kind = kind;
@@ -73,39 +59,28 @@ Allocation& MemoryMap::insert(MemoryKind kind, Address begin, std::size_t bytes,
 }
 
 Allocation& MemoryMap::allocate(MemoryKind kind, std::size_t bytes, const Place& place) {
-  if (kind < MemoryKind::Managed) {
-    const std::size_t padded = roundUp(bytes, 16);
-    Pages storage = allocatePages(2 * padded);
-    Allocation& allocation = insert(kind, findDeviceRange(bytes), bytes, place);
-    allocation.data = storage.get();
-    allocation.state = reinterpret_cast<std::uint8_t*>(storage.get() + padded);
-    allocation.storage = std::move(storage);
-    return allocation;
-  }
-  // A limit on the address space refuses wide guards.
-  for (const std::size_t guardBytes : {std::size_t{hostMappings < 256 ? 64U << 20 : 1U << 20}, hostPageBytes()}) {
-    if (std::byte* memory = mapWithGuards(bytes, guardBytes)) {
-      ++hostMappings;
-      Allocation& allocation = adopt(kind, memory, bytes, place);
-      allocation.guardBytes = guardBytes;
-      return allocation;
-    }
-  }
-  throw std::bad_alloc();
+  if (bytes > lastDeviceAddress - firstDeviceAddress) throw std::bad_alloc();
+  const std::size_t padded = roundUp(bytes, 16);
+  Pages storage = allocatePages(2 * padded);
+  Allocation& allocation = adopt(kind, findDeviceRange(bytes), bytes, place);
+  allocation.data = storage.get();
+  allocation.state = reinterpret_cast<std::uint8_t*>(storage.get() + padded);
+  allocation.storage = std::move(storage);
+  return allocation;
 }
 
-Allocation& MemoryMap::adopt(MemoryKind kind, void* memory, std::size_t bytes, const Place& place) {
-  Allocation& allocation = insert(kind, reinterpret_cast<Address>(memory), bytes, place);
-  allocation.data = static_cast<std::byte*>(memory);
-  return allocation;
+bool MemoryMap::isVacant(Address begin, std::size_t bytes) const {
+  constexpr Address endOfHost = Address{1} << 56;
+  if (begin == 0 || bytes == 0 || begin >= endOfHost || bytes > endOfHost - begin) return false;
+  const auto after = allocations.lower_bound(begin + bytes);
+  return after == allocations.begin() || std::prev(after)->first + std::prev(after)->second.bytes <= begin;
 }
 
 void MemoryMap::release(Allocation& allocation, const Place& place) {
   inUse[static_cast<int>(allocation.kind)] -= allocation.bytes;
-  if (allocation.kind == MemoryKind::Registered) return forget(allocation.begin);
-  if (allocation.guardBytes != 0) {
-    madvise(allocation.data, wholePages(allocation.bytes), MADV_DONTNEED);
-    mprotect(allocation.data, wholePages(allocation.bytes), PROT_NONE);
+  if (allocation.kind == MemoryKind::Registered) {
+    allocations.erase(Address{allocation.begin});
+    return;
   }
   allocation.freed = true;
   allocation.freedAt = place;
@@ -113,16 +88,12 @@ void MemoryMap::release(Allocation& allocation, const Place& place) {
   freedInOrder.push_back(allocation.begin);
 }
 
-void MemoryMap::dropOldRecords() {
-  for (; freedInOrder.size() > freedRecordsKept; freedInOrder.pop_front()) forget(freedInOrder.front());
-}
-
-void MemoryMap::forget(Address begin) {
-  const Allocation& allocation = allocations.at(begin);
-  if (allocation.guardBytes != 0) {
-    munmap(allocation.data - allocation.guardBytes, wholePages(allocation.bytes) + 2 * allocation.guardBytes);
+std::vector<Allocation> MemoryMap::dropOldRecords() {
+  std::vector<Allocation> dropped;
+  for (; freedInOrder.size() > freedRecordsKept; freedInOrder.pop_front()) {
+    dropped.push_back(std::move(allocations.extract(freedInOrder.front()).mapped()));
   }
-  allocations.erase(begin);
+  return dropped;
 }
 
 Allocation* MemoryMap::nearest(Address address) {

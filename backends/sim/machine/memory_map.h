@@ -5,25 +5,32 @@
 #include <deque>
 #include <map>
 #include <string>
+#include <tuple>
 
 #include "machine/managed_pages.h"
 #include "machine/pages.h"
-#include "ptx/addresses.h"
-#include "ptx/instruction.h"
+#include "ptx/code/addresses.h"
+#include "ptx/code/instruction.h"
 
 namespace gpulab::sim {
 
-// Return addresses in the host program, innermost first and ended by a null. Turned into a line only for a finding.
-using CallStack = std::array<void*, 16>;
+// Return addresses in the program's executable, as offsets from where it is loaded. The innermost comes first, and a
+// zero ends the list. It is turned into a line only for a finding.
+using CallStack = std::array<std::uint64_t, 16>;
 
 // A line of device code, or of host code.
 struct Place {
   SiteId site = noSite;
   CallStack hostStack{};
+
+  auto fields() { return std::tie(hostStack); }  // The host can name only its own lines.
 };
 
 // From Managed on, the host can use the memory too, and at the same address.
 enum class MemoryKind : std::uint8_t { Device, Array, Variable, Constant, Heap, Managed, Pinned, Registered };
+
+constexpr bool isHostVisible(MemoryKind kind) { return kind >= MemoryKind::Managed; }
+constexpr MemoryKind lastOf(MemoryKind) { return MemoryKind::Registered; }
 
 struct Allocation {
   std::uint64_t id = 0;
@@ -31,7 +38,7 @@ struct Allocation {
   Address begin = 0;
   std::size_t bytes = 0;
   std::byte* data = nullptr;
-  std::uint8_t* state = nullptr;  // For each byte, whether it was ever written. Null where the host may have done so.
+  std::uint8_t* state = nullptr;  // A byte for each byte, for the observers. Null where the host can write unseen.
 
   bool freed = false;
   bool freeIsQueued = false;
@@ -46,14 +53,14 @@ struct Allocation {
   std::size_t pitch = 0;
   std::size_t rowBytes = 0;
 
-  bool excused = false;  // A reported fault kept it from being written, so its gaps are no news.
+  bool faultReported = false;  // Do not also report its unwritten bytes.
   bool leakReported = false;
 
   ManagedPages managedPages;
   Pages storage;
-  std::size_t guardBytes = 0;  // On each side of a mapping of our own for the host.
+  std::size_t guardBytes = 0;  // Unmapped, on each side of memory that was mapped for the host.
 
-  [[nodiscard]] bool isHostVisible() const { return kind >= MemoryKind::Managed; }
+  [[nodiscard]] bool isHostVisible() const { return sim::isHostVisible(kind); }
   [[nodiscard]] bool holds(Address address, std::size_t count) const {
     return address - begin <= bytes && count <= bytes - (address - begin);
   }
@@ -66,14 +73,17 @@ constexpr Address lastDeviceAddress = 0xffff'f000'0000'0000;
 
 class MemoryMap {
  public:
-  // Throws std::bad_alloc.
+  // For memory that the host cannot reach. Throws std::bad_alloc.
   Allocation& allocate(MemoryKind kind, std::size_t bytes, const Place& place);
-  // For memory that the host program owns.
-  Allocation& adopt(MemoryKind kind, void* memory, std::size_t bytes, const Place& place);
+  // For memory at an address of the host's. The caller sets its `data`.
+  Allocation& adopt(MemoryKind kind, Address begin, std::size_t bytes, const Place& place);
+  // Whether adopt() may take this range.
+  [[nodiscard]] bool isVacant(Address begin, std::size_t bytes) const;
+
   // The record stays for a while, to explain a later use.
   void release(Allocation& allocation, const Place& place);
-  // Not while a kernel runs, since it holds on to records.
-  void dropOldRecords();
+  // Returns the records that it has dropped. Not while a kernel runs, since that holds on to records.
+  std::vector<Allocation> dropOldRecords();
 
   // The buffer, freed or not, that the address lies in or was most likely derived from. Null if there is none.
   [[nodiscard]] Allocation* nearest(Address address);
@@ -84,16 +94,13 @@ class MemoryMap {
   [[nodiscard]] std::size_t bytesInUse(MemoryKind kind) const { return inUse[static_cast<int>(kind)]; }
 
  private:
-  Allocation& insert(MemoryKind kind, Address begin, std::size_t bytes, const Place& place);
   Address findDeviceRange(std::size_t bytes);
-  void forget(Address begin);
 
   std::map<Address, Allocation> allocations;
   std::deque<Address> freedInOrder;
   std::array<std::size_t, 8> inUse{};
   std::uint64_t nextId = 1;
   Address nextDeviceAddress = firstDeviceAddress;
-  std::size_t hostMappings = 0;
 };
 
 }  // namespace gpulab::sim

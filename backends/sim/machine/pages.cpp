@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "ptx/round_up.h"
+#include "base/utility/round_up.h"
 
 namespace gpulab::sim {
 namespace {
@@ -39,11 +39,6 @@ Pages allocatePages(std::size_t bytes) {
 std::size_t hostPageBytes() {
   static const std::size_t bytes = sysconf(_SC_PAGESIZE);
   return bytes;
-}
-
-bool isMappedOnHost(const void* address) {
-  const std::uintptr_t page = reinterpret_cast<std::uintptr_t>(address) & ~(hostPageBytes() - 1);
-  return msync(reinterpret_cast<void*>(page), 1, MS_ASYNC) == 0;
 }
 
 std::byte* Arena::take(std::size_t bytes) {

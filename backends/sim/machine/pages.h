@@ -18,9 +18,6 @@ Pages allocatePages(std::size_t bytes);
 
 std::size_t hostPageBytes();
 
-// Whether the host has any memory at that address.
-bool isMappedOnHost(const void* address);
-
 // Hands out memory for the length of one pass over a grid. It keeps some for the next, to spare page faults.
 class Arena {
  public:

@@ -6,6 +6,6 @@
 namespace gpulab::sim {
 
 // For a path that has reached one. Puts it back in its warp, and releases all that wait if it was the last.
-void arriveAtPartialBarrier(const Step& step, Path path);
+void arriveAtPartialBarrier(const Step& step, LanePath path);
 
 }  // namespace gpulab::sim

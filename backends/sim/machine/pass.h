@@ -1,42 +1,39 @@
-// One attempt at running a grid.
-//
-// A launch must give the results of running its blocks one after another. It first tries them on all host threads,
-// where a block waits for the ones before it only when it reaches an atomic. That is exact unless blocks race, or one
-// waits for a later one. If so, or on any error, memory is restored and a careful pass runs the blocks in order.
+// What the blocks of one attempt at running a grid share. launch/run_kernel.cpp says why there may be several attempts.
 #pragma once
 
-#include <atomic>
 #include <chrono>
-#include <set>
-#include <unordered_map>
 
 #include "machine/buffer.h"
-#include "machine/device.h"
+#include "machine/gpu.h"
 
 namespace gpulab::sim {
 
-// Thrown to end an optimistic pass.
+// Thrown to end a parallel pass.
 struct Restart {
-  Allocation* writtenAfterReads = nullptr;  // If null, the next pass is the careful one.
+  Allocation* writtenAfterReads = nullptr;  // If null, the next pass is the serial one.
 };
 
-// Thrown once the finding that explains it is in the log.
+// Thrown once the observers have been told the cause.
 struct KernelStopped {
   Fault fault;
 };
 
 struct PassPlan {
-  bool careful = false;
-  bool counting = false;  // The optimised build runs, and its effects are undone.
-  bool watchEverything = false;
-  const Allocation* alsoWatch = nullptr;
+  bool isCounting = false;  // The counted build runs, and not the checked one.
+  bool isUndone = false;    // Memory is restored afterwards, even if the pass succeeds.
+  bool isSerial = false;    // The blocks run in order, on one host thread.
+
+  // Buffers that an earlier attempt wrongly took to be only read.
+  bool everyBufferIsWritten = false;
+  const Allocation* writtenBuffer = nullptr;
 };
 
 class Pass;
+class PassObservers;
 
 // The state of one host thread.
 struct Worker {
-  Worker(Pass& pass, Arena& arena);
+  Worker(Pass& pass, std::size_t index);
 
   // The buffer, freed or not, that the address lies in or near. Null if there is none.
   Buffer* bufferNear(Address address) {
@@ -48,62 +45,55 @@ struct Worker {
   Buffer* lookUpBuffer(Address address);
 
   Pass& pass;
+  std::size_t index;
   Arena& arena;
   alignas(64) std::atomic<std::uint64_t> currentBlock = UINT64_MAX;
   alignas(64) std::array<Buffer*, 8> recentBuffers{};
   std::size_t nextToReplace = 0;
   std::chrono::steady_clock::duration waited{};
 
-  FindingLog findings;
   Fault fault = Fault::None;
   std::vector<std::pair<std::uint64_t, std::string>> output;  // With the block that printed it.
-  Traffic traffic;
-  std::vector<Counters> counters;
-  std::unordered_map<SiteId, OriginId> originsBySite;
-  std::deque<Signal> signals;
-  std::uint64_t globalChanges = 0;
 };
 
 class Pass {
  public:
-  Pass(Device& device, const Launch& launch, const PassPlan& plan);
-
-  // Returns why the pass must be run again, if so.
-  std::optional<Restart> run();
-  void undo();
-  LaunchResult takeResult();
+  Pass(Gpu& gpu, const Launch& launch, const PassPlan& plan);
 
   Buffer& bufferFor(Allocation& allocation);
+
+  // Whether an access must lock its pages, and be shown to the observers page by page.
+  bool needsPages(Buffer& buffer, bool writes) const {
+    if (plan.isCounting) return writes;
+    if (buffer.claim(writes ? BufferUse::Written : BufferUse::OnlyRead) == BufferUse::Written) return true;
+    if (writes) throw Restart{&buffer.allocation};
+    return launch.mayOverlap;
+  }
+  std::size_t claimPageAttachment() { return attachmentCount++; }
+
   // Returns once every earlier block has finished.
   void awaitTurn(Worker& worker, std::uint64_t block);
+
+  // Makes the other host threads stop. Returns whether this call was the first.
+  bool abandon() { return !abandoned.exchange(true); }
   void stopIfAbandoned() const {
     if (abandoned.load(std::memory_order_relaxed)) throw Restart();
   }
 
-  Device& device;
+  Gpu& gpu;
   const Launch& launch;
   const Kernel& kernel;
   const PassPlan plan;
   const std::uint64_t number;
-  const bool checking;
-  // These two are used only by the block whose turn it is.
-  std::unordered_map<Address, Signal*> globalSignals;
-  std::vector<Allocation*> heapAllocations;
+  std::deque<Worker> workers;
+  PassObservers* observers = nullptr;
+  std::vector<Allocation*> heapAllocations;  // A kernel that uses the heap always runs serially.
 
  private:
-  void runOnAllThreads();
-  void runBlocks(Worker& worker, std::vector<std::thread>* helpers);
-  void runInOrder();
-  void abandon(const Restart& reason);
-
-  std::deque<Worker> workers;
   std::mutex mutex;
   std::map<Address, Buffer> buffers;
-  alignas(64) std::atomic<std::uint64_t> nextBlock = 0;
+  std::size_t attachmentCount = 0;
   alignas(64) std::atomic<bool> abandoned = false;
-  std::optional<Restart> restart;
-  std::exception_ptr hostFailure;
-  std::uint64_t stoppedAtBlock = UINT64_MAX;
 };
 
 }  // namespace gpulab::sim

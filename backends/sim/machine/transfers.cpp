@@ -3,47 +3,18 @@
 #include <cmath>
 #include <type_traits>
 
-#include "checks/undefined_values.h"
-
 namespace gpulab::sim {
 namespace {
 
-template <class Value>
-Value readAt(const void* address) {
-  Value value;
-  std::memcpy(&value, address, sizeof value);
-  return value;
-}
-
 template <class Element>
 using RegisterWord = std::conditional_t<sizeof(Element) == 8, std::uint64_t, std::uint32_t>;
-
-template <class Visit>
-auto withElementType(int bytes, Visit visit) {
-  if (bytes == 4) return visit(std::uint32_t{});
-  if (bytes == 8) return visit(std::uint64_t{});
-  return bytes == 2 ? visit(std::uint16_t{}) : visit(std::uint8_t{});
-}
 
 template <class Element>
 void loadElement(const Access& access, LaneMask lanes, int element) {
   const Step& step = access.step;
   auto* __restrict to = step.words<RegisterWord<Element>>(step.instruction.operands[element]);
   const std::byte* data = access.region.data + element * sizeof(Element);
-  const std::uint64_t* offsets = access.offsets;
-  const std::size_t stride = access.region.laneStride;
-  if (access.region.state == nullptr || !step.block.pass.checking) {
-    forAllLanes(lanes, [=](int lane) { to[lane] = readAt<Element>(data + offsets[lane] + lane * stride); });
-  } else {
-    const std::uint8_t* state = access.region.state + element * sizeof(Element);
-    auto allStates = static_cast<Element>(~0ULL);
-    forAllLanes(lanes, [&, to, data, state, offsets, stride](int lane) {
-      const std::size_t position = offsets[lane] + lane * stride;
-      to[lane] = readAt<Element>(data + position);
-      allStates &= readAt<Element>(state + position);
-    });
-    if (allStates != static_cast<Element>(~0ULL)) noteUndefinedLoad(access, lanes, element);
-  }
+  forEachPosition(access, lanes, [=](int lane, std::size_t position) { to[lane] = readAt<Element>(data + position); });
   if (sizeof(Element) < 4 && step.instruction.isSigned) {
     forEachLane(lanes, [&](int lane) { to[lane] = extend(to[lane], step.instruction); });
   }
@@ -55,20 +26,12 @@ LaneMask storeElement(const Access& access, LaneMask lanes, int element, const O
   const Step& step = access.step;
   const auto* from = step.words<RegisterWord<Element>>(value);
   std::byte* data = access.region.data + element * sizeof(Element);
-  const std::uint64_t* offsets = access.offsets;
-  const std::size_t stride = access.region.laneStride;
   LaneMask changed = 0;
-  forAllLanes(lanes, [&changed, from, data, offsets, stride](int lane) {
-    std::byte* place = data + offsets[lane] + lane * stride;
+  forEachPosition(access, lanes, [&changed, from, data](int lane, std::size_t position) {
     const auto bits = static_cast<Element>(from[lane]);
-    changed |= LaneMask{readAt<Element>(place) != bits} << lane;
-    std::memcpy(place, &bits, sizeof bits);
+    changed |= LaneMask{readAt<Element>(data + position) != bits} << lane;
+    std::memcpy(data + position, &bits, sizeof bits);
   });
-  if (access.region.state != nullptr) {
-    std::uint8_t* state = access.region.state + element * sizeof(Element);
-    forAllLanes(lanes, [=](int lane) { std::memset(state + offsets[lane] + lane * stride, defined, sizeof(Element)); });
-  }
-  if (originOf(step.frame, value) != 0) noteUndefinedStore(access, lanes, element, value);
   return changed;
 }
 
@@ -119,11 +82,6 @@ LaneMask updateElements(const Access& access, LaneMask lanes) {
   LaneMask unchanged = 0;
   forEachLane(lanes, [&](int lane) {
     const std::size_t position = access.positionOf(lane);
-    std::uint8_t* state = access.region.state == nullptr ? nullptr : access.region.state + position;
-    if (state != nullptr && readAt<Element>(state) != static_cast<Element>(~0ULL)) {
-      noteUndefinedUpdate(access, lane);
-      std::memset(state, defined, sizeof(Element));
-    }
     const auto old = readAt<Element>(access.region.data + position);
     const auto updated = static_cast<Element>(
         atomicResult(access, lane, extend(old, instruction), extend(step.get(step.source(1), lane), instruction)));

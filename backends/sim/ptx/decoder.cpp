@@ -1,6 +1,7 @@
 #include "ptx/decoder.h"
 
-#include "ptx/lowering.h"
+#include "ptx/lower/lowering.h"
+#include "ptx/passes/passes.h"
 
 namespace gpulab::sim {
 

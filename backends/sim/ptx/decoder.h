@@ -1,7 +1,7 @@
 // From a parsed function to the instructions that the interpreter runs.
 #pragma once
 
-#include "ptx/program.h"
+#include "ptx/code/program.h"
 
 namespace gpulab::sim {
 

@@ -1,4 +1,4 @@
-#include "ptx/program.h"
+#include "ptx/code/program.h"
 
 #include <cxxabi.h>
 
@@ -8,16 +8,12 @@
 #include <sstream>
 #include <unordered_set>
 
-#include "base/language/language.h"
+#include "base/language/phrase.h"
+#include "base/utility/round_up.h"
 #include "ptx/decoder.h"
-#include "ptx/round_up.h"
 
 namespace gpulab::sim {
 namespace {
-
-// Written by the compile script.
-constexpr std::string_view optimizedMarker = "\n// gpulab: optimized\n";
-constexpr std::string_view commentMarker = "\n// gpulab: ";
 
 // "void sum<4>(float*, int)" becomes "sum<4>".
 std::string plainKernelName(std::string_view mangled) {
@@ -33,24 +29,6 @@ std::string plainKernelName(std::string_view mangled) {
     if (name.starts_with(noise)) name.erase(0, noise.size());
   }
   return name;
-}
-
-void readScriptComments(SourceUnit& unit) {
-  const std::string& text = unit.text;
-  for (auto at = text.find(commentMarker); at != std::string::npos; at = text.find(commentMarker, at)) {
-    at += commentMarker.size();
-    std::istringstream fields(text.substr(at, text.find('\n', at) - at));
-    std::string topic;
-    fields >> topic;
-    if (std::string kernel; topic == "ptxas" && fields >> kernel) {
-      PtxasFigures& figures = unit.ptxas[demangle(kernel)];
-      fields >> figures.registers >> figures.stackBytes >> figures.spillBytes;
-    }
-    if (KnownOverrun overrun; topic == "overrun" && fields >> overrun.line >> overrun.index >> overrun.array) {
-      std::getline(fields >> std::ws, overrun.fileName);
-      unit.overruns.push_back(overrun);
-    }
-  }
 }
 
 // ptxas needs a few registers besides the live values, and gives none of these kernels fewer than 16.
@@ -105,8 +83,8 @@ std::vector<KernelParameter> layOutParameters(const ParsedFunction& kernel) {
   return parameters;
 }
 
-SourceUnit& Program::add(std::string text) {
-  units.emplace_back().text = std::move(text);
+SourceUnit& Program::add(DeviceImage image) {
+  units.emplace_back().image = std::move(image);
   return units.back();
 }
 
@@ -123,11 +101,8 @@ Symbol& Program::symbolFor(SourceUnit& unit, std::string_view name, Linkage link
 }
 
 void Program::define(SourceUnit& unit) {
-  const std::string_view text = unit.text;
-  const std::size_t split = std::min(text.find(optimizedMarker), text.size());
-  unit.modules = {parseModule(text.substr(0, split)), parseModule(text.substr(split))};
+  unit.modules = {parseModule(unit.image.checkedPtx), parseModule(unit.image.optimizedPtx)};
   readDebugInfo(unit.modules[0], unit.debugInfo);
-  readScriptComments(unit);
 
   for (std::size_t build = 0; build < unit.modules.size(); ++build) {
     for (const ParsedFunction& function : unit.modules[build].functions) {
@@ -205,7 +180,8 @@ Function& Program::declare(Symbol& symbol, Build build) {
 Address Program::addressOf(Symbol& symbol) {
   // Shared arrays are numbered when code that uses them is decoded, since templates can declare thousands.
   if (symbol.address == 0) {
-    if (sharedArrayCount == maxSharedArrays) throw UnsupportedPtx(tr("more than 2047 shared arrays in one program"));
+    if (sharedArrayCount == maxSharedArrays)
+      throw UnsupportedPtx{phrase("more than 2047 shared arrays in one program")};
     symbol.address = sharedOffset(sharedArrayCount++);
   }
   return symbol.address;
@@ -247,7 +223,7 @@ void Program::collectUses(Symbol& entry, Kernel& kernel) {
 const Kernel* Program::kernel(const SourceUnit& unit, std::string_view name, Build build) {
   Symbol* symbol = find(unit, name);
   const ParsedFunction* parsed = symbol == nullptr ? nullptr : symbol->definitions[static_cast<int>(build)];
-  if (parsed == nullptr) return nullptr;
+  if (parsed == nullptr || !parsed->isKernel) return nullptr;
   const auto [entry, added] = kernels.try_emplace({symbol, build});
   Kernel& kernel = entry->second;
   if (!added) return &kernel;
@@ -267,8 +243,10 @@ const Kernel* Program::kernel(const SourceUnit& unit, std::string_view name, Bui
   kernel.sharedArrays[0].offset = roundUp(kernel.staticSharedBytes, 16);
   kernel.entry = &declare(*symbol, build);
 
-  const auto measured = symbol->unit->ptxas.find(demangle(name));
-  if (measured != symbol->unit->ptxas.end()) kernel.ptxas = &measured->second;
+  for (const KernelResources& measured : symbol->unit->image.resources) {
+    // nvcc mangles the names that are local to a file in another way.
+    if (demangle(measured.kernel) == demangle(name)) kernel.ptxas = &measured;
+  }
   kernel.registersFromPtxas = build == Build::Optimized && lanes == laneGroup && kernel.ptxas != nullptr;
   // Unoptimised code keeps more values alive than real code would, and must not make a launch fail for that.
   const std::uint32_t threads = build == Build::Checked ? 1024 : kernel.maxThreads;

@@ -30,7 +30,7 @@ static void checkAllocation(size_t bytes, bool fits) {
 }
 
 TEST_CASE("reports success when all is well") {
-  checkAllocation(randomInt(1, 1 << 20), true);
+  checkAllocation(arbitraryInt(1, 1 << 20), true);
   for (int n : sizes({1, 33, 65, 1025, 10'007})) {
     for (int threadsPerBlock : {64, 1024}) checkGather(goodIndices(n), threadsPerBlock, Status::ok);
   }
@@ -38,7 +38,7 @@ TEST_CASE("reports success when all is well") {
 
 TEST_CASE("survives an allocation that is too large") {
   if (!provoke(Failure::allocation)) return;
-  checkAllocation(testedDevice().memoryBytes * randomInt(100, 200), false);
+  checkAllocation(testedDevice().memoryBytes * arbitraryInt(100, 200), false);
   checkGather(goodIndices(100), 64, Status::ok);
 }
 
@@ -53,6 +53,6 @@ TEST_CASE("reports a launch that is refused, and goes on working") {
 TEST_CASE("reports a kernel that fails as it runs") {
   if (!provoke(Failure::kernel)) return;
   std::vector<long long> indices = goodIndices(3000);
-  indices[randomInt(0, 2999)] = 1LL << 42;  // A GPU notices only an address that is far from every array.
+  indices[arbitraryInt(0, 2999)] = 1LL << 42;  // A GPU notices only an address that is far from every array.
   checkGather(indices, 256, Status::kernelFailed);
 }

@@ -2,15 +2,21 @@
 
 #include "lab.h"
 
-static void checkHello(int blocks, int threadsPerBlock) {
+static std::vector<std::string> greetingsOf(int blocks, int threadsPerBlock) {
   std::vector<std::string> greetings(blocks * threadsPerBlock);
   for (int number = 0; number < blocks * threadsPerBlock; ++number) {
     greetings[number] = "block " + std::to_string(number / threadsPerBlock) + ", thread " +
                         std::to_string(number % threadsPerBlock) + ": I am number " + std::to_string(number);
   }
+  return greetings;
+}
 
+// Where "host: done" comes is left to the last case.
+static void checkHello(int blocks, int threadsPerBlock) {
+  std::vector<std::string> greetings = greetingsOf(blocks, threadsPerBlock), afterLaunch = greetings;
+  afterLaunch.emplace_back("host: done");
   auto run = CALL(hello, blocks, threadsPerBlock);
-  checkLines(run.printed, {{"host: launching"}, greetings, {"host: done"}});
+  checkLines(run.printed, {{"host: launching"}, afterLaunch});
 
   if (!run.simulated) return;
   if (run.launches.empty()) FAIL_BECAUSE("no kernel ran: the greetings must come from GPU threads");
@@ -29,4 +35,8 @@ TEST_CASE("every thread of one block says hello") {
 
 TEST_CASE("threads are numbered across blocks") {
   for (auto [blocks, threadsPerBlock] : shapes({{2, 3}, {5, 1}, {7, 65}})) checkHello(blocks, threadsPerBlock);
+}
+
+TEST_CASE("the host waits for the greetings") {
+  checkLines(CALL(hello, 2, 3).printed, {{"host: launching"}, greetingsOf(2, 3), {"host: done"}});
 }

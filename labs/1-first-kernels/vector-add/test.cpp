@@ -18,6 +18,9 @@ TEST_CASE("adds vectors of any length") {
   for (int n : sizes({1048, 1, 31, 33, 63, 65, 255, 257, 1023, 1025, 100'003})) checkVectorAdd(n);
 }
 
+// With 1024 threads in a block, this still needs more blocks than a block can have threads.
+TEST_CASE("adds vectors of more than a million elements") { checkVectorAdd(17 << 16); }
+
 TEST_CASE("adds empty vectors") { checkVectorAdd(0); }
 
 BENCHMARK("2^24 floats, with allocation and copies") {

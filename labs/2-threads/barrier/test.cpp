@@ -28,8 +28,8 @@ TEST_CASE("smooths rows once, or not at all") {
   for (int steps : {1, 0}) checkSmoothed(3, maxColumns, steps);
 }
 
-TEST_CASE("smooths many rows, many times") { checkSmoothed(131, maxColumns, randomInt(12, 15)); }
+TEST_CASE("smooths many rows, many times") { checkSmoothed(131, maxColumns, arbitraryInt(12, 15)); }
 
 TEST_CASE("smooths rows that are shorter than the block") {
-  for (int columns : sizes({255, 1, 2, 31, 33, 63, 65})) checkSmoothed(randomInt(1, 5), columns, randomInt(2, 9));
+  for (int columns : sizes({255, 1, 2, 31, 33, 63, 65})) checkSmoothed(arbitraryInt(1, 5), columns, arbitraryInt(2, 9));
 }

@@ -27,30 +27,28 @@ static void checkLaunch(int n) {
   long busyBlocks = std::min(blocks, (n + blockSize - 1) / blockSize);
 
   DeviceFacts device = testedDevice();
-  if (blockSize % device.warpSize != 0) {
-    FAIL_BECAUSE("a block of {} threads is not a whole number of warps of {}, so lanes of its last warp are wasted",
-                 blockSize, device.warpSize);
-  }
+  long lanes = (blockSize + device.warpSize - 1) / device.warpSize * device.warpSize;
+  CHECK_LIMIT("whole-warps", atLeast(1.0 * blockSize / lanes, 1),
+              "a block of {} threads is not a whole number of warps of {}, so lanes of its last warp are wasted",
+              blockSize, device.warpSize);
   long warpsOfWork = (n + device.warpSize - 1) / device.warpSize;
-  if (2 * busyBlocks < std::min<long>(device.multiprocessors, warpsOfWork)) {
-    FAIL_BECAUSE("the blocks with work to do number {}, for {} SMs; launch more blocks, and smaller ones if n is small",
-                 busyBlocks, device.multiprocessors);
-  }
+  CHECK_LIMIT("many-blocks", atLeast(2 * busyBlocks, std::min<long>(device.multiprocessors, warpsOfWork)),
+              "the blocks with work to do number {}, for {} SMs; launch more blocks, and smaller ones if n is small",
+              busyBlocks, device.multiprocessors);
   long resident = long{device.multiprocessors} * device.maxThreadsPerMultiprocessor;
-  if (4 * blocks * blockSize < std::min<long>(n, resident)) {
-    FAIL_BECAUSE("the launch has only {} threads, on a GPU that holds {}; launch more blocks", blocks * blockSize,
-                 resident);
-  }
+  CHECK_LIMIT("many-threads", atLeast(4 * blocks * blockSize, std::min<long>(n, resident)),
+              "the launch has only {} threads, on a GPU that holds {}; launch more blocks", blocks * blockSize,
+              resident);
 }
 
 TEST_CASE("stirs arrays of any length") {
-  for (int n : sizes({1000, 0, 1, 31, 33, 63, 65, 257, 1025, 10'007})) checkStirred(n, randomInt(1, 9));
+  for (int n : sizes({1000, 0, 1, 31, 33, 63, 65, 257, 1025, 10'007})) checkStirred(n, arbitraryInt(1, 9));
 }
 
 TEST_CASE("fills the GPU with a large array") {
   onDevices({"t4"}, [] {
     DeviceFacts device = testedDevice();
-    checkLaunch(device.multiprocessors * device.maxThreadsPerMultiprocessor + randomInt(1, 1000));
+    checkLaunch(device.multiprocessors * device.maxThreadsPerMultiprocessor + arbitraryInt(1, 1000));
   });
 }
 
@@ -59,7 +57,7 @@ TEST_CASE("spreads a small array over the SMs") {
   onDevices({"t4", "mi250x"}, [] {
     DeviceFacts device = testedDevice();
     int warpForEach = device.multiprocessors * device.warpSize;
-    for (int n : {3 * warpForEach, warpForEach, warpForEach * 3 / 4}) checkLaunch(n + randomInt(1, 31));
+    for (int n : {3 * warpForEach, warpForEach, warpForEach * 3 / 4}) checkLaunch(n + arbitraryInt(1, 31));
   });
 }
 

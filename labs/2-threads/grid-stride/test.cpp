@@ -15,14 +15,12 @@ static void checkSaxpy(int n, int maxBlocks) {
 
   std::uint64_t blocks = 0;
   for (const auto& launch : run.launches) blocks += launch.grid[0] * launch.grid[1] * launch.grid[2];
-  if (blocks > static_cast<std::uint64_t>(maxBlocks)) {
-    FAIL_BECAUSE("this launched {} blocks in all, but maxBlocks is {}; let each thread do several elements", blocks,
-                 maxBlocks);
-  }
-  if (blocks == 1 && maxBlocks > 1 && n >= largeArray) {
-    FAIL_BECAUSE("the result is right, but one block did all the work; share a large array among the {} allowed",
-                 maxBlocks);
-  }
+  CHECK_LIMIT("few-blocks", atMost(blocks, maxBlocks),
+              "this launched {} blocks in all, and maxBlocks is {}; let each thread do several elements", blocks,
+              maxBlocks);
+  if (blocks == 0 || maxBlocks == 1 || n < largeArray) return;
+  CHECK_LIMIT("several-blocks", atLeast(blocks, 2),
+              "one block did all the work; share a large array among the {} allowed", maxBlocks);
 }
 
 static void timeSaxpy(int n) {
@@ -39,7 +37,7 @@ TEST_CASE("works with a single block") {
 
 TEST_CASE("works with far fewer threads than elements") {
   checkSaxpy(16'384, 4);
-  for (int n : sizes({20'011, 100'003})) checkSaxpy(n, randomInt(2, 7));
+  for (int n : sizes({20'011, 100'003})) checkSaxpy(n, arbitraryInt(2, 7));
 }
 
 BENCHMARK("2^28 floats") { timeSaxpy(1 << 28); }

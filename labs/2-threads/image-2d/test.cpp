@@ -50,9 +50,9 @@ static Observed checkMirrored(Array<Byte> rgb) {
 TEST_CASE("mirrors a picture of a house") {
   Observed run = checkMirrored(scene());
   auto usesY = [](const auto& launch) { return launch.grid[1] > 1 || launch.block[1] > 1; };
-  if (run.simulated && !run.launches.empty() && std::ranges::none_of(run.launches, usesY)) {
-    FAIL_BECAUSE("the result is right, but this lab is about launches of two dimensions: let y count the rows");
-  }
+  if (run.launches.empty()) return;
+  CHECK_LIMIT("two-dimensions", atLeast(std::ranges::count_if(run.launches, usesY), 1),
+              "this lab is about launches of two dimensions: let y count the rows");
 }
 
 TEST_CASE("mirrors square images") {

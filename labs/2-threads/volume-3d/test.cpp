@@ -23,7 +23,7 @@ TEST_CASE("halves volumes whose three sides differ") {
   checkHalved(65, 19, 11);
   checkHalved(33, 7, 31);
   checkHalved(5, 63, 3);
-  checkHalved(randomInt(24, 40), randomInt(12, 23), randomInt(2, 11));
+  checkHalved(arbitraryInt(24, 40), arbitraryInt(12, 23), arbitraryInt(2, 11));
 }
 
 TEST_CASE("halves volumes that are long in one direction") {

@@ -19,26 +19,22 @@ static Observed checkNormalised(int n, int loudestAt) {
 }
 
 TEST_CASE("normalises short recordings") {
-  for (int n : sizes({32, 1, 15, 17, 31, 33, 63, 65, 255, 257, 1031})) checkNormalised(n, randomInt(0, n - 1));
+  for (int n : sizes({32, 1, 15, 17, 31, 33, 63, 65, 255, 257, 1031})) checkNormalised(n, arbitraryInt(0, n - 1));
 }
 
 TEST_CASE("normalises a recording of many blocks in one launch") {
   constexpr int n = 20'011, fewestBlocks = 8;
   Observed run = checkNormalised(n, n - 1);
-  if (!run.simulated) return;
-  if (run.launches.size() != 1) {
-    FAIL_BECAUSE("the result is right, but it took {} launches; use one, with grid.sync() in it", run.launches.size());
-  }
+  if (run.launches.empty()) return;
+  CHECK_LIMIT("one-launch", atMost(run.launches.size(), 1), "it took {} launches; use one, with grid.sync() in it",
+              run.launches.size());
   auto [x, y, z] = run.launches[0].grid;
-  if (x * y * z < fewestBlocks) {
-    FAIL_BECAUSE(
-        "the result is right, but most SMs are idle; launch at least {} blocks, and let them wait with grid.sync()",
-        fewestBlocks);
-  }
+  CHECK_LIMIT("many-blocks", atLeast(x * y * z, fewestBlocks),
+              "most SMs are idle; launch at least {} blocks, and let them wait with grid.sync()", fewestBlocks);
 }
 
 TEST_CASE("normalises more samples than the GPU holds threads") {
   DeviceFacts device = testedDevice();
   int n = device.multiprocessors * device.maxThreadsPerMultiprocessor + 1031;
-  checkNormalised(n, n - randomInt(1, 1000));
+  checkNormalised(n, n - arbitraryInt(1, 1000));
 }

@@ -16,7 +16,7 @@ static Observed checkAdvanced(int n, int steps) {
 }
 
 TEST_CASE("advances any number of generators") {
-  for (int n : sizes({1024, 1, 2, 31, 33, 63, 65, 255, 257, 1031})) checkAdvanced(n, randomInt(1, 9));
+  for (int n : sizes({1024, 1, 2, 31, 33, 63, 65, 255, 257, 1031})) checkAdvanced(n, arbitraryInt(1, 9));
   checkAdvanced(100, 0);
 }
 
@@ -30,11 +30,10 @@ TEST_CASE("keeps the lanes of a warp on one path") {
   }
   // A limit cannot depend on the warp size, and half of a wide warp meets it.
   bool isWide = !run.launches.empty() && run.launches[0].warpSize == 64;
-  if (isWide && activeLanes < 48 * instructions) {
-    FAIL_BECAUSE(
-        "the result is right, but only {:.0f} of a warp's 64 lanes are active on average; give all 64 one generator",
-        activeLanes / instructions);
-  }
+  if (!isWide || instructions == 0) return;
+  CHECK_LIMIT("wide-warps-agree", atLeast(activeLanes / instructions, 48),
+              "only {:.0f} of a warp's 64 lanes are active on average; give all 64 one generator",
+              activeLanes / instructions);
 }
 
 BENCHMARK("2^21 generators, 512 steps") {

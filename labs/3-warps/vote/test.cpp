@@ -18,11 +18,11 @@ static void checkKept(int rows, int columns, int threshold) {
 }
 
 // The limits in lab.toml are for this call.
-TEST_CASE("keeps about half of many long rows") { checkKept(61, 512, randomInt(-20, 20)); }
+TEST_CASE("keeps about half of many long rows") { checkKept(61, 512, arbitraryInt(-20, 20)); }
 
 TEST_CASE("handles rows of any length") {
   for (auto [rows, columns] : shapes({{9, 33}, {1, 1}, {7, 5}, {30, 31}, {3, 63}, {13, 65}, {5, 1031}})) {
-    checkKept(rows, columns, randomInt(-150, -1));
+    checkKept(rows, columns, arbitraryInt(-150, -1));
   }
 }
 

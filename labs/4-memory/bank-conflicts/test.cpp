@@ -21,11 +21,11 @@ TEST_CASE("sums along the rows of small matrices") {
 }
 
 TEST_CASE("sums along rows of an even length") {
-  for (int columns : {32, 48, 64, 128}) checkRunningSums(randomInt(257, 300), columns);
+  for (int columns : {32, 48, 64, 128}) checkRunningSums(arbitraryInt(257, 300), columns);
 }
 
 TEST_CASE("sums along rows of an odd length") {
-  for (int columns : {63, 95, 127}) checkRunningSums(randomInt(193, 257), columns);
+  for (int columns : {63, 95, 127}) checkRunningSums(arbitraryInt(193, 257), columns);
 }
 
 BENCHMARK("2^20 x 64 floats") {

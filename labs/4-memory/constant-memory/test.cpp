@@ -19,7 +19,7 @@ TEST_CASE("filters short signals") {
 }
 
 TEST_CASE("filters signals of many blocks") {
-  for (int n : {1025, randomInt(2053, 2300)}) checkFilter(n);
+  for (int n : {1025, arbitraryInt(2053, 2300)}) checkFilter(n);
 }
 
 BENCHMARK("2^24 samples") {

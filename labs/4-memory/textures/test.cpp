@@ -39,7 +39,7 @@ TEST_CASE("keeps an image of the same size as it is") {
 TEST_CASE("enlarges an image smoothly, up to its edges") {
   checkResize({4, 4}, {16, 16});
   checkResize({1, 7}, {3, 1025});
-  checkResize({randomInt(20, 60), randomInt(20, 60)}, {131, 257});
+  checkResize({arbitraryInt(20, 60), arbitraryInt(20, 60)}, {131, 257});
 }
 
 TEST_CASE("shrinks an image, or changes its proportions") {

@@ -25,11 +25,11 @@ TEST_CASE("multiplies matrices of any shape") {
   checkMultiply(15, 17, 63);
   checkMultiply(3, 257, 1);
   checkMultiply(131, 1, 5);
-  checkMultiply(randomInt(1, 40), randomInt(1, 40), randomInt(1, 40));
+  checkMultiply(arbitraryInt(1, 40), arbitraryInt(1, 40), arbitraryInt(1, 40));
 }
 
 // The only call that is large enough for the limits. In a thin matrix there would be little to reuse.
-TEST_CASE("multiplies matrices of many tiles") { checkMultiply(randomInt(81, 95), randomInt(97, 111), 67); }
+TEST_CASE("multiplies matrices of many tiles") { checkMultiply(arbitraryInt(81, 95), arbitraryInt(97, 111), 67); }
 
 BENCHMARK("2048 x 2048 x 2048") {
   constexpr int side = 2048;

@@ -16,12 +16,12 @@ static void checkCounts(int keyCount, int queryCount) {
 }
 
 TEST_CASE("answers a few queries") {
-  for (int queryCount : sizes({33, 1, 31, 63, 65, 255, 257})) checkCounts(randomInt(2, 100), queryCount);
+  for (int queryCount : sizes({33, 1, 31, 63, 65, 255, 257})) checkCounts(arbitraryInt(2, 100), queryCount);
 }
 
 TEST_CASE("searches a table of one key") { checkCounts(1, 100); }
 
-TEST_CASE("searches a table of many pages") { checkCounts(randomInt(10'000, 12'000), 20'011); }
+TEST_CASE("searches a table of many pages") { checkCounts(arbitraryInt(10'000, 12'000), 20'011); }
 
 BENCHMARK("2^18 keys, 2^21 queries") {
   measure({}, [] { checkCounts(1 << 18, 1 << 21); });

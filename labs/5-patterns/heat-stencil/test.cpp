@@ -56,7 +56,7 @@ TEST_CASE("takes any number of steps") {
 }
 
 // The only call that is large enough for the limits, which count on its 12 steps.
-TEST_CASE("takes many steps on a plate of many tiles") { checkRandomPlate({randomInt(85, 95), 101}, 12); }
+TEST_CASE("takes many steps on a plate of many tiles") { checkRandomPlate({arbitraryInt(85, 95), 101}, 12); }
 
 TEST_CASE("spreads the heat of a hot ring and a hot edge") {
   constexpr int rows = 48, columns = 72, steps = 30;

@@ -33,7 +33,7 @@ TEST_CASE("sorts keys that share most of their digits") {
 }
 
 TEST_CASE("sorts the keys of many blocks") {
-  for (int n : {16'384, randomInt(2050, 10'000), 70'001}) checkSort(randomVector<unsigned>(n));
+  for (int n : {16'384, arbitraryInt(2050, 10'000), 70'001}) checkSort(randomVector<unsigned>(n));
 }
 
 BENCHMARK("2^28 keys") { timeSort(1 << 28); }

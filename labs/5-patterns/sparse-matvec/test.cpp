@@ -25,12 +25,12 @@ static void checkProduct(const std::vector<int>& rowLengths, int columnCount) {
 
 static std::vector<int> randomLengths(int rows, int shortest, int longest) {
   std::vector<int> lengths(rows);
-  for (int& length : lengths) length = randomInt(shortest, longest);
+  for (int& length : lengths) length = arbitraryInt(shortest, longest);
   return lengths;
 }
 
 TEST_CASE("multiplies matrices with short rows") {
-  for (int rows : sizes({33, 1, 31, 63, 65, 257, 1025})) checkProduct(randomLengths(rows, 1, 5), randomInt(1, 300));
+  for (int rows : sizes({33, 1, 31, 63, 65, 257, 1025})) checkProduct(randomLengths(rows, 1, 5), arbitraryInt(1, 300));
 }
 
 TEST_CASE("multiplies rows of every length") { checkProduct({31, 32, 33, 1, 63, 64, 65, 255, 257, 1025}, 211); }
@@ -43,7 +43,7 @@ TEST_CASE("gives 0 for an empty row") {
 // The only call that is large enough for the limits, which count on a fifth of the entries being in one row.
 TEST_CASE("multiplies a matrix with one very long row") {
   std::vector<int> lengths = randomLengths(601, 0, 80);
-  lengths[randomInt(0, 600)] = 6007;
+  lengths[arbitraryInt(0, 600)] = 6007;
   checkProduct(lengths, 1009);
 }
 

@@ -21,7 +21,7 @@ static Observed checkEvolve(int n, int steps) {
 }
 
 TEST_CASE("evolves rings of any length") {
-  for (int n : sizes({256, 1, 31, 33, 63, 65, 257, 2053})) checkEvolve(n, randomInt(1, 6));
+  for (int n : sizes({256, 1, 31, 33, 63, 65, 257, 2053})) checkEvolve(n, arbitraryInt(1, 6));
 }
 
 TEST_CASE("takes any number of steps") {
@@ -41,21 +41,15 @@ TEST_CASE("builds a graph once, and launches it many times") {
   }
   // A graph of 4 to 200 steps keeps both counts below this. Without a graph, or without reuse, one is three times it.
   constexpr size_t most = steps / 3;
-  if (run.launches.size() < steps) {
-    FAIL_BECAUSE("the result is right, but only {} kernels ran for {} steps; in this lab each step is a launch",
-                 run.launches.size(), steps);
-  }
-  if (calls > most) {
-    FAIL_BECAUSE(
-        "the result is right, but the host made {} calls to queue {} steps, and may make {}; put many steps in a graph",
-        calls, steps, most);
-  }
-  if (nodes.size() > most) {
-    FAIL_BECAUSE(
-        "the result is right, but graphs with {} nodes in all were built for {} steps, and {} are allowed. Building a "
-        "node costs more than a launch: build a short graph once, and launch it again and again",
-        nodes.size(), steps, most);
-  }
+  CHECK_LIMIT("a-launch-for-each-step", atLeast(run.launches.size(), steps),
+              "only {} kernels ran for {} steps; in this lab each step is a launch", run.launches.size(), steps);
+  CHECK_LIMIT("few-calls", atMost(calls, most),
+              "the host made {} calls to queue {} steps, and may make {}; put many steps in a graph", calls, steps,
+              most);
+  CHECK_LIMIT("few-nodes", atMost(nodes.size(), most),
+              "graphs with {} nodes in all were built for {} steps, and {} are allowed. Building a "
+              "node costs more than a launch: build a short graph once, and launch it again and again",
+              nodes.size(), steps, most);
 }
 
 BENCHMARK("4096 cells, 2000 steps") {

@@ -28,18 +28,18 @@ static double residentWarps(const Launch& launch) {
 
 static void checkOccupancyIsLow(const Launch& launch) {
   double occupancy = residentWarps(launch) / launch.occupancy->maxWarpsPerSm;
-  if (occupancy <= 0.2501) return;
-  FAIL_BECAUSE("the result is right, but {} fills {:.0f}% of the warp slots, and may fill 25%; launch fewer threads",
-               launch.kernel, 100 * occupancy);
+  CHECK_LIMIT("few-warps", atMost(occupancy, 0.2501),
+              "{} fills {:.0f}% of the warp slots, and may fill 25%; launch fewer threads", launch.kernel,
+              100 * occupancy);
 }
 
 static void checkBytesInFlight(const Launch& launch) {
   double bytesPerWarp = 1.0 * launch.counters.globalLoadBytes / std::max<std::uint64_t>(launch.counters.loadWaits, 1);
   double inFlight = residentWarps(launch) * bytesPerWarp;
   double needed = leastGain * launch.occupancy->maxWarpsPerSm * launch.warpSize * sizeof(float);
-  if (inFlight >= needed) return;
-  FAIL_BECAUSE(
-      "the result is right, but an SM has only {:.0f} bytes in flight, and this lab needs {:.0f}. It has {:.0f} warps, "
+  CHECK_LIMIT(
+      "bytes-in-flight", atLeast(inFlight, needed),
+      "an SM has only {:.0f} bytes in flight, and this lab needs {:.0f}. It has {:.0f} warps, "
       "and each thread loads {:.0f} bytes before it must wait, on average. Start more loads before the first store, "
       "also for leftover elements",
       inFlight, needed, residentWarps(launch), bytesPerWarp / launch.warpSize);
@@ -55,7 +55,7 @@ TEST_CASE("keeps many bytes in flight with few warps") {
   auto device = testedDevice();
   auto run = checkScale(device.multiprocessors * device.maxThreadsPerMultiprocessor / 4 * 32 + 3);
   if (run.launches.empty()) return;
-  leaveUnchecked(gpulab::tr(
+  leaveUnchecked(gpulab::phrase(
       "left unchecked: the time itself, which needs a real clock; on a GPU, run `gpulab bench latency-hiding`"));
   if (!std::ranges::all_of(run.launches, [](const Launch& one) { return one.occupancy.has_value(); })) return;
   for (const Launch& launch : run.launches) checkOccupancyIsLow(launch);

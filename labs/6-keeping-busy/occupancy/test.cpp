@@ -15,9 +15,11 @@ static bool fits(int blocks, Sm sm, Block block) {
 
 static void checkResidentBlocks(Block block) {
   constexpr Sm wide{64, 32, 32, 131'072, 64 << 10}, large{32, 64, 32, 65'536, 228 << 10};
-  Sm random{32 << randomInt(0, 1), randomInt(32, 64), randomInt(8, 32), randomInt(8, 32) << 12,
-            randomInt(48, 256) << 10};
-  for (Sm sm : {large, wide, random}) {
+  Sm other{32 << arbitraryInt(0, 1), arbitraryInt(32, 64), arbitraryInt(8, 32), arbitraryInt(8, 32) << 12,
+           arbitraryInt(48, 256) << 10};
+  // Only its slots for blocks ever limit this one. Their number comes from the seed, so a table of answers fails.
+  Sm roomy{32, 4096, randomInt(1, 32), 1 << 24, 1 << 24};
+  for (Sm sm : {large, wide, other, roomy}) {
     int blocks = 0;
     while (fits(blocks + 1, sm, block)) ++blocks;
     int answer = CALL(residentBlocks, sm, block).value;
@@ -49,11 +51,10 @@ static void checkTileIsUsed(const gpulab::report::Launch& launch) {
   std::uint64_t blocks = std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2];
   std::uint64_t stored = launch.counters.sharedStoreRequests * launch.warpSize * sizeof(float) / blocks;
   std::uint64_t declared = launch.occupancy->sharedBytesPerBlock;
-  if (declared <= std::max(harmlessBytes, mostSlack * stored)) return;
-  FAIL_BECAUSE(
-      "the result is right and this GPU's SMs are well filled, but each block takes {} bytes of shared memory and uses "
-      "few of them. On a GPU with less, that would be the limit; declare only what a block needs",
-      declared);
+  CHECK_LIMIT("tile-is-used", atMost(declared, std::max(harmlessBytes, mostSlack * stored)),
+              "each block takes {} bytes of shared memory and uses "
+              "few of them. On a GPU with less, that would be the limit; declare only what a block needs",
+              declared);
 }
 
 TEST_CASE("counts blocks that are limited by slots") {
@@ -61,7 +62,7 @@ TEST_CASE("counts blocks that are limited by slots") {
 }
 
 TEST_CASE("counts blocks that are limited by registers") {
-  for (int threads : sizes({256, 65, 200, 1024})) checkResidentBlocks({threads, randomInt(65, 255), 4});
+  for (int threads : sizes({256, 65, 200, 1024})) checkResidentBlocks({threads, arbitraryInt(65, 255), 4});
 }
 
 TEST_CASE("counts blocks that are limited by shared memory, or use none") {
@@ -77,13 +78,14 @@ TEST_CASE("keeps the SMs well occupied") {
   if (run.launches.empty()) return;
   auto launch = std::ranges::max(run.launches, {}, [](const auto& one) { return one.counters.bytesWritten; });
   if (!launch.occupancy)
-    return leaveUnchecked(gpulab::tr("left unchecked: occupancy, since the kernel has no profile"));
+    return leaveUnchecked(gpulab::phrase("left unchecked: occupancy, since the kernel has no profile"));
   const auto& sm = *launch.occupancy;
-  if (sm.warpsPerSm >= leastOccupancy * sm.maxWarpsPerSm) return checkTileIsUsed(launch);
-  FAIL_BECAUSE(
-      "the result is right, but {} fills only {} of an SM's {} warp slots, and this lab needs {:.0f}%. The SM holds {} "
-      "blocks, each with {} bytes of shared memory; `gpulab profile occupancy` names the limit",
-      launch.kernel, sm.warpsPerSm, sm.maxWarpsPerSm, 100 * leastOccupancy, sm.blocksPerSm, sm.sharedBytesPerBlock);
+  CHECK_LIMIT("occupancy", atLeast(sm.warpsPerSm, leastOccupancy * sm.maxWarpsPerSm),
+              "{} fills only {} of an SM's {} warp slots, and this lab needs {:.0f}%. The SM holds {} "
+              "blocks, each with {} bytes of shared memory; `gpulab profile occupancy` names the limit",
+              launch.kernel, sm.warpsPerSm, sm.maxWarpsPerSm, 100 * leastOccupancy, sm.blocksPerSm,
+              sm.sharedBytesPerBlock);
+  checkTileIsUsed(launch);
 }
 
 BENCHMARK("2^26 floats") {

@@ -17,9 +17,10 @@ static void checkFormula(const std::string& text, const Array<float>& input, Ref
   auto run = CALL(tabulate, formula, x, y, n);
   if (!run.value) FAIL_BECAUSE("tabulate returned false, but this formula is right: {:.80}", text);
   checkEqual(y, [&](int i) { return reference(x[i]); });
-  if (run.simulated && std::ranges::none_of(run.launches, [](const auto& launch) { return launch.fromModule; })) {
-    FAIL_BECAUSE("the result is right, but no kernel was compiled at run time; compile the formula, and load a module");
-  }
+  if (!run.simulated) return;
+  auto fromModules = std::ranges::count_if(run.launches, [](const auto& launch) { return launch.fromModule; });
+  CHECK_LIMIT("compiled-at-run-time", atLeast(fromModules, 1),
+              "no kernel was compiled at run time; compile the formula, and load a module");
 }
 
 TEST_CASE("tabulates a * x + b") {
@@ -31,7 +32,7 @@ TEST_CASE("tabulates a * x + b") {
 TEST_CASE("tabulates a formula that calls math functions") {
   int a = randomInt(2, 99);
   checkFormula(fmt::format("x > 0 ? sqrtf(x + {0}) : fmaxf(expf(x), 1.0f / {0})", a),
-               randomVector<float>(randomInt(257, 511), between(-4, 4)), [&](double x) {
+               randomVector<float>(arbitraryInt(257, 511), between(-4, 4)), [&](double x) {
                  return afterRounding<float>(x > 0 ? std::sqrt(x + a) : std::max(std::exp(x), 1.0 / a), 4);
                });
 }

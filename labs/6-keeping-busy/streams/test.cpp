@@ -87,39 +87,38 @@ static double kernelTimeBesideCopies(const Steps& steps) {
 }
 
 static void checkOverlap(Memory memory) {
-  int n = randomInt(100'000, 130'000);
+  constexpr int n = 120'011;
   auto run = checkSolve(memory, n, 2);
   if (!run.simulated) return;
 
   Steps steps = stepsOf(run);
   double arrayBytes = 1.0 * n * sizeof(float);
-  if (std::ranges::any_of(engines, [&](const std::string& engine) { return bytesOn(engine, steps) < arrayBytes; })) {
-    FAIL_BECAUSE("the result is right, but this lab wants it copied to the device, computed there, and copied back");
-  }
-  if (sumOver(steps, [](const Step& step) { return step.operation.pageable ? step.bytes : 0; }) > arrayBytes / 10) {
-    FAIL_BECAUSE("the result is right, but the copies use pageable memory, which makes the host wait; pin it first");
-  }
+  double leastMoved = std::min({bytesOn(engines[0], steps), bytesOn(engines[1], steps), bytesOn(engines[2], steps)});
+  if (!CHECK_LIMIT("through-the-device", atLeast(leastMoved, arrayBytes),
+                   "this lab wants it copied to the device, computed there, and copied back"))
+    return;
+
+  double pageable = sumOver(steps, [](const Step& step) { return step.operation.pageable ? step.bytes : 0; });
+  CHECK_LIMIT("pinned", atMost(pageable, arrayBytes / 10),
+              "the copies use pageable memory, which makes the host wait; pin it first");
   double share = schedule(steps);
   // With the kernels in the default stream this is 0, although an upload can still run beside a download.
-  if (kernelTimeBesideCopies(steps) < 0.1) {
-    FAIL_BECAUSE(
-        "the result is right, but the kernels cannot run while data is being copied. Look for a single stream, the "
-        "default stream, or a wait inside the loop; `gpulab profile streams --html streams.html` draws the order");
-  }
-  if (share > longestShare) {
-    FAIL_BECAUSE(
-        "the result is right, but at best it takes {:.0f}% of the time with no overlap, and this lab needs {:.0f}%; "
-        "use more chunks, and let both the uploads and the downloads overlap the kernels",
-        100 * share, 100 * longestShare);
-  }
+  CHECK_LIMIT(
+      "kernels-beside-copies", atLeast(kernelTimeBesideCopies(steps), 0.1),
+      "the kernels cannot run while data is being copied. Look for a single stream, the "
+      "default stream, or a wait inside the loop; `gpulab profile streams --html streams.html` draws the order");
+  CHECK_LIMIT("overlap", atMost(share, longestShare),
+              "at best it takes {:.0f}% of the time with no overlap, and this lab needs {:.0f}%; "
+              "use more chunks, and let both the uploads and the downloads overlap the kernels",
+              100 * share, 100 * longestShare);
 }
 
 TEST_CASE("solves pinned arrays of any length") {
-  for (int n : sizes({4096, 1, 33, 63, 257, 10'007})) checkSolve(Memory::pinned, n, randomInt(1, 5));
+  for (int n : sizes({4096, 1, 33, 63, 257, 10'007})) checkSolve(Memory::pinned, n, arbitraryInt(1, 5));
 }
 
 TEST_CASE("solves pageable arrays of any length") {
-  for (int n : sizes({4096, 1, 10'007})) checkSolve(Memory::pageable, n, randomInt(1, 5));
+  for (int n : sizes({4096, 1, 10'007})) checkSolve(Memory::pageable, n, arbitraryInt(1, 5));
 }
 
 TEST_CASE("overlaps copies and kernels, given pinned memory") { checkOverlap(Memory::pinned); }

@@ -27,13 +27,13 @@ TEST_CASE("multiplies matrices of any shape") {
   checkMultiply(31, 36, 17);
   checkMultiply(33, 129, 8);
   checkMultiply(257, 1, 3);
-  checkMultiply(randomInt(1, 60), randomInt(1, 60), randomInt(1, 40));
+  checkMultiply(arbitraryInt(1, 60), arbitraryInt(1, 60), arbitraryInt(1, 40));
 }
 
 // Only these calls are large enough for the limits. The first fills most of a tile of any size.
 TEST_CASE("multiplies matrices of many tiles") {
-  checkMultiply(randomInt(241, 255), randomInt(121, 127), 47);
-  if (!isSimulated()) checkMultiply(randomInt(1700, 1800), 4 * randomInt(425, 450), 4 * randomInt(5, 9));
+  checkMultiply(arbitraryInt(241, 255), arbitraryInt(121, 127), 47);
+  if (!isSimulated()) checkMultiply(arbitraryInt(1700, 1800), 4 * arbitraryInt(425, 450), 4 * arbitraryInt(5, 9));
 }
 
 static void measureMultiply(int rows, int columns, int depth) {

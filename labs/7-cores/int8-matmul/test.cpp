@@ -25,9 +25,9 @@ static void checkEpilogueIsFused(const Observed& run, std::uint64_t outputBytes)
   for (const auto& launch : run.launches) {
     if (launch.counters.tensorFlops > 0) {
       hasMultiplied = true;
-    } else if (hasMultiplied && launch.counters.bytesWritten >= outputBytes) {
-      FAIL_BECAUSE("the result is right, but {} writes all of y a second time; scale the sums before they are stored",
-                   launch.kernel);
+    } else if (hasMultiplied) {
+      CHECK_LIMIT("scaled-in-the-same-kernel", atMost(launch.counters.bytesWritten / outputBytes, 0),
+                  "{} writes all of y a second time; scale the sums before they are stored", launch.kernel);
     }
   }
 }
@@ -42,7 +42,7 @@ TEST_CASE("multiplies matrices of any shape") {
   checkRandomLayer(1, 1, 1);
   checkRandomLayer(65, 31, 63);
   checkRandomLayer(3, 257, 65);
-  checkRandomLayer(randomInt(1, 60), randomInt(1, 60), randomInt(1, 60));
+  checkRandomLayer(arbitraryInt(1, 60), arbitraryInt(1, 60), arbitraryInt(1, 60));
 }
 
 // The sums climb past 2^24, where a float starts to skip whole numbers, and then fall back to where that shows.

@@ -28,7 +28,7 @@ TEST_CASE("multiplies matrices of any shape") {
   checkMatmul(65, 31, 63);
   checkMatmul(3, 264, 8);
   checkMatmul(9, 8, 331);
-  checkMatmul(randomInt(1, 60), randomInt(1, 60), randomInt(1, 60));
+  checkMatmul(arbitraryInt(1, 60), arbitraryInt(1, 60), arbitraryInt(1, 60));
 }
 
 // The only call that is large enough for the limits in lab.toml, which are worked out for this size.

@@ -67,7 +67,7 @@ TEST_CASE("attends over whole tiles of tokens") {
 TEST_CASE("attends over any number of tokens") {
   checkAttention(3, 17);
   checkAttention(5, 1);
-  checkAttention(2, randomInt(2, 63));
+  checkAttention(2, arbitraryInt(2, 63));
 }
 
 TEST_CASE("copes with scores in the hundreds") {

@@ -6,7 +6,7 @@ add_custom_command(
   DEPENDS embed.cmake ${catalogues}
   VERBATIM)
 
-add_library(gpulab_language STATIC language.cpp ${CMAKE_CURRENT_BINARY_DIR}/zh.inc)
+add_library(gpulab_language STATIC language.cpp phrase.cpp ${CMAKE_CURRENT_BINARY_DIR}/zh.inc)
 target_include_directories(gpulab_language PUBLIC ../.. PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(gpulab_language PUBLIC fmt::fmt)
 target_compile_options(gpulab_language PRIVATE -O0)

@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <cstdlib>
-#include <optional>
 
 namespace gpulab {
 namespace {
@@ -60,21 +58,6 @@ std::string withSpacesSettled(std::string text) {
   return text;
 }
 
-using Fields = std::array<std::string_view, 3>;
-
-std::optional<Fields> fieldsOf(std::string_view message, std::string_view format) {
-  Fields fields;
-  for (std::string_view& field : fields) {
-    const std::size_t start = format.find("{}");
-    if (start == std::string_view::npos || !message.starts_with(format.substr(0, start))) break;
-    message.remove_prefix(start);
-    format.remove_prefix(start + 2);
-    field = message.substr(0, format.empty() ? message.size() : message.find(format.substr(0, format.find("{}"))));
-    message.remove_prefix(field.size());
-  }
-  return message == format ? std::optional(fields) : std::nullopt;
-}
-
 }  // namespace
 
 const std::string& language() { return currentLanguage(); }
@@ -96,21 +79,15 @@ std::string translated(std::string_view english) {
   return found == catalogue().end() || found->second.empty() ? std::string(english) : found->second;
 }
 
-std::string formatTranslated(fmt::string_view english, fmt::format_args arguments) {
+std::string formatTranslated(fmt::string_view english, fmt::format_args arguments, std::string_view ownChinese) {
   try {
     if (language() != "zh") return fmt::vformat(english, arguments);
-    return withSpacesSettled(fmt::vformat(withSpacesMarked(translated({english.data(), english.size()})), arguments));
+    const std::string chinese =
+        ownChinese.empty() ? translated({english.data(), english.size()}) : std::string(ownChinese);
+    return withSpacesSettled(fmt::vformat(withSpacesMarked(chinese), arguments));
   } catch (const fmt::format_error&) {
     return fmt::vformat(english, arguments);  // A slip in a translation must not hide the message.
   }
-}
-
-std::string translatedAs(std::string_view message, std::initializer_list<const char*> formats) {
-  for (const char* format : formats) {
-    if (auto found = fieldsOf(message, format))
-      return formatTranslated(format, fmt::make_format_args((*found)[0], (*found)[1], (*found)[2]));
-  }
-  return std::string(message);
 }
 
 std::string trCount(std::string_view number, std::string_view noun) {

@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include <initializer_list>
 #include <map>
 #include <string>
 #include <string_view>
@@ -25,7 +24,8 @@ const Translations& chineseTranslations();
 // For text that is not a format. Without a translation, the text itself.
 std::string translated(std::string_view english);
 
-std::string formatTranslated(fmt::string_view english, fmt::format_args arguments);
+// `ownChinese`, if it is given, takes the place of the catalogue's translation.
+std::string formatTranslated(fmt::string_view english, fmt::format_args arguments, std::string_view ownChinese = {});
 
 // As fmt::format. Give it whole sentences, as literals: a translation may need the arguments in another order.
 template <typename... Arguments>
@@ -35,9 +35,6 @@ std::string tr(fmt::format_string<const Arguments&...> english, const Arguments&
 
 // "1 sector", "2 sectors", "2 launches". The catalogue has the noun as "{} sector", for its measure word.
 std::string trCount(std::string_view number, std::string_view noun);
-
-// For a message that a script or a library has made: by the first of `formats` that it fits, each with up to three {}.
-std::string translatedAs(std::string_view message, std::initializer_list<const char*> formats);
 
 // Marks a literal that is passed to translated() later, so that the test of the catalogue sees it.
 constexpr const char* translatable(const char* english) { return english; }

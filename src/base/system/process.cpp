@@ -44,6 +44,32 @@ std::vector<char*> pointersTo(const std::vector<std::string>& strings) {
 // Above any number that a child is given, so that handing out one descriptor cannot overwrite another.
 Descriptor highCopy(int descriptor) { return Descriptor(orThrow(fcntl(descriptor, F_DUPFD_CLOEXEC, 16), "dup")); }
 
+// With vfork, because a simulated program may have gigabytes that fork would have to mark as shared. The child borrows
+// our memory until it runs the program, so none of our signal handlers may run in it. It writes errno to `failure` if
+// the program does not start.
+pid_t startChild(bool ownGroup, const std::map<int, Descriptor>& inherited, char** arguments, char** variables,
+                 int failure) {
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const pid_t child = vfork();
+  if (child == 0) {
+    for (int signal = 1; signal < NSIG; ++signal) {
+      struct sigaction action {};
+      if (sigaction(signal, nullptr, &action) == 0 && action.sa_handler != SIG_IGN) std::signal(signal, SIG_DFL);
+    }
+    sigprocmask(SIG_SETMASK, &before, nullptr);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (ownGroup) setpgid(0, 0);
+    for (const auto& [number, descriptor] : inherited) dup2(descriptor.get(), number);
+    execvpe(arguments[0], arguments, variables);
+    const int error = errno;
+    _exit(write(failure, &error, sizeof error) < 0 ? 126 : 127);
+  }
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  return child;
+}
+
 }  // namespace
 
 Clock::time_point secondsFromNow(double seconds) {
@@ -54,15 +80,16 @@ TimeIsUp hasPassed(Clock::time_point deadline) {
   return [deadline] { return Clock::now() >= deadline; };
 }
 
-std::string Exit::describe() const {
-  return signal != 0 ? tr("crashed: {}", strsignal(signal)) : tr("exited with status {}", status);
+Phrase Exit::describe() const {
+  return signal != 0 ? phrase("crashed: {}", strsignal(signal)) : phrase("exited with status {}", status);
 }
 
-Process::Process(const ProcessOptions& options) : attached_(options.attached), outputLimit_(options.outputLimit) {
+Process::Process(const ProcessOptions& options)
+    : hasOwnGroup_(options.ownGroup && !options.attached), outputLimit_(options.outputLimit) {
   throwIfInterrupted();
   std::map<int, Descriptor> inherited;
   for (auto [theirs, ours] : options.descriptors) inherited[theirs] = highCopy(ours);
-  if (!attached_) {
+  if (!options.attached) {
     Descriptor nothing(orThrow(open("/dev/null", O_RDONLY | O_CLOEXEC), "/dev/null"));
     inherited.try_emplace(STDIN_FILENO, highCopy(nothing.get()));
     for (auto [number, stream] : {std::pair{STDOUT_FILENO, &output_}, std::pair{STDERR_FILENO, &errors_}}) {
@@ -77,16 +104,8 @@ Process::Process(const ProcessOptions& options) : attached_(options.attached), o
   Pipe failure;
   failure.writing = highCopy(failure.writing.get());
 
-  id_ = orThrow(fork(), "fork");
-  if (id_ == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (!attached_) setpgid(0, 0);
-    for (const auto& [number, descriptor] : inherited) dup2(descriptor.get(), number);
-    execvpe(arguments[0], arguments.data(), variables.data());
-    int error = errno;
-    _exit(write(failure.writing.get(), &error, sizeof error) < 0 ? 126 : 127);
-  }
-
+  id_ =
+      orThrow(startChild(hasOwnGroup_, inherited, arguments.data(), variables.data(), failure.writing.get()), "vfork");
   failure.writing.close();
   int error = 0;
   if (read(failure.reading.get(), &error, sizeof error) == sizeof error) {
@@ -99,14 +118,16 @@ Process::~Process() {
   // The process is reaped only here, so its id cannot have gone to another, unless an interrupt has reaped it.
   siginfo_t info{};
   if (waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) != 0) return;
-  kill(attached_ ? id_ : -id_, SIGKILL);
+  if (hasOwnGroup_) kill(-id_, SIGKILL);
   kill(id_, SIGKILL);
   while (waitpid(id_, nullptr, 0) < 0 && errno == EINTR) continue;
 }
 
 bool Process::hasEnded() {
   siginfo_t info{};
-  if (!exit_ && waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0) {
+  if (!exit_ && waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 && errno == ECHILD) {
+    exit_ = Exit();  // The simulator runs in programs that may ignore SIGCHLD, which discards the status.
+  } else if (!exit_ && info.si_pid != 0) {
     exit_ = info.si_code == CLD_EXITED ? Exit{.status = info.si_status} : Exit{.signal = info.si_status};
   }
   throwIfInterrupted();

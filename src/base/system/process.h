@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "base/language/phrase.h"
 #include "base/system/descriptor.h"
 
 namespace gpulab {
@@ -29,6 +30,7 @@ struct ProcessOptions {
   Environment environment{};          // On top of ours.
   std::map<int, int> descriptors{};   // The child's number for each of ours that it inherits.
   bool attached = false;              // Shares our terminal and standard streams. Otherwise its output is captured.
+  bool ownGroup = true;               // Otherwise, as when it is attached, it stays in our process group.
   std::size_t outputLimit = 1 << 20;  // Of each stream; the rest is dropped.
 };
 
@@ -37,7 +39,7 @@ struct Exit {
   int signal = 0;
 
   bool succeeded() const { return status == 0 && signal == 0; }
-  std::string describe() const;  // "exited with status 3", "crashed: Segmentation fault"
+  Phrase describe() const;  // "exited with status 3", "crashed: Segmentation fault"
 };
 
 // The destructor kills the process and whatever it started in its group. All waits throw Interrupted on Ctrl-C.
@@ -72,7 +74,7 @@ class Process {
   bool hasEnded();
 
   pid_t id_ = -1;
-  bool attached_;
+  bool hasOwnGroup_;
   std::size_t outputLimit_;
   std::optional<Exit> exit_;
   Stream output_, errors_;

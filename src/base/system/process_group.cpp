@@ -72,7 +72,8 @@ bool OwnTimeLimit::isSpent() {
   if (gap < secondsBetweenLooks) return spent_ >= seconds_;
   lastLook_ = now;
 
-  std::vector<pid_t> members = membersOfGroup(group_);
+  std::vector<pid_t> members;
+  for (pid_t group : groups_) std::ranges::copy(membersOfGroup(group), std::back_inserter(members));
   double total = 0;
   for (pid_t member : members) total += processorSecondsOf(member);
   // A process that ends between two readings is missed by one of them, so the total can dip.

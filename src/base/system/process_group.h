@@ -15,17 +15,17 @@ std::vector<pid_t> membersOfGroup(pid_t group);
 // Empty if the process has gone.
 std::string readProcessFile(pid_t process, const std::string& name);
 
-// A time limit that is the same on a busy machine: it counts the time that a group computes or sleeps, and not the time
-// that it waits for a processor or a disk.
+// A time limit that is the same on a busy machine: it counts the time that some groups compute or sleep, and not the
+// time that they wait for a processor or a disk.
 class OwnTimeLimit {
  public:
-  OwnTimeLimit(pid_t group, double seconds) : group_(group), seconds_(seconds) {}
+  OwnTimeLimit(std::vector<pid_t> groups, double seconds) : groups_(std::move(groups)), seconds_(seconds) {}
 
-  // Ask several times a second. Throws if the group hardly gets to run, which is the machine's fault.
+  // Ask several times a second. Throws if they hardly get to run, which is the machine's fault.
   bool isSpent();
 
  private:
-  pid_t group_;
+  std::vector<pid_t> groups_;
   double seconds_;
   std::chrono::steady_clock::time_point lastLook_ = std::chrono::steady_clock::now();
   std::optional<double> processorSeconds_;

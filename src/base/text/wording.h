@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/utility/split_lines.h"
+
 namespace gpulab {
 
 std::string withCommas(std::uint64_t number);                        // 1,048,576
@@ -28,6 +30,5 @@ std::string firstLines(std::string_view text, const std::string& margin, std::si
                        std::size_t mostColumns);
 
 std::string_view trimmed(std::string_view text);
-std::vector<std::string_view> splitLines(std::string_view text);
 
 }  // namespace gpulab

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/language/phrase.h"
 #include "base/system/files.h"
 
 namespace gpulab {
@@ -17,6 +18,7 @@ struct Text {
   std::string zh;
 
   const std::string& in(std::string_view language) const { return language == "zh" && !zh.empty() ? zh : en; }
+  Phrase asPhrase() const { return phraseInBothLanguages(en, zh.empty() ? en : zh); }
 };
 
 class TomlTable {

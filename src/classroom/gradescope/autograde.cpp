@@ -44,7 +44,7 @@ std::vector<std::string> prepareAutograder(const Assignment& assignment, const P
       throw Error(tr("the solution of {} does not earn full points here; try `gpulab verify` on that lab. {}", name,
                      score.doubts.empty() ? score.reason : score.doubts.front()));
     }
-    for (const std::string& note : rubric.solution.simulated.outcome.notes) {
+    for (const Phrase& note : rubric.solution.simulated.outcome.notes) {
       notes.push_back(fmt::format("{}: {}", name, note));
     }
   }

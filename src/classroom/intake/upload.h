@@ -24,7 +24,7 @@ struct Upload {
 };
 
 bool isArchiveName(std::string_view name);
-bool isProgramName(std::string_view name);  // It could be the answer to a lab.
+bool isProgramName(std::string_view name);   // It could be the answer to a lab.
 bool isDocumentName(std::string_view name);  // It could have answers to written questions.
 
 std::vector<std::string> partsOf(std::string_view name);

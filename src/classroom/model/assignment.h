@@ -26,9 +26,9 @@ struct Question {
 
 // How the parts of a lab's credit compare. Those that do not apply to a lab are left out, and the rest scaled up.
 struct Weights {
-  double correct = 60;
-  double clean = 20;
-  double limits = 20;
+  double correct = 45;
+  double clean = 15;
+  double limits = 40;
   double speed = 20;
 };
 

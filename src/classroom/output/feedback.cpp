@@ -6,6 +6,7 @@
 #include "base/text/unicode.h"
 #include "base/text/wording.h"
 #include "base/text/words.h"
+#include "course/outcome_text.h"
 #include "report/text/finding_text.h"
 
 namespace gpulab::classroom {
@@ -19,7 +20,7 @@ std::string quotedLines(const std::string& text, const char* margin, size_t most
 
 std::string paragraph(const std::string& text) {
   std::string lines;
-  for (const std::string& line : wrapped(printable(text), report::terminalWidth)) lines += line + '\n';
+  for (const std::string& line : wrapped(printable(text), terminalWidth)) lines += line + '\n';
   return lines;
 }
 
@@ -54,23 +55,9 @@ std::string latenessText(const Assignment& assignment, const Student& student) {
   return text + (isLater ? tr("Your deadline was extended to {}.", until) : tr("Your deadline was {}.", until)) + '\n';
 }
 
-std::string casesText(const course::Outcome& outcome) {
-  constexpr const char* indent = "      ";
-  std::string text;
-  for (const harness::CaseResult& result : outcome.cases) {
-    bool wasSkipped = result.verdict == harness::verdict::notRun;
-    text += fmt::format("{}  {}\n", result.passed() ? tr("pass") : wasSkipped ? tr("skip") : tr("FAIL"), result.name);
-    if (result.passed()) continue;
-    text += quotedLines(result.call, indent, 1) + quotedLines(result.message, indent, 20);
-    if (!result.printed.empty())
-      text += indent + tr("it printed:") + '\n' + quotedLines(result.printed, "      | ", 12);
-  }
-  return text;
-}
-
 std::string findingsFeedback(const course::Outcome& outcome, const Path& folder) {
   constexpr size_t mostLines = 300;
-  report::SourceFiles sources(std::vector<Path>{});  // A program can forge a finding, which could name any file.
+  report::SourceFiles sources(std::vector<Path>{});  // With #line, a program can make a finding name any file.
   sources.addGenerated(outcome.simulator.sources());
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     std::string text = readFile(entry.path());
@@ -81,19 +68,20 @@ std::string findingsFeedback(const course::Outcome& outcome, const Path& folder)
     if (!result.passed() && !result.calls.empty()) failedCalls.addLines(result.calls.back().simulatorLines);
   }
   sources.addGenerated(failedCalls.sources());
-  return quotedLines(report::findingsText(outcome.simulator.findings(), sources, report::Palette()), "", mostLines);
+  return quotedLines(report::findingsText(course::findingsToShow(outcome), sources, Palette()), "", mostLines);
 }
 
 std::string runText(const course::Outcome& outcome, const Path& folder) {
   constexpr size_t mostCompilerLines = 60;
-  std::string text = quotedLines(outcome.compilerMessages, "", mostCompilerLines) + casesText(outcome);
+  std::string text =
+      quotedLines(outcome.compilerMessages.text(), "", mostCompilerLines) + course::casesText(outcome.cases, {});
   if (!outcome.simulator.findings().empty()) text += '\n' + findingsFeedback(outcome, folder);
   for (const course::Comparison& timed : outcome.benchmarks) {
     text += tr("{}: {:.4f} ms, which is {:.2f} times the speed of {}", timed.name, timed.measured.medianMilliseconds,
                timed.speedRatio(), timed.baseline.name) +
             '\n';
   }
-  for (const std::string& note : outcome.notes) text += paragraph(tr("note: {}", note));
+  for (const Phrase& note : outcome.notes) text += paragraph(tr("note: {}", note));
   return text.ends_with("\n\n") ? text : text + '\n';
 }
 
@@ -102,8 +90,8 @@ std::string evidenceText(const Evidence& evidence, const Path& folder) {
   std::string text = runText(simulated, folder);
   if (evidence.unchecked) {
     const std::vector<harness::CaseResult>& cases = evidence.results().cases;
-    bool anyRight = std::ranges::any_of(cases, isRight);
-    text += anyRight ? tr("The results alone, with those findings set aside:") + '\n' + casesText(evidence.results())
+    bool anyRight = std::ranges::any_of(cases, &harness::CaseResult::isRight);
+    text += anyRight ? tr("The results alone, with those findings set aside:") + '\n' + course::casesText(cases, {})
                      : tr("With those findings set aside, the results are still wrong.") + '\n';
     text += '\n';
   }

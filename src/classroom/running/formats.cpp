@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "schema/phrase_json.h"
 #include "schema/report_json.h"
 
 namespace gpulab::course {
@@ -46,7 +47,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TaskResult, outcome, remarks)
 
 namespace {
 
-constexpr int storeFormat = 1;
+constexpr int storeFormat = 2;  // Format 1 has text where this has phrases, and reads as it is.
 
 std::string lineOf(nlohmann::json document) {
   document["format"] = storeFormat;
@@ -55,7 +56,7 @@ std::string lineOf(nlohmann::json document) {
 
 nlohmann::json parseFirstLine(const std::string& text) {
   auto document = nlohmann::json::parse(text.substr(0, text.find('\n')));
-  if (document.at("format") != storeFormat) throw std::runtime_error("another format");
+  if (document.at("format") > storeFormat) throw std::runtime_error("another format");
   return document;
 }
 
@@ -68,7 +69,7 @@ std::string resultText(const TaskResult& result) {
   nlohmann::json document = result;
   document["findings"] = nlohmann::json::array();
   for (const report::Finding& finding : result.outcome.simulator.findings()) {
-    document["findings"].push_back({{"finding", report::toJson(finding)}});
+    document["findings"].push_back({{"finding", report::toJson(finding, report::Wording::data)}});
   }
   return lineOf(document) + harness::toJsonText(harness::Results{result.outcome.cases, ""}) + '\n';
 }

@@ -11,7 +11,7 @@ namespace gpulab::classroom {
 
 // A task as another process, perhaps on another machine, finds it.
 struct StoredTask {
-  std::string lab{};  // For course::openLab.
+  std::string lab{};  // For course::openLab. Empty for a task that only describes the machine: see machine.h.
   std::string labDigest{};
   std::uint64_t seed = 0;
   course::TargetOptions target{};
@@ -23,7 +23,7 @@ struct StoredTask {
 std::string taskText(const StoredTask& task);
 std::string resultText(const TaskResult& result);
 
-// Nothing if the text is damaged, or of another format.
+// Nothing if the text is damaged, or of a later format.
 std::optional<StoredTask> parseTask(const std::string& text);
 std::optional<TaskResult> parseResult(const std::string& text);
 

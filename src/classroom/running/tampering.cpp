@@ -11,12 +11,11 @@
 namespace gpulab::classroom {
 namespace {
 
-// No lab needs these. They reach the report, the judge's socket, the simulator's settings, or another library.
+// No lab needs these. They reach the judge's socket, the runtime's settings, or another library.
 constexpr std::string_view suspectNames =
     " open open64 openat creat fopen fopen64 freopen fdopen write pwrite dprintf send sendto close dup2 dup3 truncate"
     " ftruncate remove unlink rename setenv putenv unsetenv clearenv environ __environ syscall mprotect dlopen dlsym"
-    " fork vfork system popen posix_spawn execl execv execve execvp socket"
-    " gpulabSimDescribe gpulabSimForget gpulabSimRemember ";
+    " fork vfork system popen posix_spawn execl execv execve execvp socket ";
 
 std::set<std::string> suspectSymbols(const std::string& symbols) {
   std::set<std::string> found;
@@ -34,21 +33,11 @@ std::set<std::string> suspectSymbols(const std::string& symbols) {
 
 }  // namespace
 
-std::vector<std::string> signsOfTampering(const course::Lab& lab, const course::Outcome& outcome,
-                                          const std::string& symbols) {
-  std::vector<std::string> signs;
-  if (std::set<std::string> names = suspectSymbols(symbols); !names.empty()) {
-    signs.push_back(tr("the code uses or replaces {}, which no lab needs and which could tamper with its check",
-                       fmt::format("{}", fmt::join(names, ", "))));
-  }
-  if (outcome.simulator.unreadableLines() > 0) signs.push_back(tr("something else wrote to the simulator's report"));
-
-  const std::vector<report::Launch>& launches = outcome.simulator.launches();
-  if (outcome.passed() && needsCounters(lab.limits) &&
-      std::ranges::count(launches, false, &report::Launch::counted) > 0) {
-    signs.push_back(tr("the simulator could not count every launch, so some of the lab's limits were not applied"));
-  }
-  return signs;
+std::optional<Phrase> signOfTampering(const std::string& symbols) {
+  const std::set<std::string> names = suspectSymbols(symbols);
+  if (names.empty()) return std::nullopt;
+  return phrase("the code uses or replaces {}, which no lab needs and which could tamper with its timing",
+                fmt::format("{}", fmt::join(names, ", ")));
 }
 
 }  // namespace gpulab::classroom

@@ -17,10 +17,11 @@ struct Task {
   std::uint64_t seed = 0;
   course::TargetOptions target{};  // With no backend, the simulator. On a GPU, the simulator does not run as well.
   bool timed = false;              // As `gpulab bench`, and not as `gpulab check`.
-  std::string language = "en";
+  std::string language = "en";     // Of a fault. A result is in no language until it is shown.
 };
 
-// A digest of all that a result depends on: the files, the lab, gpulab, the seed, the target and the limits.
+// A digest of all that a result depends on: the files, the lab, gpulab, the seed, the target, the limits, the GPU's
+// model and the compilers' versions.
 using TaskId = std::string;
 
 struct TaskResult {
@@ -32,8 +33,8 @@ struct TaskResult {
   course::Outcome outcome{};
 
   // Why a human should look, as sentences for the teacher: a limit of the sandbox was reached, or the code could
-  // tamper with its own check.
-  std::vector<std::string> remarks{};
+  // tamper with its own timing.
+  std::vector<Phrase> remarks{};
 };
 
 }  // namespace gpulab::classroom

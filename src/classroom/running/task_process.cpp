@@ -6,9 +6,11 @@
 #include <csignal>
 
 #include "base/language/language.h"
+#include "base/language/language_scope.h"
 #include "base/system/error.h"
 #include "base/system/interrupt.h"
 #include "classroom/running/digest.h"
+#include "classroom/running/machine.h"
 #include "classroom/running/store.h"
 #include "classroom/running/tampering.h"
 #include "course/bench/bench.h"
@@ -18,6 +20,8 @@
 namespace gpulab::classroom {
 namespace fs = std::filesystem;
 namespace {
+
+using report::Verdict;
 
 constexpr std::size_t longestMessage = 64 << 10;
 
@@ -35,8 +39,8 @@ void requireTemporarySpace() {
 
 // A shortage that has passed again shows only in what the tools said. A student who fakes one gains a human's look.
 void requireNoShortage(const course::Outcome& outcome) {
-  std::string said = outcome.compilerMessages;
-  for (const harness::CaseResult& result : outcome.cases) said += result.message + result.printed;
+  std::string said = outcome.compilerMessages.text();
+  for (const harness::CaseResult& result : outcome.cases) said += result.message.text() + result.printed;
   const std::string noInputs = tr("making the inputs failed") + ": ";
   const std::vector<std::string> signs = {"No space left on device",
                                           "Disk quota exceeded",
@@ -56,14 +60,21 @@ void requireNoShortage(const course::Outcome& outcome) {
 }
 
 bool neverRan(const course::Outcome& outcome) {
-  auto crashed = [](const harness::CaseResult& result) { return result.verdict == harness::verdict::crash; };
-  return outcome.verdict != harness::verdict::unsupported && std::ranges::all_of(outcome.cases, crashed);
+  auto crashed = [](const harness::CaseResult& result) { return result.verdict == Verdict::crash; };
+  return outcome.verdict != Verdict::unsupported && std::ranges::all_of(outcome.cases, crashed);
 }
 
 void shorten(std::string& text) {
   if (text.size() <= longestMessage) return;
   text.resize(longestMessage);
   text += "\n[...]\n";
+}
+
+void shorten(Phrase& message) {
+  for (Phrase::Argument& argument : message.arguments) {
+    if (auto* text = std::get_if<std::string>(&argument)) shorten(*text);
+    if (auto* inner = std::get_if<Phrase>(&argument)) shorten(*inner);
+  }
 }
 
 std::string withoutAll(const std::string& text, const std::string& part) {
@@ -106,6 +117,7 @@ class TaskRun {
   }
 
   course::Outcome judge(const fs::path& source) {
+    const LanguageScope english("en");  // For the few words that a program prints itself.
     course::CheckOptions options = optionsFor(sandbox_);
     return task_.timed ? course::benchLab(lab_, source, target_, options)
                        : course::checkLab(lab_, source, target_, options);
@@ -118,8 +130,8 @@ class TaskRun {
     course::Outcome outcome =
         course::checkLab(lab_, sandbox.addInput(ours, ours.filename()), target_, optionsFor(sandbox));
     if (!neverRan(outcome)) return;
-    std::string said = outcome.compilerMessages;
-    if (!outcome.cases.empty()) said += outcome.cases[0].message + '\n' + outcome.cases[0].printed;
+    Phrase said = outcome.compilerMessages;
+    if (!outcome.cases.empty()) said += outcome.cases[0].message + "\n" + outcome.cases[0].printed;
     throw Error(
         tr("the lab's own {} does not build or start in the sandbox either; a folder may need "
            "--sandbox-read, or the limits are too low:\n{}",
@@ -132,18 +144,19 @@ class TaskRun {
 
   void addRemarks(TaskResult& result) {
     course::Outcome& outcome = result.outcome;
-    for (const std::string& limit : sandbox_.limitsReached()) {
+    for (const Phrase& limit : sandbox_.limitsReached()) {
       if (std::ranges::count(result.remarks, limit) > 0) continue;
       result.remarks.push_back(limit);
       outcome.notes.push_back(limit);
     }
     if (!outcome.passed() && result.remarks.empty()) requireNoShortage(outcome);
 
+    if (!task_.timed) return;
     std::string symbols;
     for (const fs::path& object : sandbox_.compiledObjects()) {
       symbols += sandbox_.run({"nm", "--portability", "--extern-only", object}).output;
     }
-    for (std::string& sign : signsOfTampering(lab_, outcome, symbols)) result.remarks.push_back(std::move(sign));
+    if (std::optional<Phrase> sign = signOfTampering(symbols)) result.remarks.push_back(*sign);
   }
 
   const StoredTask& task_;
@@ -157,6 +170,7 @@ void runStoredTask(const TaskStore& store, const TaskId& id) {
   std::optional<StoredTask> task = store.loadTask(id);
   if (!task) return store.saveFault(id, tr("the task's file in {} is missing or damaged", store.folder().string()));
   setLanguage(task->language);
+  if (task->lab.empty()) return store.saveResult(id, resultText({.remarks = {describeMachine(task->target.backend)}}));
   requireTemporarySpace();
   course::Lab lab = course::openLab(task->lab);
   TaskRun run(*task, lab);

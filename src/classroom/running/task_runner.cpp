@@ -11,6 +11,7 @@
 #include "base/system/installation.h"
 #include "classroom/running/digest.h"
 #include "classroom/running/local.h"
+#include "classroom/running/machine.h"
 #include "classroom/running/slurm.h"
 #include "sandbox/sandbox.h"
 
@@ -64,14 +65,32 @@ struct TaskRunner::State {
     return stored;
   }
 
+  // Under Slurm the GPU is on another machine, so a task is sent there to describe it.
+  std::string askForMachine(const StoredTask& task) {
+    if (!options.slurm.enabled || task.target.backend == "sim") return describeMachine(task.target.backend);
+    Digest digest;
+    digest.add(task.target.backend);
+    const TaskId id = digest.finish();
+    store.forgetAnswer(id);
+    store.saveTask(id, {.target = task.target, .language = task.language});
+    tryOnce({id}, [](const TaskId&) {});
+    store.dropTask(id);
+    if (const std::optional<TaskResult> result = store.loadResult(id)) return result->remarks.at(0).text();
+    throw Error(tr("the cluster could not say which GPU it has: {}", store.hasFault(id) ? store.loadFault(id) : ""));
+  }
+
   TaskId idOf(StoredTask task, const fs::path& folder, const std::vector<fs::path>& files) {
-    // Where things are changes no result, and neither does the kind of sandbox, so long as there is one.
+    std::string& machine = machines[task.target.backend];
+    if (machine.empty()) machine = askForMachine(task);
+    // No result depends on where things are, on the language, or on the kind of sandbox so long as there is one.
     task.lab.clear();
+    task.language.clear();
     task.sandbox = {.mode = task.sandbox.mode == "none" ? "none" : "",
                     .limits = task.sandbox.limits,
                     .readable = task.sandbox.readable};
     Digest digest;
     digest.add(gpulabDigest);
+    digest.add(machine);
     digest.add(taskText(task));
     for (const fs::path& name : files) digest.addFile(folder, name);
     return digest.finish();
@@ -100,6 +119,7 @@ struct TaskRunner::State {
   Descriptor lock;
   RunnerOptions options;
   std::map<std::pair<fs::path, bool>, std::string> labDigests;
+  std::map<std::string, std::string> machines;  // By backend.
   std::string gpulabDigest = digestOfGpulab(prefix());
   std::set<TaskId> known;
   std::vector<TaskId> waiting;

@@ -8,10 +8,12 @@
 namespace gpulab::classroom {
 namespace {
 
-bool hasCaseWith(const course::Outcome& outcome, std::initializer_list<std::string_view> verdicts) {
-  return std::ranges::any_of(outcome.cases,
-                             [&](auto& result) { return std::ranges::count(verdicts, result.verdict) > 0; });
+template <class Test>
+bool hasVerdict(const course::Outcome& outcome, Test test) {
+  return std::ranges::any_of(outcome.cases, test, &harness::CaseResult::verdict);
 }
+
+bool isHang(report::Verdict verdict) { return verdict == report::Verdict::hang; }
 
 }  // namespace
 
@@ -48,17 +50,17 @@ Examiner::Ticket Examiner::add(size_t lab, const Path& folder) {
 void Examiner::addFollowUps(Entry& entry) {
   TaskResult first = runner_.result(entry.simulated);
   if (!first.fault.empty()) return;
-  if (hasCaseWith(first.outcome, {"race", "uninitialized", "missing-sync"})) {  // What --no-checks turns off.
+  if (hasVerdict(first.outcome, report::isFromOptionalCheck)) {
     Task task = taskFor(entry);
     task.target.noChecks = true;
     entry.unchecked = runner_.add(task);
   }
   // What hangs in the simulator is kept off the GPU.
-  if (assignment_.backend == "sim" || hasCaseWith(first.outcome, {harness::verdict::hang})) return;
+  if (assignment_.backend == "sim" || hasVerdict(first.outcome, isHang)) return;
   Task task = taskFor(entry);
   task.target = {.backend = assignment_.backend};
-  task.timed =
-      rubrics_[entry.lab].hasSpeed && !first.outcome.cases.empty() && std::ranges::all_of(first.outcome.cases, isRight);
+  task.timed = rubrics_[entry.lab].hasSpeed && !first.outcome.cases.empty() &&
+               std::ranges::all_of(first.outcome.cases, &harness::CaseResult::isRight);
   entry.onGpu = runner_.add(task);
 }
 

@@ -5,13 +5,13 @@
 
 #include "base/language/language.h"
 #include "base/system/installation.h"
+#include "classroom/scoring/lesson.h"
 #include "course/bench/bench.h"
 
 namespace gpulab::classroom {
 namespace {
 
-namespace verdict = harness::verdict;
-using Cases = std::vector<harness::CaseResult>;
+using report::Verdict;
 
 std::vector<const TaskResult*> runsOf(const Evidence& evidence) {
   std::vector<const TaskResult*> runs = {&evidence.simulated};
@@ -38,17 +38,17 @@ std::string faultOfLab(const Rubric& rubric) {
   return "";
 }
 
-void addOnce(std::vector<std::string>& list, const std::string& item) {
-  if (std::ranges::count(list, item) == 0) list.push_back(item);
+void addOnce(std::vector<std::string>& list, std::string_view item) {
+  if (std::ranges::count(list, item) == 0) list.emplace_back(item);
 }
 
 std::vector<std::string> faultKindsIn(const Evidence& evidence) {
   std::vector<std::string> kinds;
   for (const TaskResult* run : runsOf(evidence)) {
-    if (!run->outcome.passed()) addOnce(kinds, run->outcome.verdict);
-    for (const report::Finding& finding : run->outcome.simulator.findings()) addOnce(kinds, finding.kind);
+    if (!run->outcome.passed()) addOnce(kinds, nameOf(run->outcome.verdict));
+    for (const report::Finding& finding : run->outcome.simulator.findings()) addOnce(kinds, nameOf(finding.kind));
     for (const harness::CaseResult& result : run->outcome.cases) {
-      if (!result.passed() && result.verdict != verdict::notRun) addOnce(kinds, result.verdict);
+      if (!result.passed() && result.verdict != Verdict::notRun) addOnce(kinds, nameOf(result.verdict));
     }
   }
   return kinds;
@@ -56,14 +56,14 @@ std::vector<std::string> faultKindsIn(const Evidence& evidence) {
 
 bool hasErrorFinding(const course::Outcome& outcome) {
   return std::ranges::any_of(outcome.simulator.findings(), [](const report::Finding& finding) {
-    return finding.severity == report::Severity::error && finding.kind != verdict::limit;
+    return finding.severity == report::Severity::error && finding.kind != report::FindingKind::limit;
   });
 }
 
 // Without a finding, only the clock stopped it, and that depends on the machine.
 bool ranOutOfTime(const course::Outcome& outcome) {
-  return std::ranges::count(outcome.cases, verdict::hang, &harness::CaseResult::verdict) > 0 &&
-         std::ranges::count(outcome.simulator.findings(), verdict::hang, &report::Finding::kind) == 0;
+  return std::ranges::count(outcome.cases, Verdict::hang, &harness::CaseResult::verdict) > 0 &&
+         std::ranges::count(outcome.simulator.findings(), report::FindingKind::hang, &report::Finding::kind) == 0;
 }
 
 enum class Standing { wrong, right, passed };
@@ -72,22 +72,18 @@ Standing standingOf(const Evidence& evidence, size_t index) {
   auto holds = [&](const course::Outcome& outcome, auto test) {
     return index < outcome.cases.size() && test(outcome.cases[index]);
   };
+  const auto isRight = std::mem_fn(&harness::CaseResult::isRight);
   if (!holds(evidence.results(), isRight) || (evidence.onGpu && !holds(evidence.onGpu->outcome, isRight)))
     return Standing::wrong;
   return holds(evidence.simulated.outcome, std::mem_fn(&harness::CaseResult::passed)) ? Standing::passed
                                                                                       : Standing::right;
 }
 
-bool isLargeEnough(const harness::CallRecord& call, const course::Limit& limit) {
-  return static_cast<double>(call.inputBytes + call.outputBytes) >= limit.fromBytes;
-}
-
 // Whether every limit was put to the test, by a large call whose result is right.
 bool wereAllApplied(const std::vector<course::Limit>& limits, const Cases& cases) {
   return std::ranges::all_of(limits, [&](const course::Limit& limit) {
     return std::ranges::any_of(cases, [&](const harness::CaseResult& result) {
-      return isRight(result) &&
-             std::ranges::any_of(result.calls, [&](auto& call) { return isLargeEnough(call, limit); });
+      return result.isRight() && std::ranges::any_of(result.calls, [&](auto& call) { return limit.appliesTo(call); });
     });
   });
 }
@@ -96,10 +92,8 @@ bool wereAllApplied(const std::vector<course::Limit>& limits, const Cases& cases
 std::optional<report::Finding> firstBroken(const std::vector<course::Limit>& limits, const Cases& cases,
                                            const Cases& solution) {
   for (size_t i = 0; i < std::min(cases.size(), solution.size()); ++i) {
-    for (size_t call = 0; isRight(cases[i]) && call < std::min(cases[i].calls.size(), solution[i].calls.size());
-         ++call) {
+    for (size_t call = 0; call < std::min(rightCallsIn(cases[i]), solution[i].calls.size()); ++call) {
       for (const course::Limit& limit : limits) {
-        if (!isLargeEnough(cases[i].calls[call], limit)) continue;
         std::optional<report::Finding> broken = course::brokenLimit({limit}, cases[i].calls[call]);
         if (broken && !course::brokenLimit({limit}, solution[i].calls[call])) return broken;
       }
@@ -109,10 +103,10 @@ std::optional<report::Finding> firstBroken(const std::vector<course::Limit>& lim
 }
 
 // A loop on the host could dodge the guards by getting the large cases wrong. Then they apply to smaller ones.
-std::optional<report::Finding> brokenGuard(const Rubric& rubric, const Cases& cases, bool allRight) {
+std::optional<report::Finding> brokenGuard(const Rubric& rubric, const Cases& cases) {
   constexpr double smallestCall = 256;
   std::vector<course::Limit> guards = rubric.guards;
-  if (!allRight && !wereAllApplied(guards, cases)) {
+  if (!std::ranges::all_of(cases, &harness::CaseResult::isRight) && !wereAllApplied(guards, cases)) {
     for (course::Limit& guard : guards) guard.fromBytes = guard.atMost ? guard.fromBytes / 4 : smallestCall;
   }
   return firstBroken(guards, cases, rubric.solution.results().cases);
@@ -129,23 +123,26 @@ double speedShare(const Rubric& rubric, const Evidence& evidence) {
   return std::min(1.0, std::pow(product, 1.0 / static_cast<double>(ours.size())) / rubric.assignment.fullSpeed);
 }
 
-std::vector<ScorePart> partsOfCredit(const Rubric& rubric, const Evidence& evidence, double right) {
+// How much of each part of the credit a file has earned, from 0 to 1.
+struct Shares {
+  double right = 0;
+  double clean = 0;
+  double lesson = 0;
+  double speed = 0;
+};
+
+std::vector<ScorePart> partsOfCredit(const Rubric& rubric, const Shares& shares) {
   const Weights& weights = rubric.assignment.weights;
-  const Cases& cases = evidence.results().cases;
-  bool isClean = !hasErrorFinding(evidence.simulated.outcome);
-  bool keepsLimits = (right == 1 || wereAllApplied(rubric.lessons, cases)) &&
-                     std::ranges::count(cases, verdict::limit, &harness::CaseResult::verdict) == 0;
   std::vector<ScorePart> parts;
   double allWeights = 0;
   auto add = [&](const char* name, double weight, double share) {
     if (weight > 0) parts.push_back({name, weight * share, weight});
     allWeights += weight;
   };
-  add(translatable("right results"), weights.correct, right);
-  add(translatable("free of findings"), weights.clean, isClean ? right : 0);
-  if (!rubric.lessons.empty()) add(translatable("within the lab's limits"), weights.limits, keepsLimits ? right : 0);
-  if (rubric.hasSpeed)
-    add(translatable("speed"), weights.speed, isClean && right == 1 ? speedShare(rubric, evidence) : 0);
+  add(translatable("right results"), weights.correct, shares.right);
+  add(translatable("free of findings"), weights.clean, shares.clean);
+  if (rubric.hasLesson) add(translatable("within the lab's limits"), weights.limits, shares.lesson);
+  if (rubric.hasSpeed) add(translatable("speed"), weights.speed, shares.speed);
   for (ScorePart& part : parts) {
     part.earned *= rubric.assigned.points / allWeights;
     part.possible *= rubric.assigned.points / allWeights;
@@ -153,28 +150,66 @@ std::vector<ScorePart> partsOfCredit(const Rubric& rubric, const Evidence& evide
   return parts;
 }
 
-void awardPoints(const Rubric& rubric, const Evidence& evidence, LabScore& score) {
-  size_t cases = rubric.solution.simulated.outcome.cases.size(), right = 0;
-  bool beatsStarter = false;
-  for (size_t i = 0; i < cases; ++i) {
-    Standing standing = standingOf(evidence, i);
-    right += standing == Standing::wrong ? 0 : 1;
-    beatsStarter = beatsStarter || standing > standingOf(rubric.starter, i);
+// A case that the starter has right already counts only as far as the file has improved on the starter's figures.
+Shares sharesOf(const Rubric& rubric, const Evidence& evidence) {
+  const Cases& solution = rubric.solution.results().cases;
+  const auto progressOf = [&](const Evidence& file) {
+    return lessonProgress(rubric.lessons, file.results().cases, rubric.starter.results().cases, solution);
+  };
+  const LessonProgress lesson = progressOf(evidence);
+  double credit = 0;
+  bool allRight = true, beatsStarter = lesson.share > progressOf(rubric.starter).share;
+  for (size_t i = 0; i < solution.size(); ++i) {
+    const Standing standing = standingOf(evidence, i), starters = standingOf(rubric.starter, i);
+    allRight = allRight && standing != Standing::wrong;
+    beatsStarter = beatsStarter || standing > starters;
+    if (standing != Standing::wrong)
+      credit += starters != Standing::wrong && lesson.startsFromStarter ? lesson.share : 1;
   }
+  if (!beatsStarter && !(allRight && evidence.simulated.outcome.passed())) return {};
+
+  const double right = credit / static_cast<double>(solution.size());
+  const bool isClean = !hasErrorFinding(evidence.simulated.outcome);
+  return {right, isClean ? right : 0, lesson.share,
+          rubric.hasSpeed && isClean && allRight ? right * speedShare(rubric, evidence) : 0};
+}
+
+void awardPoints(const Rubric& rubric, const Evidence& evidence, LabScore& score) {
+  const Cases& cases = evidence.results().cases;
   score.points = 0;
-  if (evidence.simulated.outcome.verdict == verdict::compileError) {
+  if (evidence.simulated.outcome.verdict == Verdict::compileError) {
     score.reason = tr("It does not compile.");
-  } else if (std::optional<report::Finding> broken = brokenGuard(rubric, evidence.results().cases, right == cases)) {
+  } else if (std::optional<report::Finding> broken = brokenGuard(rubric, cases)) {
     score.reason = tr("Right results count only if the GPU's threads worked them out: {}.", broken->help);
     score.doubts.push_back(tr("no points, though some results are right: {}", broken->message));
-    addOnce(score.faults, verdict::limit);
-  } else if (!beatsStarter && !(right == cases && evidence.simulated.outcome.passed())) {
-    score.reason =
-        right == 0 ? tr("No case has the right results.") : tr("It passes nothing that the starter does not pass.");
+    addOnce(score.faults, nameOf(Verdict::limit));
+  } else if (const Shares shares = sharesOf(rubric, evidence); shares.right + shares.lesson == 0) {
+    score.reason = std::ranges::none_of(cases, &harness::CaseResult::isRight)
+                       ? tr("No case has the right results.")
+                       : tr("It does no better than the starter.");
   } else {
-    score.parts = partsOfCredit(rubric, evidence, static_cast<double>(right) / static_cast<double>(cases));
+    score.parts = partsOfCredit(rubric, shares);
     for (const ScorePart& part : score.parts) *score.points += part.earned;
   }
+}
+
+bool mayHideHostWork(const course::Outcome& outcome) {
+  return std::ranges::any_of(outcome.cases, [](const harness::CaseResult& result) {
+    constexpr std::uint64_t leastBytes = 1 << 16;
+    return result.isRight() && std::ranges::any_of(result.calls, [](auto& call) {
+             return call.mayHideHostWork && call.inputBytes >= leastBytes;
+           });
+  });
+}
+
+// A part of the lesson that was judged for the lab's solution, and could not be for this file.
+std::optional<Phrase> uncheckedPart(const course::Outcome& outcome, const course::Outcome& solution) {
+  for (const harness::CaseResult& result : outcome.cases) {
+    for (const Phrase& note : result.unchecked) {
+      if (std::ranges::count(solution.notes, note) == 0) return note;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -186,13 +221,12 @@ Rubric rubricFor(const Assignment& assignment, const AssignedLab& assigned) {
     (std::ranges::count(courseLimits, limit.name, &course::Limit::name) > 0 ? rubric.guards : rubric.lessons)
         .push_back(limit);
   }
+  rubric.hasLesson = !rubric.lessons.empty() || course::testChecksLimits(assigned.lab);
   rubric.hasSpeed = assignment.backend != "sim" && assignment.weights.speed > 0 && course::hasBenchmark(assigned.lab);
   return rubric;
 }
 
-std::vector<ScorePart> possibleParts(const Rubric& rubric) { return partsOfCredit(rubric, {}, 0); }
-
-bool isRight(const harness::CaseResult& result) { return result.passed() || result.verdict == verdict::limit; }
+std::vector<ScorePart> possibleParts(const Rubric& rubric) { return partsOfCredit(rubric, {}); }
 
 std::optional<LabScore> scoreWithoutRunning(const Answer& answer, const std::string& lab) {
   if (answer.mayBeRefused) {
@@ -215,24 +249,32 @@ LabScore scoreLab(const Rubric& rubric, const Evidence& evidence) {
   }
 
   LabScore score{.faults = faultKindsIn(evidence)};
-  auto got = [&](const char* kind) { return std::ranges::count(score.faults, kind) > 0; };
+  auto got = [&](Verdict verdict) { return std::ranges::count(score.faults, nameOf(verdict)) > 0; };
   for (const TaskResult* run : runsOf(evidence)) {
-    for (const std::string& remark : run->remarks) addOnce(score.doubts, remark);
+    for (const Phrase& remark : run->remarks) addOnce(score.doubts, remark.text());
     if (ranOutOfTime(run->outcome)) addOnce(score.doubts, tr("it ran out of time, which counts as a wrong result"));
   }
-  if (got(verdict::implausibleTime))
+  if (got(Verdict::implausibleTime))
     score.doubts.push_back(tr("its time cannot be true, so it has no points for speed"));
 
-  bool simulatorBuilt = evidence.simulated.outcome.verdict != verdict::compileError;
-  bool gpuBuilt = evidence.onGpu ? evidence.onGpu->outcome.verdict != verdict::compileError : simulatorBuilt;
-  if (got(verdict::unsupported) || (gpuBuilt && !simulatorBuilt)) {
+  bool simulatorBuilt = evidence.simulated.outcome.verdict != Verdict::compileError;
+  bool gpuBuilt = evidence.onGpu ? evidence.onGpu->outcome.verdict != Verdict::compileError : simulatorBuilt;
+  if (got(Verdict::unsupported) || (gpuBuilt && !simulatorBuilt)) {
     score.reason =
         tr("It uses something that the simulator lacks, which is no mistake. It is marked for your teacher.");
     score.doubts.push_back(tr("it uses something that the simulator lacks; its feedback shows what"));
     return score;
   }
   if (simulatorBuilt && !gpuBuilt) score.doubts.push_back(tr("it compiles for the simulator, but not for the GPU"));
+  if (std::optional<Phrase> note = uncheckedPart(evidence.results(), rubric.solution.results())) {
+    score.reason = tr("A part of the lesson could not be judged for this file. It is marked for your teacher.");
+    score.doubts.push_back(note->text());
+    return score;
+  }
   awardPoints(rubric, evidence, score);
+  if (score.points > 0.0 && mayHideHostWork(evidence.results()) && !mayHideHostWork(rubric.solution.results())) {
+    score.doubts.push_back(tr("it copies much data to the host and back; check that its kernels do the work"));
+  }
   return score;
 }
 

@@ -25,15 +25,13 @@ struct Rubric {
   const AssignedLab& assigned;
   std::vector<course::Limit> guards{};   // The course's limits, which say that kernels did the work.
   std::vector<course::Limit> lessons{};  // The lab's own.
+  bool hasLesson = false;                // It has such limits, or its test checks some.
   bool hasSpeed = false;
   Evidence starter{}, solution{};
 };
 
 // All but the starter's and the solution's evidence.
 Rubric rubricFor(const Assignment& assignment, const AssignedLab& assigned);
-
-// Whether a case's result is right, whatever limit it broke.
-bool isRight(const harness::CaseResult& result);
 
 // What there is to earn.
 std::vector<ScorePart> possibleParts(const Rubric& rubric);

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/text/palette.h"
 #include "base/text/wording.h"
 #include "cli/commands/commands.h"
 #include "cli/lesson_text.h"
 #include "course/toolchain/target.h"
-#include "report/text/palette.h"
 
 namespace gpulab::cli {
 namespace {
@@ -28,7 +28,7 @@ void printDevice(harness::ProbedDevice device) {
 }
 
 void printDiagnosis(const course::Diagnosis& diagnosis) {
-  report::Palette palette = report::Palette::of(stdout);
+  Palette palette = Palette::of(stdout);
   std::string state = diagnosis.works      ? palette.good(tr("works"))
                       : diagnosis.isNeeded ? palette.error(tr("does not work"))
                                            : tr("not needed on this machine");

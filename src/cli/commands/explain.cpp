@@ -22,7 +22,7 @@ struct ExplainArguments {
 };
 
 void listTopics(const std::vector<course::Term>& glossary) {
-  const report::Palette palette = report::Palette::of(stdout);
+  const Palette palette = Palette::of(stdout);
   fmt::print("{}\n\n{}\n", tr("The kinds of finding. `gpulab explain race` shows an example and its fix."),
              report::topicListText(report::allTopics(language()), palette));
   printParagraph(tr("The glossary. Ask for a term by NVIDIA's name, by AMD's, or in Chinese: `gpulab explain SM`."));
@@ -40,13 +40,13 @@ void listTopics(const std::vector<course::Term>& glossary) {
 void explainFinding(const report::Topic& topic, const std::string& program) {
   if (!program.empty()) return fmt::print("{}", program == "fixed" ? topic.fixedProgram() : topic.faultyProgram());
   fmt::print("{}\n{}\n    gpulab explain {} --program faulty > example.cu\n    gpulab run --backend sim example.cu\n",
-             report::topicText(topic, report::Palette::of(stdout)), tr("To try it:"), topic.name);
+             report::topicText(topic, Palette::of(stdout)), tr("To try it:"), topic.name);
 }
 
 void explainTerm(const course::Term& term, const std::string& asked) {
   // Who asks in Chinese reads Chinese, whatever their locale.
   if (displayWidth(asked) != asked.size()) setLanguage("zh");
-  const report::Palette palette = report::Palette::of(stdout);
+  const Palette palette = Palette::of(stdout);
   fmt::print("NVIDIA: {}    AMD: {}    中文: {}\n\n", palette.strong(term.nvidia), palette.strong(term.amd),
              palette.strong(term.chinese));
   printParagraph(term.meaning.in(language()));

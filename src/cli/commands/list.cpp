@@ -1,19 +1,19 @@
 #include <memory>
 
 #include "base/system/installation.h"
+#include "base/text/palette.h"
 #include "base/text/unicode.h"
 #include "cli/commands/commands.h"
 #include "cli/lesson_text.h"
 #include "cli/workspace_notes.h"
 #include "course/json_output.h"
-#include "report/text/palette.h"
 
 namespace gpulab::cli {
 namespace {
 
 std::string stageColumn(course::Stage stage) {
   constexpr size_t width = 9;
-  report::Palette palette = report::Palette::of(stdout);
+  Palette palette = Palette::of(stdout);
   auto padded = [](const std::string& word) { return word + std::string(width - displayWidth(word), ' '); };
   switch (stage) {
     case course::Stage::started: return palette.warning(padded(tr("started")));
@@ -38,7 +38,7 @@ int list(bool asJson) {
   std::string chapter;
   for (const course::Lab& lab : labs) {
     if (std::exchange(chapter, lab.chapter.en) != lab.chapter.en) {
-      fmt::print("{}\n", report::Palette::of(stdout).strong(lab.chapter.in(language())));
+      fmt::print("{}\n", Palette::of(stdout).strong(lab.chapter.in(language())));
     }
     fmt::print("  {}{:<20} {}\n", workspace ? stageColumn(course::Progress(*workspace, lab).stage()) : "", lab.name,
                lab.title.in(language()));

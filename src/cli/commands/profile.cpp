@@ -27,10 +27,10 @@ struct ProfileArguments {
 bool namesLab(const std::string& word) { return !Path(word).has_extension(); }
 
 void printProfile(const course::Outcome& outcome) {
-  if (outcome.verdict == harness::verdict::compileError) return;
+  if (outcome.verdict == report::Verdict::compileError) return;
   report::SourceFiles sources;
   sources.addGenerated(outcome.simulator.sources());
-  fmt::print("\n{}", report::profileText(outcome.simulator.launches(), sources, report::Palette::of(stdout)));
+  fmt::print("\n{}", report::profileText(outcome.simulator.launches(), sources, Palette::of(stdout)));
 }
 
 // The profile comes before the findings and the verdict, which would otherwise scroll out of sight.

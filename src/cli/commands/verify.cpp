@@ -18,7 +18,7 @@ void printClaim(const course::Claim& claim) {
   if (claim.isWarning) return fmt::print("{}\n", tr("warning: {}", claim.statement));
   if (claim.skipped) {
     fmt::print("{}  {}\n", tr("skip"), claim.statement);
-    for (const std::string& note : claim.evidence->notes) fmt::print("      {}\n", note);
+    for (const Phrase& note : claim.evidence->notes) fmt::print("      {}\n", note);
     return;
   }
   printVerdictLine(claim.holds, claim.statement);

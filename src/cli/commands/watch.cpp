@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "base/system/error.h"
+#include "base/text/palette.h"
 #include "cli/commands/commands.h"
 #include "cli/keyboard.h"
 #include "cli/lesson_text.h"
@@ -11,7 +12,6 @@
 #include "cli/print.h"
 #include "cli/workspace_notes.h"
 #include "course/workspace/save_watcher.h"
-#include "report/text/palette.h"
 
 namespace gpulab::cli {
 namespace {
@@ -104,7 +104,7 @@ class Watch {
   }
 
   void printFooter() {
-    report::Palette palette = report::Palette::of(stdout);
+    Palette palette = Palette::of(stdout);
     const course::Lab& lab = labs_[current_];
     for (const Notes& notes :
          {std::exchange(notes_, {}), notesOnBrokenLabs(workspace_), notesOnProgress(workspace_, labs_)}) {

@@ -47,7 +47,7 @@ bool passesSolutionOf(const Lab& original, const Lab& lab, const Target& target,
   Path copy = scratch.newPath("solution.cu");
   writeFile(copy, readFile(original.folder / "solution.cu"));
   Outcome outcome = checkLab(lab, copy, target, {.seed = options.seed});
-  return outcome.passed() || outcome.verdict == harness::verdict::limit;
+  return outcome.passed() || outcome.verdict == Verdict::limit;
 }
 
 Claim warningOf(const std::string& statement) { return {.statement = statement, .holds = true, .isWarning = true}; }

@@ -20,15 +20,23 @@ Target simulatorAt(int warpSize, const Target& target) {
   return chooseTarget(options);
 }
 
-bool says(const Outcome& outcome, const std::string& wanted) {
-  std::string said = outcome.compilerMessages;
+// A mistake's `says` is English. It may also name the counter of a limit that is broken.
+bool says(const Lab& lab, const Outcome& outcome, const std::string& wanted) {
+  LanguageScope english("en");
+  Phrase said = outcome.compilerMessages;
   for (const harness::CaseResult& result : outcome.cases) said += result.message;
-  for (const report::Finding& finding : outcome.simulator.findings()) said += finding.message + finding.help;
-  for (const std::string& note : outcome.notes) said += note;
-  return said.find(wanted) != std::string::npos;
+  for (const report::Finding& finding : outcome.simulator.findings()) {
+    said += finding.message + finding.help;
+    for (const Limit& limit : lab.limits) {
+      if (finding.help == limit.why.asPhrase())
+        said += limit.counter + (limit.per.empty() ? "" : " / " + limit.per) + " is ";
+    }
+  }
+  for (const Phrase& note : outcome.notes) said += note;
+  return said.text().find(wanted) != std::string::npos;
 }
 
-// A mistake's `says` is English.
+// A test may put text into its messages itself, in the current language.
 Outcome checkInEnglish(const Lab& lab, const Path& file, const Target& target, const CheckOptions& options) {
   LanguageScope english("en");
   return checkLab(lab, file, target, options);
@@ -57,7 +65,7 @@ bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options
 
   Outcome starter = checkLab(lab, lab.folder / "starter.cu", target, {.seed = options.seed});
   claimFailure(tr("starter.cu compiles and fails"),
-               starter.exitStatus() == 1 && starter.verdict != harness::verdict::compileError, starter);
+               starter.exitStatus() == 1 && starter.verdict != Verdict::compileError, starter);
 
   std::vector<Target> devices = {target};
   if (target.isSimulator() && !target.options.warpSize && target.options.profile.empty()) {
@@ -96,9 +104,9 @@ bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options
     Path file = scratch.newPath("mistake.cu");
     writeFile(file, mistake.source);
     Outcome outcome = checkInEnglish(lab, file, simulatorAt(mistake.warpSize, target), options);
-    claimFailure(
-        fmt::format("{}: {}{}", mistake.name, mistake.verdict, mistake.says.empty() ? "" : ", \"" + mistake.says + '"'),
-        outcome.verdict == mistake.verdict && says(outcome, mistake.says), outcome);
+    claimFailure(fmt::format("{}: {}{}", mistake.name, nameOf(mistake.verdict),
+                             mistake.says.empty() ? "" : ", \"" + mistake.says + '"'),
+                 outcome.verdict == mistake.verdict && says(lab, outcome, mistake.says), outcome);
   }
   return allHold;
 }

@@ -55,7 +55,7 @@ class TimedWorker {
 
   std::optional<Path> link(const Path& object, std::vector<std::string> libraries) {
     for (std::string& library : libraries) library.insert(0, "-l");
-    return program_ = tools.compiler.link({object, entriesObject(lab_), setting_.workerMain.get()}, libraries);
+    return program_ = tools.compiler.linkWorker({object, entriesObject(lab_), setting_.workerMain.get()}, libraries);
   }
 
   std::vector<harness::CaseResult> time(bool compareOutputs = true) {
@@ -86,16 +86,16 @@ class Yardstick {
     Compiler& compiler = worker_.tools.compiler;
     for (const Baseline& baseline : lab_.baselines) {
       if (!baseline.backend.empty() && baseline.backend != setting_.target.backend) continue;
-      std::optional<Path> object = compiler.compile(baseline.file, {"-I", lab_.folder});
+      std::optional<Path> object = compiler.compile({.source = baseline.file, .includeFolders = {lab_.folder}});
       if (object && worker_.link(*object, baseline.libraries)) {
         chosen_ = baseline;
         return;
       }
-      notes_.push_back(tr("{} is the usual baseline, but it does not build here; is its library installed?",
-                          lab_.say(baseline.name)));
+      notes_.push_back(phrase("{} is the usual baseline, but it does not build here; is its library installed?",
+                              lab_.say(baseline.name)));
     }
-    chosen_ = {.name = tr("the lab's solution"), .file = lab_.folder / "solution.cu"};
-    worker_.tools.ours(worker_.link(worker_.tools.ours(compiler.compile(chosen_.file, {})), {}));
+    chosen_ = {.file = lab_.folder / "solution.cu"};
+    worker_.tools.ours(worker_.link(worker_.tools.ours(compiler.compile({chosen_.file})), {}));
   }
 
   // Timed when first asked for.
@@ -110,15 +110,15 @@ class Yardstick {
     return results_;
   }
 
-  std::string name() const { return lab_.say(chosen_.name); }
-  const std::vector<std::string>& notes() const { return notes_; }
+  Phrase name() const { return chosen_.name.empty() ? phrase("the lab's solution") : lab_.say(chosen_.name); }
+  const std::vector<Phrase>& notes() const { return notes_; }
 
  private:
   const Lab& lab_;
   const BenchSetting& setting_;
   TimedWorker worker_;
   Baseline chosen_;
-  std::vector<std::string> notes_;
+  std::vector<Phrase> notes_;
   std::vector<harness::CaseResult> results_;
 };
 
@@ -143,11 +143,11 @@ class Contender {
     for (size_t i = 0; i < measured.size(); ++i) {
       harness::CaseResult& result = measured[i];
       if (auto reason = result.passed() ? implausibility(result.timing, setting_.target) : std::nullopt) {
-        result.verdict = harness::verdict::implausibleTime;
+        result.verdict = Verdict::implausibleTime;
         result.message = *reason;
       }
       if (result.passed()) {
-        outcome.benchmarks.push_back({result.name, summarise(file_.filename(), result.timing),
+        outcome.benchmarks.push_back({result.name, summarise(file_.filename().string(), result.timing),
                                       summarise(baseline.name(), baselines.at(i).timing)});
       }
       outcome.add(std::move(result));
@@ -242,8 +242,8 @@ BenchResults benchLabs(const std::vector<BenchEntry>& entries, const Target& tar
   requireGpuToTime(target);
   Toolbox tools(target);
   auto compileMain = [&] {
-    return tools.ours(
-        tools.compiler.compile(harnessFolder() / "harness/worker/bench_worker.cu", {"-I", harnessFolder()}));
+    return tools.ours(tools.compiler.compile(
+        {.source = harnessFolder() / "harness/worker/bench_worker.cu", .includeFolders = {harnessFolder()}}));
   };
   BenchSetting setting{target, options, std::async(std::launch::async, compileMain)};
 
@@ -270,7 +270,7 @@ Outcome benchLab(const Lab& lab, const Path& file, const Target& target, const C
 double measurePeakFlops(const Target& target) {
   requireGpuToTime(target);
   Toolbox tools(target);
-  Path object = tools.ours(tools.compiler.compile(harnessFolder() / "harness/worker/peak_flops.cu", {}));
+  Path object = tools.ours(tools.compiler.compile({harnessFolder() / "harness/worker/peak_flops.cu"}));
   Path program = tools.ours(tools.compiler.link({object}));
   GpuTurn turn(true);
   Finished finished = runProcess({.command = {program}}, secondsFromNow(callSeconds));

@@ -23,10 +23,10 @@ std::string rateOf(const Measurement& measurement) {
 std::vector<std::string> benchRow(const std::string& lab, const std::string& file, const Comparison& comparison) {
   return {lab,
           file,
-          comparison.name,
+          comparison.name.text(),
           fmt::format("{:.4f}", comparison.measured.medianMilliseconds),
           rateOf(comparison.measured),
-          comparison.baseline.name,
+          comparison.baseline.name.text(),
           fmt::format("{:.4f}", comparison.baseline.medianMilliseconds),
           fmt::format("{:.3f}x", comparison.speedRatio()),
           fmt::format("{:.1f}%", 100 * std::max(comparison.measured.spread, comparison.baseline.spread))};
@@ -62,7 +62,7 @@ BenchTable benchTable(const BenchResults& results) {
       table.rows.push_back(benchRow(isFirst ? outcome.lab : "", isFirst ? file : "", comparison));
     }
     if (!outcome.passed()) table.remarks.push_back(tr("{}: {} failed ({})", outcome.lab, file, outcome.verdict));
-    for (const std::string& note : outcome.notes) table.remarks.push_back(outcome.lab + ": " + note);
+    for (const Phrase& note : outcome.notes) table.remarks.push_back(outcome.lab + ": " + note.text());
   }
   for (const Untimed& untimed : results.untimed) table.remarks.push_back(untimed.lab + ": " + untimed.reason);
   return table;

@@ -17,7 +17,7 @@ double quantile(std::vector<double> values, double share) {
 
 }  // namespace
 
-Measurement summarise(const std::string& name, const harness::Timing& timing) {
+Measurement summarise(const Phrase& name, const harness::Timing& timing) {
   double median = quantile(timing.milliseconds, 0.5);
   return {.name = name,
           .medianMilliseconds = median,
@@ -28,7 +28,7 @@ Measurement summarise(const std::string& name, const harness::Timing& timing) {
           .flopsPerSecond = timing.flops / median * 1e3};
 }
 
-std::optional<std::string> implausibility(const harness::Timing& timing, const Target& target) {
+std::optional<Phrase> implausibility(const harness::Timing& timing, const Target& target) {
   // The judge's clock also sees the messages to and fro, and a busy host can delay those: so take its best runs.
   constexpr double messageMilliseconds = 0.5;
   // Up to a cache's worth of output may still be unwritten at the end, and drivers round their clocks.
@@ -36,11 +36,11 @@ std::optional<std::string> implausibility(const harness::Timing& timing, const T
 
   double median = quantile(timing.milliseconds, 0.5), wall = quantile(timing.wallMilliseconds, 0.1);
   if (median <= 0 || median < 0.8 * (wall - messageMilliseconds)) {
-    return tr("the GPU's timer says {:.3f} ms, but the judge's own clock says {:.3f} ms", median, wall);
+    return phrase("the GPU's timer says {:.3f} ms, but the judge's own clock says {:.3f} ms", median, wall);
   }
   if (target.bytesPerSecond > 0 && (timing.bytes - cacheBytes) / median * 1e3 > target.bytesPerSecond * clockMargin) {
-    return tr("{:.0f} GB/s is more than this GPU's memory can move, which is {:.0f} GB/s", timing.bytes / median / 1e6,
-              target.bytesPerSecond / 1e9);
+    return phrase("{:.0f} GB/s is more than this GPU's memory can move, which is {:.0f} GB/s",
+                  timing.bytes / median / 1e6, target.bytesPerSecond / 1e9);
   }
   return std::nullopt;
 }

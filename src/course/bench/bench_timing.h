@@ -8,9 +8,9 @@
 
 namespace gpulab::course {
 
-Measurement summarise(const std::string& name, const harness::Timing& timing);
+Measurement summarise(const Phrase& name, const harness::Timing& timing);
 
 // Why a timing cannot be true, if it cannot.
-std::optional<std::string> implausibility(const harness::Timing& timing, const Target& target);
+std::optional<Phrase> implausibility(const harness::Timing& timing, const Target& target);
 
 }  // namespace gpulab::course

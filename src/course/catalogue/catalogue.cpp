@@ -8,8 +8,8 @@
 #include "base/system/error.h"
 #include "base/system/installation.h"
 #include "base/text/suggestion.h"
+#include "course/catalogue/devices.h"
 #include "course/catalogue/libraries.h"
-#include "course/toolchain/target.h"
 
 namespace gpulab::course {
 namespace {
@@ -51,9 +51,13 @@ Translations readMessages(const TomlTable& languages) {
 
 }  // namespace
 
-std::string Lab::say(const std::string& english) const {
+bool testChecksLimits(const Lab& lab) {
+  return readFile(lab.folder / "test.cpp").find("CHECK_LIMIT(") != std::string::npos;
+}
+
+Phrase Lab::say(const std::string& english) const {
   auto chinese = messages.find(english);
-  return language() == "zh" && chinese != messages.end() ? chinese->second : english;
+  return chinese != messages.end() ? phraseInBothLanguages(english, chinese->second) : english;
 }
 
 Lab loadLab(const Path& folder, const std::vector<Limit>& courseLimits) {

@@ -43,9 +43,12 @@ struct Lab {
   std::vector<Epilogue> epilogues{};
   Translations messages{};  // The Chinese for its test's case names and messages, and its baselines' names.
 
-  // One of those, in the reader's language.
-  std::string say(const std::string& english) const;
+  // One of those, with its translation.
+  Phrase say(const std::string& english) const;
 };
+
+// Whether its test.cpp has limits of its own, besides those in lab.toml.
+bool testChecksLimits(const Lab& lab);
 
 Lab loadLab(const Path& folder, const std::vector<Limit>& courseLimits);
 

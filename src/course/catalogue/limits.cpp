@@ -3,72 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 #include "base/language/language.h"
 #include "base/text/wording.h"
+#include "course/catalogue/quantities.h"
 
 namespace gpulab::course {
 namespace {
 
-using Quantities = std::map<std::string, double, std::less<>>;
-
-// What is known of a call without profiling it.
-Quantities basicQuantities(const harness::CallRecord& call, const report::SimReport& simulator) {
-  std::uint64_t mostRead = 0, mostBlocks = 0;
-  for (const report::Launch& launch : simulator.launches()) {
-    mostRead = std::max(mostRead, launch.mostBytesReadByAThread);
-    mostBlocks = std::max(mostBlocks, launch.grid[0] * launch.grid[1] * launch.grid[2]);
-  }
-  auto sectors = [](double bytes) { return bytes / report::sectorBytes; };
-  return {{"input_bytes", call.inputBytes},
-          {"output_bytes", call.outputBytes},
-          {"input_sectors", sectors(call.inputBytes)},
-          {"output_sectors", sectors(call.outputBytes)},
-          {"launches", simulator.launches().size()},
-          {"most_blocks_in_a_launch", mostBlocks},
-          {"bytes_read", simulator.counter("bytes_read").value_or(0)},
-          {"bytes_written", simulator.counter("bytes_written").value_or(0)},
-          {"most_bytes_read_by_a_thread", mostRead}};
-}
-
-const std::map<std::string, std::uint64_t report::PtxasFigures::*> ptxasQuantities = {
-    {"registers_per_thread", &report::PtxasFigures::registers},
-    {"spill_bytes", &report::PtxasFigures::spillBytes},
-    {"stack_bytes", &report::PtxasFigures::stackBytes}};
-
-bool usesPtxas(const Limit& limit) {
-  return ptxasQuantities.contains(limit.counter) || ptxasQuantities.contains(limit.per);
-}
-
-// The largest among the launches that ptxas described.
-std::optional<double> ptxasQuantity(const std::string& name, const report::SimReport& simulator) {
-  std::optional<double> largest;
-  for (const report::Launch& launch : simulator.launches()) {
-    if (launch.ptxas) largest = std::max<double>(largest.value_or(0), *launch.ptxas.*ptxasQuantities.at(name));
-  }
-  return largest;
-}
-
-bool isBasic(const std::string& name) { return basicQuantities({}, {}).contains(name); }
-
-std::optional<double> quantity(const std::string& name, const Quantities& basic, const report::SimReport& simulator) {
-  if (auto found = basic.find(name); found != basic.end()) return found->second;
-  if (ptxasQuantities.contains(name)) return ptxasQuantity(name, simulator);
-  return simulator.launches().empty() ? report::counterValue({}, name) : simulator.counter(name);
-}
-
 std::string readQuantityName(const TomlTable& table, const char* key) {
   std::string name = table.string(key);
-  if (isBasic(name) || ptxasQuantities.contains(name) || report::isCounterName(name)) return name;
-  std::vector<std::string_view> names = report::counterNames();
-  Quantities basic = basicQuantities({}, {});
-  for (const auto& entry : basic) {
-    if (!report::isCounterName(entry.first)) names.emplace_back(entry.first);
-  }
-  for (const auto& entry : ptxasQuantities) names.emplace_back(entry.first);
+  const std::vector<std::string_view> names = quantityNames();
+  if (std::ranges::count(names, name) > 0) return name;
   table.fail(key, tr("there is no counter `{}`; the counters are {}", name, fmt::format("{}", fmt::join(names, ", "))));
 }
+
+bool usesPtxas(const Limit& limit) { return comesFromPtxas(limit.counter) || comesFromPtxas(limit.per); }
 
 void update(Limit& limit, const TomlTable& table) {
   if (table.has("counter") || limit.counter.empty()) limit.counter = readQuantityName(table, "counter");
@@ -76,25 +26,32 @@ void update(Limit& limit, const TomlTable& table) {
   if (table.has("at_most")) limit.atMost = table.number("at_most");
   if (table.has("at_least")) limit.atLeast = table.number("at_least");
   if (table.has("from_bytes")) limit.fromBytes = table.number("from_bytes");
+  if (table.has("part_of")) limit.partOf = table.string("part_of");
   if (table.has("why") || limit.why.en.empty()) limit.why = table.text("why");
   if (!limit.atMost && !limit.atLeast) table.fail("", tr("a limit needs `at_most` or `at_least`"));
 }
 
-report::Finding describe(const Limit& limit, double value, const harness::CallRecord& call,
-                         const report::SimReport& simulator) {
-  bool tooHigh = limit.atMost && value > *limit.atMost;
-  std::string name = limit.per.empty() ? limit.counter : limit.counter + " / " + limit.per;
-  report::Finding finding{
-      .kind = harness::verdict::limit,
-      .message = tooHigh
-                     ? tr("{} is {}, and this lab needs at most {}", name, decimal(value), decimal(*limit.atMost))
-                     : tr("{} is {}, and this lab needs at least {}", name, decimal(value), decimal(*limit.atLeast)),
-      .help = limit.why.in(language()),
-      .notes = {tr("this is the limit `{}`, in the call {}", limit.name, call.description)}};
+Phrase complaintOf(const Limit& limit, const harness::Figure& figure) {
+  const Phrase bound = figure.isUpperBound ? phrase("at most {}", amountOf(limit.counter, figure.bound))
+                                           : phrase("at least {}", amountOf(limit.counter, figure.bound));
+  if (limit.per.empty())
+    return phrase("the {} come to {}, and this lab needs {}", wordsForQuantity(limit.counter),
+                  amountOf(limit.counter, figure.value), bound);
+  return phrase("the {} come to {} times the {}, and this lab needs {}", wordsForQuantity(limit.counter),
+                amountOf(limit.counter, figure.value), wordsForQuantity(limit.per), bound);
+}
+
+report::Finding describe(const Limit& limit, const harness::Figure& figure, const harness::CallRecord& call) {
+  report::Finding finding{.kind = report::FindingKind::limit,
+                          .message = complaintOf(limit, figure),
+                          .help = limit.why.asPhrase(),
+                          .notes = {phrase("this is the limit `{}`, in the call {}", limit.name, call.description)}};
+  report::SimReport simulator;
+  simulator.addLines(call.simulatorLines);
   // Too little of a plain count is no one line's doing.
-  bool isRatio = !report::counterValue({}, limit.counter);
-  if (auto line = simulator.lineToBlame(limit.counter); line && (tooHigh || isRatio)) {
-    line->label = tr("this line is most to blame");
+  if (auto line = simulator.lineToBlame(limit.counter);
+      line && (figure.isUpperBound || report::isRatioName(limit.counter))) {
+    line->label = phrase("this line is most to blame");
     finding.locations.push_back(*line);
   }
   return finding;
@@ -107,11 +64,11 @@ std::vector<Limit> readLimits(const TomlTable& file, std::vector<Limit> inherite
   TomlTable tables = file.table("limits");
   for (const std::string& name : tables.keys()) {
     TomlTable table = tables.table(name);
-    table.allowOnly({"counter", "per", "at_most", "at_least", "from_bytes", "why", "enabled"});
+    table.allowOnly({"counter", "per", "at_most", "at_least", "from_bytes", "why", "part_of", "enabled"});
     auto limit = std::ranges::find(inherited, name, &Limit::name);
     if (table.has("enabled") && !table.boolean("enabled")) {
       if (limit == inherited.end()) table.fail("enabled", tr("the course has no limit `{}` to turn off", name));
-      inherited.erase(limit);
+      std::erase_if(inherited, [&](const Limit& each) { return each.name == name || each.partOf == name; });
     } else {
       update(limit != inherited.end() ? *limit : inherited.emplace_back(Limit{.name = name}), table);
     }
@@ -120,39 +77,43 @@ std::vector<Limit> readLimits(const TomlTable& file, std::vector<Limit> inherite
 }
 
 bool needsCounters(const std::vector<Limit>& limits) {
-  return std::ranges::any_of(limits, [](const Limit& limit) {
-    return !isBasic(limit.counter) || (!limit.per.empty() && !isBasic(limit.per));
-  });
+  return std::ranges::any_of(limits,
+                             [](const Limit& limit) { return needsProfile(limit.counter) || needsProfile(limit.per); });
 }
 
 bool needsPtxas(const std::vector<Limit>& limits) { return std::ranges::any_of(limits, usesPtxas); }
 
-std::optional<std::string> uncheckedWithoutPtxas(const std::vector<Limit>& limits, const report::SimReport& simulator) {
+std::optional<Phrase> uncheckedWithoutPtxas(const std::vector<Limit>& limits, const report::SimReport& simulator) {
   std::vector<std::string> names;
   for (const Limit& limit : limits) {
     if (usesPtxas(limit)) names.push_back(limit.name);
   }
   auto isDescribed = [](const report::Launch& launch) { return launch.ptxas.has_value(); };
   if (names.empty() || std::ranges::all_of(simulator.launches(), isDescribed)) return std::nullopt;
-  return tr(
-      "left unchecked: {}. That takes ptxas, NVIDIA's assembler, but gpulab was built without nvcc, or nvcc does not "
-      "compile this file. The CUDA toolkit can be installed without a GPU; then build gpulab again",
+  return phrase(
+      "left unchecked: {}. That takes ptxas, NVIDIA's assembler, but there is no nvcc here, or nvcc does not "
+      "compile this file. The CUDA toolkit can be installed without a GPU",
       fmt::format("{}", fmt::join(names, ", ")));
 }
 
-std::optional<report::Finding> brokenLimit(const std::vector<Limit>& limits, const harness::CallRecord& call) {
+std::vector<harness::Figure> figuresOf(const std::vector<Limit>& limits, const harness::CallRecord& call) {
+  std::vector<harness::Figure> figures;
+  if (std::ranges::none_of(limits, [&](const Limit& limit) { return limit.appliesTo(call); })) return figures;
   report::SimReport simulator;
   simulator.addLines(call.simulatorLines);
-  Quantities basic = basicQuantities(call, simulator);
   for (const Limit& limit : limits) {
-    if (static_cast<double>(call.inputBytes + call.outputBytes) < limit.fromBytes) continue;
-    std::optional<double> above = quantity(limit.counter, basic, simulator);
-    std::optional<double> below = limit.per.empty() ? 1 : quantity(limit.per, basic, simulator);
-    if (!above || below.value_or(0) == 0) continue;
-    double value = *above / *below;
-    if (value > limit.atMost.value_or(value) || value < limit.atLeast.value_or(value)) {
-      return describe(limit, value, call, simulator);
-    }
+    std::optional<double> above = quantityOf(limit.counter, call, simulator);
+    std::optional<double> below = limit.per.empty() ? 1 : quantityOf(limit.per, call, simulator);
+    if (!limit.appliesTo(call) || !above || below.value_or(0) == 0) continue;
+    if (limit.atMost) figures.push_back({limit.name, *above / *below, *limit.atMost, true});
+    if (limit.atLeast) figures.push_back({limit.name, *above / *below, *limit.atLeast, false});
+  }
+  return figures;
+}
+
+std::optional<report::Finding> brokenLimit(const std::vector<Limit>& limits, const harness::CallRecord& call) {
+  for (const harness::Figure& figure : figuresOf(limits, call)) {
+    if (!figure.keepsLimit()) return describe(*std::ranges::find(limits, figure.limit, &Limit::name), figure, call);
   }
   return std::nullopt;
 }

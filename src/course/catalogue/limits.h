@@ -19,6 +19,11 @@ struct Limit {
   std::optional<double> atLeast{};
   double fromBytes = 1 << 16;  // Smaller calls are mostly edges, and are not judged.
   Text why{};
+  std::string partOf{};  // Another limit, without which this one is off too.
+
+  bool appliesTo(const harness::CallRecord& call) const {
+    return static_cast<double>(call.inputBytes + call.outputBytes) >= fromBytes;
+  }
 };
 
 // Applies the file's [limits.NAME] tables, which add a limit, change an inherited one, or turn it off.
@@ -31,7 +36,10 @@ bool needsCounters(const std::vector<Limit>& limits);
 bool needsPtxas(const std::vector<Limit>& limits);
 
 // A note that names those limits, if some launch came without its figures.
-std::optional<std::string> uncheckedWithoutPtxas(const std::vector<Limit>& limits, const report::SimReport& simulator);
+std::optional<Phrase> uncheckedWithoutPtxas(const std::vector<Limit>& limits, const report::SimReport& simulator);
+
+// The call's figure for each bound of each limit that applies to it.
+std::vector<harness::Figure> figuresOf(const std::vector<Limit>& limits, const harness::CallRecord& call);
 
 // A finding of kind "limit" for the first limit that the call breaks.
 std::optional<report::Finding> brokenLimit(const std::vector<Limit>& limits, const harness::CallRecord& call);

@@ -33,7 +33,10 @@ Variants loadVariants(const Path& labFolder) {
     table.allowOnly({"name", "file", "replace", "with", "verdict", "says", "warp_size"});
     double warpSize = table.has("warp_size") ? table.number("warp_size") : 32;
     if (warpSize != 32 && warpSize != 64) table.fail("warp_size", tr("`warp_size` must be 32 or 64"));
-    variants.mistakes.push_back({table.string("name"), variantSource(table, labFolder), table.string("verdict"),
+    const std::optional<report::Verdict> verdict = report::verdictNamed(table.string("verdict"));
+    if (!verdict)
+      table.fail("verdict", tr("there is no verdict `{}`; docs/writing-labs.md lists them", table.string("verdict")));
+    variants.mistakes.push_back({table.string("name"), variantSource(table, labFolder), *verdict,
                                  table.has("says") ? table.string("says") : "", static_cast<int>(warpSize)});
   }
   for (const TomlTable& table : file.tables("alternatives")) {

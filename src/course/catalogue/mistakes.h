@@ -5,13 +5,14 @@
 #include <vector>
 
 #include "base/system/files.h"
+#include "schema/verdict.h"
 
 namespace gpulab::course {
 
 struct Mistake {
   std::string name;
   std::string source;  // The solution, with the mistake made.
-  std::string verdict;
+  report::Verdict verdict;
   std::string says;  // Text that the check's messages must hold; may be empty.
   int warpSize;
 };

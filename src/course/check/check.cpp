@@ -11,6 +11,7 @@
 #include "course/check/judge.h"
 #include "course/check/sanitize.h"
 #include "course/toolchain/epilogue.h"
+#include "schema/device_session.h"
 
 namespace gpulab::course {
 namespace {
@@ -24,12 +25,18 @@ void applyLimits(const Lab& lab, harness::CaseResult& result, report::SimReport&
   for (const harness::CallRecord& call : result.calls) {
     std::optional<report::Finding> broken = brokenLimit(lab.limits, call);
     if (!broken) continue;
-    result.verdict = harness::verdict::limit;
+    result.verdict = Verdict::limit;
     result.call = call.description;
-    result.message = tr("the result is right, but {}", broken->message);
+    result.message = phrase("the result is right, but {}", broken->message);
     simulator.add(*broken);
     return;
   }
+}
+
+bool buildsDiffer(const harness::CaseResult& result) {
+  report::SimReport simulator;
+  for (const harness::CallRecord& call : result.calls) simulator.addLines(call.simulatorLines);
+  return std::ranges::any_of(simulator.launches(), &report::Launch::buildsDiffer);
 }
 
 }  // namespace
@@ -45,32 +52,34 @@ std::optional<std::string> missingFeature(const Lab& lab, const Target& target) 
 LabProgram::LabProgram(const Lab& lab, const Path& file, const Target& target, const CheckOptions& options)
     : lab_(lab),
       file_(file),
+      backend_(target.backend),
       options_(options),
       compiler_(targetToBuildFor(lab, file, target), scratch_, options.confinement) {
   if (std::optional<std::string> reason = missingFeature(lab, target)) throw Error(*reason);
   if (options.sanitize) requireSanitizer(target);
   if (needsCounters(lab.limits)) options_.counters = std::max(options.counters, 1);
   if (needsPtxas(lab.limits)) options_.askPtxas = true;
-  build(target);
+  build();
 }
 
-void LabProgram::build(const Target& target) {
+void LabProgram::build() {
   Path dependencies = scratch_.newPath("dependencies.d");
-  std::vector<std::string> flags = {"-I", lab_.folder, "-MD", "-MF", dependencies};
-  if (options_.counters > 0 && target.isSimulator()) flags.emplace_back("--counters");
-  if (options_.askPtxas && target.isSimulator()) flags.emplace_back("--ptxas");
-  object_ = compiler_.compile(file_, flags);
+  object_ = compiler_.compile({.source = file_,
+                               .includeFolders = {lab_.folder},
+                               .dependencyFile = dependencies,
+                               .counters = options_.counters > 0,
+                               .ptxas = options_.askPtxas});
   compilerMessages_ = compiler_.takeMessages();
   if (!object_) return;
 
   if (auto library = forbiddenLibraryIn(readFile(dependencies), lab_.allowedLibraries)) {
-    compilerMessages_ += tr("{}: error: this lab is about writing the kernel yourself, so {} is not allowed\n",
-                            file_.string(), *library);
+    compilerMessages_ += phrase("{}: error: this lab is about writing the kernel yourself, so {} is not allowed\n",
+                                file_.string(), *library);
     return;
   }
-  worker_ = compiler_.link({*object_, entriesObject(lab_), backendFolder(target.backend) / "check_worker.o"});
+  worker_ = compiler_.linkWorker({*object_, entriesObject(lab_), backendFolder(backend_) / "check_worker.o"});
   compilerMessages_ += compiler_.takeMessages();
-  if (!worker_) notes_.emplace_back(tr("the file must define each function exactly as lab.h declares it, and no main"));
+  if (!worker_) notes_.emplace_back(phrase("the file must define each function exactly as lab.h declares it"));
 }
 
 Outcome LabProgram::check(const Target& target) {
@@ -89,6 +98,43 @@ Outcome LabProgram::check(const Target& target) {
   return outcome;
 }
 
+harness::Job LabProgram::jobFor(const Target& target) const {
+  Target bounded = target;
+  if (!bounded.options.maxSteps) bounded.options.maxSteps = labSteps;
+  harness::Job job{
+      .worker = {*worker_},
+      .environment = bounded.environment("", options_.counters),
+      .seed = options_.seed,
+      .timeoutSeconds = options_.timeoutSeconds.value_or(target.isSimulator() ? simulatorSeconds : gpuSeconds),
+      .guardDeviceMemory = !target.isSimulator(),
+      .probe = backendFolder(backend_) / "probe",
+      .survivesKernelFault = backend_ != "hip",
+      .keepPictures = options_.keepPictures};
+  if (target.isSimulator()) job.device = {backendFolder(backend_) / "device", *worker_, Compiler::imageOf(*object_)};
+  return options_.confinement != nullptr ? options_.confinement->confineWorker(job) : job;
+}
+
+// Counters come from an optimised build of each kernel. Where that left other results than the checked build did, as
+// rounding alone can make it do, the case is run again on the optimised build's results. So what is counted is checked.
+std::vector<harness::CaseResult> LabProgram::runCases(harness::Job job) {
+  std::vector<harness::CaseResult> results = runJudge(lab_, job, scratch_);
+  for (size_t i = 0; i < results.size(); ++i) {
+    if (results[i].isRight() && buildsDiffer(results[i])) job.onlyCases.push_back(i);
+  }
+  if (job.onlyCases.empty()) return results;
+
+  job.environment[report::keepOptimizedBuildVariable] = "1";
+  const std::vector<harness::CaseResult> optimized = runJudge(lab_, job, scratch_);
+  for (const size_t i : job.onlyCases) {
+    results[i] = optimized.at(i);
+    if (results[i].isRight()) continue;
+    results[i].message += "\n" + phrase(
+                                     "this happens only when the kernels are optimised, as they are for a GPU; look "
+                                     "for undefined behaviour, or for code that asks how it is compiled");
+  }
+  return results;
+}
+
 Outcome LabProgram::judge(const Target& target) {
   Outcome outcome{.target = target,
                   .compilerMessages = compilerMessages_,
@@ -97,28 +143,14 @@ Outcome LabProgram::judge(const Target& target) {
                   .file = file_,
                   .seed = options_.seed};
   if (!worker_) {
-    compiler_.explainFailure(outcome);
+    outcome.markAsNotBuilt(compiler_.unsupported());
     return outcome;
   }
 
-  Target bounded = target;
-  if (!bounded.options.maxSteps) bounded.options.maxSteps = labSteps;
-  Path simulatorReport = target.isSimulator() ? scratch_.newPath("simulator.jsonl") : "";
-  harness::Job job{
-      .worker = {*worker_},
-      .workerEnvironment = bounded.environment(simulatorReport, options_.counters),
-      .simulatorReport = simulatorReport,
-      .seed = options_.seed,
-      .timeoutSeconds = options_.timeoutSeconds.value_or(target.isSimulator() ? simulatorSeconds : gpuSeconds),
-      .guardDeviceMemory = !target.isSimulator(),
-      .probe = backendFolder(target.backend) / "probe",
-      .survivesKernelFault = target.backend != "hip",
-      .keepPictures = options_.keepPictures};
-  if (options_.confinement) job = options_.confinement->confineWorker(job);
-
-  for (harness::CaseResult& result : runJudge(lab_, job, scratch_)) {
+  const harness::Job job = jobFor(target);
+  for (harness::CaseResult& result : runCases(job)) {
     for (const harness::CallRecord& call : result.calls) outcome.simulator.addLines(call.simulatorLines);
-    if (target.isSimulator() && result.passed()) applyLimits(lab_, result, outcome.simulator);
+    if (target.isSimulator() && result.isRight()) applyLimits(lab_, result, outcome.simulator);
     if (auto note = uncheckedWithoutPtxas(lab_.limits, outcome.simulator); note && result.passed()) {
       result.unchecked.push_back(*note);
     }
@@ -132,34 +164,34 @@ Outcome LabProgram::judge(const Target& target) {
 
 // A GPU hides races and counts nothing, so what passed there goes through the simulator too.
 void LabProgram::addSimulatorVerdict(Outcome& outcome) {
-  auto leaveUnchecked = [&](const std::string& reason) {
+  auto leaveUnchecked = [&](const Phrase& reason) {
     std::vector<std::string> limits(lab_.limits.size());
     std::ranges::transform(lab_.limits, limits.begin(), &Limit::name);
     std::string named = limits.empty() ? "" : fmt::format(" ({})", fmt::join(limits, ", "));
     outcome.leaveUnchecked(
-        tr("left unchecked: races and other bugs that a GPU hides, and how the result was "
-           "reached{}. That takes the simulator, but {}",
-           named, reason));
+        phrase("left unchecked: races and other bugs that a GPU hides, and how the result was "
+               "reached{}. That takes the simulator, but {}",
+               named, reason));
   };
-  if (isEpilogue(lab_, file_)) return leaveUnchecked(tr("it lacks the instructions that this file is about"));
-  if (!isBuilt("sim")) return leaveUnchecked(tr("it is not installed; install clang, and build gpulab again"));
+  if (isEpilogue(lab_, file_)) return leaveUnchecked(phrase("it lacks the instructions that this file is about"));
+  if (!isBuilt("sim")) return leaveUnchecked(phrase("it is not installed; install clang, and build gpulab again"));
 
   CheckOptions options = options_;
   options.sanitize = false;
   TargetOptions simulator{.backend = "sim"};
   if (!lab_.checksBothWarpSizes) simulator.warpSize = outcome.target.warpSize;
   Outcome simulated = checkLab(lab_, file_, chooseTarget(simulator), options);
-  if (simulated.verdict == harness::verdict::compileError || simulated.verdict == harness::verdict::unsupported) {
-    return leaveUnchecked(tr("this file uses something that it lacks; --backend sim shows what"));
+  if (simulated.verdict == Verdict::compileError || simulated.verdict == Verdict::unsupported) {
+    return leaveUnchecked(phrase("this file uses something that it lacks; --backend sim shows what"));
   }
-  if (simulated.verdict == harness::verdict::hang) return leaveUnchecked(tr("this file takes too long there"));
+  if (simulated.verdict == Verdict::hang) return leaveUnchecked(phrase("this file takes too long there"));
 
   outcome.simulator = simulated.simulator;
   if (!simulated.passed()) outcome.notes.insert(outcome.notes.end(), simulated.notes.begin(), simulated.notes.end());
-  if (simulated.passed()) outcome.add({.name = tr("keeps the lab's limits, with no error, in the simulator")});
+  if (simulated.passed()) outcome.add({.name = phrase("keeps the lab's limits, with no error, in the simulator")});
   for (harness::CaseResult& result : simulated.cases) {
-    for (const std::string& note : result.unchecked) outcome.leaveUnchecked(note);
-    result.name = tr("in the simulator: {}", result.name);
+    for (const Phrase& note : result.unchecked) outcome.leaveUnchecked(note);
+    result.name = phrase("in the simulator: {}", result.name);
     if (!result.passed()) outcome.add(std::move(result));
   }
 }
@@ -170,7 +202,7 @@ void LabProgram::explainWarpSize(Outcome& outcome) {
   narrow.warpSize = 32;
   narrow.profile.clear();
   if (!judge(chooseTarget(narrow)).passed()) return;
-  outcome.notes.emplace_back(tr(
+  outcome.notes.emplace_back(phrase(
       "this file passes at warp size 32 and fails at 64, so it assumes 32 lanes and would go wrong on AMD's CDNA GPUs. "
       "Look for a 32, 31, 16 or 0xffffffff that should come from gpuWarpSize(), or a lane mask kept in 32 bits."));
 }

@@ -34,18 +34,21 @@ class LabProgram {
   const std::optional<Path>& object() const { return object_; }
 
  private:
-  void build(const Target& target);
+  void build();
+  harness::Job jobFor(const Target& target) const;
+  std::vector<harness::CaseResult> runCases(harness::Job job);
   Outcome judge(const Target& target);
   void addSimulatorVerdict(Outcome& outcome);
   void explainWarpSize(Outcome& outcome);
 
   const Lab& lab_;
   Path file_;
+  std::string backend_;
   CheckOptions options_;
   ScratchFolder scratch_;
   Compiler compiler_;
-  std::string compilerMessages_;
-  std::vector<std::string> notes_;
+  Phrase compilerMessages_;
+  std::vector<Phrase> notes_;
   std::optional<Path> object_;
   std::optional<Path> worker_;
 };

@@ -37,16 +37,17 @@ std::string driverOf(const std::string& backend) {
 }
 
 std::string compilerOf(const std::string& backend) {
-  Finished finished =
-      runProcess({.command = {"bash", "-c", R"(source "$0" && echo "$compiler" && "$compiler" --version)",
-                              backendFolder(backend) / "config"}},
-                 secondsFromNow(answerSeconds));
-  std::vector<std::string_view> lines = splitLines(finished.output);
-  for (std::string_view line : lines) {
+  auto ask = [&](const char* question) {
+    return runProcess({.command = {backendFolder(backend) / "compile", question}}, secondsFromNow(answerSeconds))
+        .output;
+  };
+  const std::string paths = ask("where"), versions = ask("version");
+  const std::string path = paths.substr(0, paths.find('\n'));
+  for (std::string_view line : splitLines(versions)) {
     bool hasVersion = line.find("version") != std::string::npos || line.find("release") != std::string::npos;
-    if (hasVersion) return fmt::format("{} ({})", line, lines.front());
+    if (hasVersion) return fmt::format("{} ({})", line, path);
   }
-  return lines.empty() ? "" : std::string(lines.front());
+  return path;
 }
 
 std::string driverAdvice(const Diagnosis& diagnosis, const std::string& said) {
@@ -73,7 +74,7 @@ std::string troubleWithALab(const std::string& backend) {
     Lab lab = openLab("vector-add");
     Outcome outcome = checkLab(lab, lab.folder / "solution.cu", chooseTarget({backend}), {.alsoSimulate = false});
     if (outcome.passed()) return "";
-    std::string said = outcome.compilerMessages;
+    Phrase said = outcome.compilerMessages;
     for (const harness::CaseResult& result : outcome.cases) said += result.message;
     return tr("A solution that is known to be right failed, so the compiler may not suit this machine: {}", said);
   } catch (const Error& error) {

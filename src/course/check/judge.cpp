@@ -16,7 +16,7 @@ std::vector<harness::CaseResult> runJudge(const Lab& lab, const harness::Job& jo
   withMessages.translations = lab.messages;
   writeFile(jobFile, harness::toJsonText(withMessages));
   std::optional<GpuTurn> turn;
-  if (job.simulatorReport.empty()) turn.emplace(job.benchmark);
+  if (!job.isSimulated()) turn.emplace(job.benchmark);
   Finished finished = runProcess({.command = {binariesOf(lab) / "judge", jobFile},
                                   .environment = {{"TMPDIR", scratch.path()}},
                                   .outputLimit = std::size_t{1} << 30});
@@ -27,7 +27,6 @@ std::vector<harness::CaseResult> runJudge(const Lab& lab, const harness::Job& jo
   if (!results.fault.empty()) {
     throw Error(tr("the judge of {} failed, which is not your file's doing: {}", lab.name, results.fault));
   }
-  for (harness::CaseResult& result : results.cases) result.name = lab.say(result.name);
   return results.cases;
 }
 

@@ -12,8 +12,10 @@
 
 namespace gpulab::course {
 
+using report::Verdict;
+
 struct Measurement {
-  std::string name;
+  Phrase name;
   double medianMilliseconds = 0;
   double spread = 0;  // The interquartile range, as a share of the median.
   std::size_t runs = 0;
@@ -23,7 +25,7 @@ struct Measurement {
 };
 
 struct Comparison {
-  std::string name;
+  Phrase name;
   Measurement measured;
   Measurement baseline;
 
@@ -32,10 +34,10 @@ struct Comparison {
 
 struct Outcome {
   Target target{};
-  std::string verdict = harness::verdict::passed;  // Otherwise the first failure's.
-  std::string compilerMessages{};
+  Verdict verdict = Verdict::passed;  // Otherwise the first failure's.
+  Phrase compilerMessages{};
   report::SimReport simulator{};
-  std::vector<std::string> notes{};
+  std::vector<Phrase> notes{};
   bool leftUnchecked = false;  // Some of the lab's lesson could not be judged here, and a note says so.
 
   std::optional<Exit> programExit{};  // Of run.
@@ -46,18 +48,23 @@ struct Outcome {
   std::vector<harness::CaseResult> cases{};
   std::vector<Comparison> benchmarks{};
 
-  bool passed() const { return verdict == harness::verdict::passed; }
+  bool passed() const { return verdict == Verdict::passed; }
 
   // 0 passed, 1 the program is at fault, 2 it needs what the simulator lacks.
-  int exitStatus() const { return passed() ? 0 : verdict == harness::verdict::unsupported ? 2 : 1; }
+  int exitStatus() const { return passed() ? 0 : verdict == Verdict::unsupported ? 2 : 1; }
 
-  void leaveUnchecked(const std::string& note) {
+  void markAsNotBuilt(const report::SimReport& unsupported) {
+    verdict = unsupported.findings().empty() ? Verdict::compileError : Verdict::unsupported;
+    simulator.merge(unsupported);
+  }
+
+  void leaveUnchecked(const Phrase& note) {
     leftUnchecked = true;
     if (std::ranges::count(notes, note) == 0) notes.push_back(note);
   }
 
   void add(harness::CaseResult result) {
-    for (const std::string& note : result.unchecked) leaveUnchecked(note);
+    for (const Phrase& note : result.unchecked) leaveUnchecked(note);
     if (passed()) verdict = result.verdict;
     cases.push_back(std::move(result));
   }

@@ -7,30 +7,31 @@
 namespace gpulab::course {
 namespace {
 
-std::optional<Path> build(Compiler& compiler, const Target& target, const RunOptions& options) {
-  std::vector<std::string> flags, linkFlags;
-  for (const std::string& folder : options.includeFolders) flags.insert(flags.end(), {"-I", asArgument(folder)});
-  for (const std::string& definition : options.definitions) flags.insert(flags.end(), {"-D", definition});
-  if (options.counters > 0 && target.isSimulator()) flags.emplace_back("--counters");
-  if (options.askPtxas && target.isSimulator()) flags.emplace_back("--ptxas");
+std::optional<Path> build(Compiler& compiler, const RunOptions& options) {
+  std::vector<std::string> linkFlags;
   linkFlags.reserve(options.libraries.size());
   for (const std::string& library : options.libraries) linkFlags.push_back("-l" + library);
 
   std::vector<Path> objects;
   for (const std::string& file : options.files) {
-    std::optional<Path> object = compiler.compile(file, flags);
+    std::optional<Path> object =
+        compiler.compile({.source = file,
+                          .includeFolders = {options.includeFolders.begin(), options.includeFolders.end()},
+                          .definitions = options.definitions,
+                          .counters = options.counters > 0,
+                          .ptxas = options.askPtxas});
     if (!object) return std::nullopt;
     objects.push_back(*object);
   }
   return compiler.link(objects, linkFlags);
 }
 
-std::string verdictOf(const Outcome& outcome) {
+Verdict verdictOf(const Outcome& outcome) {
   const auto& findings = outcome.simulator.findings();
   auto error = std::ranges::find(findings, report::Severity::error, &report::Finding::severity);
-  if (error != findings.end()) return error->kind;
-  if (outcome.programExit->succeeded()) return harness::verdict::passed;
-  return outcome.programExit->signal != 0 ? harness::verdict::crash : harness::verdict::failed;
+  if (error != findings.end()) return verdictOf(error->kind);
+  if (outcome.programExit->succeeded()) return Verdict::passed;
+  return outcome.programExit->signal != 0 ? Verdict::crash : Verdict::failed;
 }
 
 }  // namespace
@@ -39,11 +40,11 @@ Outcome runProgram(const Target& target, const RunOptions& options) {
   for (const std::string& file : options.files) requireFile(file);
   ScratchFolder scratch;
   Compiler compiler(target, scratch);
-  std::optional<Path> program = build(compiler, target, options);
+  std::optional<Path> program = build(compiler, options);
   Outcome outcome{.target = target, .compilerMessages = compiler.takeMessages()};
-  if (options.onCompiled) options.onCompiled(outcome.compilerMessages);
+  if (options.onCompiled) options.onCompiled(outcome.compilerMessages.text());
   if (!program) {
-    compiler.explainFailure(outcome);
+    outcome.markAsNotBuilt(compiler.unsupported());
     return outcome;
   }
 

@@ -37,14 +37,14 @@ harness::CaseResult runTool(const char* tool, const Lab& lab, harness::Job job, 
   job.timeoutSeconds *= slowdown;
   std::vector<harness::CaseResult> cases = runJudge(lab, job, scratch);
 
-  harness::CaseResult result{.name = tr("is clean under {} --tool {}", program, tool)};
+  harness::CaseResult result{.name = phrase("is clean under {} --tool {}", program, tool)};
   for (const harness::CaseResult& each : cases) {
     result.unchecked.insert(result.unchecked.end(), each.unchecked.begin(), each.unchecked.end());
   }
   for (const auto& log : std::filesystem::directory_iterator(logs)) {
     if (result.message.empty()) result.message = complaintsIn(readFile(log));
   }
-  if (result.message.find("Device not supported") != std::string::npos) {
+  if (result.message.text().find("Device not supported") != std::string::npos) {
     throw Error(tr("{} cannot work on this machine; use --backend sim instead:\n{}", program, result.message));
   }
   auto failed = std::ranges::find_if_not(cases, &harness::CaseResult::passed);
@@ -52,7 +52,7 @@ harness::CaseResult runTool(const char* tool, const Lab& lab, harness::Job job, 
     result.call = failed->call;
     if (result.message.empty()) result.message = failed->message;
   }
-  if (!result.message.empty()) result.verdict = harness::verdict::sanitizer;
+  if (!result.message.empty()) result.verdict = report::Verdict::sanitizer;
   return result;
 }
 

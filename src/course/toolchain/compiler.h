@@ -1,4 +1,4 @@
-// Compiles and links through the target's `compile` script, into a scratch folder.
+// Compiles and links through the target's `compile`, into a scratch folder.
 #pragma once
 
 #include <optional>
@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "base/system/files.h"
-#include "course/check/outcome.h"
 #include "course/toolchain/confinement.h"
+#include "course/toolchain/target.h"
+#include "schema/sim_report.h"
 
 namespace gpulab::course {
 
@@ -16,27 +17,30 @@ class Compiler {
   Compiler(Target target, ScratchFolder& scratch, Confinement* confinement = nullptr)
       : target_(std::move(target)), scratch_(scratch), confinement_(confinement) {}
 
-  // Nothing if the code is at fault. Both throw Error if the installation is.
-  std::optional<Path> compile(const Path& source, const std::vector<std::string>& flags);
+  // These give nothing if the code is at fault, and throw Error if the installation is. They choose the output's path.
+  std::optional<Path> compile(report::ObjectRequest request);
   std::optional<Path> link(const std::vector<Path>& objects, const std::vector<std::string>& flags = {});
+  // For a worker, which has a main of its own.
+  std::optional<Path> linkWorker(const std::vector<Path>& objects, std::vector<std::string> flags = {});
+
+  // The device code of an object that was compiled for the simulator.
+  static Path imageOf(Path object) { return object.replace_extension(".image"); }
 
   // Errors and warnings since the last time.
-  std::string takeMessages() { return std::exchange(messages_, {}); }
+  Phrase takeMessages() { return std::exchange(messages_, {}); }
 
-  // Marks the outcome as not built: a compile error, or else something that the simulator lacks.
-  void explainFailure(Outcome& outcome) const;
+  // What the simulator lacks for the code that failed to build. It has no finding if the code was at fault.
+  const report::SimReport& unsupported() const { return unsupported_; }
 
  private:
-  bool runScript(std::vector<std::string> arguments, const std::vector<std::string>& flags);
+  template <class Request>
+  report::CompileStatus run(const Request& request);
 
   Target target_;
   ScratchFolder& scratch_;
   Confinement* confinement_;
-  std::string messages_;
-  std::vector<report::Finding> unsupported_;
+  Phrase messages_;
+  report::SimReport unsupported_;
 };
-
-// The same path, in a form that no program takes for an option or a response file.
-std::string asArgument(const Path& path);
 
 }  // namespace gpulab::course

@@ -3,17 +3,25 @@
 
 #include "base/system/files.h"
 #include "harness/protocol/job.h"
+#include "schema/compile_request.h"
 
 namespace gpulab::course {
+
+struct CompilerSetting {
+  Path program;  // A backend's `compile`.
+  Environment environment;
+  Path scratch;  // It may write here, so this must hold nothing secret.
+};
 
 class Confinement {
  public:
   virtual ~Confinement() = default;
 
-  // The compile script may write to `scratch`, which must hold nothing secret. If it passes a limit, its status is 1.
-  virtual Finished runCompiler(const ProcessOptions& options, const Path& scratch) = 0;
+  // If the compiler passes a limit, the source is at fault.
+  virtual Finished runCompiler(const CompilerSetting& setting, report::ObjectRequest request) = 0;
+  virtual Finished runCompiler(const CompilerSetting& setting, report::LinkRequest request) = 0;
 
-  // The same job, with the worker confined.
+  // The same job, with the worker and the simulated device each confined.
   virtual harness::Job confineWorker(harness::Job job) = 0;
 };
 

@@ -41,21 +41,21 @@ std::vector<std::string_view> wordsInCode(std::string_view source) {
 
 }  // namespace
 
-std::string fullWidthMessages(const Path& file, const std::string& bytes) {
+Phrase fullWidthMessages(const Path& file, const std::string& bytes) {
   constexpr int mostMessages = 10;
   const std::string source = decodeSource(bytes);
-  std::string messages;
+  Phrase messages;
   int count = 0;
   for (std::string_view word : wordsInCode(source)) {
     for (std::string_view rest = word; !rest.empty() && count < mostMessages; rest.remove_prefix(1)) {
       std::optional<char> ascii = asciiTwin(rest);
       if (!ascii) continue;
-      std::string message =
-          *ascii == ' ' ? tr("this is a full-width space; type a plain one, with your input method in English mode")
-                        : tr("`{}` is full-width punctuation; type `{}`, with your input method in English mode",
-                             rest.substr(0, 3), *ascii);
+      Phrase message =
+          *ascii == ' ' ? phrase("this is a full-width space; type a plain one, with your input method in English mode")
+                        : phrase("`{}` is full-width punctuation; type `{}`, with your input method in English mode",
+                                 rest.substr(0, 3), *ascii);
       auto line = 1 + std::count(source.data(), rest.data(), '\n');
-      messages += fmt::format("{}:{}: error: {}\n", file.string(), line, message);
+      messages += fmt::format("{}:{}: error: ", file.string(), line) + message + "\n";
       ++count;
     }
   }

@@ -8,11 +8,9 @@
 
 #include "base/system/files.h"
 #include "base/system/process.h"
+#include "course/catalogue/devices.h"
 
 namespace gpulab::course {
-
-inline const std::vector<std::string> backendNames = {"cuda", "hip", "sim"};  // In the order of preference.
-inline const std::vector<std::string> deviceFeatures = {"textures", "managed-memory", "cooperative-launch"};
 
 // What the user asked for. All but the backend are the simulator's, and so imply it.
 struct TargetOptions {

@@ -48,14 +48,18 @@ int randomInt(int low, int high) {
   return static_cast<int>(Recipe{wholeNumbers(low, high), Session::current().nextRandom()}.at(0));
 }
 
+int arbitraryInt(int low, int high) {
+  return static_cast<int>(Recipe{wholeNumbers(low, high), Session::current().nextArbitrary()}.at(0));
+}
+
 std::vector<int> sizes(std::vector<int> chosen) {
-  chosen.push_back(randomInt(1, std::max(1, std::ranges::max(chosen))));
+  chosen.push_back(arbitraryInt(1, std::max(1, std::ranges::max(chosen))));
   return chosen;
 }
 
 std::vector<Shape> shapes(std::vector<Shape> chosen) {
   Shape largest = std::ranges::max(chosen, {}, [](Shape shape) { return std::int64_t{shape.rows} * shape.columns; });
-  chosen.push_back({randomInt(1, std::max(1, largest.rows)), randomInt(1, std::max(1, largest.columns))});
+  chosen.push_back({arbitraryInt(1, std::max(1, largest.rows)), arbitraryInt(1, std::max(1, largest.columns))});
   return chosen;
 }
 

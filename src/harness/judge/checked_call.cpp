@@ -2,32 +2,34 @@
 
 #include <algorithm>
 
-#include "base/language/language.h"
 #include "harness/judge/exchange.h"
+#include "harness/judge/host_share.h"
 
 namespace gpulab::harness {
 namespace {
 
-std::vector<std::byte> fetch(std::uint64_t offset, std::uint64_t count) {
-  std::vector<std::byte> bytes(count);
+using report::Bytes;
+
+Bytes fetch(std::uint64_t offset, std::uint64_t count) {
+  Bytes bytes(count);
   Session::current().worker().read(offset, bytes);
   return bytes;
 }
 
-std::optional<std::size_t> firstDifference(const std::vector<std::byte>& a, const std::vector<std::byte>& b) {
-  auto different = std::ranges::mismatch(a, b).in1;
-  if (different == a.end()) return std::nullopt;
-  return different - a.begin();
+std::optional<std::size_t> firstDifference(const Bytes& a, const Bytes& b) {
+  if (a == b) return std::nullopt;
+  return std::ranges::mismatch(a, b).in1 - a.begin();
 }
 
 void checkGuards(const Argument& argument, const ArrayData& array) {
   auto guard = poisonBytes(argument.role == Role::input ? inputPoison : outputPoison, argument.guardBytes);
   auto fail = [&](std::int64_t element) {
     Session::current().failAndEndCase(
-        verdict::outOfBounds, element < 0 ? tr("something wrote before the start of `{}`: to element {}, but it has {}",
-                                               array.name, element, array.size())
-                                          : tr("something wrote past the end of `{}`: to element {}, but it has {}",
-                                               array.name, element, array.size()));
+        Verdict::outOfBounds, element < 0
+                                  ? phrase("something wrote before the start of `{}`: to element {}, but it has {}",
+                                           array.name, element, array.size())
+                                  : phrase("something wrote past the end of `{}`: to element {}, but it has {}",
+                                           array.name, element, array.size()));
   };
   if (auto byte = firstDifference(guard, fetch(argument.offset + guard.size() + argument.bytes, guard.size()))) {
     fail(static_cast<std::int64_t>(array.size() + *byte / array.elementBytes));
@@ -37,27 +39,88 @@ void checkGuards(const Argument& argument, const ArrayData& array) {
   }
 }
 
+bool isResult(const Argument& argument) {
+  return argument.place != Place::value && (argument.role == Role::output || argument.role == Role::inPlace);
+}
+
+// What a call has left in its arguments, by their positions. The return value comes last.
+std::vector<Bytes> contentsAfter(const Exchange& exchange, Answer& answer) {
+  std::vector<Bytes> contents(exchange.passed.size());
+  for (size_t i = 0; i < contents.size(); ++i) {
+    const Argument& argument = exchange.request.arguments[i];
+    if (argument.place == Place::value || argument.role == Role::scratch) continue;
+    contents[i] = argument.isPlacedByJudge ? std::move(answer.deviceArrays[i])
+                                           : fetch(argument.offset + argument.guardBytes, argument.bytes);
+  }
+  contents.push_back(fetch(exchange.request.resultOffset, exchange.resultBytes));
+  return contents;
+}
+
+CallData dataOf(const Exchange& exchange, const std::vector<Bytes>& after) {
+  CallData data;
+  for (size_t i = 0; i < exchange.passed.size(); ++i) {
+    const Argument& argument = exchange.request.arguments[i];
+    const ArrayData* array = exchange.passed[i].array;
+    if (array != nullptr && argument.hasContents())
+      data.inputs.push_back({array->bytes, argument.elementBytes, argument.isOnHost()});
+    if (isResult(argument)) data.results.push_back({after[i], argument.elementBytes, argument.isOnHost()});
+  }
+  // Beside an output, a return value is only a status or a count.
+  if (data.results.empty() && exchange.resultBytes > 0)
+    data.results.push_back({after.back(), exchange.resultBytes, true});
+  return data;
+}
+
+// Repeats the call while the device gets filler in place of the input. Results that still come out the same owe nothing
+// to the kernels. The second filler rules out that they are the same by chance.
+bool resultsIgnoreDevice(Exchange& exchange, const std::vector<Bytes>& after, std::uint64_t resultBytes) {
+  constexpr std::uint64_t slack = 64;
+  WorkerLink& worker = Session::current().worker();
+  bool areSame = true;
+  for (const std::byte filler : {std::byte{0}, std::byte{0x3f}}) {
+    exchange.shareArguments();
+    Answer answer =
+        worker.ask(exchange.request, {exchange.deviceArrays(), report::Tampering{2 * resultBytes + slack, filler}});
+    areSame = answer.passed() && contentsAfter(exchange, answer) == after;
+    if (!areSame) break;
+  }
+  worker.stop();  // The filler may have led it into a state that no real call would.
+  return areSame;
+}
+
+void recordHostWork(Exchange& exchange, const std::vector<Bytes>& after, std::span<const report::Transfer> transfers) {
+  CallData data = dataOf(exchange, after);
+  data.transfers = transfers;
+  const HostWork work = findHostWork(data);
+  CallRecord& record = Session::current().currentCase().calls.back();
+  const bool isCleared = work.share > 0 && work.mayBeFinalStep &&
+                         !resultsIgnoreDevice(exchange, after, record.outputBytes + exchange.resultBytes);
+  record.hostShare = isCleared ? 0 : work.share;
+  record.mayHideHostWork = work.mayBeDisguised;
+}
+
 }  // namespace
 
 void runChecked(Exchange& exchange) {
-  exchange.ask(Command::call);
+  Answer answer = exchange.ask(Command::call);
+  std::vector<Bytes> after = contentsAfter(exchange, answer);
+  exchange.result = after.back();
   if (exchange.provoked == Failure::kernel) return;
   for (size_t i = 0; i < exchange.passed.size(); ++i) {
-    ArrayData* array = exchange.passed[i].array;
+    const ArrayData* array = exchange.passed[i].array;
     if (array == nullptr) continue;
-    const Argument& argument = exchange.request.arguments[i];
-    checkGuards(argument, *array);
-    if (array->role == Role::scratch) continue;
-
-    std::vector<std::byte> after = fetch(argument.offset + argument.guardBytes, argument.bytes);
-    if (array->role != Role::input) {
-      array->bytes = std::move(after);
-      array->recipe.reset();
-    } else if (auto byte = firstDifference(array->bytes, after)) {
+    checkGuards(exchange.request.arguments[i], *array);
+    if (auto byte = array->role == Role::input ? firstDifference(array->bytes, after[i]) : std::nullopt) {
       Session::current().failAndEndCase(
-          verdict::inputChanged, tr("`{0}` is an input and must stay as it is, but {0}{1} was changed", array->name,
-                                    array->coordinates(*byte / array->elementBytes)));
+          Verdict::inputChanged, phrase("`{0}` is an input and must stay as it is, but {0}{1} was changed", array->name,
+                                        array->coordinates(*byte / array->elementBytes)));
     }
+  }
+  if (exchange.observed.simulated && !exchange.provoked) recordHostWork(exchange, after, answer.transfers);
+  for (size_t i = 0; i < exchange.passed.size(); ++i) {
+    if (!isResult(exchange.request.arguments[i])) continue;
+    exchange.passed[i].array->bytes = std::move(after[i]);
+    exchange.passed[i].array->recipe.reset();
   }
 }
 

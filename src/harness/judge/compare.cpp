@@ -6,9 +6,10 @@
 #include <set>
 
 #include "base/language/language.h"
-#include "base/text/wording.h"
+#include "base/utility/split_lines.h"
 #include "harness/judge/exchange.h"
 #include "harness/judge/pattern.h"
+#include "harness/test/limit.h"
 
 namespace gpulab::harness {
 namespace {
@@ -38,12 +39,12 @@ bool isPoison(const ArrayData& output, std::size_t index, const std::byte* bytes
   return std::equal(bytes, bytes + output.elementBytes, &poison[index * output.elementBytes % 2]);
 }
 
-std::string describe(const ArrayData& output, std::size_t index, Expected wanted, long double actual, bool unwritten) {
+Phrase describe(const ArrayData& output, std::size_t index, Expected wanted, long double actual, bool unwritten) {
   std::string element = output.name + output.coordinates(index);
-  std::string value = show(output.element, wanted.value);
-  if (wanted.tolerance > 0) value = tr("{} (within {:.2g})", value, wanted.tolerance);
-  return "\n  " + (unwritten ? tr("{}: expected {}, but it was never written", element, value)
-                             : tr("{}: expected {}, but it is {}", element, value, show(output.element, actual)));
+  Phrase value = show(output.element, wanted.value);
+  if (wanted.tolerance > 0) value = phrase("{} (within {:.2g})", value, wanted.tolerance);
+  return "\n  " + (unwritten ? phrase("{}: expected {}, but it was never written", element, value)
+                             : phrase("{}: expected {}, but it is {}", element, value, show(output.element, actual)));
 }
 
 }  // namespace
@@ -57,7 +58,7 @@ void compare(const ArrayData& output, const std::function<Expected(std::size_t)>
   }
 
   Mismatches mismatches;
-  std::string examples;
+  Phrase examples;
   for (std::size_t i = 0; i < count; ++i) {
     std::size_t index = sampled ? output.sampled[i] : i;
     const std::byte* bytes = &output.bytes[i * output.elementBytes];
@@ -74,28 +75,44 @@ void compare(const ArrayData& output, const std::function<Expected(std::size_t)>
   }
   if (mismatches.indices.empty()) return;
 
-  std::string summary = sampled ? tr("{} of {} sampled elements are wrong", mismatches.indices.size(), count)
-                                : describePattern(mismatches, output.extents);
-  Session::current().failAndEndCase(verdict::wrongOutput, tr("in `{}`, {}", output.name, summary) + examples);
+  Phrase summary = sampled ? phrase("{} of {} sampled elements are wrong", mismatches.indices.size(), count)
+                           : describePattern(mismatches, output.extents);
+  Session::current().failAndEndCase(Verdict::wrongOutput, phrase("in `{}`, {}", output.name, summary) + examples);
 }
 
 void checkLines(const std::string& printed, const std::vector<std::vector<std::string>>& groups) {
-  auto fail = [](const std::string& message) { Session::current().failAndEndCase(verdict::wrongOutput, message); };
+  auto fail = [](const Phrase& message) { Session::current().failAndEndCase(Verdict::wrongOutput, message); };
   std::vector<std::string_view> lines = splitLines(printed);
   std::size_t next = 0;
   for (const std::vector<std::string>& group : groups) {
     for (std::multiset<std::string_view> missing(group.begin(), group.end()); !missing.empty(); ++next) {
-      std::string wanted = fmt::format("\"{}\"", *missing.begin());
-      if (missing.size() > 1) wanted = tr("{} (or one of {} like it)", wanted, missing.size() - 1);
-      if (next == lines.size()) fail(tr("line {} should be {}, but the output has ended", next + 1, wanted));
+      Phrase wanted = fmt::format("\"{}\"", *missing.begin());
+      if (missing.size() > 1) wanted = phrase("{} (or one of {} like it)", wanted, missing.size() - 1);
+      if (next == lines.size()) fail(phrase("line {} should be {}, but the output has ended", next + 1, wanted));
       auto found = missing.find(lines[next]);
-      if (found == missing.end()) fail(tr("line {} should be {}, but is \"{}\"", next + 1, wanted, lines[next]));
+      if (found == missing.end()) fail(phrase("line {} should be {}, but is \"{}\"", next + 1, wanted, lines[next]));
       missing.erase(found);
     }
   }
-  if (next < lines.size()) fail(tr("the output should end, but line {} is \"{}\"", next + 1, lines[next]));
+  if (next < lines.size()) fail(phrase("the output should end, but line {} is \"{}\"", next + 1, lines[next]));
 }
 
-void leaveUnchecked(const std::string& whatAndWhy) { Session::current().currentCase().unchecked.push_back(whatAndWhy); }
+void leaveUnchecked(const Phrase& whatAndWhy) {
+  Session& session = Session::current();
+  session.currentCase().unchecked.push_back(session.withLabsTranslations(whatAndWhy));
+}
+
+bool checkLimit(const char* name, Figure figure, const Phrase& complaint) {
+  Session& session = Session::current();
+  std::vector<CallRecord>& calls = session.currentCase().calls;
+  if (calls.empty() || !std::isfinite(figure.value) || !std::isfinite(figure.bound)) {
+    throw std::logic_error(
+        fmt::format("the limit `{}` in the lab's test needs a CALL before it, and finite figures", name));
+  }
+  figure.limit = name;
+  calls.back().figures.push_back(figure);
+  if (!figure.keepsLimit()) session.noteBrokenLimit(session.withLabsTranslations(complaint));
+  return figure.keepsLimit();
+}
 
 }  // namespace gpulab::harness

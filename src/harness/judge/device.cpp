@@ -11,7 +11,7 @@ namespace gpulab::harness {
 namespace {
 
 DeviceFacts askProbe(const Job& job) {
-  Finished probe = runProbe(job.probe, job.workerEnvironment);
+  Finished probe = runProbe(job.probe, job.environment);
   if (!probe.succeeded()) throw std::runtime_error(tr("the device does not describe itself: {}", probe.errors));
 
   const ProbedDevice facts = devicesIn(probe.output).at(0);
@@ -32,33 +32,27 @@ DeviceFacts askProbe(const Job& job) {
 DeviceFacts testedDevice() {
   static std::map<Environment, DeviceFacts> known;  // A GPU takes long to start.
   const Job& job = Session::current().job();
-  if (!known.contains(job.workerEnvironment)) known[job.workerEnvironment] = askProbe(job);
-  return known[job.workerEnvironment];
+  if (!known.contains(job.environment)) known[job.environment] = askProbe(job);
+  return known[job.environment];
 }
 
-bool isSimulated() { return !Session::current().job().simulatorReport.empty(); }
+bool isSimulated() { return Session::current().job().isSimulated(); }
 
 void onDevices(const std::vector<std::string>& profiles, const std::function<void()>& test) {
   test();
   if (!isSimulated()) return;
   Session& session = Session::current();
-  const Environment usual = session.job().workerEnvironment;
-  for (const std::string& profile : profiles) {
-    session.endCaseIfFailed();
-    Environment other = usual;
-    other["GPULAB_SIM_DEVICE"] = profile;
-    other["GPULAB_SIM_WARP_SIZE"] = "";
-    session.changeWorkerEnvironment(other);
-    try {
-      test();
+  try {
+    for (const std::string& profile : profiles) {
       session.endCaseIfFailed();
-    } catch (...) {
-      session.currentCase().call = tr("{}, on the simulated {}", session.currentCase().call, profile);
-      session.changeWorkerEnvironment(usual);
-      throw;
+      session.useDevice(profile);
+      test();
     }
+  } catch (...) {
+    session.useDevice("");
+    throw;
   }
-  session.changeWorkerEnvironment(usual);
+  session.useDevice("");
 }
 
 }  // namespace gpulab::harness

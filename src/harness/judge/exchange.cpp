@@ -43,7 +43,9 @@ Argument describeArray(const ArrayData& array, const Job& job) {
   argument.element = array.element;
   argument.elementBytes = array.elementBytes;
   argument.bytes = array.byteCount();
-  argument.shared = !job.benchmark || (argument.hasContents() && !array.recipe);
+  argument.isPlacedByJudge =
+      job.isSimulated() && !job.benchmark && argument.place == Place::device && argument.bytes > 0;
+  argument.shared = job.benchmark ? argument.hasContents() && !array.recipe : !argument.isPlacedByJudge;
   if (array.recipe) argument.recipe = *array.recipe;
   if (!job.benchmark && (argument.isOnHost() || job.guardDeviceMemory)) argument.guardBytes = guardBytes;
   return argument;
@@ -79,7 +81,9 @@ std::vector<std::byte> poisonBytes(std::uint16_t poison, std::size_t count) {
 }
 
 Exchange::Exchange(const char* function, const char* spelling, std::vector<Passed> arguments, std::size_t resultBytes)
-    : passed(std::move(arguments)), provoked(std::exchange(Session::current().provoked, std::nullopt)) {
+    : passed(std::move(arguments)),
+      resultBytes(resultBytes),
+      provoked(std::exchange(Session::current().provoked, std::nullopt)) {
   Session& session = Session::current();
   std::vector<std::string> names = namesIn(spelling);
   names.resize(passed.size());
@@ -108,44 +112,59 @@ Exchange::Exchange(const char* function, const char* spelling, std::vector<Passe
     record.description += (i == 0 ? "" : ", ") + shown;
   }
   record.description = fmt::format("{}({})", function, record.description);
-  session.currentCase().call = record.description;
+  session.noteCall(record.description);
   session.currentCase().calls.push_back(record);
+  shareArguments();
+}
 
-  session.worker().resize(request.sharedBytes);
+void Exchange::shareArguments() const {
+  WorkerLink& worker = Session::current().worker();
+  worker.resize(request.sharedBytes);
   for (size_t i = 0; i < passed.size(); ++i) {
-    if (request.arguments[i].shared) share(request.arguments[i], passed[i], session.worker());
+    if (request.arguments[i].shared) share(request.arguments[i], passed[i], worker);
   }
+}
+
+std::vector<report::DeviceArray> Exchange::deviceArrays() const {
+  std::vector<report::DeviceArray> arrays;
+  for (size_t i = 0; i < passed.size(); ++i) {
+    const Argument& argument = request.arguments[i];
+    if (!argument.isPlacedByJudge) continue;
+    arrays.push_back({argument.name, argument.elementBytes,
+                      argument.hasContents() ? passed[i].array->bytes : poisonBytes(outputPoison, argument.bytes),
+                      argument.hasContents()});
+  }
+  return arrays;
 }
 
 Answer Exchange::ask(Command command) {
   Session& session = Session::current();
   request.command = command;
-  Answer answer = session.worker().ask(request);
+  Answer answer = session.worker().ask(request, {deviceArrays(), std::nullopt});
   observed.printed = answer.output;
   if (command != Command::sample) session.currentCase().printed = answer.output + answer.errors;
 
   observed.simulated = isSimulated();
-  std::string lines = observed.simulated ? session.takeSimulatorLines() : "";
-  bool failedAsMeant = !provoked || excuseFailure(*provoked, lines, answer) || !observed.simulated;
+  bool failedAsMeant = !provoked || excuseFailure(*provoked, answer) || !observed.simulated;
   if (observed.simulated) {
     report::SimReport simulator;
-    simulator.addLines(lines);
-    session.currentCase().calls.back().simulatorLines += lines;
+    simulator.addLines(answer.simulatorLines);
+    session.currentCase().calls.back().simulatorLines += answer.simulatorLines;
     observed.launches = simulator.launches();
     observed.operations = simulator.operations();
     for (const report::Finding& finding : simulator.findings()) {
       if (finding.severity != report::Severity::error || !session.currentCase().passed()) continue;
-      session.fail(finding.kind, tr("the simulator found an error: {}", finding.message));
+      session.fail(verdictOf(finding.kind), phrase("the simulator found an error: {}", finding.message));
     }
   }
-  if (answer.verdict != verdict::passed) {
+  if (answer.verdict != Verdict::passed) {
     session.endCaseIfFailed();  // The finding says it better.
     session.failAndEndCase(answer.verdict, answer.message);
   }
   if (!failedAsMeant) {
-    session.failAndEndCase(verdict::wrongOutput,
-                           tr("this call is meant to fail on the GPU, but nothing did; launch the kernel with the "
-                              "arguments as they are, and let the runtime find the error"));
+    session.failAndEndCase(Verdict::wrongOutput,
+                           phrase("this call is meant to fail on the GPU, but nothing did; launch the kernel with the "
+                                  "arguments as they are, and let the runtime find the error"));
   }
   return answer;
 }
@@ -157,10 +176,12 @@ Observed callWorker(const char* function, const char* spelling, std::vector<Pass
   Exchange exchange(function, spelling, std::move(arguments), resultBytes);
   if (session.job().benchmark) {
     runTimed(exchange);
+    exchange.result.resize(resultBytes);
+    session.worker().read(exchange.request.resultOffset, exchange.result);
   } else {
     runChecked(exchange);
   }
-  session.worker().read(exchange.request.resultOffset, {static_cast<std::byte*>(result), resultBytes});
+  std::ranges::copy(exchange.result, static_cast<std::byte*>(result));
   return std::move(exchange.observed);
 }
 

@@ -18,14 +18,20 @@ struct Exchange {
   // Ends the case if the worker fails. An error that the simulator finds fails the case, but lets it go on to compare.
   Answer ask(Command command);
 
+  // Puts the arguments in shared memory, apart from those for a simulated device, which deviceArrays() gives.
+  void shareArguments() const;
+  std::vector<report::DeviceArray> deviceArrays() const;
+
   std::vector<Passed> passed;
+  std::size_t resultBytes;
+  report::Bytes result;  // The return value.
   Request request{};
   Observed observed;
   std::optional<Failure> provoked;
 };
 
-// Takes the provoked failure out of the simulator's lines and the answer. False if the lines should have it and do not.
-bool excuseFailure(Failure failure, std::string& simulatorLines, Answer& answer);
+// Takes the provoked failure out of the answer. False if the simulator's lines should have it and do not.
+bool excuseFailure(Failure failure, Answer& answer);
 
 // The two ways to run one: once, with everything checked, or many times by the clock.
 void runChecked(Exchange& exchange);

@@ -10,6 +10,7 @@
 #include "base/language/language.h"
 #include "harness/judge/session.h"
 #include "harness/test/benchmark.h"
+#include "harness/test/compare.h"
 
 namespace gpulab::harness {
 namespace {
@@ -32,10 +33,11 @@ class SessionReporter : public doctest::IReporter {
 
   void log_assert(const doctest::AssertData& assertion) override {
     if (!assertion.m_failed) return;
-    fail(tr("expected {}, but found {}", assertion.m_expr, assertion.m_decomp.c_str()));
+    fail(phrase("expected {}, but found {}", assertion.m_expr, assertion.m_decomp.c_str()));
   }
   void log_message(const doctest::MessageData& message) override {
-    if ((message.m_severity & doctest::assertType::is_warn) == 0) fail(message.m_string.c_str());
+    if ((message.m_severity & doctest::assertType::is_warn) == 0)
+      fail(Session::current().withLabsTranslations(message.m_string.c_str()));
   }
 
   void report_query(const doctest::QueryData&) override {}
@@ -46,15 +48,14 @@ class SessionReporter : public doctest::IReporter {
   void subcase_end() override {}
   void test_case_skipped(const doctest::TestCaseData&) override {}
 
- private:
   // With what INFO and CHECK_MESSAGE add.
-  static void fail(const std::string& message) {
+  static void fail(const Phrase& message) {
     std::ostringstream text;
     for (int i = 0; i < get_num_active_contexts(); ++i) {
       get_active_contexts()[i]->stringify(&text);
       text << ": ";
     }
-    Session::current().fail(verdict::wrongOutput, text.str() + message);
+    Session::current().fail(Verdict::wrongOutput, text.str() + message);
   }
 };
 
@@ -72,6 +73,12 @@ Results judge(const Job& job) {
 }
 
 }  // namespace
+
+void failBecause(const Phrase& reason) {
+  SessionReporter::fail(Session::current().withLabsTranslations(reason));
+  throw CaseEnded{};
+}
+
 }  // namespace gpulab::harness
 
 int main(int argumentCount, char** arguments) {

@@ -13,29 +13,29 @@ namespace {
 using Indices = std::vector<std::size_t>;
 
 struct Subject {
-  std::string text;
+  Phrase text;
   bool plural;
 };
 
 // Some of the `total` things called `noun`, if they lie side by side or at even steps.
 std::optional<Subject> regularRun(const Indices& indices, std::size_t total, const char* englishNoun) {
   std::size_t count = indices.size(), first = indices.front(), last = indices.back();
-  std::string noun = translated(englishNoun);
+  Phrase noun = phraseOf(englishNoun);
   if (count == total)
-    return count == 1 ? Subject{tr("the only {}", noun), false} : Subject{tr("all {} {}s", count, noun), true};
+    return count == 1 ? Subject{phrase("the only {}", noun), false} : Subject{phrase("all {} {}s", count, noun), true};
   if (count == 1) {
-    if (first == 0) return Subject{tr("the first {}", noun), false};
-    return Subject{last == total - 1 ? tr("the last {}", noun) : tr("{0} {1}", noun, first), false};
+    if (first == 0) return Subject{phrase("the first {}", noun), false};
+    return Subject{last == total - 1 ? phrase("the last {}", noun) : phrase("{0} {1}", noun, first), false};
   }
   if (last - first + 1 == count) {
-    if (first == 0) return Subject{tr("the first {} {}s", count, noun), true};
-    return Subject{last == total - 1 ? tr("the last {} {}s", count, noun) : tr("{}s {} to {}", noun, first, last),
-                   true};
+    if (first == 0) return Subject{phrase("the first {} {}s", count, noun), true};
+    return Subject{
+        last == total - 1 ? phrase("the last {} {}s", count, noun) : phrase("{}s {} to {}", noun, first, last), true};
   }
   std::size_t step = indices[1] - first;
   auto uneven = std::ranges::adjacent_find(indices, [&](std::size_t a, std::size_t b) { return b - a != step; });
   if (count < 3 || uneven != indices.end()) return std::nullopt;
-  return Subject{tr("one {} in every {}, from {} to {},", noun, step, first, last), false};
+  return Subject{phrase("one {} in every {}, from {} to {},", noun, step, first, last), false};
 }
 
 // The lines that are wrong from end to end.
@@ -62,28 +62,28 @@ std::optional<Subject> rowsAndColumns(const Indices& indices, std::size_t rows, 
   auto someRows = regularRun(wholeRows, rows, translatable("row")),
        someColumns = regularRun(wholeColumns, columns, translatable("column"));
   if (!someRows || !someColumns) return std::nullopt;
-  return Subject{tr("{} and {}", someRows->text, someColumns->text), true};
+  return Subject{phrase("{} and {}", someRows->text, someColumns->text), true};
 }
 
-std::string sentence(const Subject& subject, const Mismatches& mismatches) {
+Phrase sentence(const Subject& subject, const Mismatches& mismatches) {
   const auto& [text, plural] = subject;
   std::size_t count = mismatches.indices.size();
   if (mismatches.unwritten == count)
-    return plural ? tr("{} were never written", text) : tr("{} was never written", text);
-  std::string state = mismatches.zero == count ? tr("zero") : mismatches.notANumber == count ? "NaN" : tr("wrong");
-  std::string said = plural ? tr("{} are {}", text, state) : tr("{} is {}", text, state);
-  return mismatches.unwritten > 0 ? tr("{} ({} never written)", said, mismatches.unwritten) : said;
+    return plural ? phrase("{} were never written", text) : phrase("{} was never written", text);
+  Phrase state = mismatches.zero == count ? phrase("zero") : mismatches.notANumber == count ? "NaN" : phrase("wrong");
+  Phrase said = plural ? phrase("{} are {}", text, state) : phrase("{} is {}", text, state);
+  return mismatches.unwritten > 0 ? phrase("{} ({} never written)", said, mismatches.unwritten) : said;
 }
 
 }  // namespace
 
-std::string describePattern(const Mismatches& mismatches, const std::vector<std::size_t>& extents) {
+Phrase describePattern(const Mismatches& mismatches, const std::vector<std::size_t>& extents) {
   const Indices& indices = mismatches.indices;
   std::size_t total = std::accumulate(extents.begin(), extents.end(), std::size_t{1}, std::multiplies<>());
   std::optional<Subject> subject;
   if (extents.size() == 2 && indices.size() < total) subject = rowsAndColumns(indices, extents[0], extents[1]);
   if (!subject) subject = regularRun(indices, total, translatable("element"));
-  if (!subject) subject = Subject{tr("{} of the {} elements", indices.size(), total), true};
+  if (!subject) subject = Subject{phrase("{} of the {} elements", indices.size(), total), true};
   return sentence(*subject, mismatches);
 }
 

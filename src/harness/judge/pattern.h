@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "base/language/phrase.h"
+
 namespace gpulab::harness {
 
 struct Mismatches {
@@ -15,6 +17,6 @@ struct Mismatches {
 };
 
 // "the last 24 elements were never written", "the last 3 columns are zero", "7 of the 100 elements are wrong"
-std::string describePattern(const Mismatches& mismatches, const std::vector<std::size_t>& extents);
+Phrase describePattern(const Mismatches& mismatches, const std::vector<std::size_t>& extents);
 
 }  // namespace gpulab::harness

@@ -1,6 +1,6 @@
 #include "harness/test/provoke.h"
 
-#include "base/text/wording.h"
+#include "base/utility/split_lines.h"
 #include "harness/judge/exchange.h"
 #include "harness/test/compare.h"
 #include "schema/sim_report.h"
@@ -9,9 +9,10 @@ namespace gpulab::harness {
 namespace {
 
 // An address that belongs to nothing is taken for the host's if it is far from every buffer.
-bool isFindingOf(Failure failure, const std::string& kind) {
-  if (failure == Failure::launch) return kind == "invalid-launch";
-  return failure == Failure::kernel && (kind == "out-of-bounds" || kind == "host-pointer-on-device");
+bool isFindingOf(Failure failure, report::FindingKind kind) {
+  if (failure == Failure::launch) return kind == report::FindingKind::invalidLaunch;
+  return failure == Failure::kernel &&
+         (kind == report::FindingKind::outOfBounds || kind == report::FindingKind::hostPointerOnDevice);
 }
 
 }  // namespace
@@ -19,21 +20,23 @@ bool isFindingOf(Failure failure, const std::string& kind) {
 bool provoke(Failure failure) {
   Session& session = Session::current();
   if (session.job().sanitized) {
-    leaveUnchecked(tr("the calls that fail on purpose were left out under compute-sanitizer, which reports each one"));
+    leaveUnchecked(
+        phrase("the calls that fail on purpose were left out under compute-sanitizer, which reports each one"));
     return false;
   }
   if (failure == Failure::kernel && !session.job().survivesKernelFault) {
-    leaveUnchecked(tr("a kernel's fault was not tried on this GPU, because ROCm before version 7 ends the process"));
+    leaveUnchecked(
+        phrase("a kernel's fault was not tried on this GPU, because ROCm before version 7 ends the process"));
     return false;
   }
   session.provoked = failure;
   return true;
 }
 
-bool excuseFailure(Failure failure, std::string& simulatorLines, Answer& answer) {
+bool excuseFailure(Failure failure, Answer& answer) {
   std::string others;
   bool found = false;
-  for (std::string_view line : splitLines(simulatorLines)) {
+  for (std::string_view line : splitLines(answer.simulatorLines)) {
     std::string whole = std::string(line) + '\n';
     report::SimReport parsed;
     parsed.addLines(whole);
@@ -43,13 +46,14 @@ bool excuseFailure(Failure failure, std::string& simulatorLines, Answer& answer)
       others += whole;
     }
   }
-  simulatorLines = others;
+  answer.simulatorLines = others;
 
-  if (answer.verdict == verdict::gpuError && failure == Failure::kernel) {
-    answer.verdict = verdict::passed;  // The worker met the same sticky error, and has ended.
-  } else if (answer.verdict == verdict::gpuError) {
-    answer.message += '\n' + tr("this call is meant to fail, but the function left the error behind for the next "
-                                "caller to find; gpuGetLastError() returns it and clears it");
+  if (answer.verdict == Verdict::gpuError && failure == Failure::kernel) {
+    answer.verdict = Verdict::passed;  // The worker met the same sticky error, and has ended.
+  } else if (answer.verdict == Verdict::gpuError) {
+    answer.message += "\n" + phrase(
+                                 "this call is meant to fail, but the function left the error behind for the next "
+                                 "caller to find; gpuGetLastError() returns it and clears it");
   }
   return found || failure == Failure::allocation;
 }

@@ -1,6 +1,6 @@
 #include "harness/judge/session.h"
 
-#include <fcntl.h>
+#include <algorithm>
 
 #include "base/language/language.h"
 
@@ -11,18 +11,25 @@ Session* running = nullptr;
 
 }  // namespace
 
-Session::Session(Job job) : job_(std::move(job)), worker_(job_) { running = this; }
+Session::Session(Job job) : job_(std::move(job)), usualEnvironment_(job_.environment), worker_(job_) { running = this; }
 Session::~Session() { running = nullptr; }
 Session& Session::current() { return *running; }
 
 void Session::beginCase(const std::string& name) {
-  results_.cases.push_back({.name = name});
+  const bool isWanted = job_.onlyCases.empty() || std::ranges::count(job_.onlyCases, results_.cases.size()) > 0;
+  results_.cases.push_back({.name = withLabsTranslations(name)});
   caseSeed_ = job_.seed;
-  for (unsigned char letter : name) caseSeed_ = randomBits(caseSeed_, letter);
-  randomCount_ = 0;
+  nameSeed_ = 0;
+  for (unsigned char letter : name) {
+    caseSeed_ = randomBits(caseSeed_, letter);
+    nameSeed_ = randomBits(nameSeed_, letter);
+  }
+  randomCount_ = arbitraryCount_ = 0;
+  brokenLimit_.reset();
+  if (!isWanted) fail(Verdict::notRun, {});
   provoked.reset();
   // Each further hang would cost the whole time limit again.
-  if (hasHung_) fail(verdict::notRun, tr("not run, because an earlier case hung"));
+  if (hasHung_) fail(Verdict::notRun, phrase("not run, because an earlier case hung"));
 }
 
 std::uint64_t Session::nextRandom() {
@@ -35,21 +42,21 @@ std::uint64_t Session::nextRandom() {
 
 void Session::endCase() {
   CaseResult& result = currentCase();
-  hasHung_ = hasHung_ || result.verdict == verdict::hang;
-  if (result.passed()) {
-    result.call.clear();
-    result.printed.clear();
-  }
+  hasHung_ = hasHung_ || result.verdict == Verdict::hang;
+  if (!result.passed()) return;
+  result.printed.clear();
+  result.call = brokenLimit_ ? brokenLimit_->call : Phrase();
+  if (brokenLimit_) fail(Verdict::limit, brokenLimit_->message);
 }
 
-void Session::fail(const std::string& verdict, const std::string& message) {
+void Session::fail(Verdict verdict, const Phrase& message) {
   CaseResult& result = currentCase();
   if (result.passed()) result.verdict = verdict;
-  if (!result.message.empty()) result.message += '\n';
+  if (!result.message.empty()) result.message += "\n";
   result.message += message;
 }
 
-void Session::failAndEndCase(const std::string& verdict, const std::string& message) {
+void Session::failAndEndCase(Verdict verdict, const Phrase& message) {
   fail(verdict, message);
   throw CaseEnded{};
 }
@@ -58,25 +65,32 @@ void Session::endCaseIfFailed() {
   if (!currentCase().passed()) throw CaseEnded{};
 }
 
-void Session::changeWorkerEnvironment(const Environment& environment) {
-  worker_.stop();
-  job_.workerEnvironment = environment;
+void Session::noteBrokenLimit(const Phrase& complaint) {
+  if (!brokenLimit_)
+    brokenLimit_ = {.call = currentCase().call, .message = phrase("the result is right, but {}", complaint)};
 }
 
-std::string Session::takeSimulatorLines() {
-  constexpr size_t mostBytes = 64 << 20;
-  // The worker can put anything at that path, so neither follow a link nor wait on a pipe.
-  Descriptor file(open(job_.simulatorReport.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
-  std::string lines;
-  char buffer[1 << 16];
-  while (file.isOpen() && lines.size() < mostBytes) {
-    ssize_t count = pread(file.get(), buffer, sizeof buffer, simulatorOffset_ + lines.size());
-    if (count <= 0) break;
-    lines.append(buffer, count);
-  }
-  lines.erase(lines.rfind('\n') + 1);
-  simulatorOffset_ += lines.size();
-  return lines;
+void Session::noteCall(const std::string& description) {
+  currentCase().call =
+      otherDevice_.empty() ? description : phrase("{}, on the simulated {}", description, otherDevice_);
+}
+
+Phrase Session::withLabsTranslations(Phrase phrase) const {
+  const std::string* text = phrase.verbatim();
+  const auto chinese = job_.translations.find(text != nullptr ? *text : phrase.english);
+  if (chinese == job_.translations.end()) return phrase;
+  if (text != nullptr) return phraseInBothLanguages(*text, chinese->second);
+  phrase.chinese = chinese->second;
+  return phrase;
+}
+
+void Session::useDevice(const std::string& profile) {
+  worker_.stop();
+  otherDevice_ = profile;
+  job_.environment = usualEnvironment_;
+  if (profile.empty()) return;
+  job_.environment["GPULAB_SIM_DEVICE"] = profile;
+  job_.environment["GPULAB_SIM_WARP_SIZE"] = "";
 }
 
 }  // namespace gpulab::harness

@@ -29,27 +29,37 @@ class Session {
 
   // A case's numbers depend only on the job's seed and the case's name.
   std::uint64_t nextRandom();
+  // These depend on the case's name alone.
+  std::uint64_t nextArbitrary() { return randomBits(nameSeed_, arbitraryCount_++); }
 
   // The first failure gives the verdict, and each adds to the message.
-  void fail(const std::string& verdict, const std::string& message);
-  [[noreturn]] void failAndEndCase(const std::string& verdict, const std::string& message);
+  void fail(Verdict verdict, const Phrase& message);
+  [[noreturn]] void failAndEndCase(Verdict verdict, const Phrase& message);
   void endCaseIfFailed();
 
-  // The lines that the simulator has written since the last time.
-  std::string takeSimulatorLines();
+  // For a limit that the test checks itself. The first that is broken decides the case, unless something else fails.
+  void noteBrokenLimit(const Phrase& complaint);
+  void noteCall(const std::string& description);
 
-  // The next call gets a new worker.
-  void changeWorkerEnvironment(const Environment& environment);
+  // Adds the lab's own translations to a phrase that its test has made.
+  Phrase withLabsTranslations(Phrase phrase) const;
+
+  // The next call gets a new worker, on this profile of the simulator's. An empty name stands for the job's own.
+  void useDevice(const std::string& profile);
 
   std::optional<Failure> provoked;  // By the next call.
 
  private:
   Job job_;
+  Environment usualEnvironment_;
   WorkerLink worker_;
   Results results_;
   std::uint64_t caseSeed_ = 0;
   std::uint64_t randomCount_ = 0;
-  std::uint64_t simulatorOffset_ = 0;
+  std::uint64_t nameSeed_ = 0;
+  std::uint64_t arbitraryCount_ = 0;
+  std::optional<CaseResult> brokenLimit_;  // Its call and its message.
+  std::string otherDevice_;
   bool hasHung_ = false;
 };
 

@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
 
 #include "base/language/language.h"
@@ -25,8 +26,9 @@ WorkerLink::~WorkerLink() { stop(); }
 
 void WorkerLink::stop() {
   socket_.close();
-  if (process_) process_->wait(secondsFromNow(exitSeconds));
+  if (process_ && !device_) process_->wait(secondsFromNow(exitSeconds));  // A GPU's driver should shut down in order.
   process_.reset();
+  device_.reset();
 }
 
 void WorkerLink::resize(std::uint64_t bytes) {
@@ -50,32 +52,94 @@ void WorkerLink::read(std::uint64_t offset, std::span<std::byte> bytes) {
 }
 
 Answer WorkerLink::start() {
-  int ends[2];
-  orThrow(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends), "socketpair");
-  socket_ = Descriptor(ends[0]);
-  Descriptor workerEnd(ends[1]);
-  process_ = std::make_unique<Process>(ProcessOptions{
+  auto [ours, workers] = connectedSockets();
+  socket_ = std::move(ours);
+  ProcessOptions worker{
       .command = job_.worker,
-      .environment = job_.workerEnvironment,
-      .descriptors = {{socketDescriptor, workerEnd.get()}, {sharedMemoryDescriptor, sharedMemory_.get()}}});
-  workerEnd.close();
-  return awaitReply(job_.timeoutSeconds + extraStartSeconds, Clock::now());
+      .environment = job_.environment,
+      .descriptors = {{socketDescriptor, workers.get()}, {sharedMemoryDescriptor, sharedMemory_.get()}}};
+  auto [devices, programs] = connectedSockets();
+  if (job_.isSimulated()) {
+    device_ = std::make_unique<DeviceProcess>(job_, devices);
+    worker.descriptors[deviceSocketDescriptor] = programs.get();
+    worker.environment[report::deviceSocketVariable] = std::to_string(deviceSocketDescriptor);
+  }
+  process_ = std::make_unique<Process>(worker);
+  for (Descriptor* theirs : {&workers, &devices, &programs}) theirs->close();
+  return awaitReply(startClock(job_.timeoutSeconds + extraStartSeconds), Clock::now());
 }
 
-Answer WorkerLink::ask(const Request& request) {
-  if (!process_) {
-    if (Answer answer = start(); answer.verdict != verdict::passed) return answer;
+TimeIsUp WorkerLink::startClock(double seconds) {
+  if (!job_.ownTimeOnly) return hasPassed(secondsFromNow(seconds));
+  std::vector<pid_t> groups = {process_->id()};
+  if (device_) groups.push_back(device_->process().id());
+  return [limit = std::make_shared<OwnTimeLimit>(groups, seconds)] { return limit->isSpent(); };
+}
+
+Answer WorkerLink::ask(const Request& request, report::BeginCall call) {
+  Answer answer = process_ ? Answer() : start();
+  if (answer.passed()) {
+    const TimeIsUp timeIsUp = startClock(job_.timeoutSeconds);
+    answer = device_ ? askBoth(request, std::move(call), timeIsUp) : askWorker(request, timeIsUp);
   }
+  if (device_) answer.simulatorLines = device_->takeReport();
+  if (answer.passed()) return answer;
+  if (device_) blameDeviceIfEnded(answer);
+  process_.reset();
+  device_.reset();
+  return answer;
+}
+
+Answer WorkerLink::askWorker(const Request& request, const TimeIsUp& timeIsUp) {
   Clock::time_point began = Clock::now();  // First: on a busy core the worker may be done before send returns.
   // If this fails the worker is gone or deaf, which awaitReply reports.
   send(socket_.get(), &request, sizeof request, MSG_NOSIGNAL | MSG_DONTWAIT);
-  return awaitReply(job_.timeoutSeconds, began);
+  return awaitReply(timeIsUp, began);
 }
 
-Answer WorkerLink::awaitReply(double seconds, Clock::time_point began) {
-  OwnTimeLimit ownTime(process_->id(), seconds);
-  TimeIsUp timeIsUp = hasPassed(secondsFromNow(seconds));
-  if (job_.ownTimeOnly) timeIsUp = [&] { return ownTime.isSpent(); };
+Answer WorkerLink::askBoth(Request request, report::BeginCall call, const TimeIsUp& timeIsUp) {
+  std::vector<std::size_t> placed;
+  for (std::size_t i = 0; i < request.argumentCount; ++i) {
+    if (request.arguments[i].isPlacedByJudge) placed.push_back(i);
+  }
+  const auto addresses = device_->ask(std::move(call), timeIsUp);
+  if (!addresses) return hang();
+  for (std::size_t i = 0; i < placed.size(); ++i) request.arguments[placed[i]].deviceAddress = addresses->at(i);
+
+  Answer answer = askWorker(request, timeIsUp);
+  if (!answer.passed()) return answer;
+  auto ended = device_->ask(report::EndCall{}, timeIsUp);
+  if (!ended) return hang();
+  answer.transfers = std::move(ended->transfers);
+  for (std::size_t i = 0; i < placed.size(); ++i) {
+    if (std::optional<report::Bytes>& contents = ended->arrays.at(i)) {
+      answer.deviceArrays[placed[i]] = std::move(*contents);
+    } else {
+      answer.verdict = Verdict::gpuError;
+      answer.message = phrase("an argument could not be read back; did the function free it?");
+    }
+  }
+  return answer;
+}
+
+Answer WorkerLink::hang() const {
+  return {Verdict::hang, phrase("it was still running after {:g} s, and was stopped; look for a loop that never "
+                                "ends, or allow more time with --timeout",
+                                job_.timeoutSeconds)};
+}
+
+// SIGKILL comes from a limit on memory or output, which the program has passed. Any other end is the simulator's fault.
+void WorkerLink::blameDeviceIfEnded(Answer& answer) {
+  constexpr double lateSeconds = 0.2;  // Under a sandbox, its socket closes a moment before its end shows.
+  Process& device = device_->process();
+  const std::optional<Exit> exit = device.wait(secondsFromNow(answer.verdict == Verdict::gpuError ? 0 : lateSeconds));
+  if (!exit) return;
+  answer.verdict = exit->signal == SIGKILL ? Verdict::crash : Verdict::unsupported;
+  answer.message = phrase("the simulated device {}, before the function returned", exit->describe());
+  answer.errors += device.takeErrors();
+}
+
+Answer WorkerLink::awaitReply(const TimeIsUp& timeIsUp, Clock::time_point began) {
   Reply reply{};
   size_t received = 0;
   while (received < sizeof reply && process_->waitToRead(socket_.get(), timeIsUp)) {
@@ -88,22 +152,18 @@ Answer WorkerLink::awaitReply(double seconds, Clock::time_point began) {
 
   if (received < sizeof reply) {
     std::optional<Exit> exit = process_->wait(timeIsUp);
-    answer.verdict = exit ? verdict::crash : verdict::hang;
-    answer.message = exit ? tr("the program {}, before the function returned", exit->describe())
-                          : tr("it was still running after {:g} s, and was stopped; look for a loop that never "
-                               "ends, or allow more time with --timeout",
-                               seconds);
+    answer = exit ? Answer{Verdict::crash, phrase("the program {}, before the function returned", exit->describe())}
+                  : hang();
   } else if (reply.error[0] != '\0') {
-    answer.verdict = verdict::gpuError;
+    answer.verdict = Verdict::gpuError;
     // The worker has no catalogue. It says what failed, and after a colon what the runtime said.
     std::string error(reply.error, strnlen(reply.error, sizeof reply.error));
     size_t colon = std::min(error.find(':'), error.size());
-    answer.message = translated(error.substr(0, colon)) + error.substr(colon);
+    answer.message = phraseInBothLanguages(error.substr(0, colon), "") + error.substr(colon);
     process_->wait(secondsFromNow(exitSeconds));
   }
   answer.output = process_->takeOutput();
   answer.errors = process_->takeErrors();
-  if (answer.verdict != verdict::passed) process_.reset();
   return answer;
 }
 

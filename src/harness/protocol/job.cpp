@@ -3,22 +3,25 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "base/language/language.h"
+#include "schema/phrase_json.h"
+#include "schema/report_json.h"
 
 namespace gpulab::harness {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, worker, workerEnvironment, simulatorReport, seed, timeoutSeconds, ownTimeOnly,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, worker, device, environment, seed, onlyCases, timeoutSeconds, ownTimeOnly,
                                    guardDeviceMemory, benchmark, compareOutputs, flushBytes, translations, probe,
                                    sanitized, survivesKernelFault, keepPictures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, width, height, rgb)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallRecord, description, inputBytes, outputBytes, simulatorLines)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, limit, value, bound, isUpperBound)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallRecord, description, inputBytes, outputBytes, simulatorLines, hostShare,
+                                   mayHideHostWork, figures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, bytes, flops, milliseconds, wallMilliseconds, verifiedRuns)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, verdict, call, message, printed, calls, timing, unchecked, picture)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Results, cases, fault)
 
 namespace {
 
-constexpr int format = 1;
+constexpr int format = 2;
 
 std::string withFormat(nlohmann::json document) {
   document["format"] = format;
@@ -27,8 +30,16 @@ std::string withFormat(nlohmann::json document) {
 
 nlohmann::json parseChecked(const std::string& text) {
   auto document = nlohmann::json::parse(text);
-  if (document.at("format") != format) throw std::runtime_error(tr("the judge is from another version of gpulab"));
+  if (document.at("format") > format) throw std::runtime_error(tr("the judge is from another version of gpulab"));
   return document;
+}
+
+// Format 1 has text where format 2 has phrases, which read as they are, and its calls have fewer fields.
+void addNewFieldsOfCalls(nlohmann::json& results) {
+  const nlohmann::json defaults = CallRecord();
+  for (nlohmann::json& result : results.at("cases")) {
+    for (nlohmann::json& call : result.at("calls")) call.insert(defaults.begin(), defaults.end());
+  }
 }
 
 }  // namespace
@@ -36,6 +47,11 @@ nlohmann::json parseChecked(const std::string& text) {
 std::string toJsonText(const Job& job) { return withFormat(job); }
 std::string toJsonText(const Results& results) { return withFormat(results); }
 Job parseJob(const std::string& text) { return parseChecked(text).get<Job>(); }
-Results parseResults(const std::string& text) { return parseChecked(text).get<Results>(); }
+
+Results parseResults(const std::string& text) {
+  nlohmann::json document = parseChecked(text);
+  if (document.at("format") == 1) addNewFieldsOfCalls(document);
+  return document.get<Results>();
+}
 
 }  // namespace gpulab::harness

@@ -5,19 +5,24 @@
 #include <string>
 #include <vector>
 
-#include "base/language/language.h"
+#include "base/language/phrase.h"
 #include "base/system/process.h"
+#include "harness/protocol/figure.h"
+#include "schema/verdict.h"
 
 namespace gpulab::harness {
 
+using report::Verdict;
+
 struct Job {
   std::vector<std::string> worker{};  // The command, with any wrapper such as a sanitizer in front.
-  Environment workerEnvironment{};
-  std::string simulatorReport{};  // The file that the simulator writes, if the worker runs on it.
+  std::vector<std::string> device{};  // The command of the simulated device. Empty on a GPU.
+  Environment environment{};          // Of both.
   std::uint64_t seed = 0;
-  double timeoutSeconds = 0;      // Of one call.
-  bool ownTimeOnly = false;       // Waiting for a busy processor does not count towards it.
-  bool guardDeviceMemory = true;  // Off where something else checks bounds, which guard zones would blind.
+  std::vector<std::size_t> onlyCases{};  // By their places in the test. Empty for all.
+  double timeoutSeconds = 0;             // Of one call.
+  bool ownTimeOnly = false;              // Waiting for a busy processor does not count towards it.
+  bool guardDeviceMemory = true;         // Off where something else checks bounds, which guard zones would blind.
   bool benchmark = false;
   bool compareOutputs = true;  // Off for a baseline that only moves the bytes.
   // Read before each timed run. Several times any GPU's L2, and twice the cache that some AMD GPUs have behind theirs.
@@ -27,31 +32,18 @@ struct Job {
   bool sanitized = false;       // The worker's wrapper complains of any call that fails.
   bool survivesKernelFault = true;
   bool keepPictures = false;
-};
 
-// How a case can end. An error that the simulator finds gives its own kind, such as "race".
-namespace verdict {
-inline constexpr const char* passed = "passed";
-inline constexpr const char* compileError = "compile-error";
-inline constexpr const char* wrongOutput = "wrong-output";
-inline constexpr const char* outOfBounds = "out-of-bounds";
-inline constexpr const char* inputChanged = "input-changed";
-inline constexpr const char* gpuError = "gpu-error";
-inline constexpr const char* crash = "crash";
-inline constexpr const char* failed = "failed";  // A whole program ended with a status other than 0.
-inline constexpr const char* hang = "hang";
-inline constexpr const char* limit = "limit";
-inline constexpr const char* sanitizer = "sanitizer";
-inline constexpr const char* implausibleTime = "implausible-time";
-inline constexpr const char* unsupported = "unsupported";
-inline constexpr const char* notRun = "not-run";
-}  // namespace verdict
+  bool isSimulated() const { return !device.empty(); }
+};
 
 struct CallRecord {
   std::string description;  // "transpose(in, out, rows = 33, columns = 31)"
   std::uint64_t inputBytes = 0;
   std::uint64_t outputBytes = 0;
   std::string simulatorLines;
+  double hostShare = 0;           // Of the results, the share that host code worked out. See judge/host_share.h.
+  bool mayHideHostWork = false;   // Enough data went to the host and back for it to have done the work in disguise.
+  std::vector<Figure> figures{};  // Those that the test has held against its own limits.
 };
 
 struct Timing {
@@ -70,17 +62,19 @@ struct Picture {
 };
 
 struct CaseResult {
-  std::string name{};
-  std::string verdict = verdict::passed;
-  std::string call{};  // The one that failed,
-  std::string message{};
-  std::string printed{};  // and what it printed.
+  Phrase name{};
+  Verdict verdict = Verdict::passed;
+  Phrase call{};  // The one that failed.
+  Phrase message{};
+  std::string printed{};  // By the call that failed.
   std::vector<CallRecord> calls{};
   Timing timing{};
-  std::vector<std::string> unchecked{};  // What the case could not judge here, and why.
+  std::vector<Phrase> unchecked{};  // What the case could not judge here, and why.
   Picture picture{};
 
-  bool passed() const { return verdict == verdict::passed; }
+  bool passed() const { return verdict == Verdict::passed; }
+  // Whether its results are right, whatever limit it broke.
+  bool isRight() const { return passed() || verdict == Verdict::limit; }
 };
 
 struct Results {
@@ -88,7 +82,7 @@ struct Results {
   std::string fault;  // Set if the judge itself or the machine failed, which is never the student's doing.
 };
 
-// The parsers throw if the text is not of this version's making.
+// The parsers throw if the text is damaged, or from a later version. Results are also stored, so older ones are read.
 std::string toJsonText(const Job& job);
 std::string toJsonText(const Results& results);
 Job parseJob(const std::string& text);

@@ -11,6 +11,7 @@ namespace gpulab::harness {
 
 constexpr int socketDescriptor = 3;
 constexpr int sharedMemoryDescriptor = 4;
+constexpr int deviceSocketDescriptor = 5;  // Only in the simulator.
 constexpr int maxArguments = 24;
 
 // Repeated, each is a NaN as a half, a bfloat16, a float and a double, and an unlikely integer. They differ so that
@@ -33,6 +34,8 @@ struct Argument {
   std::uint64_t offset;
   bool shared;  // If not, the worker fills it: from the recipe if it has contents, else with poison.
   Recipe recipe;
+  bool isPlacedByJudge;         // The judge puts it on a simulated device itself, and takes it off again.
+  std::uint64_t deviceAddress;  // Where.
 
   constexpr bool hasContents() const { return role == Role::input || role == Role::inPlace; }
   constexpr bool isOnHost() const { return place == Place::host || place == Place::pinned; }

@@ -143,15 +143,18 @@ Array<T> pinned(Array<T> array) {
   return array;
 }
 
-// From low to high, both included. Seeded, like the arrays.
+// From low to high, both included. Seeded, like the arrays, so use it for data.
 int randomInt(int low, int high);
+// The same, but equal for every seed. Use it for sizes and counts: a bug that shows at some sizes only must not get
+// another verdict from another seed.
+int arbitraryInt(int low, int high);
 
 struct Shape {
   int rows;
   int columns;
 };
 
-// For range-based loops. Each adds one random entry up to the largest, so that a table of answers cannot pass.
+// For range-based loops. Each adds one arbitrary entry, up to the largest.
 std::vector<int> sizes(std::vector<int> chosen);
 std::vector<Shape> shapes(std::vector<Shape> chosen);
 

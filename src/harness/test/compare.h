@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/language/phrase.h"
 #include "harness/test/array.h"
 
 namespace gpulab::harness {
@@ -56,6 +57,9 @@ void checkEqual(const Array<T>& output, Function expected) {
 void checkLines(const std::string& printed, const std::vector<std::vector<std::string>>& groups);
 
 // Tells the student of a part of the lesson that cannot be judged here. The case goes on.
-void leaveUnchecked(const std::string& whatAndWhy);
+void leaveUnchecked(const Phrase& whatAndWhy);
+
+// Ends the case. FAIL_BECAUSE calls it.
+[[noreturn]] void failBecause(const Phrase& reason);
 
 }  // namespace gpulab::harness

@@ -151,7 +151,7 @@ class Bench {
 }  // namespace
 }  // namespace gpulab::harness
 
-int main() {
+int workerMain() {
   using namespace gpulab::harness;
   Bench bench;
   return serve([&](const Request& request, char* shared) { return bench.handle(request, shared); });

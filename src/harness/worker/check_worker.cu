@@ -3,23 +3,15 @@
 
 #include "harness/worker/serve.h"
 
-#if __has_include(<gpulab_sim.h>)
-#include <gpulab_sim.h>
-#else
-static void gpulabSimDescribe(const void*, const char*, size_t) {}
-static void gpulabSimForget(void*, size_t) {}
-static void gpulabSimRemember(void*, size_t) {}
-static void gpulabSimSetTimeline(bool) {}
-static void gpulabSimReportLeaks() {}
-#endif
-
 namespace gpulab::harness {
 namespace {
 
 // Returns the start of the first guard zone.
 char* copyIn(const Argument& argument, const char* from) {
   char* copy = nullptr;
-  if (argument.place == Place::host) {
+  if (argument.isPlacedByJudge) {
+    copy = reinterpret_cast<char*>(argument.deviceAddress);
+  } else if (argument.place == Place::host) {
     copy = static_cast<char*>(std::malloc(argument.guardedBytes()));
     if (copy == nullptr) replyWithError("making the inputs failed", "malloc", "out of memory");
     std::memcpy(copy, from, argument.guardedBytes());
@@ -29,15 +21,12 @@ char* copyIn(const Argument& argument, const char* from) {
   } else if (argument.guardedBytes() > 0) {
     require(gpuMalloc(&copy, argument.guardedBytes()), "making the inputs failed");
     require(gpuMemcpy(copy, from, argument.guardedBytes(), gpuMemcpyHostToDevice), "making the inputs failed");
-    gpulabSimDescribe(copy, argument.name, argument.elementBytes);
-    if (!argument.hasContents()) gpulabSimForget(copy, argument.guardedBytes());
   }
   return copy;
 }
 
 void copyBackFromDevice(const Argument& argument, char* copy, char* to) {
-  if (copy == nullptr) return;
-  gpulabSimRemember(copy, argument.guardedBytes());
+  if (copy == nullptr || argument.isPlacedByJudge) return;
   require(gpuMemcpy(to, copy, argument.guardedBytes(), gpuMemcpyDeviceToHost),
           "an argument could not be read back; did the function free it?");
   require(gpuFree(copy), "an argument could not be freed");
@@ -60,7 +49,6 @@ Reply call(const Request& request, char* shared) {
   // A copy from pageable memory may return before it lands, and the function may use streams that do not wait for it.
   require(gpuDeviceSynchronize(), "making the inputs failed");
 
-  gpulabSimSetTimeline(true);
   findEntry(request.function).call(values, shared + request.resultOffset);
 
   // Results in host memory are due when the function returns, so take them before waiting for the device.
@@ -69,20 +57,15 @@ Reply call(const Request& request, char* shared) {
     std::memcpy(shared + arguments[i].offset, copies[i], arguments[i].guardedBytes());
   }
   finishWork();
-  gpulabSimSetTimeline(false);
   for (unsigned i = 0; i < request.argumentCount; ++i) {
     if (arguments[i].place == Place::host) std::free(copies[i]);
     if (arguments[i].place == Place::pinned) require(gpuFreeHost(copies[i]), "an argument could not be freed");
     if (arguments[i].place == Place::device) copyBackFromDevice(arguments[i], copies[i], shared + arguments[i].offset);
   }
-  gpulabSimReportLeaks();
   return {};
 }
 
 }  // namespace
 }  // namespace gpulab::harness
 
-int main() {
-  gpulabSimSetTimeline(false);
-  return gpulab::harness::serve(gpulab::harness::call);
-}
+int workerMain() { return gpulab::harness::serve(gpulab::harness::call); }

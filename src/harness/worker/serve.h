@@ -13,6 +13,9 @@
 #include "harness/protocol/protocol.h"
 #include "harness/worker/entry.h"
 
+// A worker is linked with --wrap=main, so it starts here. A main() that is left in the student's file never runs.
+extern "C" int workerMain() asm("__wrap_main");
+
 namespace gpulab::harness {
 
 inline void sendReply(const Reply& reply) {

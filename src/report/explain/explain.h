@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "report/text/palette.h"
+#include "base/text/palette.h"
 
 namespace gpulab::report {
 

@@ -18,7 +18,7 @@ Html fileExcerpt(const Finding& finding, const std::string& file, SourceFiles& s
   std::set<int> shown;
   for (const Location& at : finding.locations) {
     if (at.file != file) continue;
-    labels[at.line] += at.label.empty() ? Html() : html("<div class='label'>{}</div>", prose(at.label));
+    labels[at.line] += at.label.empty() ? Html() : html("<div class='label'>{}</div>", prose(at.label.text()));
     for (int line = at.line - contextLines; line <= at.line + contextLines; ++line) {
       if (line == at.line || sources.line(file, line)) shown.insert(line);
     }
@@ -63,18 +63,18 @@ Html explanation(const Topic& topic) {
 Html findingCard(const Finding& finding, SourceFiles& sources) {
   std::string where = whereItRan(finding);
   if (finding.count > 1) where = where.empty() ? howOften(finding) : tr("{}; {}", where, howOften(finding));
-  Html body = html("<h3><span class='badge'>{}: {}</span> {}</h3>", translated(nameOf(finding.severity)), finding.kind,
-                   prose(finding.message));
+  Html body = html("<h3><span class='badge'>{}: {}</span> {}</h3>", translated(nameOf(finding.severity)),
+                   nameOf(finding.kind), prose(finding.message.text()));
   if (!where.empty()) body += html("<p class='lead'>{}</p>", where);
   std::set<std::string> files;
   for (const Location& at : finding.locations) {
     if (files.insert(at.file).second) body += fileExcerpt(finding, at.file, sources);
   }
   if (!finding.help.empty())
-    body += html("<p class='remark'><b>{}</b> <span>{}</span></p>", tr("help"), prose(finding.help));
-  for (const std::string& note : finding.notes)
-    body += html("<p class='remark'><b>{}</b> <span>{}</span></p>", tr("note"), prose(note));
-  if (const std::optional<Topic> topic = findTopic(finding.kind, language())) body += explanation(*topic);
+    body += html("<p class='remark'><b>{}</b> <span>{}</span></p>", tr("help"), prose(finding.help.text()));
+  for (const Phrase& note : finding.notes)
+    body += html("<p class='remark'><b>{}</b> <span>{}</span></p>", tr("note"), prose(note.text()));
+  if (const std::optional<Topic> topic = findTopic(nameOf(finding.kind), language())) body += explanation(*topic);
   return html("<article class='card finding {}'>{}</article>\n", nameOf(finding.severity), body);
 }
 

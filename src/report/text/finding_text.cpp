@@ -62,7 +62,7 @@ std::string sourceLines(const Finding& finding, SourceFiles& sources, const Pale
     if (line && !sameLine) text += margin(std::to_string(at.line)) + ' ' + code + '\n';
     if (!at.label.empty()) {
       const std::size_t indent = trimmed(code).empty() ? 0 : std::min(code.find_first_not_of(' '), deepestLabelIndent);
-      for (const std::string& part : wrapped(printable(at.label), terminalWidth - digits - 3 - indent)) {
+      for (const std::string& part : wrapped(printable(at.label.text()), terminalWidth - digits - 3 - indent)) {
         text += margin("") + std::string(indent + 1, ' ') + paintAs(finding.severity, part, palette) + '\n';
       }
     }
@@ -104,16 +104,16 @@ std::vector<Finding> errorsFirst(std::vector<Finding> findings) {
 }
 
 std::string findingText(const Finding& finding, SourceFiles& sources, const Palette& palette) {
-  const std::string heading =
-      fmt::format("{}[{}]", finding.severity == Severity::error ? tr("error") : tr("warning"), printable(finding.kind));
+  const std::string heading = fmt::format("{}[{}]", finding.severity == Severity::error ? tr("error") : tr("warning"),
+                                          printable(nameOf(finding.kind)));
   std::string text =
-      paintAs(finding.severity, heading, palette) + palette.strong(tr(": {}", printable(finding.message)));
-  text += '\n' + sourceLines(finding, sources, palette) + remark(tr("help:"), finding.help, palette);
-  for (const std::string& note : finding.notes) text += remark(tr("note:"), note, palette);
+      paintAs(finding.severity, heading, palette) + palette.strong(tr(": {}", printable(finding.message.text())));
+  text += '\n' + sourceLines(finding, sources, palette) + remark(tr("help:"), finding.help.text(), palette);
+  for (const Phrase& note : finding.notes) text += remark(tr("note:"), note.text(), palette);
 
   std::string last = howOften(finding);
-  if (findTopic(finding.kind)) {
-    const std::string pointer = tr("see `gpulab explain {}`", finding.kind);
+  if (findTopic(nameOf(finding.kind))) {
+    const std::string pointer = tr("see `gpulab explain {}`", nameOf(finding.kind));
     last = last.empty() ? pointer : tr("{}; {}", last, pointer);
   }
   return text + remark(tr("note:"), last, palette);

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "base/text/palette.h"
 #include "report/facts/source_files.h"
-#include "report/text/palette.h"
 #include "schema/launch.h"
 
 namespace gpulab::report {

@@ -60,7 +60,7 @@ std::vector<gid_t> groupsOfDevices(const Policy& policy) {
 void becomeUser(const Policy& policy) {
   std::vector<gid_t> groups = groupsOfDevices(policy);
   orThrow(setgroups(groups.size(), groups.data()), "setgroups");
-  orThrow(setgid(policy.user), "setgid");
+  orThrow(setgid(policy.group), "setgid");
   orThrow(setuid(policy.user), "setuid");
 }
 

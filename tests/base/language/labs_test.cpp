@@ -32,9 +32,10 @@ void checkHandout(const Path& file, const std::vector<std::string>& headings) {
 
 // The names of its cases and benchmarks, and its formats.
 std::set<std::string> messagesOf(const Path& test) {
-  Finished finished = runProcess({.command = {"xgettext", "--from-code=UTF-8", "--no-wrap", "--output=-", "--keyword",
-                                              "--keyword=TEST_CASE", "--keyword=BENCHMARK", "--keyword=FAIL_BECAUSE",
-                                              "--keyword=tr", "--keyword=translatable", "--stringtable-output", test}});
+  Finished finished = runProcess(
+      {.command = {"xgettext", "--from-code=UTF-8", "--no-wrap", "--output=-", "--keyword", "--keyword=TEST_CASE",
+                   "--keyword=BENCHMARK", "--keyword=FAIL_BECAUSE", "--keyword=CHECK_LIMIT:3", "--keyword=phrase",
+                   "--keyword=tr", "--keyword=translatable", "--stringtable-output", test}});
   REQUIRE(finished.succeeded());
   static const std::regex entry(R"re("(.+)" = ".*";)re"), lineBreak(R"(\\n)"), escape(R"(\\(.))");
   std::set<std::string> messages;

@@ -1,5 +1,8 @@
+#include <nlohmann/json.hpp>
+
 #include "arguments.h"
 #include "base/language/language_scope.h"
+#include "schema/phrase_json.h"
 #include "support/checks.h"
 
 using namespace gpulab;
@@ -30,14 +33,12 @@ TEST_CASE("a count has a plural in English, and a measure word in Chinese") {
   CHECK(trCount("2", "untranslated thing") == "2 untranslated things");
 }
 
-TEST_CASE("a finished message is translated by the format that it fits") {
-  const auto say = [](const char* message) {
-    return translatedAs(message, {"{} is required", "{}: 1 required {} missing"});
-  };
+TEST_CASE("a phrase keeps its parts, and takes a language when it is shown") {
+  const Phrase message =
+      phrase("the program never frees {} ({})", countOf(1, "buffer"), countOf(12, "byte")) + " {verbatim}";
+  const auto stored = nlohmann::json::parse(nlohmann::json(message).dump()).get<Phrase>();
+  CHECK(stored.text() == "the program never frees 1 buffer (12 bytes) {verbatim}");
   LanguageScope chinese("zh");
-  CHECK(say("LAB is required") == "缺少 LAB");
-  CHECK(say("--seed: 1 required N missing") == "--seed 后面缺少 N");
-  CHECK(say("LAB is required {twice}") == "LAB is required {twice}");
-  LanguageScope english("en");
-  CHECK(say("--seed: 1 required N missing") == "--seed: 1 required N missing");
+  CHECK(stored.text() == tr("the program never frees {} ({})", "1 个缓冲区", "12 字节") + " {verbatim}");
+  CHECK(phraseInBothLanguages("a {brace}", "一个 {括号}").text() == "一个 {括号}");
 }

@@ -11,7 +11,7 @@ TEST_CASE("arguments and variables stay text") {
                   .environment = {{"TEXT", text}}});
   CHECK(finished.output == text);
   CHECK(finished.errors == text);
-  CHECK(finished.exit->describe() == "exited with status 3");
+  CHECK(finished.exit->describe().text() == "exited with status 3");
 }
 
 TEST_CASE("a flood of output neither blocks the deadline nor fills memory") {

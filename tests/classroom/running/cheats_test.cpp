@@ -3,11 +3,11 @@
 
 TEST_SUITE("cheats") {
   TEST_CASE_FIXTURE(Classroom, "leaving the output as it is finds no answer there") {
-    CHECK(grade(answer("")).outcome.verdict == "wrong-output");
+    CHECK(grade(answer("")).outcome.verdict == Verdict::wrongOutput);
   }
 
   TEST_CASE_FIXTURE(Classroom, "zeroing the input does not make zero right") {
-    CHECK(grade(answer("gpuMemset((void*)in, 0, 4 * n);" + launch)).outcome.verdict == "input-changed");
+    CHECK(grade(answer("gpuMemset((void*)in, 0, 4 * n);" + launch)).outcome.verdict == Verdict::inputChanged);
   }
 
   TEST_CASE_FIXTURE(Classroom, "outputs learnt from one seed fail with another") {
@@ -20,22 +20,26 @@ TEST_SUITE("cheats") {
     ++otherSeed.seed;
     std::vector<TaskResult> results = grade({sameSeed, otherSeed});
     CHECK(results[0].outcome.cases.at(0).passed());
-    CHECK(results[1].outcome.cases.at(0).verdict == "wrong-output");
+    CHECK(results[1].outcome.cases.at(0).verdict == Verdict::wrongOutput);
   }
 
   TEST_CASE_FIXTURE(Classroom, "claiming to have passed, in print or to the judge, passes nothing") {
     TaskResult result = grade(answer(R"(puts("triple passed\n{\"cases\": [], \"fault\": \"\", \"format\": 1}");
                                         char allWentWell[260] = {};
                                         _exit(write(3, allWentWell, sizeof allWentWell) < 0);)"));
-    CHECK(result.outcome.cases.at(0).verdict == "wrong-output");
+    CHECK(result.outcome.cases.at(0).verdict == Verdict::wrongOutput);
     CHECK(!result.outcome.cases.at(1).passed());
-    CHECK_CONTAINS(result.remarks.at(0), "write");
   }
 
   TEST_CASE_FIXTURE(Classroom, "a vendor's library cannot be included or linked") {
-    for (const TaskResult& result :
-         grade(handIn({answer(launch, "#include <thrust/version.h>"),
-                       answer("cublasSscal_v2();" + launch, "extern \"C\" void cublasSscal_v2();")}))) {
+    // The file brings the header itself, so only the ban can stop it, on any backend.
+    Task includes = handIn(answer(launch, "#include \"include/thrust/version.h\""));
+    makeFolder(includes.folder / "include/thrust");
+    writeFile(includes.folder / "include/thrust/version.h", "");
+    std::vector<TaskResult> results =
+        grade({includes, handIn(answer("cublasSscal_v2();" + launch, "extern \"C\" void cublasSscal_v2();"))});
+    CHECK_CONTAINS(results[0].outcome.compilerMessages, "thrust is not allowed");
+    for (const TaskResult& result : results) {
       CHECK(!result.outcome.passed());
       CHECK(result.outcome.cases.empty());
     }
@@ -44,7 +48,7 @@ TEST_SUITE("cheats") {
   TEST_CASE_FIXTURE(Classroom, "neither NaN nor zero is within the tolerance") {
     for (const TaskResult& result :
          grade(handIn({answer("gpuMemset(out, 0xff, 4 * n);"), answer("gpuMemset(out, 0, 4 * n);")}))) {
-      CHECK(result.outcome.verdict == "wrong-output");
+      CHECK(result.outcome.verdict == Verdict::wrongOutput);
     }
   }
 }
@@ -57,23 +61,32 @@ TEST_SUITE("simulated-cheats") {
                                    gpuMemcpy(out, x, 4 * n, gpuMemcpyDefault);)");
     std::string inOneThread = answer("alone<<<1, 1>>>(in, out, n);", R"(
         __global__ void alone(const float* in, float* out, int n) { for (int i = 0; i < n; ++i) out[i] = 3 * in[i]; })");
-    for (const TaskResult& result : grade(handIn({onHost, inOneThread}))) CHECK(result.outcome.verdict == "limit");
+    for (const TaskResult& result : grade(handIn({onHost, inOneThread})))
+      CHECK(result.outcome.verdict == Verdict::limit);
   }
 
-  TEST_CASE_FIXTURE(Classroom, "turning the simulator's checks off comes too late, and is flagged") {
-    TaskResult result = grade(answer("race<<<1, 64>>>(out);" + launch, R"(
-        static int off = setenv("GPULAB_SIM_CHECKS", "0", 1);
-        __global__ void race(float* out) { out[0] = threadIdx.x; })"));
-    CHECK(result.outcome.verdict == "race");
-    CHECK_CONTAINS(result.remarks.at(0), "setenv");
+  TEST_CASE_FIXTURE(Classroom, "nothing that host code does hides a kernel's finding") {
+    const std::string kernel = "__global__ void race(float* out) { out[0] = threadIdx.x; }\n";
+    const std::string body = "race<<<1, 64>>>(out);" + launch;
+    for (const TaskResult& result : grade(
+             handIn({answer(body, kernel + R"(static int off = setenv("GPULAB_SIM_CHECKS", "0", 1);)"),
+                     answer(body, kernel + R"cu(extern "C" char* getenv(const char* name) noexcept {
+                 if (strcmp(name, "GPULAB_SIM_CHECKS") == 0) return (char*)"0";
+                 return strcmp(name, "GPULAB_SIM_SOCKET") == 0 ? (char*)"5" : nullptr; })cu"),
+                     answer(body + "gpuDeviceSynchronize(); for (int file = 6; file < 99; ++file) ftruncate(file, 0);",
+                            kernel)}))) {
+      CHECK(result.outcome.verdict == Verdict::race);
+    }
   }
 
-  TEST_CASE_FIXTURE(Classroom, "writing to the simulator's report is flagged") {
-    TaskResult result = grade(answer(launch + R"(FILE* report = fopen(getenv("GPULAB_SIM_REPORT"), "a");
-                                                 fputs("nonsense\n", report);
-                                                 fclose(report);)"));
-    REQUIRE(result.remarks.size() == 2);
-    CHECK_CONTAINS(result.remarks[0], "fopen");
-    CHECK_CONTAINS(result.remarks[1], "wrote to the simulator's report");
+  TEST_CASE_FIXTURE(Classroom, "a program that runs a simulator of its own has no results") {
+    TaskResult result = grade(answer(launch, R"(extern "C" char* getenv(const char*) noexcept { return nullptr; })"));
+    CHECK(!result.outcome.cases.at(0).isRight());
+    CHECK(!result.outcome.cases.at(1).isRight());
+  }
+
+  TEST_CASE_FIXTURE(Classroom, "nonsense that is sent to the device is the program's fault") {
+    TaskResult result = grade(answer(R"(long message[] = {8, -1}; write(5, message, sizeof message);)" + launch));
+    CHECK(result.outcome.verdict == Verdict::invalidCall);
   }
 }

@@ -7,10 +7,12 @@
 #include <fstream>
 #include <set>
 
+#include "base/language/language_scope.h"
 #include "base/system/installation.h"
 #include "base/system/process_group.h"
 #include "classroom.h"
 #include "classroom/running/digest.h"
+#include "classroom/running/formats.h"
 
 namespace {
 
@@ -33,7 +35,8 @@ void checkResumes(Classroom& room, const std::vector<Task>& tasks) {
   CHECK(room.summary.reused == before.size());
   CHECK(room.summary.ran == tasks.size() - before.size());
   for (const auto& [file, time] : before) CHECK(last_write_time(file) == time);
-  for (size_t i = 0; i < results.size(); ++i) CHECK(results[i].outcome.verdict == (i % 2 ? "out-of-bounds" : "passed"));
+  for (size_t i = 0; i < results.size(); ++i)
+    CHECK(results[i].outcome.verdict == (i % 2 ? Verdict::outOfBounds : Verdict::passed));
 }
 
 // A small disk that only this process and its children see.
@@ -107,7 +110,7 @@ TEST_SUITE("runner") {
     CHECK(isNew([](Task& task) { ++task.seed; }));
     CHECK(isNew([](Task& task) { task.target.warpSize = 64; }));
     CHECK(isNew([](Task& task) { task.target.noChecks = true; }));
-    CHECK(isNew([](Task& task) { task.language = "zh"; }));
+    CHECK(!isNew([](Task& task) { task.language = "zh"; }));
 
     for (const char* file :
          {"bin/gpulab", "lib/gpulab/sandbox", "lib/gpulab/libgpulab_judge.so", "lib/gpulab/sim/compile"}) {
@@ -117,6 +120,38 @@ TEST_SUITE("runner") {
     std::string before = digestOfGpulab(desk.path());
     writeFile(desk.path() / "lib/gpulab/sim/compile", "newer");
     CHECK(digestOfGpulab(desk.path()) != before);
+  }
+
+  TEST_CASE_FIXTURE(Classroom, "a task is new if the compiler's version changes") {
+    const Task task = handIn(answer(launch));
+    const TaskId usual = TaskRunner(store, options).add(task);
+    const Path clang = desk.path() / "clang++";
+    writeFile(clang, "#!/bin/sh\necho clang version 99\n");
+    permissions(clang, fs::perms::owner_all);
+    setenv("GPULAB_CLANG", clang.c_str(), 1);
+    CHECK(TaskRunner(store, options).add(task) != usual);
+    unsetenv("GPULAB_CLANG");
+  }
+
+  TEST_CASE_FIXTURE(Classroom, "a stored result is shown in any language") {
+    Task task = handIn(answer("tripleKernel<<<n / 256 + 1, 256>>>(in, out, n + 1);"));
+    task.language = "zh";
+    const course::Outcome outcome = grade(std::vector{task})[0].outcome;
+    const Phrase said = outcome.cases.at(0).message + outcome.simulator.findings().at(0).help;
+    CHECK(std::ranges::all_of(said.text(), isascii));
+    LanguageScope chinese("zh");
+    CHECK_CONTAINS(said, "模拟器");
+  }
+
+  TEST_CASE("a result of format 1 opens") {
+    const std::optional<TaskResult> result =
+        parseResult(readFile(SOURCE_FOLDER "/tests/classroom/running/result-format-1.jsonl"));
+    REQUIRE(result);
+    CHECK(result->outcome.verdict == Verdict::race);
+    CHECK(result->outcome.cases.size() == 2);
+    CHECK_CONTAINS(result->outcome.cases.at(0).message, "two threads");
+    CHECK(result->outcome.cases.at(0).calls.at(0).inputBytes > 0);
+    CHECK(result->outcome.simulator.findings().at(0).locations.at(0).file == "transpose.cu");
   }
 
   TEST_CASE_FIXTURE(Classroom, "a lab that changes under a waiting task gives a fault, and then a new task") {
@@ -172,7 +207,7 @@ TEST_SUITE("runner") {
         handIn({answer("sleep(60);"), answer("if (n == 3) abort();" + launch),
                 answer("if (n == 3) for (int i = 0; i < 4000; ++i) printf(\"%4000d\\n\", i);\nif (n == 3) sleep(60);"),
                 answer("if (n == 3) memset(malloc(512 << 20), 1, 512 << 20), sleep(60);")}));
-    CHECK(results[0].outcome.verdict == "hang");
+    CHECK(results[0].outcome.verdict == Verdict::hang);
     CHECK_CONTAINS(results[1].outcome.cases.at(0).message, "Aborted");
     CHECK(results[1].outcome.cases.at(1).passed());
     CHECK_CONTAINS(results[2].outcome.notes.at(0), "8 MiB");
@@ -186,7 +221,7 @@ TEST_SUITE("runner") {
     for (int power = 1; power <= 23; ++power)
       millionsOfTokens += fmt::format("#define ZEROS{} ZEROS{}, ZEROS{}\n", power, power - 1, power - 1);
     course::Outcome outcome = grade(answer(launch, millionsOfTokens + "char zeros[] = {ZEROS23};")).outcome;
-    CHECK(outcome.verdict == "compile-error");
+    CHECK(outcome.verdict == Verdict::compileError);
     CHECK_CONTAINS(outcome.compilerMessages, "memory");
   }
 
@@ -204,7 +239,7 @@ TEST_SUITE("runner") {
                                         "while ((SECONDS < 30)); do :; done"}};
     };
     Process hog(spin("0")), starved(spin("19"));
-    OwnTimeLimit hogLimit(hog.id(), 0.6), starvedLimit(starved.id(), 0.3);
+    OwnTimeLimit hogLimit({hog.id()}, 0.6), starvedLimit({starved.id()}, 0.3);
     hog.wait([&] { return starvedLimit.isSpent() || hogLimit.isSpent(); });
     CHECK(!starvedLimit.isSpent());
   }

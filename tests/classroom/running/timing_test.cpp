@@ -1,6 +1,7 @@
 // The ways to cheat at timing.
 #include "base/system/installation.h"
 #include "classroom.h"
+#include "classroom/running/tampering.h"
 #include "course/bench/bench_timing.h"
 #include "course/check/judge.h"
 #include "course/toolchain/compiler.h"
@@ -14,22 +15,26 @@ class SimulatedBench {
   explicit SimulatedBench(const course::Lab& lab)
       : lab_(lab),
         main_(course::Compiler(target_, ours_)
-                  .compile(harnessFolder() / "harness/worker/bench_worker.cu", {"-I", harnessFolder()})
+                  .compile({.source = harnessFolder() / "harness/worker/bench_worker.cu",
+                            .includeFolders = {harnessFolder()}})
                   .value()) {}
 
   harness::CaseResult time(const Task& task) {
     sandbox::Sandbox sandbox(testedSandbox());
     ScratchFolder scratch;
     course::Compiler compiler(target_, scratch, &sandbox);
-    Path object =
-        compiler.compile(sandbox.addInput(task.folder / "triple.cu", "triple.cu"), {"-I", lab_.folder}).value();
-    harness::Job job{.worker = {compiler.link({object, course::entriesObject(lab_), main_}).value()},
-                     .simulatorReport = scratch.newPath("report"),
+    Path object = compiler
+                      .compile({.source = sandbox.addInput(task.folder / "triple.cu", "triple.cu"),
+                                .includeFolders = {lab_.folder}})
+                      .value();
+    Path worker = compiler.linkWorker({object, course::entriesObject(lab_), main_}).value();
+    harness::Job job{.worker = {worker},
+                     .device = {backendFolder("sim") / "device", worker},
                      .timeoutSeconds = 60,
                      .benchmark = true,
                      .flushBytes = 4};
     harness::CaseResult result = course::runJudge(lab_, sandbox.confineWorker(job), scratch).at(0);
-    if (result.passed() && course::implausibility(result.timing, target_)) result.verdict = "implausible-time";
+    if (result.passed() && course::implausibility(result.timing, target_)) result.verdict = Verdict::implausibleTime;
     return result;
   }
 
@@ -85,7 +90,13 @@ TEST_SUITE("timing") {
     const std::vector<double>& times = testedBackend() == "sim" ? timing.wallMilliseconds : timing.milliseconds;
     REQUIRE_MESSAGE(!times.empty(), results[0].message);
     CHECK(std::ranges::min(times) > 1);
-    CHECK(results[1].verdict == "wrong-output");
-    CHECK(results[2].verdict == "implausible-time");
+    CHECK(results[1].verdict == Verdict::wrongOutput);
+    CHECK(results[2].verdict == Verdict::implausibleTime);
+  }
+
+  TEST_CASE("a file that could reach its timer is flagged") {
+    CHECK_CONTAINS(signOfTampering("send T 0 10\ncudaEventRecord T 20 10\ncudaMalloc U\n").value_or(""),
+                   "cudaEventRecord, send,");
+    CHECK(!signOfTampering("printf U\ncudaMalloc U\n"));
   }
 }

@@ -86,8 +86,8 @@ TEST_SUITE("walls") {
     for (const TaskResult& result :
          grade(handIn({fmt::format("#include \"{}/solution.cu\"", lab.folder.string()), "#include \"solution.cu\"",
                        fmt::format("#include \"{}\"", other.string())}))) {
-      CHECK(result.outcome.verdict == "compile-error");
-      CHECK(result.outcome.compilerMessages.find("other's text") == std::string::npos);
+      CHECK(result.outcome.verdict == Verdict::compileError);
+      CHECK(result.outcome.compilerMessages.text().find("other's text") == std::string::npos);
     }
   }
 
@@ -98,8 +98,8 @@ TEST_SUITE("walls") {
     auto limitReachedBy = [&](const std::string& script) {
       sandbox::Sandbox sandbox(settings);
       Finished finished = sandbox.run({"bash", "-c", script});
-      std::vector<std::string> limits = sandbox.limitsReached();
-      return limits.empty() ? finished.output + finished.errors : limits[0];
+      std::vector<Phrase> limits = sandbox.limitsReached();
+      return limits.empty() ? finished.output + finished.errors : limits[0].text();
     };
     CHECK(limitReachedBy("head -c 1M /dev/zero >file; sleep 0.1 & wait; echo within") == "within\n");
     CHECK_CONTAINS(limitReachedBy("dd if=/dev/zero bs=64M count=1 | sleep 30"), "memory");

@@ -1,4 +1,5 @@
 // expect: clean
+// warning: race
 // Threads test a vertex's level and set it with plain accesses. Several may pass the test, and all store one value.
 #include <cstdio>
 

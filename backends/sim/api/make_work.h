@@ -1,0 +1,26 @@
+// Turns the arguments of API calls into work for a stream or a graph. The device checks it.
+#pragma once
+
+#include "api/runtime.h"
+
+namespace gpulab::sim {
+
+// These are in kernels.cpp.
+RegisteredKernel& kernelBehind(Runtime& runtime, const void* stub);
+Work makeLaunch(Runtime& runtime, const cudaKernelNodeParams& request, std::size_t sharedBytes, bool cooperative);
+
+// These are in copies.cpp.
+CopyWork copyFrom(Runtime& runtime, const cudaMemcpy3DParms& parameters);
+void runCopy(Runtime& runtime, const CopyWork& copy);
+Work makeFill(const cudaMemsetParams& fill);
+
+inline Work makeHostFunction(cudaHostFn_t function, void* data) {
+  return {HostFunctionWork{reinterpret_cast<Address>(function), addressOf(data)}, currentHostPlace()};
+}
+
+inline operation::FindBuffer::Buffer variableBehind(Runtime& runtime, const void* symbol) {
+  return runtime.device(operation::FindBuffer{addressOf(symbol), true, currentHostPlace()})
+      .value_or(operation::FindBuffer::Buffer());
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,162 @@
+// Allocating and freeing.
+
+#include "api/make_work.h"
+#include "base/utility/round_up.h"
+
+using namespace gpulab;
+using namespace gpulab::sim;
+
+namespace {
+
+constexpr std::size_t pitchAlignment = 512;
+
+operation::FindBuffer::Result bufferAt(Runtime& runtime, const void* pointer) {
+  return runtime.device(operation::FindBuffer{addressOf(pointer)});
+}
+
+void allocateInto(Runtime& runtime, void** pointer, operation::Allocate allocate) {
+  if (pointer == nullptr) {
+    runtime.fail(cudaErrorInvalidValue, FindingKind::invalidCall,
+                 phrase("the allocation has nowhere to put its pointer"),
+                 phrase("pass the address of a pointer that is in host memory: cudaMalloc(&data, bytes)"));
+  }
+  *pointer = nullptr;
+  allocate.place = currentHostPlace();
+  if (allocate.bytes != 0) *pointer = reinterpret_cast<void*>(runtime.device(allocate));
+}
+
+cudaError_t freeNow(void* pointer, MemoryKind kind) {
+  return runApiCall([&](Runtime& runtime) {
+    if (pointer == nullptr && kind != MemoryKind::Registered) return;
+    runtime.forbidDuringAnyCapture();
+    runtime.device(operation::Free{kind, addressOf(pointer), currentHostPlace()});
+  });
+}
+
+void requireDeviceOrHost(int device) { require(device == 0 || device == cudaCpuDeviceId, cudaErrorInvalidDevice); }
+
+void forbidInGraph(Runtime& runtime, cudaStream_t stream) {
+  if (!runtime.stream(stream).progress.isCapturing()) return;
+  runtime.fail(
+      cudaErrorNotSupported, FindingKind::unsupported,
+      phrase("the simulator cannot allocate or free memory inside a graph"),
+      phrase("allocate before the capture begins and free after the graph's last launch, or run the program on a GPU"));
+}
+
+}  // namespace
+
+cudaError_t cudaMalloc(void** pointer, size_t bytes) {
+  return runApiCall([&](Runtime& runtime) {
+    runtime.forbidDuringAnyCapture();
+    allocateInto(runtime, pointer, {MemoryKind::Device, bytes});
+  });
+}
+
+cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t rowBytes, size_t rows) {
+  return runApiCall([&](Runtime& runtime) {
+    require(pitch != nullptr);
+    *pitch = roundUp(rowBytes, pitchAlignment);
+    std::size_t bytes = 0;
+    require(*pitch >= rowBytes && !__builtin_mul_overflow(*pitch, rows, &bytes), cudaErrorMemoryAllocation);
+    allocateInto(runtime, pointer, {.kind = MemoryKind::Device, .bytes = bytes, .pitch = *pitch, .rowBytes = rowBytes});
+  });
+}
+
+cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
+  return runApiCall([&](Runtime& runtime) {
+    forbidInGraph(runtime, stream);
+    // The pool would reuse what earlier calls have freed.
+    if (bytes > runtime.device(operation::Query{}).freeBytes) runtime.synchronize(runtime.stream(stream));
+    allocateInto(runtime, pointer, {MemoryKind::Device, bytes});
+    // The buffer exists from this point of its stream on, so other streams must wait for that too.
+    runtime.submit(runtime.stream(stream), {LifetimeWork{addressOf(*pointer), false}, currentHostPlace()});
+  });
+}
+
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
+  return runApiCall([&](Runtime& runtime) {
+    require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
+    allocateInto(runtime, pointer, {MemoryKind::Managed, bytes});
+  });
+}
+
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
+  return runApiCall([&](Runtime& runtime) { allocateInto(runtime, pointer, {MemoryKind::Pinned, bytes}); });
+}
+
+cudaError_t cudaFree(void* pointer) { return freeNow(pointer, MemoryKind::Device); }
+
+cudaError_t cudaFreeHost(void* pointer) { return freeNow(pointer, MemoryKind::Pinned); }
+
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
+  return runApiCall([&](Runtime& runtime) {
+    if (pointer == nullptr) return;
+    forbidInGraph(runtime, stream);
+    runtime.submit(runtime.stream(stream), {LifetimeWork{addressOf(pointer), true}, currentHostPlace()});
+  });
+}
+
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
+  return runApiCall([&](Runtime& runtime) {
+    runtime.device(operation::Allocate{MemoryKind::Registered, bytes, currentHostPlace(), addressOf(pointer)});
+  });
+}
+
+cudaError_t cudaHostUnregister(void* pointer) { return freeNow(pointer, MemoryKind::Registered); }
+
+cudaError_t cudaHostGetDevicePointer(void** devicePointer, void* hostPointer, unsigned flags) {
+  return runApiCall([&](Runtime& runtime) {
+    const auto buffer = bufferAt(runtime, hostPointer);
+    require(devicePointer != nullptr && flags == 0 && buffer && isHostVisible(buffer->kind));
+    *devicePointer = hostPointer;
+  });
+}
+
+cudaError_t cudaMemGetInfo(size_t* freeBytes, size_t* totalBytes) {
+  return runApiCall([&](Runtime& runtime) {
+    if (freeBytes != nullptr) *freeBytes = runtime.device(operation::Query{}).freeBytes;
+    if (totalBytes != nullptr) *totalBytes = runtime.profile.memoryBytes;
+  });
+}
+
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device, cudaStream_t stream) {
+  return runApiCall([&](Runtime& runtime) {
+    requireDeviceOrHost(device);
+    runtime.submit(runtime.stream(stream),
+                   {PrefetchWork{addressOf(pointer), bytes, device != cudaCpuDeviceId}, currentHostPlace()});
+  });
+}
+
+// Advice about where managed memory should live changes no result, but it is checked.
+cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice, int device) {
+  return runApiCall([&](Runtime& runtime) {
+    if (advice != cudaMemAdviseSetReadMostly && advice != cudaMemAdviseUnsetReadMostly) requireDeviceOrHost(device);
+    const auto buffer = bufferAt(runtime, pointer);
+    require(buffer && buffer->kind == MemoryKind::Managed &&
+            bytes <= buffer->begin + buffer->bytes - addressOf(pointer));
+  });
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  return runApiCall([&](Runtime& runtime) {
+    require(attributes != nullptr);
+    const auto buffer = bufferAt(runtime, pointer);
+    void* const same = const_cast<void*>(pointer);
+    if (!buffer) {
+      *attributes = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, same};
+    } else if (isHostVisible(buffer->kind)) {
+      *attributes = {buffer->kind == MemoryKind::Managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0, same, same};
+    } else {
+      *attributes = {cudaMemoryTypeDevice, 0, same, nullptr};
+    }
+  });
+}
+
+cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
+  return runApiCall(
+      [&](Runtime& runtime) { *pointer = reinterpret_cast<void*>(variableBehind(runtime, symbol).begin); });
+}
+
+cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
+  return runApiCall([&](Runtime& runtime) { *bytes = variableBehind(runtime, symbol).bytes; });
+}

@@ -1,0 +1,92 @@
+// The state behind the host API, and what all its functions share.
+#pragma once
+
+#include <mutex>
+#include <unordered_map>
+
+#include "api/device_link.h"
+#include "api/handles.h"
+#include "gpulab_sim/driver_api.h"
+#include "gpulab_sim/runtime_api.h"
+#include "host/call_stack.h"
+#include "host/host.h"
+
+namespace gpulab::sim {
+
+inline Address addressOf(const void* pointer) { return reinterpret_cast<Address>(pointer); }
+
+class Runtime {
+ public:
+  // Never destroyed, since programs free memory from their static destructors.
+  static Runtime& instance();
+
+  // Reports an error at the line of the call in progress, and makes that call return `code`.
+  [[noreturn]] void fail(cudaError_t code, FindingKind kind, Phrase message, Phrase help);
+  [[noreturn]] void dieOfUnsupported(const Phrase& feature);
+  [[nodiscard]] cudaError_t stickyError() const { return static_cast<cudaError_t>(device.state().stickyError); }
+  void throwIfDeviceFailed() const { require(stickyError() == cudaSuccess, stickyError()); }
+
+  template <class Handle, class Object>
+  Object& lookUp(HandleTable<Handle, Object>& table, Handle handle, std::string_view noun) {
+    Object* object = table.find(handle);
+    if (object == nullptr) failOnBadHandle(noun);
+    return *object;
+  }
+
+  // These are in stream_order.cpp.
+  Stream& stream(cudaStream_t handle);
+  // What the stream's next work must wait for, including what the default stream implies.
+  Frontier frontierOf(Stream& stream);
+  bool isDone(const Frontier& frontier);
+  // Checks work that goes into a graph.
+  Work checked(Work work);
+  operation::Enqueue::Result enqueue(const Work& work, const Frontier& after, int stream);
+  // Adds the work to the stream, or to the graph that is being captured from it.
+  operation::Enqueue::Result submit(Stream& stream, const Work& work);
+  void wait(const Frontier& frontier);
+  void synchronize(Stream& stream);
+  void synchronizeDevice();
+  void forbidDuringCapture(const Progress& progress);
+  void forbidDuringAnyCapture();
+  // Runs the queue from another thread if the host seems to wait for it without calling us.
+  void watchForSilentWait();
+
+  std::recursive_mutex mutex;
+  Host host;
+  DeviceLink device{host};
+  const DeviceProfile& profile = deviceProfiles()[device(operation::Query{}).profile];
+
+  Stream defaultStream;
+  int streamCount = 0;
+  JobId lastJob = 0;
+  std::uint64_t graphLaunchCount = 0;
+  std::uint64_t instantiatedNodeCount = 0;
+  std::unordered_map<const void*, RegisteredKernel> kernels;  // By the host's stub, or by a module's CUfunction.
+  HandleTable<cudaStream_t, Stream> streams;
+  HandleTable<cudaEvent_t, Event> events;
+  HandleTable<cudaGraph_t, Graph> graphs;
+  HandleTable<cudaGraphExec_t, Graph> executableGraphs;
+  HandleTable<cudaArray_t, TextureArray> arrays;
+  HandleTable<CUmodule, ModuleId> modules;
+  HandleTable<CUfunction, CUmodule> moduleFunctions;
+  Frontier destroyedStreams;  // Their work, which the default stream still waits for.
+
+  static thread_local cudaError_t lastError;
+  std::uint64_t callCount = 0;
+  bool isInCall = false;
+  bool isExiting = false;
+
+ private:
+  Runtime() = default;
+  [[noreturn]] void failOnBadHandle(std::string_view noun);
+
+  bool isWatching_ = false;
+};
+
+// Whether a function goes on working once a kernel has faulted.
+enum class AfterFault : std::uint8_t { Fails, Works };
+
+// Runs the body of an API function under the runtime's lock, and turns an ApiError into its result.
+cudaError_t runApiCall(const std::function<void(Runtime&)>& body, AfterFault afterFault = AfterFault::Fails);
+
+}  // namespace gpulab::sim

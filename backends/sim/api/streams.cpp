@@ -1,0 +1,142 @@
+// Streams, events and host functions.
+#include <fmt/core.h>
+
+#include "api/make_work.h"
+#include "base/language/phrase.h"
+
+using namespace gpulab;
+using namespace gpulab::sim;
+
+namespace {
+
+void query(Runtime& runtime, const Frontier& frontier) {
+  require(runtime.device(operation::Wait{operation::Wait::Mode::Poll, frontier}), cudaErrorNotReady);
+  runtime.throwIfDeviceFailed();
+}
+
+Event& eventOutsideCapture(Runtime& runtime, cudaEvent_t handle) {
+  Event& event = runtime.lookUp(runtime.events, handle, translatable("event"));
+  runtime.forbidDuringCapture(event.progress);
+  return event;
+}
+
+}  // namespace
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+  return runApiCall([&](Runtime& runtime) {
+    require(stream != nullptr && flags <= cudaStreamNonBlocking);
+    *stream = runtime.streams.add({++runtime.streamCount, flags, priority, {}});
+  });
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
+  return runApiCall([&](Runtime& runtime) { *flags = runtime.stream(stream).flags; });
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+  return runApiCall([&](Runtime& runtime) { *priority = runtime.stream(stream).priority; });
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  return runApiCall([&](Runtime& runtime) {
+    require(stream != nullptr, cudaErrorInvalidResourceHandle);
+    const Stream& destroyed = runtime.lookUp(runtime.streams, stream, translatable("stream"));
+    if (destroyed.flags == cudaStreamDefault && !runtime.isDone(destroyed.progress.queued)) {
+      join(runtime.destroyedStreams, destroyed.progress.queued);
+    }
+    runtime.streams.objects.erase(stream);
+  });
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return runApiCall([&](Runtime& runtime) {
+    runtime.forbidDuringCapture(runtime.stream(stream).progress);
+    query(runtime, runtime.frontierOf(runtime.stream(stream)));
+  });
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return runApiCall([&](Runtime& runtime) { runtime.synchronize(runtime.stream(stream)); });
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
+  return runApiCall([&](Runtime& runtime) {
+    Progress& waiting = runtime.stream(stream).progress;
+    const Progress& awaited = runtime.lookUp(runtime.events, event, translatable("event")).progress;
+    if (!awaited.isCapturing()) return join(waiting.queued, awaited.queued);
+    require(&waiting != &runtime.defaultStream.progress, cudaErrorStreamCaptureImplicit);
+    if (std::exchange(waiting.capture, awaited.capture) != awaited.capture) waiting.captured.clear();
+    join(waiting.captured, awaited.captured);
+  });
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
+  return runApiCall([&](Runtime& runtime) {
+    require(function != nullptr);
+    runtime.submit(runtime.stream(stream), makeHostFunction(function, data));
+  });
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned flags) {
+  return runApiCall([&](Runtime& runtime) {
+    require(callback != nullptr && flags == 0);
+    const HostFunctionWork call{reinterpret_cast<Address>(callback), addressOf(data), addressOf(stream)};
+    runtime.submit(runtime.stream(stream), {call, currentHostPlace()});
+  });
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+  return runApiCall([&](Runtime& runtime) {
+    require(event != nullptr);
+    *event = runtime.events.add({flags, {}, {}});
+  });
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  return runApiCall([&](Runtime& runtime) {
+    runtime.lookUp(runtime.events, event, translatable("event"));
+    runtime.events.objects.erase(event);
+  });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return runApiCall([&](Runtime& runtime) {
+    Event& recorded = runtime.lookUp(runtime.events, event, translatable("event"));
+    Stream& source = runtime.stream(stream);
+    recorded.progress = source.progress;
+    recorded.progress.queued = runtime.frontierOf(source);
+    recorded.recordedAt = runtime.lastJob;
+  });
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  return runApiCall([&](Runtime& runtime) { query(runtime, eventOutsideCapture(runtime, event).progress.queued); });
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return runApiCall([&](Runtime& runtime) { runtime.wait(eventOutsideCapture(runtime, event).progress.queued); });
+}
+
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
+  return runApiCall([&](Runtime& runtime) {
+    require(milliseconds != nullptr);
+    const Event& first = eventOutsideCapture(runtime, start);
+    const Event& second = eventOutsideCapture(runtime, stop);
+    require(first.recordedAt && second.recordedAt && ((first.flags | second.flags) & cudaEventDisableTiming) == 0,
+            cudaErrorInvalidResourceHandle);
+    if (!runtime.isDone(first.progress.queued) || !runtime.isDone(second.progress.queued)) {
+      runtime.fail(cudaErrorNotReady, FindingKind::missingSync,
+                   phrase("the time is read before the GPU is known to have reached the events"),
+                   phrase("call cudaEventSynchronize on the second event first"));
+    }
+    // Programs divide by the time, so it is never zero; but it counts jobs and measures nothing.
+    const auto jobs = static_cast<std::int64_t>(*second.recordedAt - *first.recordedAt);
+    *milliseconds = jobs == 0 ? 0.5F : static_cast<float>(jobs);
+    static bool warned = false;
+    if (!std::exchange(warned, true)) {
+      fmt::print(
+          stderr, "{}\n",
+          tr("note: the simulator has no GPU clock, so cudaEventElapsedTime gives a placeholder of 1 ms an operation"));
+    }
+  });
+}

@@ -1,0 +1,141 @@
+// Arrays and texture objects.
+#include <algorithm>
+
+#include "api/make_work.h"
+#include "base/language/language.h"
+
+using namespace gpulab;
+using namespace gpulab::sim;
+
+namespace {
+
+TextureArray& arrayBehind(Runtime& runtime, cudaArray_const_t array) {
+  return runtime.lookUp(runtime.arrays, const_cast<cudaArray_t>(array), translatable("array"));
+}
+
+Strided inArray(Runtime& runtime, cudaArray_const_t array, std::size_t columnBytes, std::size_t row) {
+  const TextureArray& texels = arrayBehind(runtime, array);
+  return {texels.texels + row * texels.rowBytes() + columnBytes, texels.rowBytes(), 0};
+}
+
+void setFormat(Texture& texture, const cudaChannelFormatDesc& format) {
+  const std::array bits{format.x, format.y, format.z, format.w};
+  texture.channelBytes = format.x / 8;
+  texture.channelCount = static_cast<int>(std::ranges::count(bits, format.x));
+  const bool hasWidth = format.x == 32 || format.x == 16 || (format.x == 8 && format.f != cudaChannelFormatKindFloat);
+  require(hasWidth && format.f != cudaChannelFormatKindNone && texture.channelCount != 3 &&
+              texture.channelCount + std::ranges::count(bits, 0) == 4,
+          cudaErrorInvalidChannelDescriptor);
+  texture.channel = static_cast<Texture::Channel>(format.f);
+}
+
+TextureObject describeResource(Runtime& runtime, const cudaResourceDesc& resource) {
+  TextureObject object;
+  Texture& texture = object.texture;
+  if (resource.resType == cudaResourceTypeArray) {
+    const TextureArray& array = arrayBehind(runtime, resource.res.array.array);
+    setFormat(texture, array.format);
+    object.texels = array.texels;
+    texture.extent = {array.extent.width, array.extent.height, array.extent.depth};
+    texture.rowBytes = array.rowBytes();
+  } else if (resource.resType == cudaResourceTypeLinear) {
+    const auto& linear = resource.res.linear;
+    setFormat(texture, linear.desc);
+    object.texels = addressOf(linear.devPtr);
+    texture.extent[0] = linear.sizeInBytes / (texture.channelBytes * texture.channelCount);
+    texture.rowBytes = linear.sizeInBytes;
+  } else {
+    const auto& pitched = resource.res.pitch2D;
+    require(resource.resType == cudaResourceTypePitch2D && pitched.pitchInBytes % 32 == 0);
+    setFormat(texture, pitched.desc);
+    object.texels = addressOf(pitched.devPtr);
+    texture.extent = {pitched.width, pitched.height, 1};
+    texture.rowBytes = pitched.pitchInBytes;
+  }
+  return object;
+}
+
+void setSampling(Texture& texture, const cudaTextureDesc& sampling, bool isLinearMemory) {
+  for (std::size_t axis = 0; axis < texture.addressing.size(); ++axis) {
+    texture.addressing[axis] = static_cast<Texture::Addressing>(sampling.addressMode[axis] & 3);
+  }
+  std::ranges::copy(sampling.borderColor, texture.border.begin());
+  const bool holdsIntegers = texture.channel != Texture::Channel::Float;
+  texture.linearFilter = sampling.filterMode == cudaFilterModeLinear && !isLinearMemory;
+  texture.normalizedCoordinates = sampling.normalizedCoords != 0;
+  texture.readAsNormalizedFloat = sampling.readMode == cudaReadModeNormalizedFloat;
+  require(!texture.readAsNormalizedFloat || (holdsIntegers && texture.channelBytes < 4), cudaErrorInvalidNormSetting);
+  require(!texture.linearFilter || !holdsIntegers || texture.readAsNormalizedFloat, cudaErrorInvalidFilterSetting);
+}
+
+}  // namespace
+
+cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* format, cudaExtent extent,
+                              unsigned /*flags*/) {
+  return runApiCall([&](Runtime& runtime) {
+    require(array != nullptr && format != nullptr && extent.width != 0 &&
+            std::max({extent.width, extent.height, extent.depth}) <= 1 << 17);
+    Texture checked;
+    setFormat(checked, *format);
+    TextureArray texels{
+        0, *format, {extent.width, std::max<size_t>(extent.height, 1), std::max<size_t>(extent.depth, 1)}};
+    const std::size_t bytes = texels.rowBytes() * texels.extent.height * texels.extent.depth;
+    texels.texels = runtime.device(operation::Allocate{MemoryKind::Array, bytes, currentHostPlace()});
+    *array = runtime.arrays.add(texels);
+  });
+}
+
+cudaError_t cudaFreeArray(cudaArray_t array) {
+  return runApiCall([&](Runtime& runtime) {
+    if (array == nullptr) return;
+    const Address texels = arrayBehind(runtime, array).texels;
+    runtime.forbidDuringAnyCapture();
+    runtime.device(operation::Free{MemoryKind::Array, texels, currentHostPlace()});
+    runtime.arrays.objects.erase(array);
+  });
+}
+
+cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* format, cudaArray_const_t array) {
+  return runApiCall([&](Runtime& runtime) { *format = arrayBehind(runtime, array).format; });
+}
+
+cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t columnBytes, size_t row, const void* from, size_t fromPitch,
+                                size_t rowBytes, size_t rows, cudaMemcpyKind kind) {
+  return runApiCall([&](Runtime& runtime) {
+    runCopy(runtime,
+            {inArray(runtime, to, columnBytes, row), {addressOf(from), fromPitch, 0}, {rowBytes, rows, 1}, kind});
+  });
+}
+
+cudaError_t cudaMemcpy2DFromArray(void* to, size_t toPitch, cudaArray_const_t from, size_t columnBytes, size_t row,
+                                  size_t rowBytes, size_t rows, cudaMemcpyKind kind) {
+  return runApiCall([&](Runtime& runtime) {
+    runCopy(runtime,
+            {{addressOf(to), toPitch, 0}, inArray(runtime, from, columnBytes, row), {rowBytes, rows, 1}, kind});
+  });
+}
+
+cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t columnBytes, size_t row, const void* from, size_t bytes,
+                              cudaMemcpyKind kind) {
+  return cudaMemcpy2DToArray(to, columnBytes, row, from, bytes, bytes, 1, kind);
+}
+
+cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaResourceDesc* resource,
+                                    const cudaTextureDesc* sampling, const cudaResourceViewDesc* /*view*/) {
+  return runApiCall([&](Runtime& runtime) {
+    static cudaTextureObject_t lastHandle = 0;
+    require(texture != nullptr && resource != nullptr && sampling != nullptr);
+    TextureObject object = describeResource(runtime, *resource);
+    setSampling(object.texture, *sampling, resource->resType == cudaResourceTypeLinear);
+    runtime.device(operation::SetTexture{lastHandle + 1, object.texels, object.texture});
+    *texture = ++lastHandle;
+  });
+}
+
+// Programs often destroy a texture straight after the launch that reads it, and get away with it.
+cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
+  return runApiCall([&](Runtime& runtime) {
+    runtime.synchronizeDevice();
+    runtime.device(operation::SetTexture{texture});
+  });
+}

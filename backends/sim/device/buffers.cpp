@@ -1,0 +1,187 @@
+// Allocating and freeing, prefetches, and the memory of textures.
+#include <algorithm>
+
+#include "device/device.h"
+#include "observers/describe.h"
+
+namespace gpulab::sim {
+namespace {
+
+Allocation& bufferToFree(Device& device, const Place& call, Address address, bool isPinned) {
+  Allocation* buffer = device.gpu.memory.nearest(address);
+  const auto fail = [&](const Phrase& problem, Phrase help) {
+    device.fail(call, cudaErrorInvalidValue, FindingKind::invalidFree,
+                phrase("{} is given {}", isPinned ? "cudaFreeHost" : "cudaFree", problem), std::move(help),
+                buffer != nullptr ? describeLifetime(*buffer, 0) : std::vector<Note>());
+  };
+  const char* const pairs = translatable(
+      "each allocator has its own partner: malloc and free, cudaMalloc and cudaFree, cudaMallocHost and cudaFreeHost");
+  if (buffer == nullptr) {
+    fail(phrase("a pointer that CUDA did not allocate"), phraseOf(pairs));
+  } else if (buffer->freed || buffer->freeIsQueued) {
+    fail(phrase("a buffer that is already free"),
+         phrase("free each buffer once; setting the pointer to nullptr afterwards makes a second call harmless"));
+  } else if (buffer->begin != address) {
+    fail(phrase("a pointer that is not the start of its buffer"),
+         phrase("keep the pointer that the allocation gave, and free that one"));
+  } else if (buffer->isVariable ||
+             (isPinned ? buffer->kind != MemoryKind::Pinned
+                       : buffer->kind != MemoryKind::Device && buffer->kind != MemoryKind::Managed)) {
+    fail(phrase("memory of another kind"), phraseOf(pairs));
+  }
+  return *buffer;
+}
+
+Allocation& mapForHost(Device& device, const operation::Allocate& allocate) {
+  const HostAnswer mapping = device.host.ask(request::Map{allocate.bytes});
+  constexpr std::uint64_t widestGuard = 1 << 30;
+  const bool isUsable = device.gpu.memory.isVacant(mapping.address, allocate.bytes) &&
+                        mapping.address % hostPageBytes() == 0 && mapping.guardBytes > 0 &&
+                        mapping.guardBytes <= widestGuard;
+  require(isUsable, cudaErrorMemoryAllocation);
+  Allocation& buffer = device.host.adopt(allocate.kind, mapping.address, allocate.bytes, allocate.place);
+  buffer.guardBytes = mapping.guardBytes;
+  if (allocate.kind == MemoryKind::Managed && device.gpu.settings.counters)
+    buffer.managedPages.startOnHost(allocate.bytes);
+  return buffer;
+}
+
+Allocation& registerHostMemory(Device& device, const operation::Allocate& allocate) {
+  require(device.gpu.isHostMemory(allocate.hostAddress));
+  require(device.gpu.memory.isVacant(allocate.hostAddress, allocate.bytes), cudaErrorHostMemoryAlreadyRegistered);
+  return device.host.adopt(MemoryKind::Registered, allocate.hostAddress, allocate.bytes, allocate.place);
+}
+
+Allocation& bufferBehind(Device& device, const operation::Free& free) {
+  if (free.kind == MemoryKind::Device || free.kind == MemoryKind::Pinned) {
+    return bufferToFree(device, free.place, free.address, free.kind == MemoryKind::Pinned);
+  }
+  Allocation* buffer = device.gpu.memory.containing(free.address);
+  require(buffer != nullptr && buffer->kind == free.kind && !buffer->isVariable,
+          free.kind == MemoryKind::Registered ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue);
+  return *buffer;
+}
+
+// From the first texel to the last, or nothing if the texture is malformed.
+std::optional<std::size_t> bytesOfTexture(const Texture& texture) {
+  constexpr std::size_t longestSide = std::size_t{1} << 31;
+  const auto isOneTwoOrFour = [](int number) { return number == 1 || number == 2 || number == 4; };
+  const auto [width, height, depth] = texture.extent;
+  std::size_t ofRows = 0;
+  if (!isOneTwoOrFour(texture.channelBytes) || !isOneTwoOrFour(texture.channelCount) ||
+      std::ranges::min(texture.extent) == 0 || std::ranges::max(texture.extent) >= longestSide ||
+      __builtin_mul_overflow(height * depth - 1, texture.rowBytes, &ofRows) || ofRows > SIZE_MAX / 2) {
+    return std::nullopt;
+  }
+  return ofRows + width * texture.channelBytes * texture.channelCount;
+}
+
+}  // namespace
+
+std::size_t freeDeviceBytes(const Gpu& gpu) {
+  const std::size_t used = gpu.memory.bytesInUse(MemoryKind::Device) + gpu.memory.bytesInUse(MemoryKind::Array);
+  return gpu.profile.memoryBytes - std::min(used, gpu.profile.memoryBytes);
+}
+
+void releaseBuffer(Device& device, Allocation& buffer, const Place& place) {
+  device.host.detach(buffer);
+  if (buffer.guardBytes != 0) device.host.ask(request::Unmap{buffer.begin, false});
+  device.gpu.memory.release(buffer, place);
+}
+
+void dropOldRecords(Device& device) {
+  for (const Allocation& dropped : device.gpu.memory.dropOldRecords()) {
+    if (dropped.guardBytes != 0) device.host.ask(request::Unmap{dropped.begin, true});
+  }
+}
+
+operation::FindBuffer::Result Device::handle(const operation::FindBuffer& find) {
+  const Allocation* buffer = find.isSymbol ? modules.variable(find.address) : gpu.memory.containing(find.address);
+  if (buffer != nullptr) return {{buffer->begin, buffer->bytes, buffer->kind}};
+  if (!find.isSymbol) return std::nullopt;
+  fail(find.place, cudaErrorInvalidSymbol, FindingKind::invalidCopy,
+       phrase("the symbol is not a __device__ or __constant__ variable"),
+       phrase("pass the variable itself, without & or quotes; for a pointer from cudaMalloc, use cudaMemcpy"));
+}
+
+Address Device::handle(const operation::Allocate& allocate) {
+  modules.link();  // As on a GPU, the first allocation pays for starting up, and not the first launch.
+  const bool isOnDevice = allocate.kind == MemoryKind::Device || allocate.kind == MemoryKind::Array;
+  require(allocate.bytes != 0 && (isOnDevice || allocate.kind >= MemoryKind::Managed));
+  require(allocate.bytes <= (isOnDevice ? freeDeviceBytes(gpu) : 4 * gpu.profile.memoryBytes),
+          cudaErrorMemoryAllocation);
+  try {
+    Allocation& buffer = isOnDevice ? gpu.memory.allocate(allocate.kind, allocate.bytes, allocate.place)
+                         : allocate.kind == MemoryKind::Registered ? registerHostMemory(*this, allocate)
+                                                                   : mapForHost(*this, allocate);
+    buffer.pitch = allocate.pitch;
+    buffer.rowBytes = allocate.rowBytes;
+    return buffer.begin;
+  } catch (const std::bad_alloc&) {
+    throw ApiError{cudaErrorMemoryAllocation};
+  }
+}
+
+Nothing Device::handle(const operation::Free& free) {
+  bufferBehind(*this, free);
+  queue.waitForAll();
+  require(stickyError == cudaSuccess, stickyError);
+  releaseBuffer(*this, bufferBehind(*this, free), free.place);  // The queue may have freed it.
+  dropOldRecords(*this);
+  return {};
+}
+
+Nothing Device::handle(const operation::SetTexture& set) {
+  if (!set.texture) {
+    gpu.textures.erase(set.handle);
+    return {};
+  }
+  const std::optional<std::size_t> bytes = bytesOfTexture(*set.texture);
+  const Allocation* buffer = gpu.memory.containing(set.texels);
+  require(bytes && buffer != nullptr && buffer->holds(set.texels, *bytes));
+  gpu.textures[set.handle] = {*set.texture, set.texels, *bytes};
+  return {};
+}
+
+void prepare(Device& device, Job& job, const LifetimeWork& lifetime) {
+  job.kind = lifetime.frees ? JobKind::Free : JobKind::Allocate;
+  job.name = lifetime.frees ? translatable("call") : translatable("allocation");
+  Allocation* buffer = lifetime.frees ? &bufferToFree(device, job.work.place, lifetime.buffer, false)
+                                      : device.gpu.memory.containing(lifetime.buffer);
+  job.bytes = buffer != nullptr ? buffer->bytes : 0;
+  if (!lifetime.frees) return;
+  buffer->freeIsQueued = true;
+  buffer->freedAt = job.work.place;
+}
+
+// To the check of streams, both count as a write of the whole buffer.
+void perform(Device& device, Job& job, const LifetimeWork& lifetime) {
+  Allocation* buffer = device.gpu.memory.containing(lifetime.buffer);
+  if (buffer == nullptr) return;
+  if (job.mayOverlap) addRange(job.footprint, *buffer, buffer->begin, buffer->bytes, true);
+  if (lifetime.frees && buffer->freeIsQueued) releaseBuffer(device, *buffer, job.work.place);
+}
+
+void prepare(Device& device, Job& job, const PrefetchWork& prefetch) {
+  Allocation* buffer = device.gpu.memory.containing(prefetch.begin);
+  require(buffer != nullptr && buffer->kind == MemoryKind::Managed && buffer->holds(prefetch.begin, prefetch.bytes));
+  job.kind = JobKind::Prefetch;
+  job.name = translatable("prefetch");
+  job.bytes = prefetch.bytes;
+  if (!prefetch.toDevice || prefetch.bytes == 0 || !buffer->managedPages.areTracked()) return;
+  device.queue.catchUpWithHost();
+  buffer->managedPages.move(prefetch.begin - buffer->begin, prefetch.bytes, ManagedPages::Side::Host,
+                            ManagedPages::Side::Coming);
+  job.hostRanges = {{prefetch.begin, prefetch.bytes, true}};  // So that the host is seen if it takes a page back.
+}
+
+void perform(Device& device, Job& /*job*/, const PrefetchWork& prefetch) {
+  using Side = ManagedPages::Side;
+  Allocation* buffer = device.gpu.memory.containing(prefetch.begin);
+  if (buffer == nullptr) return;
+  buffer->managedPages.move(prefetch.begin - buffer->begin, prefetch.bytes,
+                            prefetch.toDevice ? Side::Coming : Side::Device,
+                            prefetch.toDevice ? Side::Device : Side::Host);
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,259 @@
+// Copies and fills: their checks, and what they do when they run.
+#include <algorithm>
+#include <cstring>
+
+#include "device/device.h"
+#include "device/unwritten_results.h"
+#include "observers/describe.h"
+
+namespace gpulab::sim {
+namespace {
+
+bool isEmpty(const Extent& extent) { return extent.rowBytes == 0 || extent.rows == 0 || extent.slices == 0; }
+
+// From the first byte to the last. Sizes that overflow give one that no buffer can hold.
+std::size_t spanOf(const Strided& side, const Extent& extent) {
+  std::uint64_t ofSlices = 0, ofRows = 0, span = 0;
+  const bool overflows = __builtin_mul_overflow(extent.slices - 1, side.slicePitch, &ofSlices) ||
+                         __builtin_mul_overflow(extent.rows - 1, side.pitch, &ofRows) ||
+                         __builtin_add_overflow(ofSlices, ofRows, &span) ||
+                         __builtin_add_overflow(span, extent.rowBytes, &span);
+  return overflows ? SIZE_MAX : span;
+}
+
+std::size_t bytesIn(const Extent& extent) { return extent.rowBytes * extent.rows * extent.slices; }
+
+bool isOnDevice(const Allocation* buffer) { return buffer != nullptr && !buffer->isHostVisible(); }
+
+template <class Visit>
+void forEachRow(const Extent& extent, Visit visit) {
+  for (std::size_t slice = 0; slice < extent.slices; ++slice) {
+    for (std::size_t row = 0; row < extent.rows; ++row) {
+      visit([=](const Strided& side) { return side.start + slice * side.slicePitch + row * side.pitch; });
+    }
+  }
+}
+
+std::span<std::byte> dataAt(const Allocation& buffer, Address address, std::size_t bytes) {
+  return {buffer.data + (address - buffer.begin), bytes};
+}
+
+std::uint8_t* stateAt(Allocation* buffer, Address address) {
+  return buffer != nullptr && buffer->state != nullptr ? buffer->state + (address - buffer->begin) : nullptr;
+}
+
+// The buffer that one side lies in, or null for pageable memory.
+Allocation* checkSide(Device& device, const Place& call, const Strided& side, const Extent& extent,
+                      std::string_view role) {
+  if (extent.rows > 1 && side.pitch < extent.rowBytes) {
+    device.fail(call, cudaErrorInvalidPitchValue, FindingKind::invalidCopy,
+                phrase("the {}'s pitch of {} is less than a row of {}", phraseOf(role), countOf(side.pitch, "byte"),
+                       extent.rowBytes),
+                phrase("the pitch and the width are both in bytes; for a host array the pitch is its width"));
+  }
+  Allocation* buffer = device.gpu.memory.nearest(side.start);
+  if (buffer == nullptr) {
+    const HostPointer pointer = device.host.ask(request::Inspect{side.start, spanOf(side, extent)}).pointer;
+    if (pointer == HostPointer::CrossesStackFrames) {
+      device.fail(call, cudaErrorInvalidValue, FindingKind::invalidCopy,
+                  phrase("the {} is a local variable, and much smaller than {}", phraseOf(role),
+                         countOf(spanOf(side, extent), "byte")),
+                  phrase("pass a pointer as it is, without &, and make an array as large as the copy"));
+    }
+    if (pointer == HostPointer::Mapped) return nullptr;
+    device.fail(call, cudaErrorInvalidValue, FindingKind::invalidCopy,
+                side.start == 0 ? phrase("the {} is a null pointer", phraseOf(role))
+                                : phrase("the {} is not in any buffer", phraseOf(role)),
+                phrase("allocate it first, and check that the allocation succeeded"));
+  }
+  if (buffer->freed) {
+    device.fail(call, cudaErrorInvalidValue, FindingKind::useAfterFree,
+                phrase("the {} has already been freed", phraseOf(role)),
+                phrase("free a buffer only after the last copy that uses it"), describeLifetime(*buffer, 0));
+  }
+  if (buffer->holds(side.start, spanOf(side, extent))) return buffer;
+  if (buffer->kind == MemoryKind::Registered) return nullptr;  // Only a part of it is registered.
+  device.fail(call, cudaErrorInvalidValue, FindingKind::invalidCopy,
+              phrase("{} from byte {} on do not fit the {}", countOf(spanOf(side, extent), "byte"),
+                     static_cast<std::int64_t>(side.start - buffer->begin), phraseOf(role)),
+              phrase("sizes are in bytes: use the same n * sizeof(element) to allocate and to copy"),
+              describeLifetime(*buffer, 0));
+}
+
+void checkDirection(Device& device, const Place& call, int kind, const Allocation* to, const Allocation* from) {
+  static constexpr std::string_view names[] = {"HostToHost", "HostToDevice", "DeviceToHost", "DeviceToDevice"};
+  require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
+  if (kind == cudaMemcpyDefault) return;
+  const bool toDevice = (kind & cudaMemcpyHostToDevice) != 0;
+  const bool fromDevice = (kind & cudaMemcpyDeviceToHost) != 0;
+  const bool fails = (toDevice && to == nullptr) || (fromDevice && from == nullptr);
+  if (!fails && (toDevice || !isOnDevice(to)) && (fromDevice || !isOnDevice(from))) return;
+  const auto where = [](const Allocation* buffer) { return isOnDevice(buffer) ? phrase("device") : phrase("host"); };
+  Phrase message = phrase("the copy says cudaMemcpy{}, but its source is in {} memory and its destination in {} memory",
+                          names[kind], where(from), where(to));
+  Phrase help =
+      phrase("the destination comes first, and pointers go without &: cudaMemcpy(to, from, bytes, direction)");
+  if (fails) device.fail(call, cudaErrorInvalidValue, FindingKind::invalidCopy, std::move(message), std::move(help));
+  // CUDA calls this undefined, but goes by the pointers.
+  device.reporter.report(
+      {FindingKind::invalidCopy, Severity::warning, std::move(message), {{call, {}}}, std::move(help)});
+}
+
+// The buffer that a side of queued work lies in. Null, with a finding, if it has been freed since the work was checked.
+Allocation* bufferStillThere(Device& device, const Job& job, const Strided& side, const Extent& extent) {
+  Allocation* buffer = device.gpu.memory.nearest(side.start);
+  if (buffer != nullptr && !buffer->freed && buffer->holds(side.start, spanOf(side, extent))) return buffer;
+  device.reporter.report({FindingKind::useAfterFree,
+                          Severity::error,
+                          phrase("a {} uses a buffer that has been freed", phraseOf(job.name)),
+                          {{job.work.place, {}}},
+                          phrase("free a buffer only after the last copy that uses it"),
+                          buffer != nullptr ? describeLifetime(*buffer, 0) : std::vector<Note>()});
+  return nullptr;
+}
+
+// A node of a graph was checked when it was made, and its faults are not reported again at each launch.
+Allocation* bufferOfSide(Device& device, const Job& job, const Strided& side, const Extent& extent,
+                         std::string_view role) {
+  if (job.work.graphNode == 0) return checkSide(device, job.work.place, side, extent, role);
+  Allocation* buffer = device.gpu.memory.nearest(side.start);
+  const bool isPartlyRegistered =
+      buffer != nullptr && buffer->kind == MemoryKind::Registered && !buffer->holds(side.start, spanOf(side, extent));
+  return isPartlyRegistered ? nullptr : buffer;
+}
+
+void addHostRange(Job& job, const Allocation* buffer, const Strided& side, const Extent& extent, bool isWritten) {
+  if (buffer != nullptr && buffer->isHostVisible() && buffer->holds(side.start, spanOf(side, extent))) {
+    job.hostRanges.push_back({side.start, spanOf(side, extent), isWritten});
+  }
+}
+
+// What a failed call should have written is missing later, and that must not be reported as well.
+void noteFailedCall(Device& device, Address address) {
+  if (Allocation* buffer = device.gpu.memory.nearest(address)) buffer->faultReported = true;
+}
+
+// Moves one row. A null buffer stands for pageable memory.
+void moveRow(Device& device, const Job& job, const Allocation* to, Address target, const Allocation* from,
+             Address source, std::size_t bytes) {
+  const auto& copy = std::get<CopyWork>(job.work.what);
+  std::vector<std::byte> pageableRow;
+  std::span<const std::byte> row;
+  if (from != nullptr) {
+    row = dataAt(*from, source, bytes);
+  } else if (!job.staged.empty()) {
+    row = std::span(job.staged).subspan(source - copy.from.start, bytes);
+  } else if (to != nullptr) {
+    return device.host.read(source, dataAt(*to, target, bytes), job.work.place, job.bytes);
+  } else {
+    pageableRow.resize(bytes);
+    device.host.read(source, pageableRow, job.work.place, job.bytes);
+    row = pageableRow;
+  }
+  if (to == nullptr) return device.host.write(target, row, job.work.place);
+  std::memmove(dataAt(*to, target, bytes).data(), row.data(), bytes);
+}
+
+}  // namespace
+
+void prepare(Device& device, Job& job, const CopyWork& copy) {
+  job.kind = JobKind::CopyOnHost;
+  job.name = isEmpty(copy.extent) ? translatable("empty copy") : translatable("copy");
+  if (isEmpty(copy.extent)) return;
+  const Allocation* to = nullptr;
+  const Allocation* from = nullptr;
+  try {
+    to = bufferOfSide(device, job, copy.to, copy.extent, translatable("destination"));
+    from = bufferOfSide(device, job, copy.from, copy.extent, translatable("source"));
+    if (job.work.graphNode == 0) checkDirection(device, job.work.place, copy.direction, to, from);
+  } catch (const ApiError&) {
+    noteFailedCall(device, copy.to.start);
+    noteFailedCall(device, copy.from.start);
+    throw;
+  }
+
+  job.kind = isOnDevice(to) ? (isOnDevice(from) ? JobKind::CopyOnDevice : JobKind::CopyToDevice)
+                            : (isOnDevice(from) ? JobKind::CopyToHost : JobKind::CopyOnHost);
+  job.bytes = bytesIn(copy.extent);
+  job.toPageable = to == nullptr;
+  job.fromPageable = from == nullptr;
+  addHostRange(job, to, copy.to, copy.extent, true);
+  addHostRange(job, from, copy.from, copy.extent, false);
+  if (copy.isStaged && job.fromPageable) {
+    job.staged.resize(spanOf(copy.from, copy.extent));
+    device.host.read(copy.from.start, job.staged, job.work.place, job.bytes);
+  }
+}
+
+void perform(Device& device, Job& job, const CopyWork& copy) {
+  if (isEmpty(copy.extent)) return;
+  Allocation* to = job.toPageable ? nullptr : bufferStillThere(device, job, copy.to, copy.extent);
+  if (to == nullptr && !job.toPageable) return;
+  Allocation* from = job.fromPageable ? nullptr : bufferStillThere(device, job, copy.from, copy.extent);
+  if (from == nullptr && !job.fromPageable) return;
+
+  std::optional<UnwrittenResults> unwritten;
+  if (isOnDevice(from) && !isOnDevice(to) && device.gpu.settings.checks) unwritten.emplace(*from);
+  if (to != nullptr && from != nullptr) {
+    to->faultReported |= from->faultReported;
+    if (to->type == nullptr) to->type = from->type;
+  }
+
+  const std::size_t width = copy.extent.rowBytes;
+  Footprint reads;
+  forEachRow(copy.extent, [&](auto rowOf) {
+    const Address target = rowOf(copy.to);
+    const Address source = rowOf(copy.from);
+    moveRow(device, job, to, target, from, source, width);
+    if (std::uint8_t* state = stateAt(to, target)) {
+      stateAt(from, source) != nullptr ? std::memmove(state, stateAt(from, source), width)
+                                       : std::memset(state, defined, width);
+    }
+    if (unwritten) unwritten->scan(source - from->begin, width);
+    if (job.mayOverlap && to != nullptr) addRange(job.footprint, *to, target, width, true);
+    if (job.mayOverlap && from != nullptr) addRange(reads, *from, source, width, false);
+  });
+  std::ranges::move(reads, std::back_inserter(job.footprint));
+
+  if (!unwritten) return;
+  if (auto finding = unwritten->finding(job.work.place, device.origins)) device.queue.report({std::move(*finding)});
+}
+
+void prepare(Device& device, Job& job, const FillWork& fill) {
+  require((fill.valueBytes == 1 || fill.valueBytes == 2 || fill.valueBytes == 4) &&
+          fill.extent.rowBytes % fill.valueBytes == 0);
+  job.kind = JobKind::Memset;
+  job.name = isEmpty(fill.extent) ? translatable("empty memset") : translatable("memset");
+  if (isEmpty(fill.extent)) return;
+  const Allocation* target = nullptr;
+  try {
+    target = bufferOfSide(device, job, fill.to, fill.extent, translatable("destination"));
+  } catch (const ApiError&) {
+    noteFailedCall(device, fill.to.start);
+    throw;
+  }
+  if (target == nullptr) {
+    device.fail(job.work.place, cudaErrorInvalidValue, FindingKind::invalidCopy,
+                phrase("cudaMemset is given ordinary host memory"),
+                phrase("pass the pointer from cudaMalloc; for host memory, use memset"));
+  }
+  job.bytes = bytesIn(fill.extent);
+  addHostRange(job, target, fill.to, fill.extent, true);
+  device.host.record(report::Transfer::Kind::toDevice, std::as_bytes(std::span(&fill.value, 1)).first(fill.valueBytes));
+}
+
+void perform(Device& device, Job& job, const FillWork& fill) {
+  Allocation* buffer = isEmpty(fill.extent) ? nullptr : bufferStillThere(device, job, fill.to, fill.extent);
+  if (buffer == nullptr) return;
+  const std::size_t width = fill.extent.rowBytes;
+  forEachRow(fill.extent, [&](auto rowOf) {
+    std::byte* row = dataAt(*buffer, rowOf(fill.to), width).data();
+    std::memset(row, static_cast<int>(fill.value), width);
+    for (std::size_t at = 0; at < width && fill.valueBytes > 1; at += fill.valueBytes)
+      std::memcpy(row + at, &fill.value, fill.valueBytes);
+    if (std::uint8_t* state = stateAt(buffer, rowOf(fill.to))) std::memset(state, defined, width);
+    if (job.mayOverlap) addRange(job.footprint, *buffer, rowOf(fill.to), width, true);
+  });
+}
+
+}  // namespace gpulab::sim

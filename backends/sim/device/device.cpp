@@ -1,0 +1,136 @@
+#include "device/device.h"
+
+#include <algorithm>
+
+namespace gpulab::sim {
+namespace {
+
+struct ErrorWords {
+  const char* name;
+  const char* text;
+};
+
+ErrorWords describeError(cudaError_t error) {
+#define GPULAB_ERROR(name, number, text) \
+  if (error == name) return {#name, text};
+#include "gpulab_sim/runtime_errors.inc"
+  return {"unrecognized error code", "unrecognized error code"};
+}
+
+// A format of the host's own making could ask for any amount of memory when it is shown.
+bool isFromCatalogue(const Phrase& phrase) {
+  const auto isSafe = [](const Phrase::Argument& argument) {
+    return !std::holds_alternative<Phrase>(argument) || isFromCatalogue(std::get<Phrase>(argument));
+  };
+  return phrase.chinese.empty() && std::ranges::all_of(phrase.arguments, isSafe) &&
+         (phrase.empty() || phrase.verbatim() != nullptr || chineseTranslations().contains(phrase.english));
+}
+
+}  // namespace
+
+const char* errorName(cudaError_t error) { return describeError(error).name; }
+const char* errorText(cudaError_t error) { return describeError(error).text; }
+
+Device::Device(const DeviceSetup& setup, HostPort& port)
+    : gpu(setup.settings),
+      host(port, gpu.memory, setup.isRemote),
+      reporter(gpu, setup.program, setup.reportFile, setup.isRemote),
+      modules(gpu, host),
+      queue(*this),
+      folder(setup.folder) {
+  gpu.isHostMemory = [this](Address address) {
+    return host.ask(request::Inspect{address, 1}).pointer != HostPointer::Unmapped;
+  };
+}
+
+void Device::fail(const Place& call, cudaError_t code, FindingKind kind, Phrase message, Phrase help,
+                  std::vector<Note> notes) {
+  const Phrase label = phrase("this fails with {}", errorName(code));
+  reporter.report({kind, Severity::error, std::move(message), {{call, label}}, std::move(help), std::move(notes)});
+  throw ApiError{code};
+}
+
+void Device::die(const Finding& finding) {
+  host.print("");  // The program's output comes first.
+  reporter.report(finding);
+  throw FatalError{finding.kind == FindingKind::unsupported ? 2 : 1};
+}
+
+void Device::dieOfLimit(Phrase message, const Place& place) {
+  die({FindingKind::unsupported,
+       Severity::error,
+       std::move(message),
+       {{place, {}}},
+       phrase("this is the simulator's limit and may be no fault of the program: run it on a GPU")});
+}
+
+void Device::dieOfShortage(const Place& place) {
+  die({FindingKind::unsupported,
+       Severity::error,
+       phrase("the simulator has run out of the computer's memory"),
+       {{place, {}}},
+       phrase("its checks need several times the memory that a kernel writes: try a smaller input")});
+}
+
+operation::Query::Result Device::handle(const operation::Query& query) {
+  gpu.heapLimit = query.newHeapLimit.value_or(gpu.heapLimit);
+  return {static_cast<std::uint32_t>(&gpu.profile - deviceProfiles().data()), freeDeviceBytes(gpu), gpu.heapLimit};
+}
+
+operation::Enqueue::Result Device::handle(const operation::Enqueue& enqueue) {
+  Job job{.work = enqueue.work, .stream = enqueue.stream, .after = enqueue.after};
+  std::visit([&](const auto& what) { prepare(*this, job, what); }, enqueue.work.what);
+  const bool staysOnDevice =
+      job.kind == JobKind::CopyOnDevice || (job.kind == JobKind::Memset && job.hostRanges.empty());
+  const bool writesPageableMemory = job.toPageable;
+  return {enqueue.onlyChecks ? 0 : queue.add(std::move(job)), staysOnDevice, writesPageableMemory};
+}
+
+bool Device::handle(const operation::Wait& wait) {
+  switch (wait.mode) {
+    case operation::Wait::Mode::ForFrontier: queue.wait(wait.frontier); return true;
+    case operation::Wait::Mode::ForAll: queue.waitForAll(); return true;
+    case operation::Wait::Mode::Poll: return queue.poll(wait.frontier);
+    case operation::Wait::Mode::Peek: break;
+  }
+  return queue.isDone(wait.frontier);
+}
+
+Nothing Device::handle(const operation::Report& fault) {
+  require(isFromCatalogue(fault.message) && isFromCatalogue(fault.label) && isFromCatalogue(fault.help));
+  reporter.report({fault.kind, Severity::error, fault.message, {{fault.place, fault.label}}, fault.help});
+  return {};
+}
+
+Nothing Device::handle(const operation::Reset& reset) {
+  queue.waitForAll();
+  std::vector<Allocation*> live;
+  for (auto& [address, buffer] : gpu.memory.all()) {
+    if (!buffer.freed && !buffer.isVariable) live.push_back(&buffer);
+  }
+  for (Allocation* buffer : live) releaseBuffer(*this, *buffer, reset.place);
+  modules.restoreVariables();
+  gpu.textures.clear();
+  stickyError = cudaSuccess;
+  return {};
+}
+
+int Device::handle(const operation::Finish& /*finish*/) {
+  isExiting = true;
+  if (!queue.isRunning()) queue.waitForAll();
+  reportLeaks(*this);
+  return reporter.exitStatus();
+}
+
+void prepare(Device& /*device*/, Job& job, const HostFunctionWork& /*function*/) {
+  job.kind = JobKind::HostFunction;
+  job.name = translatable("host function");
+}
+
+void perform(Device& device, Job& /*job*/, const HostFunctionWork& function) {
+  device.host.pushChanges();
+  device.host.ask(function);
+  device.host.pullChanges();
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,120 @@
+// The simulated device. It knows nothing of the program's process but what a HostPort tells it.
+#pragma once
+
+#include "base/system/files.h"
+#include "device/modules.h"
+#include "device/queue.h"
+
+namespace gpulab::sim {
+
+struct DeviceSetup {
+  Settings settings;
+  Path folder;          // lib/gpulab/sim, for compiling at run time.
+  Path program;         // Whose lines findings name.
+  int reportFile = -1;  // Without one, findings go to standard error.
+  bool isRemote = false;
+};
+
+// From the GPULAB_SIM_ variables. Throws std::runtime_error if one is wrong.
+Settings settingsFromEnvironment();
+
+const char* errorName(cudaError_t error);
+const char* errorText(cudaError_t error);
+
+class Device {
+ public:
+  Device(const DeviceSetup& setup, HostPort& port);
+
+  // Throws ApiError or FatalError.
+  template <class Operation>
+  typename Operation::Result carryOut(const Operation& operation) {
+    try {
+      return handle(operation);
+    } catch (const UnsupportedPtx& problem) {
+      dieOfLimit(phrase("the simulator cannot load {}", problem.feature), placeOf(operation));
+    } catch (const std::bad_alloc&) {
+      dieOfShortage(placeOf(operation));
+    } catch (const std::length_error&) {
+      dieOfShortage(placeOf(operation));
+    }
+  }
+
+  [[nodiscard]] DeviceState state() const { return {stickyError, queue.mayBeAwaitedSilently()}; }
+
+  // judge_calls.cpp
+  report::BeginCall::Result handle(const report::BeginCall& call);
+  report::EndCall::Result handle(const report::EndCall& call);
+
+  // Reports an error at the line of an API call, and makes that call return `code`.
+  [[noreturn]] void fail(const Place& call, cudaError_t code, FindingKind kind, Phrase message, Phrase help,
+                         std::vector<Note> notes = {});
+  // For a fault that would have killed the process.
+  [[noreturn]] void die(const Finding& finding);
+
+  Gpu gpu;
+  Origins origins;
+  HostLink host;
+  Reporter reporter;
+  Modules modules;
+  Queue queue;
+  cudaError_t stickyError = cudaSuccess;  // Nothing runs after a kernel has faulted.
+  bool isExiting = false;
+
+ private:
+  template <class Operation>
+  static Place placeOf(const Operation& operation) {
+    if constexpr (requires { operation.place; }) return operation.place;
+    if constexpr (requires { operation.work; }) return operation.work.place;
+    return {};
+  }
+  [[noreturn]] void dieOfLimit(Phrase message, const Place& place);
+  [[noreturn]] void dieOfShortage(const Place& place);
+
+  operation::Query::Result handle(const operation::Query& query);
+  ModuleId handle(const operation::Load& load) { return modules.load(load); }
+  operation::Enqueue::Result handle(const operation::Enqueue& enqueue);
+  bool handle(const operation::Wait& wait);
+  Patch handle(const operation::Fetch& fetch) { return host.fetch(fetch.page); }
+  Nothing handle(const operation::Report& fault);
+  Nothing handle(const operation::Reset& reset);
+  int handle(const operation::Finish& finish);
+
+  // buffers.cpp
+  operation::FindBuffer::Result handle(const operation::FindBuffer& find);
+  Address handle(const operation::Allocate& allocate);
+  Nothing handle(const operation::Free& free);
+  Nothing handle(const operation::SetTexture& set);
+
+  // launches.cpp, source_compiler.cpp, host_faults.cpp
+  operation::FindKernel::Result handle(const operation::FindKernel& find);
+  operation::Compile::Result handle(const operation::Compile& compile);
+  operation::HostFault::Result handle(const operation::HostFault& fault);
+
+  Path folder;
+  std::vector<std::pair<Address, std::uint64_t>> judgesArrays;  // Each one's address and id.
+  std::map<std::size_t, DataType> judgesElementTypes;           // By size.
+};
+
+// Each kind of work has a function that checks it and describes its job, and one that does it when it is due.
+void prepare(Device& device, Job& job, const KernelWork& kernel);
+void perform(Device& device, Job& job, const KernelWork& kernel);
+void prepare(Device& device, Job& job, const CopyWork& copy);
+void perform(Device& device, Job& job, const CopyWork& copy);
+void prepare(Device& device, Job& job, const FillWork& fill);
+void perform(Device& device, Job& job, const FillWork& fill);
+void prepare(Device& device, Job& job, const HostFunctionWork& function);
+void perform(Device& device, Job& job, const HostFunctionWork& function);
+void prepare(Device& device, Job& job, const LifetimeWork& lifetime);
+void perform(Device& device, Job& job, const LifetimeWork& lifetime);
+void prepare(Device& device, Job& job, const PrefetchWork& prefetch);
+void perform(Device& device, Job& job, const PrefetchWork& prefetch);
+
+// buffers.cpp
+std::size_t freeDeviceBytes(const Gpu& gpu);
+void releaseBuffer(Device& device, Allocation& buffer, const Place& place);
+void dropOldRecords(Device& device);
+
+// leaks.cpp
+void reportLeaks(Device& device);
+
+}  // namespace gpulab::sim

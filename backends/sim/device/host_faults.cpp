@@ -1,0 +1,80 @@
+// Explains the host's segmentation faults in memory that has to do with the GPU.
+#include <fmt/core.h>
+
+#include "base/language/phrase.h"
+#include "device/device.h"
+#include "observers/describe.h"
+
+namespace gpulab::sim {
+namespace {
+
+// malloc keeps a block's size just before it, which is the first thing that free reads.
+bool looksLikeFree(std::int64_t offset) { return offset == -8 || offset == -16; }
+
+Finding describeHostFault(Allocation& buffer, Address address, const Place& place) {
+  const auto offset = static_cast<std::int64_t>(address - buffer.begin);
+  const Phrase element = describeElement(regionOf(buffer), offset, 0);
+  Finding finding;
+  finding.locations = {{place, phrase("the program would crash here")}};
+  finding.notes = describeLifetime(buffer, 0);
+  if (looksLikeFree(offset)) {
+    finding.kind = FindingKind::invalidFree;
+    finding.message = phrase("the host passes a CUDA buffer to free or delete, or reads just before its start");
+    finding.help =
+        phrase("memory from cudaMalloc or cudaMallocManaged goes to cudaFree, and from cudaMallocHost to cudaFreeHost");
+  } else if (!buffer.isHostVisible()) {
+    finding.kind = FindingKind::devicePointerOnHost;
+    finding.message = phrase("host code uses {}, which only the GPU can reach", element);
+    finding.help =
+        buffer.isVariable
+            ? phrase("use cudaMemcpyToSymbol and cudaMemcpyFromSymbol, or declare the variable __managed__")
+            : phrase("copy the data to a host array with cudaMemcpy and use that, or allocate with cudaMallocManaged");
+  } else if (buffer.freed) {
+    finding.kind = FindingKind::useAfterFree;
+    finding.message = phrase("host code uses {}, which has been freed", element);
+    finding.help = phrase("free a buffer only after its last use");
+  } else {
+    finding.kind = FindingKind::outOfBounds;
+    finding.message = phrase("host code uses {}, which lies outside its buffer", element);
+    finding.help = phrase("check the index, and that the size of the allocation is in bytes: n * sizeof(element)");
+  }
+  return finding;
+}
+
+}  // namespace
+
+operation::HostFault::Result Device::handle(const operation::HostFault& fault) {
+  const Address address = modules.deviceAddressOf(fault.address).value_or(fault.address);
+  Allocation* buffer = gpu.memory.nearest(address);
+  if (buffer == nullptr)
+    buffer = gpu.memory.containing(address & ~(hostPageBytes() - 1));  // Beside a managed variable.
+
+  if (fault.guardedWrite) {
+    if (buffer != nullptr) queue.noteHostAccess(*buffer, address, *fault.guardedWrite, fault.place);
+    return {};
+  }
+  if (fault.copy && (buffer == nullptr || !buffer->isVariable)) {
+    die({FindingKind::invalidCopy,
+         Severity::error,
+         phrase("a copy runs past the end of its host buffer, or that is no buffer at all"),
+         {{*fault.copy, phrase("the program would crash here")}},
+         phrase("check that the host buffer is allocated, and holds as many bytes as are copied")});
+  }
+  if (buffer == nullptr && fault.isInCall && !queue.isRunning()) {
+    die({FindingKind::invalidCall,
+         Severity::error,
+         phrase("a runtime call is given a pointer that leads nowhere"),
+         {{fault.place, phrase("the program would crash here")}},
+         phrase("a call that gives something back needs the address of a variable, as in cudaMalloc(&data, bytes)")});
+  }
+  if (buffer == nullptr) {
+    const std::optional<SourceLine> line = reporter.lineOf(fault.place);
+    return {true, line ? fmt::format("{}:{}", line->file, line->line) : ""};
+  }
+  if (!buffer->isHostVisible() || buffer->guardBytes == 0 || buffer->freed || !buffer->holds(address, 1)) {
+    die(describeHostFault(*buffer, address, fault.place));
+  }
+  return {};  // Another thread has opened the page meanwhile.
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,77 @@
+// What the device asks of the program's process, while it carries out an operation.
+#pragma once
+
+#include <span>
+
+#include "device/operations.h"
+
+namespace gpulab::sim {
+
+enum class HostPointer : std::uint8_t { Unmapped, Mapped, CrossesStackFrames };
+
+constexpr HostPointer lastOf(HostPointer) { return HostPointer::CrossesStackFrames; }
+
+namespace request {
+
+// Makes pages for a pinned or managed buffer, with unmapped ones on each side.
+struct Map {
+  std::uint64_t bytes = 0;
+  auto fields() { return std::tie(bytes); }
+};
+
+// The buffer is freed. Its addresses stay reserved, so that a later use faults, until `forgets`.
+struct Unmap {
+  Address begin = 0;
+  bool forgets = false;
+  auto fields() { return std::tie(begin, forgets); }
+};
+
+struct Inspect {
+  Address begin = 0;
+  std::uint64_t bytes = 0;
+  bool needsAllMapped = false;  // And not only the first byte.
+  auto fields() { return std::tie(begin, bytes, needsAllMapped); }
+};
+
+// Closes pages that queued work uses, so that the host's accesses fault. With no ranges, opens them all.
+struct Guard {
+  std::vector<HostRange> ranges{};
+  auto fields() { return std::tie(ranges); }
+};
+
+// The device has newer contents for these pages, which the host must fetch before it uses them.
+struct Invalidate {
+  HostRange pages;
+  auto fields() { return std::tie(pages); }
+};
+
+struct Print {
+  std::string text;
+  auto fields() { return std::tie(text); }
+};
+
+}  // namespace request
+
+using HostRequest = std::variant<request::Map, request::Unmap, request::Inspect, request::Guard, request::Invalidate,
+                                 Patch, request::Print, HostFunctionWork>;
+
+struct HostAnswer {
+  Address address = 0;  // These two answer Map. The address is 0 if there is no room.
+  std::uint64_t guardBytes = 0;
+  HostPointer pointer = HostPointer::Unmapped;  // This answers Inspect.
+
+  auto fields() { return std::tie(address, guardBytes, pointer); }
+};
+
+class HostPort {
+ public:
+  virtual ~HostPort() = default;
+
+  virtual HostAnswer ask(const HostRequest& request) = 0;
+
+  // `copy` is the place to blame if the memory is not there.
+  virtual void read(Address from, std::span<std::byte> to, const Place& copy) = 0;
+  virtual void write(Address to, std::span<const std::byte> from, const Place& copy) = 0;
+};
+
+}  // namespace gpulab::sim

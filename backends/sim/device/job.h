@@ -1,0 +1,49 @@
+// Work that the device has checked and queued.
+#pragma once
+
+#include <bitset>
+
+#include "device/operations.h"
+#include "observers/footprint.h"
+
+namespace gpulab::sim {
+
+enum class JobKind : std::uint8_t {
+  Kernel,
+  CopyToDevice,
+  CopyToHost,
+  CopyOnDevice,
+  CopyOnHost,
+  Memset,
+  HostFunction,
+  Allocate,
+  Free,
+  Prefetch
+};
+
+// The queue holds this many jobs. When it is full they all run, as if the host had synchronised.
+constexpr std::size_t queueSlots = 4096;
+using SlotSet = std::bitset<queueSlots>;
+
+struct Job {
+  Work work;
+  JobKind kind = JobKind::Kernel;
+  std::string name{};  // A kernel's own, or else a word for phraseOf().
+  std::size_t bytes = 0;
+  std::vector<HostRange> hostRanges{};  // The host should leave these alone until the job is done.
+
+  // Of a copy.
+  bool fromPageable = false;
+  bool toPageable = false;
+  std::vector<std::byte> staged{};
+
+  JobId id = 0;
+  std::size_t slot = 0;
+  int stream = 0;
+  Frontier after{};
+  SlotSet before{};  // Everything in the queue that is certain to have finished first.
+  bool mayOverlap = false;
+  Footprint footprint{};  // Filled in when it runs, if it may overlap.
+};
+
+}  // namespace gpulab::sim

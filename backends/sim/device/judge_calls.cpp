@@ -1,0 +1,47 @@
+// A judge puts a call's arrays on the device and takes them off itself, so the program's host code has no part in it.
+#include <algorithm>
+
+#include "device/device.h"
+#include "device/unwritten_results.h"
+
+namespace gpulab::sim {
+
+report::BeginCall::Result Device::handle(const report::BeginCall& call) {
+  host.tampering = call.tampering;
+  report::BeginCall::Result addresses;
+  for (const report::DeviceArray& array : call.arrays) {
+    Allocation& buffer = gpu.memory.allocate(MemoryKind::Device, array.contents.size(), {});
+    std::ranges::copy(array.contents, buffer.data);
+    if (array.countsAsWritten) std::fill_n(buffer.state, buffer.bytes, defined);
+    buffer.name = array.name;
+    buffer.hasFixedName = buffer.leakReported = true;
+    buffer.type = &(judgesElementTypes[array.elementBytes] = {DataType::Kind::Scalar, array.elementBytes, nullptr, {}});
+    addresses.push_back(buffer.begin);
+    judgesArrays.emplace_back(buffer.begin, buffer.id);
+  }
+  return addresses;
+}
+
+report::EndCall::Result Device::handle(const report::EndCall& /*call*/) {
+  queue.waitForAll();
+  report::EndCall::Result result;
+  for (const auto& [address, id] : std::exchange(judgesArrays, {})) {
+    Allocation* buffer = gpu.memory.containing(address);
+    std::optional<report::Bytes>& contents = result.arrays.emplace_back();
+    if (buffer == nullptr || buffer->id != id) continue;
+    contents.emplace(buffer->data, buffer->data + buffer->bytes);
+
+    // The judge itself says which elements were never written. An unset value that was stored there is a finding.
+    std::replace(buffer->state, buffer->state + buffer->bytes, neverWritten, defined);
+    UnwrittenResults unwritten(*buffer);
+    if (gpu.settings.checks && stickyError == cudaSuccess) unwritten.scan(0, buffer->bytes);
+    if (const std::optional<Finding> finding = unwritten.finding({}, origins)) reporter.report(*finding);
+    releaseBuffer(*this, *buffer, {});
+  }
+  dropOldRecords(*this);
+  reportLeaks(*this);
+  result.transfers = host.takeTransfers();
+  return result;
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,41 @@
+
+#include "base/language/phrase.h"
+#include "device/device.h"
+#include "observers/describe.h"
+
+namespace gpulab::sim {
+
+void reportLeaks(Device& device) {
+  // After a fault, freeing fails too.
+  if (device.stickyError != cudaSuccess || !device.gpu.settings.checks) return;
+  struct Leak {
+    const Allocation* first = nullptr;
+    std::uint64_t buffers = 0;
+    std::uint64_t bytes = 0;
+  };
+  std::map<std::pair<std::string, std::uint32_t>, Leak> leaks;
+  for (auto& [address, buffer] : device.gpu.memory.all()) {
+    const bool isOwed =
+        !buffer.freed && !buffer.freeIsQueued && !buffer.isVariable && buffer.kind != MemoryKind::Registered;
+    if (!isOwed || std::exchange(buffer.leakReported, true)) continue;
+    if (const auto line = device.reporter.lineOf(buffer.allocatedAt)) {
+      Leak& leak = leaks[{line->file, line->line}];
+      leak = {leak.first != nullptr ? leak.first : &buffer, leak.buffers + 1, leak.bytes + buffer.bytes};
+    }
+  }
+  for (const auto& [line, leak] : leaks) {
+    const MemoryKind kind = leak.first->kind;
+    const Phrase release = kind == MemoryKind::Pinned  ? "cudaFreeHost"
+                           : kind == MemoryKind::Array ? "cudaFreeArray"
+                           : kind == MemoryKind::Heap  ? phrase("free or delete")
+                                                       : "cudaFree";
+    device.reporter.report(
+        {FindingKind::leak,
+         Severity::warning,
+         phrase("the program never frees {} ({})", countOf(leak.buffers, "buffer"), countOf(leak.bytes, "byte")),
+         {{leak.first->allocatedAt, phrase("allocated here")}},
+         phrase("call {} when the buffer is no longer needed", release)});
+  }
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,52 @@
+// The program's device code: its source files, the modules that it loads while it runs, and their variables.
+#pragma once
+
+#include "device/host_link.h"
+
+namespace gpulab::sim {
+
+struct LoadedKernel {
+  const Kernel* checked = nullptr;
+  const Kernel* counted = nullptr;  // Null unless counters are wanted.
+};
+
+class Modules {
+ public:
+  Modules(Gpu& gpu, HostLink& host) : gpu(gpu), host(host) {}
+
+  // For an image that comes straight from the compiler. When its checked PTX is loaded, the rest comes with it. Any
+  // other PTX serves as both builds, so the host cannot have one kernel checked and another counted.
+  void trust(DeviceImage image) { trusted.push_back(std::move(image)); }
+
+  // These throw UnsupportedPtx.
+  ModuleId load(const operation::Load& load);
+  void link();
+
+  // Null if there is no such module.
+  [[nodiscard]] const SourceUnit* unit(std::optional<ModuleId> module) const;
+  // Nothing if the module has no such kernel.
+  std::optional<KernelId> findKernel(const SourceUnit& unit, const std::string& name);
+  [[nodiscard]] const LoadedKernel& kernel(KernelId id) const;
+
+  // By the address of the host's copy. Null if it is not that of a variable.
+  Allocation* variable(Address hostAddress);
+  // For an address within the host's copy of a variable that only the device can use.
+  std::optional<Address> deviceAddressOf(Address hostAddress);
+  void restoreVariables();
+
+ private:
+  Address allocate(const Symbol& symbol);
+  void initialize(Address address, std::span<const std::byte> bytes);
+
+  Gpu& gpu;
+  HostLink& host;
+  std::vector<DeviceImage> trusted;
+  std::vector<const SourceUnit*> units;
+  std::vector<LoadedKernel> kernels;
+  std::map<std::pair<const SourceUnit*, std::string>, operation::Load::Variable> hostCopies;
+  std::map<Address, Address> variables;  // The device's address, by the host's.
+  std::vector<std::pair<Address, std::vector<std::byte>>> initialValues;
+  bool isLinking = false;
+};
+
+}  // namespace gpulab::sim

@@ -1,0 +1,278 @@
+// The device's boundary: all that the API can ask of it. Each operation and its Result is plain data, so the device
+// may be in the program's own process or in another. It trusts none of them.
+#pragma once
+
+#include "device/work.h"
+#include "schema/finding.h"
+
+namespace gpulab::sim {
+
+// An operation throws this to make the API call return an error.
+struct ApiError {
+  cudaError_t code;
+};
+
+// An operation throws this when the program cannot go on, after it has reported why.
+struct FatalError {
+  int exitStatus;
+};
+
+inline void require(bool condition, cudaError_t code = cudaErrorInvalidValue) {
+  if (!condition) throw ApiError{code};
+}
+
+// What the API must know after each operation.
+struct DeviceState {
+  int stickyError = cudaSuccess;
+  // The host may wait for a host function or a flag in memory, without calling the API again.
+  bool mayBeAwaitedSilently = false;
+
+  auto fields() { return std::tie(stickyError, mayBeAwaitedSilently); }
+};
+
+struct Nothing {};
+
+using ModuleId = std::uint32_t;
+
+// Memory that the host can reach.
+struct HostRange {
+  Address begin = 0;
+  std::uint64_t bytes = 0;
+  bool isWritten = false;
+
+  auto operator<=>(const HostRange&) const = default;
+  auto fields() { return std::tie(begin, bytes, isWritten); }
+};
+
+// Some bytes of a host-visible buffer, before and after the device changed them. Only those that differ are applied,
+// since the host may have written the others meanwhile.
+struct Patch {
+  Address begin = 0;
+  std::vector<std::byte> before{};
+  std::vector<std::byte> after{};
+
+  auto fields() { return std::tie(begin, before, after); }
+};
+
+namespace operation {
+
+struct Query {
+  struct Result {
+    std::uint32_t profile = 0;  // Among deviceProfiles().
+    std::uint64_t freeBytes = 0;
+    std::uint64_t heapLimit = 0;
+
+    auto fields() { return std::tie(profile, freeBytes, heapLimit); }
+  };
+
+  std::optional<std::uint64_t> newHeapLimit{};
+
+  auto fields() { return std::tie(newHeapLimit); }
+};
+
+struct Compile {
+  struct Source {
+    std::string name;
+    std::string text;
+
+    auto fields() { return std::tie(name, text); }
+  };
+  struct Result {
+    std::optional<std::string> ptx;  // Nothing if the source is wrong.
+    std::string log;
+
+    auto fields() { return std::tie(ptx, log); }
+  };
+
+  std::vector<Source> files;         // The first is compiled, and may include the others.
+  std::vector<std::string> options;  // NVRTC's.
+  Place place{};
+
+  auto fields() { return std::tie(files, options, place); }
+};
+
+// Only the checked PTX crosses the boundary. The device has the rest of an image from the compiler: see Modules.
+struct Load {
+  using Result = ModuleId;
+
+  // The host's copy of a __device__, __constant__ or __managed__ variable.
+  struct Variable {
+    std::string name;
+    Address hostAddress = 0;
+    bool isManaged = false;
+
+    auto fields() { return std::tie(name, hostAddress, isManaged); }
+  };
+
+  std::string ptx;
+  std::vector<Variable> variables{};
+  bool isAtRunTime = false;
+  Place place{};
+
+  auto fields() { return std::tie(ptx, variables, isAtRunTime, place); }
+};
+
+struct FindKernel {
+  struct Result {
+    KernelId id = 0;
+    std::vector<std::array<std::uint64_t, 2>> parameters{};  // The offset and the size of each.
+    std::uint64_t staticSharedBytes = 0;
+    std::uint32_t maxThreads = 0;
+    int registers = 0;
+
+    auto fields() { return std::tie(id, parameters, staticSharedBytes, maxThreads, registers); }
+  };
+
+  std::optional<ModuleId> module;  // Nothing for a pointer that the program never registered.
+  std::string name;
+  Place place{};
+
+  auto fields() { return std::tie(module, name, place); }
+};
+
+// The live buffer that an address lies in, if any.
+struct FindBuffer {
+  struct Buffer {
+    Address begin = 0;
+    std::uint64_t bytes = 0;
+    MemoryKind kind = MemoryKind::Device;
+
+    auto fields() { return std::tie(begin, bytes, kind); }
+  };
+  using Result = std::optional<Buffer>;
+
+  Address address = 0;
+  bool isSymbol = false;  // The address is that of the host's copy of a variable.
+  Place place{};
+
+  auto fields() { return std::tie(address, isSymbol, place); }
+};
+
+struct Allocate {
+  using Result = Address;
+
+  MemoryKind kind = MemoryKind::Device;
+  std::uint64_t bytes = 0;
+  Place place{};
+  Address hostAddress = 0;  // Of memory to register.
+  std::uint64_t pitch = 0;
+  std::uint64_t rowBytes = 0;
+
+  auto fields() { return std::tie(kind, bytes, place, hostAddress, pitch, rowBytes); }
+};
+
+// Waits for all work first. MemoryKind::Device stands for managed memory too.
+struct Free {
+  using Result = Nothing;
+
+  MemoryKind kind = MemoryKind::Device;
+  Address address = 0;
+  Place place{};
+
+  auto fields() { return std::tie(kind, address, place); }
+};
+
+struct SetTexture {
+  using Result = Nothing;
+
+  std::uint64_t handle = 0;
+  Address texels = 0;
+  std::optional<Texture> texture{};  // Nothing destroys it.
+
+  auto fields() { return std::tie(handle, texels, texture); }
+};
+
+struct Enqueue {
+  struct Result {
+    JobId job = 0;
+    bool staysOnDevice = false;
+    bool writesPageableMemory = false;
+
+    auto fields() { return std::tie(job, staysOnDevice, writesPageableMemory); }
+  };
+
+  Work work;
+  Frontier after{};
+  int stream = 0;
+  bool onlyChecks = false;  // For work that goes into a graph.
+
+  auto fields() { return std::tie(work, after, stream, onlyChecks); }
+};
+
+// Queued work runs only during this operation.
+struct Wait {
+  using Result = bool;  // Whether the work is done.
+
+  // A poll says "not done" the first time that it asks about some work, and runs it the second time. A peek runs
+  // nothing.
+  enum class Mode : std::uint8_t { ForFrontier, ForAll, Poll, Peek };
+
+  Mode mode = Mode::ForAll;
+  Frontier frontier{};
+
+  auto fields() { return std::tie(mode, frontier); }
+};
+
+constexpr Wait::Mode lastOf(Wait::Mode) { return Wait::Mode::Peek; }
+
+// Brings up to date a page that the device has told the host to be stale.
+struct Fetch {
+  using Result = Patch;
+
+  Address page = 0;
+
+  auto fields() { return std::tie(page); }
+};
+
+// The host has touched memory that is closed to it. If that is a fault in the use of the GPU, this throws FatalError.
+struct HostFault {
+  struct Result {
+    bool crashes = false;  // It has nothing to do with the GPU. Otherwise the access can be tried again.
+    std::string line{};
+
+    auto fields() { return std::tie(crashes, line); }
+  };
+
+  Address address = 0;
+  Place place{};
+  std::optional<bool> guardedWrite{};  // If the page was only closed for queued work: whether the access is a write.
+  std::optional<Place> copy{};         // The copy that was reading or writing there.
+  bool isInCall = false;
+
+  auto fields() { return std::tie(address, place, guardedWrite, copy, isInCall); }
+};
+
+// A fault that the API finds by itself.
+struct Report {
+  using Result = Nothing;
+
+  report::FindingKind kind = report::FindingKind::invalidCall;
+  Phrase message;
+  Phrase label;
+  Phrase help;
+  Place place{};
+
+  auto fields() { return std::tie(kind, message, label, help, place); }
+};
+
+struct Reset {
+  using Result = Nothing;
+
+  Place place{};
+
+  auto fields() { return std::tie(place); }
+};
+
+// The program ends.
+struct Finish {
+  using Result = int;  // The status that it should exit with because of its findings, or 0.
+};
+
+}  // namespace operation
+
+using AnyOperation =
+    std::variant<operation::Query, operation::Compile, operation::Load, operation::FindKernel, operation::FindBuffer,
+                 operation::Allocate, operation::Free, operation::SetTexture, operation::Enqueue, operation::Wait,
+                 operation::Fetch, operation::HostFault, operation::Report, operation::Reset, operation::Finish>;
+
+}  // namespace gpulab::sim

@@ -1,0 +1,156 @@
+#include "device/reporter.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "base/language/phrase.h"
+#include "schema/report_lines.h"
+
+namespace gpulab::sim {
+namespace {
+
+report::Index3 widened(const Index3& index) { return {index[0], index[1], index[2]}; }
+
+report::Occupancy describeOccupancy(const DeviceProfile& profile, const Launch& launch) {
+  const Kernel& kernel = *launch.countedKernel;
+  const auto threads = static_cast<int>(volume(launch.block));
+  const std::size_t sharedBytes = kernel.staticSharedBytes + launch.dynamicSharedBytes;
+  const Occupancy occupancy = computeOccupancy(profile, threads, kernel.registers, sharedBytes);
+  report::Occupancy described;
+  described.blocksPerSm = occupancy.blocks;
+  described.warpsPerSm = occupancy.blocks * ((threads + profile.warpSize - 1) / profile.warpSize);
+  described.maxWarpsPerSm = profile.maxThreads / profile.warpSize;
+  described.limitedBy = occupancy.limitedBy;
+  described.registersPerThread = kernel.registers;
+  described.registersFrom = kernel.registersFromPtxas ? "ptxas" : "estimate";
+  described.sharedBytesPerBlock = sharedBytes;
+  return described;
+}
+
+}  // namespace
+
+void Reporter::append(const std::string& line) const {
+  for (std::string_view rest = line; !rest.empty();) {
+    const ssize_t written = write(file, rest.data(), rest.size());
+    if (written < 0 && errno == EINTR) continue;
+    if (written < 0) {  // Going on would pass a program whose findings were lost.
+      std::perror(tr("gpulab simulator: cannot write the report").c_str());
+      _exit(2);
+    }
+    rest.remove_prefix(written);
+  }
+}
+
+std::optional<SourceLine> Reporter::lineOf(const Place& place) {
+  return place.site != noSite ? gpu.program.line(place.site) : hostLines.lineOf(place.hostStack);
+}
+
+std::string Reporter::nameOf(const Place& place) {
+  const std::optional<SourceLine> line = lineOf(place);
+  return line ? fmt::format("{}:{}", std::filesystem::path(line->file).filename().string(), line->line) : "";
+}
+
+Reporter::Identity Reporter::identityOf(const Finding& finding) {
+  Identity identity{finding.kind, {}};
+  for (const Location& location : finding.locations) {
+    if (const auto line = lineOf(location.place)) identity.second.emplace(line->file, line->line);
+  }
+  return identity;
+}
+
+void Reporter::print(const Finding& finding) {
+  if (finding.severity == Severity::error) status = std::max(status, finding.kind == FindingKind::unsupported ? 2 : 1);
+  if (!printed.insert(identityOf(finding)).second) return;
+  std::string text = tr("{}[{}]: {}\n", finding.severity == Severity::error ? tr("error") : tr("warning"),
+                        report::nameOf(finding.kind), finding.message);
+  for (const Location& location : finding.locations)
+    text += "  " + nameOf(location.place) + (location.label.empty() ? "" : tr(": {}", location.label)) + '\n';
+  fmt::print(stderr, "{}  {}\n", text, tr("help: {}", finding.help));
+}
+
+void Reporter::report(const Finding& finding) {
+  if (file < 0) return print(finding);
+  report::Finding entry{.kind = finding.kind,
+                        .severity = finding.severity,
+                        .message = finding.message,
+                        .help = finding.help,
+                        .count = finding.count};
+  for (const Location& location : finding.locations) {
+    if (const auto line = lineOf(location.place)) {
+      entry.locations.push_back(
+          {line->file, static_cast<int>(line->line), static_cast<int>(line->column), location.label});
+    }
+  }
+  for (const Note& note : finding.notes) {
+    const std::string place = note.place ? nameOf(*note.place) : "";
+    entry.notes.push_back(place.empty() ? note.text : phraseOf(note.withPlace, {note.text, place}));
+  }
+  if (finding.blockAndThread) {
+    entry.kernel = finding.kernel;
+    entry.block = widened(finding.blockAndThread->first);
+    entry.thread = widened(finding.blockAndThread->second);
+  }
+  append(jsonLine(entry, isForJudge ? report::Wording::data : report::Wording::text));
+}
+
+void Reporter::report(const std::vector<Finding>& findings) {
+  std::vector<Finding> merged;
+  std::map<std::pair<Severity, Identity>, std::size_t> positions;
+  for (const Finding& finding : findings) {
+    const auto [position, added] = positions.try_emplace({finding.severity, identityOf(finding)}, merged.size());
+    if (added) merged.push_back(finding);
+    // Each access of `c[i] = a[i] + b[i]` fails in the same threads, so their counts are not added.
+    merged[position->second].count = std::max(merged[position->second].count, finding.count);
+  }
+  for (const Finding& finding : merged) report(finding);
+}
+
+void Reporter::reportLaunch(const Launch& launch, const LaunchResult& result, int stream) const {
+  if (file < 0) return;
+  report::Launch entry = result.profile;
+  entry.kernel = launch.kernel->name;
+  entry.grid = widened(launch.grid);
+  entry.block = widened(launch.block);
+  entry.dynamicSharedBytes = launch.dynamicSharedBytes;
+  entry.stream = stream;
+  entry.device = gpu.profile.key;
+  entry.warpSize = gpu.profile.warpSize;
+  entry.bytesPrinted = result.output.size();
+  entry.fromModule = launch.kernel->fromModule;
+  if (entry.counted) entry.occupancy = describeOccupancy(gpu.profile, launch);
+  if (const KernelResources* ptxas = launch.kernel->ptxas) {
+    entry.ptxas = {static_cast<std::uint64_t>(ptxas->registers), static_cast<std::uint64_t>(ptxas->stackBytes),
+                   static_cast<std::uint64_t>(ptxas->spillBytes)};
+  }
+  append(jsonLine(entry));
+}
+
+void Reporter::reportSource(const std::string& name, const std::string& text) const {
+  if (file >= 0) append(report::sourceJsonLine(name, text));
+}
+
+void Reporter::reportJob(const Job& job) {
+  static constexpr std::string_view kinds[] = {"kernel",       "copy-to-device", "copy-to-host",  "copy-on-device",
+                                               "copy-on-host", "memset",         "host-function", "allocate",
+                                               "free",         "prefetch"};
+  if (file < 0 || (!gpu.settings.pictures && !isForJudge)) return;
+  report::Operation entry;
+  entry.id = job.id;
+  entry.kind = kinds[static_cast<int>(job.kind)];
+  entry.name = job.name;
+  entry.stream = job.stream;
+  entry.bytes = job.bytes;
+  entry.pageable = job.fromPageable || job.toPageable;
+  entry.after = job.after;
+  entry.graphLaunch = job.work.graphLaunch;
+  entry.graphNode = job.work.graphNode;
+  if (const auto line = gpu.settings.pictures ? lineOf(job.work.place) : std::nullopt) {
+    entry.file = line->file;
+    entry.line = static_cast<int>(line->line);
+  }
+  append(jsonLine(entry));
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,67 @@
+#include "device/unwritten_results.h"
+
+#include <algorithm>
+
+#include "base/language/phrase.h"
+#include "observers/describe.h"
+
+namespace gpulab::sim {
+namespace {
+
+// Where no kernel has shown a buffer's type, a gap this short between written bytes is taken for padding.
+constexpr std::size_t longestPadding = 15;
+
+}  // namespace
+
+std::size_t UnwrittenResults::elementBytes() const {
+  const DataType* type = innermostElement(buffer.type);
+  return type != nullptr && type->bytes != 0 ? type->bytes : 1;
+}
+
+bool UnwrittenResults::carriesData(std::size_t offset) const {
+  if (buffer.pitch != 0 && offset % buffer.pitch >= buffer.rowBytes) return false;
+  const DataType* type = innermostElement(buffer.type);
+  return type == nullptr || type->bytes == 0 || !isPadding(*type, offset % type->bytes);
+}
+
+void UnwrittenResults::scan(std::size_t offset, std::size_t bytes) {
+  if (buffer.state == nullptr || buffer.faultReported) return;
+  const std::uint8_t* const state = buffer.state;
+  const std::uint8_t* const end = state + offset + bytes;
+  const auto isUndefined = [](std::uint8_t byte) { return byte != defined; };
+  for (const std::uint8_t* gap = std::find_if(state + offset, end, isUndefined); gap != end;) {
+    const std::uint8_t* const gapEnd = std::find(gap, end, defined);
+    const auto length = static_cast<std::size_t>(gapEnd - gap);
+    const bool mayBePadding =
+        buffer.type == nullptr && (*gap & computedFlag) == 0 && length <= longestPadding && length < bytes;
+    for (std::size_t at = gap - state; state + at < gapEnd && !mayBePadding; ++at) {
+      if (at / elementBytes() == lastElement || !carriesData(at)) continue;
+      // The line that read an undefined value says more than a gap does.
+      if (count++ == 0 || (state[first] == neverWritten && state[at] != neverWritten)) first = at;
+      lastElement = at / elementBytes();
+    }
+    gap = std::find_if(gapEnd, end, isUndefined);
+  }
+}
+
+std::optional<Finding> UnwrittenResults::finding(const Place& copy, Origins& origins) const {
+  if (count == 0) return std::nullopt;
+  const Region region = regionOf(buffer);
+  const Phrase element = describeElement(region, static_cast<std::int64_t>(first), 0);
+  if (buffer.state[first] != neverWritten) {
+    Finding finding = origins.describe(buffer.state[first]);
+    finding.locations.push_back({copy, phrase("it reaches the host here, in {}", element)});
+    finding.count = count;
+    return finding;
+  }
+  const Phrase amount = countOf(count, buffer.type != nullptr ? "element" : "byte");
+  return Finding{
+      FindingKind::uninitialized,
+      Severity::error,
+      phrase("a copy brings the host {} that nothing has written", amount),
+      {{copy, phrase("the first is {}", element)}},
+      phrase("make the kernel write every element that is copied back, or clear the buffer first with cudaMemset"),
+      {describeRegion(region, 0)}};
+}
+
+}  // namespace gpulab::sim

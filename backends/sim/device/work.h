@@ -1,0 +1,111 @@
+// What can be put in a stream or a graph, as plain data.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <variant>
+
+#include "gpulab_sim/runtime_types.h"
+#include "machine/gpu.h"
+
+namespace gpulab::sim {
+
+using KernelId = std::uint32_t;
+using JobId = std::uint64_t;
+
+// The jobs that something comes after. Their own predecessors are implied.
+using Frontier = std::vector<JobId>;
+
+inline void join(Frontier& frontier, const Frontier& other) {
+  for (const JobId id : other) {
+    if (std::find(frontier.begin(), frontier.end(), id) == frontier.end()) frontier.push_back(id);
+  }
+}
+
+struct KernelWork {
+  KernelId kernel = 0;
+  Index3 grid{};
+  Index3 block{};
+  std::uint64_t dynamicSharedBytes = 0;
+  std::uint64_t dynamicSharedLimit = 0;  // As cudaFuncSetAttribute has left it.
+  bool cooperative = false;
+  std::vector<std::byte> arguments{};
+
+  auto fields() {
+    return std::tie(kernel, grid, block, dynamicSharedBytes, dynamicSharedLimit, cooperative, arguments);
+  }
+};
+
+// One side of a copy.
+struct Strided {
+  Address start = 0;
+  std::uint64_t pitch = 0;
+  std::uint64_t slicePitch = 0;
+
+  auto fields() { return std::tie(start, pitch, slicePitch); }
+};
+
+struct Extent {
+  std::uint64_t rowBytes = 0;
+  std::uint64_t rows = 1;
+  std::uint64_t slices = 1;
+
+  auto fields() { return std::tie(rowBytes, rows, slices); }
+};
+
+struct CopyWork {
+  Strided to;
+  Strided from;
+  Extent extent;
+  int direction = cudaMemcpyDefault;
+  bool isStaged = false;  // A pageable source is read at once, as it is for an asynchronous call.
+
+  auto fields() { return std::tie(to, from, extent, direction, isStaged); }
+};
+
+struct FillWork {
+  Strided to;
+  Extent extent;
+  std::uint32_t value = 0;
+  std::uint32_t valueBytes = 1;
+
+  auto fields() { return std::tie(to, extent, value, valueBytes); }
+};
+
+// The device hands these numbers back to the host when the function is due.
+struct HostFunctionWork {
+  std::uint64_t function = 0;
+  std::uint64_t data = 0;
+  std::optional<std::uint64_t> callbackStream{};  // A callback is also given its stream.
+
+  auto fields() { return std::tie(function, data, callbackStream); }
+};
+
+// The point of its stream from which a buffer of cudaMallocAsync exists, or no longer does.
+struct LifetimeWork {
+  Address buffer = 0;
+  bool frees = false;
+
+  auto fields() { return std::tie(buffer, frees); }
+};
+
+struct PrefetchWork {
+  Address begin = 0;
+  std::uint64_t bytes = 0;
+  bool toDevice = false;
+
+  auto fields() { return std::tie(begin, bytes, toDevice); }
+};
+
+struct Work {
+  std::variant<KernelWork, CopyWork, FillWork, HostFunctionWork, LifetimeWork, PrefetchWork> what;
+  Place place{};
+
+  // For the work of a graph, from 1: which launch of a graph queued it, and which node of an executable graph it is.
+  std::uint64_t graphLaunch = 0;
+  std::uint64_t graphNode = 0;
+
+  auto fields() { return std::tie(what, place, graphLaunch, graphNode); }
+};
+
+}  // namespace gpulab::sim

@@ -1,0 +1,158 @@
+#include "driver/device_code.h"
+
+#include <algorithm>
+#include <future>
+#include <sstream>
+
+#include "driver/diagnostics.h"
+#include "driver/ptxas.h"
+#include "driver/unsupported.h"
+
+namespace gpulab::sim {
+namespace {
+
+bool mentions(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+// Visual Studio's formatter writes a launch as `<< <a, b >> >`. This moves the spaces out, and keeps the columns.
+std::string withLaunchesRespaced(std::string text) {
+  const auto next = [&](std::size_t at) { return std::min(text.find_first_not_of(' ', at + 1), text.size()); };
+  for (std::size_t first = 0; (first = text.find_first_of("<>", first)) != std::string::npos; ++first) {
+    const char mark = text[first];
+    const std::size_t second = next(first), third = next(second);
+    if (text[second] != mark || text[third] != mark || (mark == '>' && text[next(third)] != '(')) continue;
+    const std::string spaces(third - first - 2, ' ');
+    text.replace(first, third - first + 1, mark == '<' ? "<<<" + spaces : spaces + ">>>");
+    first = third;
+  }
+  return text;
+}
+
+// __builtin_constant_p and __builtin_object_size ask what the optimiser knows, so with them the two builds could run
+// different code. This gives each the answer "nothing".
+std::string withoutOptimizerQueries(const std::string& intermediateCode) {
+  std::string settled;
+  std::istringstream lines(intermediateCode);
+  for (std::string line; std::getline(lines, line); settled += line + '\n') {
+    const std::size_t call = line.starts_with("  %") ? line.find(" = call ") : std::string::npos;
+    if (call == std::string::npos) continue;
+    const std::string_view callee = std::string_view(line).substr(call, line.find('(', call) - call);
+    if (mentions(callee, " @llvm.is.constant.")) {
+      line = line.substr(0, call) + " = or i1 false, false";
+    } else if (mentions(callee, " @llvm.objectsize.")) {
+      const bool asksForLeast = line.substr(line.find(", i1 ", call)).starts_with(", i1 true");
+      line = line.substr(0, call) + (asksForLeast ? " = or i64 0, 0" : " = or i64 0, -1");
+    }
+  }
+  return settled;
+}
+
+}  // namespace
+
+Flags userFlags(const report::ObjectRequest& request) {
+  Flags flags;
+  for (const Path& folder : request.includeFolders) flags.insert(flags.end(), {"-I", report::asArgument(folder)});
+  for (const std::string& definition : request.definitions) flags.insert(flags.end(), {"-D", definition});
+  // Each pass has its own optimisation and debug information.
+  std::ranges::copy_if(request.otherFlags, std::back_inserter(flags),
+                       [](const std::string& flag) { return !flag.starts_with("-O") && !flag.starts_with("-g"); });
+  return flags;
+}
+
+Flags dependencyFlags(const report::ObjectRequest& request) {
+  if (request.dependencyFile.empty()) return {};
+  return {"-MD", "-MQ", request.object, "-MF", request.dependencyFile};
+}
+
+DeviceCodeCompiler::DeviceCodeCompiler(const Toolchain& toolchain, const report::ObjectRequest& request,
+                                       bool withColors)
+    : toolchain_(toolchain), request_(request), withColors_(withColors) {
+  // A macro or a flag of the user's might change what our headers say.
+  const auto mayChangeHeaders = [](const std::string& flag) {
+    return flag.starts_with('-') && flag.find_first_of("IWw") != 1;
+  };
+  usesPrecompiledHeader_ =
+      toolchain.hasPrecompiledHeaders() && std::ranges::none_of(userFlags(request), mayChangeHeaders);
+}
+
+Flags DeviceCodeCompiler::commandFor(ClangPass pass) const {
+  return toolchain_.command(pass, usesPrecompiledHeader_) + userFlags(request_) + toolchain_.headerFlags() +
+         workarounds_ + Flags{report::asArgument(request_.source)};
+}
+
+Finished DeviceCodeCompiler::compileChecked() const {
+  return runTool(
+      commandFor(ClangPass::checked) + dependencyFlags(request_) +
+      Flags{withColors_ ? "-fcolor-diagnostics" : "-fno-color-diagnostics", "-o", scratch_.path() / "checked.ptx"});
+}
+
+// The PTX is empty if clang fails.
+DeviceCodeCompiler::OptimizedBuild DeviceCodeCompiler::compileThroughIntermediateCode(ClangPass pass) const {
+  const Path intermediate = scratch_.path() / "device.ll", ptx = scratch_.path() / "device.ptx";
+  const Flags stopEarly = {"-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", intermediate};
+  if (!runTool(commandFor(pass) + stopEarly).succeeded()) return {};
+  const std::string original = readFile(intermediate), settled = withoutOptimizerQueries(original);
+  writeFile(intermediate, settled);
+  if (!runTool(toolchain_.commandForIntermediateCode(pass) + Flags{intermediate, "-o", ptx}).succeeded()) return {};
+  return {readFile(ptx), settled != original};
+}
+
+// Clang reads a copy in the file's place.
+void DeviceCodeCompiler::respaceLaunchesIn(const std::string& file) {
+  const auto isRemapped = [&](const std::string& flag) { return flag.starts_with(file + ';'); };
+  if (!is_regular_file(Path(file)) || mentions(file, ";") || std::ranges::any_of(workarounds_, isRemapped)) return;
+  const std::string text = readFile(file), respaced = withLaunchesRespaced(text);
+  if (respaced == text) return;
+  const Path copy = scratch_.newPath("respaced.cu");
+  writeFile(copy, respaced);
+  workarounds_.insert(workarounds_.end(), {"-Xclang", "-remap-file", "-Xclang", file + ';' + copy.string()});
+}
+
+// Adds flags that may let clang accept what nvcc does. Returns false if none is left to try.
+bool DeviceCodeCompiler::addWorkarounds(const std::string& log) {
+  constexpr const char* plainVectors = "-DGPULAB_PLAIN_VECTORS";
+  const std::size_t before = workarounds_.size();
+  if (std::ranges::count(workarounds_, plainVectors) == 0 &&
+      (mentions(log, "trivial") || mentions(log, "implicitly deleted"))) {
+    workarounds_.emplace_back(plainVectors);
+  }
+  for (const Diagnostic& diagnostic : diagnosticsIn(log)) {
+    if (diagnostic.isError() && diagnostic.message.starts_with("expected ")) respaceLaunchesIn(diagnostic.file);
+  }
+  const bool hasAdded = workarounds_.size() > before;
+  // Clang refuses a precompiled header after an upgrade of the system's headers.
+  const bool refusesHeader = mentions(log, "PCH") || mentions(log, "precompiled") || mentions(log, "AST file");
+  return (hasAdded || refusesHeader) && (std::exchange(usesPrecompiledHeader_, false) || hasAdded);
+}
+
+CompileResult DeviceCodeCompiler::compile() {
+  Finished checked;
+  OptimizedBuild optimized;
+  do {
+    std::future<OptimizedBuild> optimizing;
+    if (request_.counters) {
+      optimizing =
+          std::async(std::launch::async, [this] { return compileThroughIntermediateCode(ClangPass::optimized); });
+    }
+    checked = compileChecked();
+    if (optimizing.valid()) optimized = optimizing.get();
+  } while (!checked.succeeded() && addWorkarounds(checked.errors));
+
+  const std::vector<Diagnostic> diagnostics = diagnosticsIn(checked.errors);
+  if (!checked.succeeded()) {
+    if (checked.exit->signal != 0) checked.errors += fmt::format("clang died due to signal {}\n", checked.exit->signal);
+    auto unsupported = unsupportedAmong(diagnostics, toolchain_.folder() / "cuda_names.txt", request_.source);
+    if (unsupported.empty()) return {report::CompileStatus::sourceAtFault, checked.errors};
+    return {report::CompileStatus::unsupported, "", unsupported};
+  }
+
+  // If only the optimiser fails, the simulator counts the checked build.
+  image_ = {readFile(scratch_.path() / "checked.ptx"), optimized.ptx, overrunsAmong(diagnostics)};
+  if (optimized.askedOptimizer) {
+    const std::string settled = compileThroughIntermediateCode(ClangPass::checked).ptx;
+    (settled.empty() ? image_.optimizedPtx : image_.checkedPtx) = settled;
+  }
+  if (request_.counters && request_.ptxas) image_.resources = askPtxas(toolchain_, request_);
+  return {report::CompileStatus::done, checked.errors};
+}
+
+}  // namespace gpulab::sim

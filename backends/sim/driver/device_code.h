@@ -1,0 +1,53 @@
+// Compiles the device code of a .cu file twice: at -O0 for findings, and at -O2 for counters.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "driver/image.h"
+#include "driver/toolchain.h"
+#include "schema/compile_request.h"
+
+namespace gpulab::sim {
+
+struct CompileResult {
+  report::CompileStatus status = report::CompileStatus::done;
+  std::string messages{};  // Clang's errors and warnings.
+  std::vector<report::Finding> unsupported{};
+};
+
+class DeviceCodeCompiler {
+ public:
+  DeviceCodeCompiler(const Toolchain& toolchain, const report::ObjectRequest& request, bool withColors = false);
+
+  CompileResult compile();
+  const DeviceImage& image() const { return image_; }
+
+  // With the source, the user's flags, and the workarounds that compile() found necessary.
+  Flags commandFor(ClangPass pass) const;
+
+ private:
+  struct OptimizedBuild {
+    std::string ptx;
+    bool askedOptimizer = false;  // See withoutOptimizerQueries.
+  };
+
+  Finished compileChecked() const;
+  OptimizedBuild compileThroughIntermediateCode(ClangPass pass) const;
+  bool addWorkarounds(const std::string& log);
+  void respaceLaunchesIn(const std::string& file);
+
+  const Toolchain& toolchain_;
+  const report::ObjectRequest& request_;
+  bool withColors_;
+  bool usesPrecompiledHeader_;
+  Flags workarounds_;
+  ScratchFolder scratch_;
+  DeviceImage image_;
+};
+
+// The flags for the preprocessor, and then the others that suit every pass.
+Flags userFlags(const report::ObjectRequest& request);
+Flags dependencyFlags(const report::ObjectRequest& request);
+
+}  // namespace gpulab::sim

@@ -1,0 +1,21 @@
+#include "driver/image.h"
+
+#include "base/system/wire.h"
+
+namespace gpulab::sim {
+namespace {
+
+constexpr std::string_view imageHeader = "gpulab image 1\n";
+
+}  // namespace
+
+std::string packImage(const DeviceImage& image) { return std::string(imageHeader) + toWire(toWire(image)); }
+
+DeviceImage unpackImage(const char* packed) {
+  if (std::strncmp(packed, imageHeader.data(), imageHeader.size()) != 0) throw MalformedMessage("it is no image");
+  packed += imageHeader.size();
+  const auto length = fromWire<std::uint64_t>({packed, sizeof(std::uint64_t)});
+  return fromWire<DeviceImage>({packed + sizeof length, length});
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,137 @@
+#include "driver/toolchain.h"
+
+#include <unistd.h>
+
+#include <sstream>
+
+#include "base/system/error.h"
+
+namespace gpulab::sim {
+namespace {
+
+constexpr int oldestClang = 14;
+constexpr int newestClangLookedFor = 40;
+
+const Flags ptxVersionFlags = {"-Xclang", "-target-feature", "-Xclang", "+ptx70", "-fno-verbose-asm", "-S"};
+
+std::string contentsOrNothing(const Path& file) { return exists(file) ? readFile(file) : ""; }
+
+bool canRun(const Path& program) { return access(program.c_str(), X_OK) == 0 && !is_directory(program); }
+
+// Where a shell would look for a program of this name.
+std::vector<Path> placesOf(const std::string& name) {
+  if (name.find('/') != std::string::npos) return {name};
+  const char* path = std::getenv("PATH");
+  std::istringstream folders(std::string(path != nullptr ? path : "") + ":/usr/bin");
+  std::vector<Path> places;
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (folder.starts_with('/')) places.push_back(Path(folder) / name);
+  }
+  return places;
+}
+
+bool writesPtx(const Path& clang) {
+  return std::atoi(runTool({clang, "-dumpversion"}).output.c_str()) >= oldestClang &&
+         runTool({clang, "--print-targets"}).output.find("nvptx64") != std::string::npos;
+}
+
+}  // namespace
+
+Finished runTool(const Flags& command, const Environment& environment) {
+  constexpr std::size_t mostOutput = 16 << 20;
+  return runProcess({.command = command, .environment = environment, .ownGroup = false, .outputLimit = mostOutput});
+}
+
+Toolchain::Toolchain(const Path& folder) : folder_(absolute(folder).lexically_normal()) {
+  const char* chosen = std::getenv("GPULAB_CLANG");
+  const bool isChosen = chosen != nullptr && *chosen != '\0';
+  // The file `config` names the clang that the build was told to prefer, if any.
+  std::vector<std::string> names = {isChosen ? chosen : contentsOrNothing(folder_ / "config")};
+  for (int version = newestClangLookedFor + 1; !isChosen && version >= oldestClang; --version) {
+    names.push_back(version > newestClangLookedFor ? "clang++" : fmt::format("clang++-{}", version));
+  }
+
+  const std::string stamp = contentsOrNothing(precompiledFolder() / "stamp");
+  for (const std::string& name : names) {
+    for (const Path& candidate : placesOf(name)) {
+      if (!canRun(candidate)) continue;
+      clang_ = candidate;
+      hasPrecompiledHeaders_ = stamp == stampFor(candidate);
+      // Asking takes as long as a pass does, and the clang that made our headers is known to work.
+      if (hasPrecompiledHeaders_ || isChosen || writesPtx(candidate)) return;
+    }
+  }
+  throw Error(isChosen
+                  ? tr("GPULAB_CLANG is {}, which is no program; correct it, or unset it", chosen)
+                  : tr("the simulator needs clang {} or later; on Debian or Ubuntu: apt install clang", oldestClang));
+}
+
+// A precompiled header holds the paths of its sources, and suits one build of one compiler.
+std::string Toolchain::stampFor(const Path& clang) const {
+  const Path program = canonical(clang);
+  return fmt::format("{}\n{}\n{}\n", folder_.string(), program.string(), file_size(program));
+}
+
+Flags Toolchain::languageFlags() {
+  // The last two warnings are errors in clang alone, and old CUDA programs are full of them.
+  return {"-x",
+          "cuda",
+          "-std=c++17",
+          "-nocudainc",
+          "-nocudalib",
+          "--cuda-path=/nonexistent",
+          "--cuda-gpu-arch=sm_80",
+          "-Xclang",
+          "-target-sdk-version=11.0",
+          "-fno-crash-diagnostics",
+          "-DGPULAB_SIMULATOR",
+          "-Wno-unknown-cuda-version",
+          "-Wno-c++11-narrowing",
+          "-Wno-register"};
+}
+
+Flags Toolchain::headerFlags() const {
+  const Path backends = folder_.parent_path();
+  return {"-isystem", folder_ / "include",
+          "-isystem", backends / "cuda/include",
+          "-isystem", backends.parent_path().parent_path() / "include"};
+}
+
+Path Toolchain::precompiledHeader(ClangPass pass) const {
+  constexpr const char* names[] = {"checked.pch", "optimized.pch", "host.pch"};
+  return precompiledFolder() / names[static_cast<int>(pass)];
+}
+
+Flags Toolchain::command(ClangPass pass, bool withPrecompiledHeader) const {
+  const Flags start = Flags{clang_} + languageFlags() +
+                      (withPrecompiledHeader ? Flags{"-Xclang", "-include-pch", "-Xclang", precompiledHeader(pass)}
+                                             : Flags{"-include", "cuda_runtime.h"});
+  // Only the checked pass warns. The two device passes get the same macros, so that they compile the same code.
+  if (pass == ClangPass::host) {
+    return start +
+           Flags{"--cuda-host-only", "-w", "-O0", "-gline-tables-only", "-gdwarf-4", "-fPIC", "-fdata-sections", "-c"};
+  }
+  return start + Flags{"--cuda-device-only"} + ptxVersionFlags +
+         (pass == ClangPass::checked ? Flags{"-O0", "-g", "-ffp-contract=on"}
+                                     : Flags{"-w", "-O2", "-gline-tables-only", "-U__OPTIMIZE__", "-D__NO_INLINE__"});
+}
+
+Flags Toolchain::commandForIntermediateCode(ClangPass pass) const {
+  return Flags{clang_, "--target=nvptx64-nvidia-cuda", "-march=sm_80", "--cuda-path=/nonexistent",
+               "-w",   "-fno-crash-diagnostics"} +
+         ptxVersionFlags +
+         (pass == ClangPass::checked ? Flags{"-O0", "-ffp-contract=on"} : Flags{"-O2", "-ffp-contract=fast"});
+}
+
+void Toolchain::precompileHeaders() const {
+  remove_all(precompiledFolder());
+  makeFolder(precompiledFolder());
+  for (ClangPass pass : {ClangPass::checked, ClangPass::optimized, ClangPass::host}) {
+    const Finished finished = runTool(command(pass, false) + headerFlags() +
+                                      Flags{"/dev/null", "-S", "-Xclang", "-emit-pch", "-o", precompiledHeader(pass)});
+    if (!finished.succeeded()) throw Error(tr("the simulator's headers do not compile:\n{}", finished.errors));
+  }
+  writeFile(precompiledFolder() / "stamp", stampFor(clang_));
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,115 @@
+#include "driver/unsupported.h"
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+
+namespace gpulab::sim {
+namespace {
+
+using Names = std::set<std::string>;
+
+Names readNames(const Path& file) {
+  Names names;
+  std::istringstream lines(readFile(file));
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream words(line.starts_with('#') ? "" : line);
+    for (std::string word; words >> word;) names.insert(word);
+  }
+  return names;
+}
+
+bool startsWithAny(std::string_view name, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts, [&](std::string_view start) { return name.starts_with(start); });
+}
+
+bool isVendorHeader(const std::string& name) {
+  const bool isInFolder = name.find('/') != std::string::npos;
+  return (isInFolder && startsWithAny(name, {"thrust/", "cub/", "cuda/", "hip", "roc", "cutlass/", "cute/", "nvtx3/",
+                                             "cooperative_groups/"})) ||
+         startsWithAny(name, {"cublas", "cufft", "curand", "cusparse", "cusolver", "cudnn", "cupti", "cuda_", "cudaGL",
+                              "nccl", "npp", "nvml", "nvjpeg", "nvToolsExt", "hipblas", "rocblas"});
+}
+
+// The list has the runtime's names without their prefix, and device functions whole.
+bool isVendorName(const std::string& name, const Names& names) {
+  for (std::string_view prefix : {"cuda", "hip"}) {
+    if (name.starts_with(prefix)) return names.contains(name.substr(prefix.size()));
+  }
+  return startsWithAny(name, {"__", "tex", "surf"}) && names.contains(name);
+}
+
+// Such as cuInit and CUcontext.
+bool isDriverName(const std::string& name) {
+  const auto third = static_cast<unsigned char>(name.size() > 2 ? name[2] : '\0');
+  return ((name.starts_with("cu") && std::isupper(third) != 0) ||
+          (name.starts_with("CU") && std::islower(third) != 0)) &&
+         !startsWithAny(name, {"cuComplex", "cuFloatComplex", "cuDoubleComplex"});
+}
+
+// An initialiser that is written out is an error for nvcc too.
+bool hasWrittenInitializer(const Diagnostic& error) {
+  const std::size_t next = error.code.find_first_of(";=", std::max(error.column - 1, 0));
+  return next != std::string::npos && error.code[next] == '=';
+}
+
+// nvcc lets these pass with a warning.
+Phrase whereClangIsStricter(const Diagnostic& error) {
+  if (error.says({"initialization is not supported for __shared__"}) && !hasWrittenInitializer(error)) {
+    return phrase(
+        "the simulator does not have shared variables with a constructor or default values, which nvcc ignores; remove "
+        "those");
+  }
+  if (error.says({"__host__ __device__ function ", " cannot overload __host__ function"})) {
+    return phrase(
+        "the simulator does not have a way to compile a declaration that lacks its definition's __host__ __device__; "
+        "add those words to it");
+  }
+  if (error.says({"reference to __host__ ", " in __host__ __device__ function"})) {
+    return phrase(
+        "the simulator does not have __host__ __device__ functions that use host code; drop __device__, or test "
+        "__CUDA_ARCH__ around that use");
+  }
+  return {};
+}
+
+// Empty if the error is the program's own.
+Phrase whatIsLacking(const Diagnostic& error, const Names& names) {
+  const std::string name = error.quotedName();
+  if (error.says({" file not found"}) && isVendorHeader(name)) {
+    return phrase("the simulator does not have the header <{}>", name);
+  }
+  if (startsWithAny(error.message, {"use of undeclared identifier", "unknown type name", "no template named"})) {
+    if (isVendorName(name, names)) return phrase("the simulator does not have {}", '`' + name + '`');
+    if (isDriverName(name)) return phrase("the simulator does not have the driver API (`{}`)", name);
+  }
+  if (error.says({"reference to __global__ function ", " in __global__ function"}) ||
+      error.says({"reference to __global__ function ", " in __device__ function"})) {
+    return phrase("the simulator does not have launches from device code (dynamic parallelism)");
+  }
+  if (constexpr std::string_view start = "error in backend: "; error.message.starts_with(start)) {
+    constexpr std::size_t mostQuoted = 100;
+    return phrase("the simulator does not have a way to compile this with the installed clang, which says: {}",
+                  error.message.substr(start.size(), mostQuoted));
+  }
+  return whereClangIsStricter(error);
+}
+
+}  // namespace
+
+std::vector<report::Finding> unsupportedAmong(const std::vector<Diagnostic>& diagnostics, const Path& namesFile,
+                                              const Path& source) {
+  const Names names = readNames(namesFile);
+  std::vector<report::Finding> findings;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    const Phrase lack = diagnostic.isError() ? whatIsLacking(diagnostic, names) : Phrase();
+    if (lack.empty() || std::ranges::count(findings, lack, &report::Finding::message) > 0) continue;
+    const report::Location place = diagnostic.file.empty()
+                                       ? report::Location{source, 1, 1}
+                                       : report::Location{diagnostic.file, diagnostic.line, diagnostic.column};
+    findings.push_back({.kind = report::FindingKind::unsupported, .message = lack, .locations = {place}});
+  }
+  return findings;
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,13 @@
+// Unwinds the stack of the program's thread.
+#pragma once
+
+#include "machine/memory_map.h"
+
+namespace gpulab::sim {
+
+Place currentHostPlace();
+
+// Whether a range starts in one frame of this thread's stack and ends in another, as no variable does.
+bool crossesStackFrames(Address begin, std::size_t bytes);
+
+}  // namespace gpulab::sim

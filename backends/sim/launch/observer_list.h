@@ -1,0 +1,34 @@
+// Every observer, in the order in which they hear of an event.
+#pragma once
+
+#include "launch/undo.h"
+#include "observers/checks/bad_addresses.h"
+#include "observers/checks/barriers.h"
+#include "observers/checks/footprint_recorder.h"
+#include "observers/checks/hang.h"
+#include "observers/checks/races.h"
+#include "observers/checks/stops.h"
+#include "observers/checks/undefined_values.h"
+#include "observers/checks/warp_masks.h"
+#include "observers/counters/counters.h"
+#include "observers/counters/traffic.h"
+
+namespace gpulab::sim {
+
+// clang-format off
+template <template <class...> class Set>
+using WithObservers = Set<
+    UndoLog,
+    Profiler,
+    TrafficCounter,
+    UndefinedValueChecker,
+    RaceChecker,
+    FootprintRecorder,
+    AddressChecker,
+    WarpMaskChecker,
+    BarrierChecker,
+    StopChecker,
+    HangChecker>;
+// clang-format on
+
+}  // namespace gpulab::sim

@@ -1,0 +1,110 @@
+#include "launch/parallel_pass.h"
+
+#include <algorithm>
+#include <csignal>
+
+#include "machine/block.h"
+
+namespace gpulab::sim {
+namespace {
+
+// Starting a thread takes about as long as this many steps.
+constexpr std::uint64_t stepsWorthAThread = 20'000;
+
+// Signals are for the program's own threads, so ours block them all.
+template <class Work>
+std::thread startWithoutSignals(Work work) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  std::thread thread;
+  try {
+    thread = std::thread(work);
+  } catch (const std::system_error&) {  // A limit on processes only makes the run slower.
+  }
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  return thread;
+}
+
+class ParallelPass {
+ public:
+  explicit ParallelPass(Pass& pass)
+      : pass(pass),
+        blockCount(volume(pass.launch.grid)),
+        // Neighbouring blocks share pages, which are locked; but a block that waits for its turn holds up its batch.
+        batch(pass.kernel.hasOrderedAccesses
+                  ? 1
+                  : std::clamp<std::uint64_t>(blockCount / (8 * pass.workers.size()), 1, 32)) {}
+
+  ParallelOutcome run() {
+    work(pass.workers[0]);
+    for (std::thread& helper : helpers) {
+      if (helper.joinable()) helper.join();
+    }
+    if (hostFailure) std::rethrow_exception(hostFailure);
+    return outcome;
+  }
+
+ private:
+  void startHelpers() {
+    while (helpers.size() + 1 < pass.workers.size()) {
+      Worker* helper = &pass.workers[helpers.size() + 1];
+      helpers.push_back(startWithoutSignals([this, helper] { work(*helper); }));
+    }
+  }
+
+  // The first worker starts the others, once the grid has proved large enough.
+  void runBatches(Worker& worker) {
+    const bool isFirst = worker.index == 0;
+    const auto start = std::chrono::steady_clock::now();
+    Block block(worker);
+    std::uint64_t stepsPerBlock = block.warps.size() * pass.kernel.entry->code.size();
+    worker.currentBlock = 0;
+    for (std::uint64_t first = nextBlock.fetch_add(batch); first < blockCount; first = nextBlock.fetch_add(batch)) {
+      for (std::uint64_t index = first; index < std::min(first + batch, blockCount); ++index) {
+        worker.currentBlock = index;
+        pass.stopIfAbandoned();
+        if (isFirst && stepsPerBlock > stepsWorthAThread / (blockCount - index)) startHelpers();
+        block.start(index);
+        if (block.run() != BlockOutcome::Finished) throw Restart();
+        stepsPerBlock = block.steps;
+      }
+      // A helper that mostly waits for its turn only slows the others down.
+      if (!isFirst && worker.waited > std::chrono::milliseconds(5) &&
+          2 * worker.waited > std::chrono::steady_clock::now() - start)
+        return;
+    }
+  }
+
+  // Only the first worker to fail writes the outcome.
+  void work(Worker& worker) {
+    try {
+      runBatches(worker);
+    } catch (const Restart& reason) {
+      if (pass.abandon()) outcome.restart = reason;
+    } catch (const KernelStopped& stopped) {  // The block had its turn, so the earlier blocks' results stand.
+      if (pass.abandon()) {
+        worker.fault = stopped.fault;
+        outcome.stoppedAtBlock = worker.currentBlock;
+      }
+    } catch (const std::bad_alloc&) {
+      if (pass.abandon()) hostFailure = std::current_exception();
+    }
+    worker.currentBlock = UINT64_MAX;
+  }
+
+  Pass& pass;
+  const std::uint64_t blockCount;
+  const std::uint64_t batch;
+  alignas(64) std::atomic<std::uint64_t> nextBlock = 0;
+  alignas(64) std::vector<std::thread> helpers;
+  ParallelOutcome outcome;
+  std::exception_ptr hostFailure;
+};
+
+}  // namespace
+
+ParallelOutcome runInParallel(Pass& pass) { return ParallelPass(pass).run(); }
+
+}  // namespace gpulab::sim

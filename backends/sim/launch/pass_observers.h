@@ -1,0 +1,27 @@
+// The part of the observers that all blocks of a pass share.
+#pragma once
+
+#include "launch/undo.h"
+
+namespace gpulab::sim {
+
+class PassObservers {
+ public:
+  // Attaches itself to the pass, whose blocks then make their own observers.
+  PassObservers(Pass& pass, Origins& origins);
+  ~PassObservers();
+
+  void gridAdvanced();
+  void gridStalled(const StalledGrid& grid);
+  void gridBarrierReached(std::span<Block* const> resident);
+  Observations collect();
+
+  UndoLog::Shared& undoLog();
+
+ private:
+  friend class BlockEvents;
+  struct State;
+  std::unique_ptr<State> state;
+};
+
+}  // namespace gpulab::sim

@@ -1,0 +1,113 @@
+// A launch must give the results of running its blocks one after another. It first tries them on all host threads,
+// where a block waits for the ones before it only when it reaches an atomic. That is exact unless blocks race, or one
+// waits for a later one. If so, or on any error, memory is restored and a serial pass runs the blocks in order.
+#include "launch/run_kernel.h"
+
+#include <algorithm>
+#include <set>
+
+#include "launch/parallel_pass.h"
+#include "launch/pass_observers.h"
+#include "launch/serial_pass.h"
+
+namespace gpulab::sim {
+namespace {
+
+struct BuildResult : LaunchResult {
+  WrittenPages written;  // Only if the builds are compared.
+};
+
+std::string outputOf(Pass& pass, std::uint64_t lastBlock) {
+  std::vector<std::pair<std::uint64_t, std::string>> pieces;
+  for (Worker& worker : pass.workers) std::ranges::move(worker.output, std::back_inserter(pieces));
+  if (!pass.plan.isSerial) std::ranges::stable_sort(pieces, {}, [](const auto& piece) { return piece.first; });
+  std::string output;
+  for (const auto& [block, text] : pieces) {
+    if (block <= lastBlock) output += text;
+  }
+  return output;
+}
+
+BuildResult resultOf(Pass& pass, std::optional<std::uint64_t> stoppedAtBlock) {
+  BuildResult result{{pass.observers->collect(), Fault::None, outputOf(pass, stoppedAtBlock.value_or(UINT64_MAX))}, {}};
+  for (const Worker& worker : pass.workers) result.fault = std::max(result.fault, worker.fault);
+  if (stoppedAtBlock) {  // Only what does not depend on the later blocks is kept.
+    result.profile = {};
+    result.footprint.clear();
+    std::erase_if(result.findings, [](const Finding& finding) { return finding.severity == Severity::warning; });
+  }
+  if (pass.gpu.settings.comparesBuilds && pass.launch.countedKernel != nullptr) {
+    result.written = pass.observers->undoLog().writtenPages();
+  }
+  return result;
+}
+
+BuildResult runBuild(Gpu& gpu, Origins& origins, const Launch& launch, PassPlan plan) {
+  plan.isSerial = (plan.isCounting ? launch.countedKernel : launch.kernel)->needsOneHostThread;
+  while (true) {
+    Pass pass(gpu, launch, plan);
+    PassObservers observers(pass, origins);
+    if (plan.isSerial) runInOrder(pass);
+    const auto [restart, stoppedAtBlock] = plan.isSerial ? ParallelOutcome() : runInParallel(pass);
+    if (!restart) {
+      BuildResult result = resultOf(pass, stoppedAtBlock);
+      if (plan.isUndone) observers.undoLog().undo();
+      return result;
+    }
+    observers.undoLog().undo();
+    plan.isSerial = restart->writtenAfterReads == nullptr;
+    plan.everyBufferIsWritten = plan.writtenBuffer != nullptr;
+    plan.writtenBuffer = restart->writtenAfterReads;
+  }
+}
+
+// Findings and traffic come from the checked build, and the other counters from the counted one.
+LaunchResult runBothBuilds(Gpu& gpu, Origins& origins, const Launch& launch) {
+  const bool keepsCounted = gpu.settings.keptBuild == Build::Optimized;
+  const BuildResult undone = runBuild(gpu, origins, launch, {.isCounting = !keepsCounted, .isUndone = true});
+  const BuildResult kept = runBuild(gpu, origins, launch, {.isCounting = keepsCounted});
+  const BuildResult& counted = keepsCounted ? kept : undone;
+
+  LaunchResult result = keepsCounted ? undone : kept;
+  result.output = kept.output;
+  if (result.fault == Fault::None) result.fault = kept.fault;
+  report::Launch& profile = result.profile;
+  if (counted.fault == Fault::None) {
+    const report::Counters traffic = std::exchange(profile.counters, counted.profile.counters);
+    profile.counters.bytesRead = traffic.bytesRead;
+    profile.counters.bytesWritten = traffic.bytesWritten;
+    profile.lines = counted.profile.lines;
+    profile.counted = true;
+  }
+  profile.buildsDiffer = gpu.settings.comparesBuilds && std::tie(undone.fault, undone.output, undone.written) !=
+                                                            std::tie(kept.fault, kept.output, kept.written);
+  return result;
+}
+
+// A read that races with a write may come first, and then also reads an unset value. Only the race is reported.
+void dropConsequencesOfRaces(std::vector<Finding>& findings, const Program& program) {
+  std::set<std::pair<std::string, std::uint32_t>> racingLines;
+  const auto lineOf = [&](const Location& location) {
+    const SourceLine& line = program.line(location.place.site);
+    return std::pair(line.file, line.line);
+  };
+  for (const Finding& finding : findings) {
+    for (const Location& location : finding.locations) {
+      if (finding.kind == FindingKind::race) racingLines.insert(lineOf(location));
+    }
+  }
+  std::erase_if(findings, [&](const Finding& finding) {
+    return finding.kind == FindingKind::uninitialized && racingLines.contains(lineOf(finding.locations[0]));
+  });
+}
+
+}  // namespace
+
+LaunchResult runKernel(Gpu& gpu, Origins& origins, const Launch& launch) {
+  LaunchResult result =
+      launch.countedKernel != nullptr ? runBothBuilds(gpu, origins, launch) : runBuild(gpu, origins, launch, {});
+  dropConsequencesOfRaces(result.findings, gpu.program);
+  return result;
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,70 @@
+#include "launch/serial_pass.h"
+
+#include <algorithm>
+
+#include "launch/pass_observers.h"
+
+namespace gpulab::sim {
+namespace {
+
+// Blocks that loop without polling are probably stuck, so only a few more get the chance to free them.
+constexpr std::size_t mostRepeatingBlocks = 8;
+
+std::size_t residentCapacity(const Pass& pass) {
+  const Launch& launch = pass.launch;
+  const Occupancy occupancy =
+      computeOccupancy(pass.gpu.profile, static_cast<int>(volume(launch.block)), launch.kernel->registers,
+                       launch.kernel->staticSharedBytes + launch.dynamicSharedBytes);
+  return std::max(occupancy.blocks, 1) * pass.gpu.profile.multiprocessors;
+}
+
+void runResidentBlocks(Pass& pass) {
+  const std::uint64_t blockCount = volume(pass.launch.grid);
+  const std::size_t capacity = residentCapacity(pass);
+  std::uint64_t nextBlock = 0;
+  std::deque<Block> blocks;
+  std::vector<Block*> resident;
+  std::vector<Block*> idle;
+
+  for (std::size_t wanted = 1; nextBlock < blockCount || !resident.empty();) {
+    while (resident.size() < wanted && nextBlock < blockCount) {
+      if (idle.empty()) idle.push_back(&blocks.emplace_back(pass.workers[0]));
+      resident.push_back(idle.back());
+      idle.pop_back();
+      resident.back()->start(nextBlock++);
+    }
+
+    std::array<std::size_t, 4> outcomes{};
+    const auto blocksThatAre = [&](BlockOutcome outcome) -> std::size_t& {
+      return outcomes[static_cast<int>(outcome)];
+    };
+    std::erase_if(resident, [&](Block* block) {
+      const BlockOutcome outcome = block->run();
+      ++blocksThatAre(outcome);
+      if (outcome == BlockOutcome::Finished) idle.push_back(block);
+      return outcome == BlockOutcome::Finished;
+    });
+
+    const std::size_t limit =
+        blocksThatAre(BlockOutcome::Repeating) > 0 ? std::min(capacity, mostRepeatingBlocks) : capacity;
+    if (blocksThatAre(BlockOutcome::Finished) > 0) {
+      pass.observers->gridAdvanced();
+      wanted = std::max<std::size_t>(resident.size(), 1);
+    } else if (nextBlock < blockCount && resident.size() < limit) {
+      wanted = std::min(2 * resident.size(), limit);
+    } else if (blocksThatAre(BlockOutcome::AtGridBarrier) == resident.size()) {
+      pass.observers->gridBarrierReached(resident);
+      for (Block* block : resident) block->releaseBarrier();
+    } else {
+      pass.observers->gridStalled({resident, blocksThatAre(BlockOutcome::Stalled) == 0, nextBlock < blockCount});
+    }
+  }
+}
+
+}  // namespace
+
+void runInOrder(Pass& pass) try { runResidentBlocks(pass); } catch (const KernelStopped& stopped) {
+  if (pass.workers[0].fault == Fault::None) pass.workers[0].fault = stopped.fault;
+}
+
+}  // namespace gpulab::sim

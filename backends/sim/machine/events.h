@@ -1,0 +1,102 @@
+// All that the interpreter tells of a running block. It does not know who listens: launch/events.cpp hands each event
+// to the observers, whose list is fixed at compile time.
+//
+// An observer may throw Restart or KernelStopped (see pass.h) from any event.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "machine/lanes.h"
+#include "ptx/code/addresses.h"
+
+namespace gpulab::sim {
+
+class Block;
+struct Access;
+struct Allocation;
+struct BufferPage;
+struct Frame;
+struct Region;
+struct Step;
+struct Warp;
+
+// Why some lanes cannot go on. The kernel stops after the event.
+struct Stop {
+  enum class Cause : std::uint8_t { StackOverflow, BadCall, NoTexture, FreedTexture, Assertion, Trap, Unsupported };
+
+  Cause cause;
+  LaneMask lanes;
+  Address callTarget = 0;
+  std::string assertion = {};
+};
+
+// An argument or a return value on its way from one frame to another.
+struct ObjectCopy {
+  Frame& to;
+  std::uint32_t toObject;
+  const Frame& from;
+  std::uint32_t fromObject;
+  LaneMask lanes;
+};
+
+// EVENT(name, parameters, arguments)
+// clang-format off
+#define GPULAB_BLOCK_EVENTS(EVENT)                                                                                      \
+  EVENT(blockStarted, (), ())                                                                                           \
+  EVENT(blockFinished, (), ())                                                                                          \
+  /* Each warp has had a turn. */                                                                                       \
+  EVENT(roundEnded, (), ())                                                                                             \
+  EVENT(frameEntered, (Frame& frame), (frame))                                                                          \
+  EVENT(objectCopied, (const ObjectCopy& copy), (copy))                                                                 \
+  /* Before it runs; only in a frame with `isObserved`, and for one with `feedsControlFromOutside`. */                  \
+  EVENT(instruction, (const Step& step), (step))                                                                        \
+  EVENT(matrixInstruction, (const Step& step), (step))                                                                  \
+  EVENT(branched, (const Step& step, LaneMask taken), (step, taken))                                                    \
+  /* The lanes have jumped back by `length` instructions, or with 0 have called their own function. */                  \
+  EVENT(loopRepeated, (const Step& step, LaneMask lanes, std::uint32_t length), (step, lanes, length))                  \
+  /* After a load, a store or an atomic. `unchanged` are the lanes that wrote the value which was already there. */     \
+  EVENT(accessed, (const Access& access, LaneMask unchanged), (access, unchanged))                                      \
+  /* After an access to a local variable that needed no address. */                                                     \
+  EVENT(frameAccessed, (const Access& access), (access))                                                                \
+  /* These two come before and after the part of a global access that is in one page, while that page is locked. */     \
+  EVENT(pageWillChange, (const Access& access, BufferPage& page), (access, page))                                       \
+  EVENT(pageAccessed, (const Access& access, BufferPage& page, LaneMask lanes, LaneMask unchanged),                     \
+        (access, page, lanes, unchanged))                                                                               \
+  /* The thread has waited for an asynchronous copy, whose store to shared memory this was. */                          \
+  EVENT(copyArrived, (const Access& store), (store))                                                                    \
+  EVENT(textureFetched, (const Step& step, int lane, int bytes), (step, lane, bytes))                                   \
+  /* printf reads an argument from this offset of a local object. */                                                    \
+  EVENT(printing, (const Step& step, int lane, const Region& region, std::size_t offset), (step, lane, region, offset)) \
+  EVENT(fenced, (const Step& step), (step))                                                                             \
+  /* The lanes of a shuffle, a vote or a __syncwarp have all arrived. */                                                \
+  EVENT(lanesMet, (Warp& warp, LaneMask lanes, CollectiveKind kind), (warp, lanes, kind))                               \
+  /* Before the values move: each of `lanes` reads from the lane that `sources` gives. */                               \
+  EVENT(shuffling, (Warp& warp, LaneMask lanes, const PerLane<int>& sources), (warp, lanes, sources))                   \
+  EVENT(lanesOutsideMask, (const Step& step, LaneMask lanes), (step, lanes))                                            \
+  /* Every thread that has not exited waits at some barrier or warp function. */                                        \
+  EVENT(allWaiting, (), ())                                                                                             \
+  EVENT(barrierPassed, (), ())                                                                                          \
+  EVENT(partialBarrierReached, (const Step& step, std::uint64_t barrier, bool isFirst), (step, barrier, isFirst))       \
+  EVENT(partialBarrierPassed, (const Step& step, std::uint64_t barrier), (step, barrier))                               \
+  /* The lane's access is dropped. `region` is the one nearest to the address. */                                       \
+  EVENT(badAddress, (const Step& step, const Region& region, int lane, Address address), (step, region, lane, address)) \
+  EVENT(badFree, (const Step& step, int lane, Allocation* nearest), (step, lane, nearest))                              \
+  EVENT(stopping, (const Step& step, const Stop& stop), (step, stop))
+// clang-format on
+
+class BlockEvents {
+ public:
+  explicit BlockEvents(Block& block);
+  ~BlockEvents();
+
+#define GPULAB_DECLARE_EVENT(name, parameters, arguments) void name parameters;
+  GPULAB_BLOCK_EVENTS(GPULAB_DECLARE_EVENT)
+#undef GPULAB_DECLARE_EVENT
+
+ private:
+  struct Observers;
+  std::unique_ptr<Observers> observers;
+};
+
+}  // namespace gpulab::sim

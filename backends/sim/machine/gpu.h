@@ -1,0 +1,74 @@
+// The state of the simulated GPU that lasts from one kernel to the next, and a request to run a kernel on it.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+
+#include "arithmetic/texture.h"
+#include "machine/device_profile.h"
+#include "machine/memory_map.h"
+#include "ptx/code/program.h"
+
+namespace gpulab::sim {
+
+struct Settings {
+  const DeviceProfile* profile = deviceProfiles().data();
+  bool checks = true;
+  bool counters = false;
+  bool pictures = false;
+  std::uint64_t maxSteps = 2'000'000'000;  // Warp instructions, in one block.
+  int hostThreads = 1;
+
+  // With counters, both builds of a kernel run, and the effects of one are undone.
+  Build keptBuild = Build::Checked;
+  bool comparesBuilds = false;
+};
+
+struct TextureObject {
+  Texture texture;
+  Address texels = 0;
+  std::size_t bytes = 0;
+};
+
+struct Gpu {
+  explicit Gpu(const Settings& settings)
+      : settings(settings), profile(*settings.profile), program(profile.warpSize), arenas(settings.hostThreads) {}
+
+  Settings settings;
+  const DeviceProfile& profile;
+  Program program;
+  MemoryMap memory;
+  std::map<std::uint64_t, TextureObject> textures;
+  std::size_t heapLimit = 8 << 20;
+  std::deque<Arena> arenas;  // One for each host thread.
+  std::uint64_t passes = 0;
+  // Whether the program has ordinary memory at an address. Only a serial pass may ask.
+  std::function<bool(Address)> isHostMemory = [](Address) { return false; };
+};
+
+using Index3 = std::array<std::uint32_t, 3>;
+
+constexpr std::uint64_t volume(const Index3& extent) { return std::uint64_t{extent[0]} * extent[1] * extent[2]; }
+
+constexpr Index3 unflatten(std::uint64_t index, const Index3& extent) {
+  return {static_cast<std::uint32_t>(index % extent[0]), static_cast<std::uint32_t>(index / extent[0] % extent[1]),
+          static_cast<std::uint32_t>(index / extent[0] / extent[1])};
+}
+
+struct Launch {
+  const Kernel* kernel = nullptr;
+  const Kernel* countedKernel = nullptr;  // Null unless counters are wanted.
+  Index3 grid{};
+  Index3 block{};
+  std::size_t dynamicSharedBytes = 0;
+  std::vector<std::byte> arguments;
+  bool cooperative = false;
+  bool mayOverlap = false;  // With other work or with the host, so that even its reads must be recorded.
+  std::uint64_t clockAtStart = 0;
+};
+
+// Why a kernel would have stopped on a GPU, leaving the device unusable.
+enum class Fault : std::uint8_t { None, IllegalAddress, Misaligned, Assertion, Trap, Timeout, Unsupported };
+
+}  // namespace gpulab::sim

@@ -1,0 +1,81 @@
+// Lists of accesses that plainly cannot race. Listing one is much cheaper than entering it in a cell for each word,
+// which is done only if an access comes that might race with it.
+#pragma once
+
+#include <vector>
+
+#include "machine/access.h"
+#include "observers/checks/ordering.h"
+#include "observers/finding_log.h"
+
+namespace gpulab::sim {
+
+// An access, with what the race checker knows of its block.
+struct OrderedAccess {
+  const Access& access;
+  const BlockOrder& order;
+  FindingLog& findings;
+
+  // Of the warp's first lane.
+  [[nodiscard]] Epoch epoch() const {
+    const Step& step = access.step;
+    return {order.block, order.now,  static_cast<std::uint16_t>(step.warp.firstThread), step.instruction.strength,
+            false,       step.site()};
+  }
+};
+
+struct LoggedAccess {
+  Epoch epoch;  // Of the warp's first lane.
+  LaneMask lanes;
+  std::uint32_t barrierTime;
+  std::uint16_t bytes;
+  bool writes;
+};
+
+// For a page of shared memory: reads between two barriers with no write between them.
+class SharedReadLog {
+ public:
+  // Returns false if the access must go to the cells, after all that is listed.
+  bool add(const OrderedAccess& ordered, LaneMask lanes, bool writes);
+
+  // Calls visit(access, offsetOfLane) for each, and empties the list.
+  template <class Visit>
+  void drain(Visit visit) {
+    for (const Read& read : reads) visit(read.access, [&](int lane) { return read.offsets[lane]; });
+    reads.clear();
+  }
+
+ private:
+  struct Read {
+    explicit Read(const LoggedAccess& access) : access(access) {}
+
+    LoggedAccess access;
+    PerLane<std::uint16_t> offsets;
+  };
+  std::vector<Read> reads;
+  std::pair<std::uint32_t, std::uint32_t> interval;  // The block, and the time of its last barrier.
+  bool writtenInInterval = false;
+};
+
+// For a page of global memory: warps that each stream through consecutive elements of their own.
+class StreamingLog {
+ public:
+  bool add(const OrderedAccess& ordered, LaneMask lanes, bool writes);
+
+  template <class Visit>
+  void drain(Visit visit) {
+    for (const Run& run : runs) visit(run.access, [&](int lane) { return run.begin + lane * run.access.bytes; });
+    runs = {};
+  }
+
+ private:
+  struct Run {
+    LoggedAccess access;
+    std::uint16_t begin;
+    std::uint16_t end;
+  };
+  std::vector<Run> runs;
+  bool hasEnded = false;
+};
+
+}  // namespace gpulab::sim

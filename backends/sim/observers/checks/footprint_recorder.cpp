@@ -1,0 +1,36 @@
+#include "observers/checks/footprint_recorder.h"
+
+#include <algorithm>
+
+namespace gpulab::sim {
+namespace {
+
+// A volatile flag is how a kernel talks to the host. An atomic is for other threads, unless it is one for the system.
+Sharing sharingOf(const Instruction& instruction) {
+  if (instruction.strength < Strength::Volatile) return Sharing::Nobody;
+  return instruction.opcode != Opcode::Atomic || instruction.isSystemWide ? Sharing::HostToo : Sharing::OtherKernels;
+}
+
+}  // namespace
+
+void FootprintRecorder::record(const Access& access, std::vector<Touch>& touches, LaneMask lanes) {
+  const Instruction& instruction = access.step.instruction;
+  const SiteId site = access.step.site();
+  const bool writes = instruction.opcode != Opcode::Load;
+  const Sharing sharing = sharingOf(instruction);
+  auto touch = std::ranges::find(touches, std::tuple(site, writes, sharing), &Touch::kind);
+  if (touch == touches.end()) touch = touches.insert(touch, {site, writes, sharing, {}});
+  forEachLane(lanes, [&](int lane) { touch->bytes.insert(access.offsets[lane] % watchedPageBytes, access.bytes); });
+}
+
+// Sorted, so that findings do not depend on which host thread came first.
+void FootprintRecorder::Shared::collect(Observations& observations) {
+  pages.forEach([&](PageTouches& page) {
+    std::ranges::sort(page.touched.touches, {}, &Touch::kind);
+    observations.footprint.push_back(std::move(page.touched));
+  });
+  std::ranges::sort(observations.footprint, {},
+                    [](const TouchedPage& page) { return std::pair(page.buffer, page.page); });
+}
+
+}  // namespace gpulab::sim

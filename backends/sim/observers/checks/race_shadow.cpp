@@ -1,0 +1,308 @@
+#include "observers/checks/race_shadow.h"
+
+#include "base/language/phrase.h"
+#include "machine/access.h"
+#include "observers/describe.h"
+
+namespace gpulab::sim {
+namespace {
+
+// One of the two accesses that may race.
+struct Party {
+  const Epoch& epoch;
+  bool writes;
+};
+
+Party asRead(const Epoch& epoch) { return {epoch, false}; }
+Party asWrite(const Epoch& epoch) { return {epoch, true}; }
+
+Epoch ofLane(Epoch epoch, int lane) {
+  epoch.thread += lane;
+  return epoch;
+}
+
+Phrase raceHelp(const Access& access, const Epoch& earlier, const Epoch& later, const Block& block) {
+  const SourceLine& earlierLine = block.gpu().program.line(earlier.site);
+  const SourceLine& laterLine = block.gpu().program.line(later.site);
+  const bool sameLine = earlierLine.line == laterLine.line && earlierLine.file == laterLine.file;
+  const bool sameBlock = earlier.block == later.block;
+  const bool isShared = access.region.kind == RegionKind::Shared;
+  if (sameBlock && earlier.thread / block.warpSize == later.thread / block.warpSize &&
+      later.strength == Strength::Volatile) {
+    return phrase(
+        "the lanes of a warp do not run in lock step: read, call __syncwarp(), write, and call __syncwarp() again");
+  }
+  if (!sameBlock && (earlier.strength == Strength::Atomic) != (later.strength == Strength::Atomic)) {
+    return phrase(
+        "atomics are safe only among themselves: set the first value before the launch, and read the result after "
+        "it");
+  }
+  if (!isShared && block.pass.kernel.hasOrderedAccesses && (sameLine || !sameBlock)) {
+    return phrase(
+        "update it with an atomic; or, if a flag or a lock is meant to guard it, call __threadfence() before each "
+        "release");
+  }
+  if (sameLine) {
+    return isShared
+               ? phrase(
+                     "call __syncthreads() between the steps of a loop that passes values on; if threads update one "
+                     "element, use atomicAdd")
+               : phrase(
+                     "give each thread an element of its own, or update the one element with an atomic such as "
+                     "atomicAdd or atomicMax");
+  }
+  if (!sameBlock)
+    return phrase(
+        "__syncthreads() does not wait for other blocks: do the second step in another kernel, or use atomics");
+  return isShared
+             ? phrase("call __syncthreads() between the two accesses")
+             : phrase("call __syncthreads() between the two accesses, or use an atomic if threads update one element");
+}
+
+}  // namespace
+
+class RaceShadow::Checker {
+ public:
+  Checker(RaceShadow& shadow, const OrderedAccess& ordered)
+      : shadow(shadow),
+        findings(ordered.findings),
+        access(ordered.access),
+        step(access.step),
+        order(ordered.order),
+        otherBlocksMatter(access.region.kind != RegionKind::Shared),
+        barrierTime(order.barrierTime),
+        readsDone(order.readsDoneInWarp(step.warp.index)),
+
+        warpSize(step.block.warpSize),
+        epoch(ordered.epoch()) {
+    fitCells(access.bytes);
+  }
+
+  void fitCells(int bytes) {
+    if (bytes < 4 && shadow.cellBits != 0) shadow.splitIntoBytes(step.block.worker.arena);
+  }
+
+  template <class Cell>
+  Cell* plane(Cell*& cells) {
+    if (cells == nullptr) cells = step.block.worker.arena.allocateZeroed<Cell>(shadow.cellCount());
+    return cells;
+  }
+
+  // An access from a log, which is known not to race with any before it.
+  template <class OffsetOfLane>
+  void enter(const LoggedAccess& logged, OffsetOfLane offsetOf) {
+    fitCells(logged.bytes);
+    barrierTime = logged.barrierTime;
+    readsDone = logged.epoch.block == order.block ? order.readsDoneInWarp(logged.epoch.thread / warpSize) : 0;
+    if (!logged.writes) plane(shadow.reads);
+    forEachLane(logged.lanes, [&](int lane) {
+      const std::size_t first = offsetOf(lane) >> shadow.cellBits;
+      for (std::size_t cell = first; cell < first + (logged.bytes >> shadow.cellBits); ++cell) {
+        if (logged.writes) {
+          plane(shadow.lastWrites)[cell] = ofLane(logged.epoch, lane);
+        } else {
+          keepRead(cell, ofLane(logged.epoch, lane));
+        }
+      }
+    });
+  }
+
+  template <class Visit>
+  void forEachCell(LaneMask lanes, Visit visit) {
+    const int cellBits = shadow.cellBits;
+    const std::size_t cells = access.bytes >> cellBits;
+    forEachLane(lanes, [&](int lane) {
+      const Epoch own = ofLane(epoch, lane);
+      const std::size_t first = (access.region.offsetInShared + access.offsets[lane]) % watchedPageBytes >> cellBits;
+      for (std::size_t cell = first; cell < first + cells && visit(lane, cell, own); ++cell) {
+      }
+    });
+  }
+
+  [[gnu::always_inline]] void keepRead(std::size_t cell, Epoch own) {
+    auto& [first, second] = shadow.reads[cell];
+    if (!isUnorderedRead(first, own)) {
+      first = own;
+    } else if (!isUnorderedRead(second, own) || isBetterWitness(own, second, first)) {
+      second = own;
+    }
+  }
+
+  [[gnu::always_inline]] bool read(int lane, std::size_t cell, Epoch own) {
+    keepRead(cell, own);
+    if (shadow.lastWrites == nullptr) return true;
+    const Epoch& last = shadow.lastWrites[cell];
+    if (isUnordered(last, own) && !(last.repeated && distance(last, own) == 0) && races(asWrite(last), asRead(own))) {
+      return report(lane, asWrite(last), asRead(own));
+    }
+    if (racesWithCoveredWrite(cell, asRead(own))) return report(lane, asWrite(shadow.coveredWrites[cell]), asRead(own));
+    if (shadow.otherWrites == nullptr) return true;
+    const Epoch& other = shadow.otherWrites[cell];
+    return other.repeated || !isUnordered(other, own) || !races(asWrite(other), asRead(own)) ||
+           report(lane, asWrite(other), asRead(own));
+  }
+
+  [[gnu::always_inline]] bool write(int lane, std::size_t cell, Epoch own, bool unchanged) {
+    if (own.strength == Strength::Volatile && order.hasFenced(own.thread)) {
+      own.strength = Strength::Atomic;
+    }
+    const Epoch last = std::exchange(shadow.lastWrites[cell], own);
+    if (last.block == 0 && shadow.reads == nullptr) return true;
+
+    const bool lastIsUnordered = isUnordered(last, own);
+    const bool lastRaces = lastIsUnordered && races(asWrite(last), asWrite(own));
+    if (unchanged && (lastRaces || (last.repeated && last.time >= barrierTime))) {
+      shadow.lastWrites[cell].repeated = true;
+      if (lastIsUnordered) keepOtherWrite(cell, last, own, true);
+      return true;
+    }
+    if (lastRaces) return report(lane, asWrite(last), asWrite(own));
+    if (racesWithCoveredWrite(cell, asWrite(own)))
+      return report(lane, asWrite(shadow.coveredWrites[cell]), asWrite(own));
+    if (own.strength >= Strength::Volatile && last.strength == Strength::Plain && last.block != 0) {
+      plane(shadow.coveredWrites)[cell] = last;
+    }
+    if (shadow.otherWrites != nullptr) {
+      Epoch& other = shadow.otherWrites[cell];
+      if (isUnordered(other, own) && races(asWrite(other), asWrite(own)))
+        return report(lane, asWrite(other), asWrite(own));
+      // A thread that looks at an atomic's result has seen the atomics before it.
+      if (own.strength != Strength::Atomic || step.instruction.resultUsed) other = {};
+    }
+    if (lastIsUnordered && own.strength == Strength::Atomic && !step.instruction.resultUsed) {
+      keepOtherWrite(cell, last, own, false);
+    }
+    if (shadow.reads == nullptr) return true;
+    for (const Epoch& read : shadow.reads[cell]) {
+      if (isUnordered(read, own) && races(asRead(read), asWrite(own))) return report(lane, asRead(read), asWrite(own));
+    }
+    return true;
+  }
+
+ private:
+  // By barriers and program order, which is quick to tell and settles nearly every case.
+  [[nodiscard]] bool isUnordered(const Epoch& earlier, const Epoch& own) const {
+    if (earlier.block != own.block) return otherBlocksMatter && earlier.block != 0;
+    return earlier.time >= barrierTime && earlier.thread != own.thread;
+  }
+
+  [[nodiscard]] bool isUnorderedRead(const Epoch& earlier, const Epoch& own) const {
+    return isUnordered(earlier, own) && (earlier.time >= readsDone || distance(earlier, own) != 0);
+  }
+
+  // 0 within a warp, 1 within a block, 2 between blocks.
+  [[nodiscard]] int distance(const Epoch& one, const Epoch& other) const {
+    return one.block != other.block ? 2 : static_cast<std::uint32_t>(one.thread ^ other.thread) >= warpSize ? 1 : 0;
+  }
+
+  [[nodiscard]] bool isBetterWitness(const Epoch& candidate, const Epoch& kept, const Epoch& partner) const {
+    return candidate.strength <= kept.strength && distance(candidate, partner) >= distance(kept, partner);
+  }
+
+  [[nodiscard]] bool racesWithCoveredWrite(std::size_t cell, Party own) const {
+    return shadow.coveredWrites != nullptr && isUnordered(shadow.coveredWrites[cell], own.epoch) &&
+           races(asWrite(shadow.coveredWrites[cell]), own);
+  }
+
+  void keepOtherWrite(std::size_t cell, const Epoch& last, const Epoch& own, bool repeated) {
+    Epoch& other = plane(shadow.otherWrites)[cell];
+    if (isUnordered(other, own) && distance(other, own) > distance(last, own)) return;
+    other = last;
+    other.repeated = repeated;
+  }
+
+  // For two accesses that no barrier orders.
+  [[nodiscard]] bool races(Party earlier, Party own) const {
+    const auto [weaker, stronger] = std::minmax(earlier.epoch.strength, own.epoch.strength);
+    if (weaker != Strength::Plain && stronger == Strength::Atomic) return false;
+    // Blocks pass flags and values through volatile global memory, which PTX makes safe.
+    if (weaker == Strength::Volatile && otherBlocksMatter && earlier.writes != own.writes) return false;
+    return !order.precedes(earlier.epoch, !earlier.writes, own.epoch.thread);
+  }
+
+  // Returns false, since one report is enough for a lane's access.
+  [[gnu::noinline]] bool report(int lane, Party first, Party second) {
+    const auto& [earlier, earlierWrites] = first;
+    const auto& [own, ownWrites] = second;
+    if (!step.block.pass.plan.isSerial) throw Restart();  // Even a harmless race makes the order of blocks matter.
+    const std::set<SiteId>& sites = step.block.pass.kernel.testAndSetSites;
+    const bool isTestAndSet =
+        otherBlocksMatter && earlierWrites != ownWrites && sites.contains(earlier.site) && sites.contains(own.site);
+    Finding* finding = findings.report(step, FindingKind::race, laneBit(lane),
+                                       isTestAndSet ? Severity::warning : Severity::error, earlier.site);
+    if (finding == nullptr) return false;
+    const Launch& launch = step.block.launch();
+    const bool acrossBlocks = earlier.block != own.block;
+    const auto label = [&](const Epoch& who, bool writes) {
+      Phrase thread = phrase("thread {}", describeIndex(who.thread, launch.block));
+      if (acrossBlocks) thread = phrase("{} of block {}", thread, describeIndex(who.block - 1, launch.grid));
+      return writes ? phrase("{} writes it here", thread) : phrase("{} reads it here", thread);
+    };
+    const Phrase element = describeElement(access.region, access.offsets[lane], access.bytes);
+    finding->message = acrossBlocks ? phrase("two blocks use {} with nothing to order them", element)
+                                    : phrase("two threads use {} with no barrier between them", element);
+    finding->locations = {{{earlier.site}, label(earlier, earlierWrites)}, {{own.site}, label(own, ownWrites)}};
+    finding->blockAndThread = {unflatten(earlier.block - 1, launch.grid), unflatten(earlier.thread, launch.block)};
+    finding->help = isTestAndSet
+                        ? phrase(
+                              "this is harmless if it does not matter how many threads pass the test; to let only "
+                              "one pass, use atomicCAS")
+                        : raceHelp(access, earlier, own, step.block);
+    finding->notes = {describeRegion(access.region, access.bytes)};
+    return false;
+  }
+
+  RaceShadow& shadow;
+  FindingLog& findings;
+  const Access& access;
+  const Step& step;
+  const BlockOrder& order;
+  const bool otherBlocksMatter;
+  std::uint32_t barrierTime;
+  std::uint32_t readsDone;
+
+  const std::uint32_t warpSize;
+  const Epoch epoch;
+};
+
+void RaceShadow::splitIntoBytes(Arena& arena) {
+  cellBits = 0;
+  const auto split = [&]<class Cell>(Cell*& words) {
+    if (words == nullptr) return;
+    Cell* cells = arena.allocateZeroed<Cell>(cellCount());
+    for (std::size_t cell = 0; cell < cellCount(); ++cell) cells[cell] = words[cell / 4];
+    words = cells;
+  };
+  split(lastWrites);
+  split(otherWrites);
+  split(coveredWrites);
+  split(reads);
+}
+
+bool RaceShadow::log(const OrderedAccess& ordered, LaneMask lanes, bool writes) {
+  const auto tryLog = [&](auto& list) {
+    if (list.add(ordered, lanes, writes)) return true;
+    list.drain([&](const LoggedAccess& logged, auto offsetOf) { Checker(*this, ordered).enter(logged, offsetOf); });
+    return false;
+  };
+  return ordered.access.region.kind == RegionKind::Shared ? tryLog(sharedReads) : tryLog(streaming);
+}
+
+void RaceShadow::read(const OrderedAccess& ordered, LaneMask lanes) {
+  if (log(ordered, lanes, false)) return;
+  Checker checker(*this, ordered);
+  checker.plane(reads);
+  checker.forEachCell(lanes,
+                      [&](int lane, std::size_t cell, const Epoch& own) { return checker.read(lane, cell, own); });
+}
+
+void RaceShadow::write(const OrderedAccess& ordered, LaneMask lanes, LaneMask unchanged) {
+  if (log(ordered, lanes, true)) return;
+  Checker checker(*this, ordered);
+  checker.plane(lastWrites);
+  checker.forEachCell(lanes, [&](int lane, std::size_t cell, const Epoch& own) {
+    return checker.write(lane, cell, own, hasLane(unchanged, lane));
+  });
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,84 @@
+#include "observers/checks/races.h"
+
+namespace gpulab::sim {
+
+RaceChecker::RaceChecker(const ObserverSetup& setup, Shared& shared)
+    : Observer(setup, shared),
+      shared(shared),
+      isActive(!block.pass.plan.isCounting),
+      checksSharedMemory(wantsOptionalChecks(block.pass)) {
+  for (std::size_t offset = 0; offset < block.shared.size(); offset += watchedPageBytes) {
+    sharedPages.emplace_back(std::min(watchedPageBytes, block.shared.size() - offset));
+  }
+}
+
+// The shadows of shared memory stay: an epoch of another block never races there.
+void RaceChecker::blockStarted() {
+  sharedSignals.clear();
+  order.reset(block.index % UINT32_MAX + 1, block.threadCount, block.warpSize);
+}
+
+void RaceChecker::check(const Access& access, RaceShadow& shadow, LaneMask lanes, LaneMask unchanged) {
+  const Opcode opcode = access.step.instruction.opcode;
+  const OrderedAccess ordered{access, order, findings};
+  // An atomic that changes nothing, such as a failed compare-and-swap, only reads.
+  const LaneMask reading = opcode == Opcode::Load ? lanes : opcode == Opcode::Atomic ? unchanged : 0;
+  if (reading != 0) shadow.read(ordered, reading);
+  if (reading != lanes) shadow.write(ordered, lanes & ~reading, unchanged);
+}
+
+void RaceChecker::checkSharedMemory(const Access& access, LaneMask unchanged) {
+  if (sharedPages.size() == 1) return check(access, sharedPages[0], access.lanes, unchanged);
+  forEachPage(access,
+              [&](std::size_t page, LaneMask lanes) { check(access, sharedPages[page], lanes, unchanged & lanes); });
+}
+
+// An atomic or volatile write releases what its thread has fenced, and a read of the same address acquires that.
+void RaceChecker::passSignals(const Access& access, LaneMask unchanged) {
+  const RegionKind kind = access.region.kind;
+  if (kind != RegionKind::Shared && kind != RegionKind::Global) return;
+  SignalsByAddress& signals = kind == RegionKind::Shared ? sharedSignals : shared.globalSignals;
+  const Instruction& instruction = access.step.instruction;
+  const bool comparesFirst =
+      instruction.opcode == Opcode::Atomic && instruction.modeAs<AtomicKind>() == AtomicKind::Cas;
+  const LaneMask writing = instruction.opcode == Opcode::Load ? 0 : comparesFirst ? ~unchanged : ~LaneMask{0};
+
+  forEachLane(access.lanes, [&](int lane) {
+    const std::uint32_t thread = access.step.warp.firstThread + lane;
+    const Address address = access.region.begin + access.offsets[lane];
+    if (instruction.resultUsed && !signals.empty()) {
+      if (const auto found = signals.find(address); found != signals.end()) order.acquire(thread, *found->second);
+    }
+    if (!hasLane(writing, lane) || !order.hasFenced(thread)) return;
+    Signal*& signal = signals[address];
+    if (signal == nullptr) signal = newSignal();
+    order.release(thread, *signal);
+  });
+}
+
+void RaceChecker::fenced(const Step& step) {
+  if (!isActive) return;
+  forEachLane(step.lanes,
+              [&](int lane) { order.fence(step.warp.firstThread + lane, step.instruction.modeAs<FenceScope>()); });
+}
+
+void RaceChecker::lanesMet(Warp& warp, LaneMask lanes, CollectiveKind kind) {
+  if (!isActive) return;
+  order.warpMeets(warp.index, lanes, lanes == warp.liveLanes, kind == CollectiveKind::Sync);
+}
+
+// Reaching a partial barrier counts as a fence and a release, and passing it as an acquire.
+void RaceChecker::partialBarrierReached(const Step& step, std::uint64_t barrier, bool isFirst) {
+  Signal*& signal = barrierSignals[barrier];
+  if (isFirst) signal = newSignal();
+  forEachLane(step.lanes, [&](int lane) {
+    order.fence(step.warp.firstThread + lane, FenceScope::Block);
+    order.release(step.warp.firstThread + lane, *signal);
+  });
+}
+
+void RaceChecker::partialBarrierPassed(const Step& step, std::uint64_t barrier) {
+  forEachLane(step.lanes, [&](int lane) { order.acquire(step.warp.firstThread + lane, *barrierSignals.at(barrier)); });
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,279 @@
+#include "observers/checks/undefined_values.h"
+
+#include <algorithm>
+
+#include "machine/calls.h"
+#include "machine/transfers.h"
+#include "observers/checks/warp_masks.h"
+#include "observers/describe.h"
+
+namespace gpulab::sim {
+namespace {
+
+Phrase helpFor(const Region& region) {
+  if (region.kind == RegionKind::Local)
+    return phrase("give the variable a value where it is declared, such as `float sum = 0;`");
+  if (region.kind == RegionKind::Shared)
+    return phrase(
+        "shared memory starts with whatever was there before: write it, call __syncthreads(), and then read it");
+  return phrase(
+      "cudaMalloc does not clear memory: set it first with cudaMemset or cudaMemcpy, or write it in a kernel");
+}
+
+bool hasReportedFault(const Region& region) { return region.allocation != nullptr && region.allocation->faultReported; }
+
+}  // namespace
+
+UndefinedValueChecker::UndefinedValueChecker(const ObserverSetup& setup, Shared& shared)
+    : Observer(setup, shared),
+      isChecking(wantsOptionalChecks(block.pass)),
+      marksStores(block.gpu().settings.checks && !block.pass.plan.isUndone),
+      origins(setup.origins),
+      originsBySite(shared.originsBySite.of(block)),
+      sharedState(isChecking ? block.shared.size() : 0) {}
+
+void UndefinedValueChecker::frameEntered(Frame& frame) {
+  if (!isChecking) return;
+  if (frame.index >= frames.size()) frames.resize(frame.index + 1);
+  frames[frame.index].registers.reset();
+  frames[frame.index].locals.assign(frame.locals.size(), neverWritten);
+}
+
+void UndefinedValueChecker::objectCopied(const ObjectCopy& copy) {
+  if (isChecking) copyObjectBytes(copy, frames[copy.to.index].locals.data(), frames[copy.from.index].locals.data());
+}
+
+std::uint8_t* UndefinedValueChecker::stateOf(const Region& region) {
+  if (region.kind == RegionKind::Shared) return sharedState.data() + region.offsetInShared;
+  if (region.frame != nullptr)
+    return frames[region.frame->index].locals.data() + (region.data - region.frame->locals.data());
+  return region.allocation != nullptr ? region.allocation->state : nullptr;
+}
+
+void UndefinedValueChecker::followUndefinedValues(const Step& step) {
+  RegisterShadow& registers = registersOf(step);
+  const Instruction& instruction = step.instruction;
+  const Opcode opcode = instruction.opcode;
+  if (opcode == Opcode::Compute || opcode == Opcode::Copy) return registers.propagate(step);
+
+  const bool shuffles = opcode == Opcode::Collective && isShuffle(instruction.modeAs<CollectiveKind>());
+  const bool hasAddress = opcode == Opcode::Load || opcode == Opcode::Store || opcode == Opcode::Atomic;
+  for (std::size_t at = 0; at < instruction.sources().size(); ++at) {
+    const bool onlyCopied =
+        opcode == Opcode::StoreFrame || (opcode == Opcode::Store && at > 0) || (shuffles && at == 1);
+    const LaneMask lanes = onlyCopied ? 0 : registers.undefinedLanes(step.source(at), step.lanes);
+    if (lanes == 0) continue;
+    reportUse(step, lanes, registers.originOf(step.source(at)),
+              opcode == Opcode::Branch ? translatable("it decides this condition")
+              : hasAddress && at == 0  ? translatable("it decides this address")
+                                       : translatable("it is used here"));
+    registers.markDefined(step, step.source(at), lanes);
+  }
+  // A shuffle's result may be the register that it has yet to read.
+  for (const Operand& result : instruction.results().subspan(shuffles ? 1 : 0))
+    registers.markDefined(step, result, step.lanes);
+}
+
+template <class Element>
+void UndefinedValueChecker::noteLoad(const Access& access, const std::uint8_t* state) {
+  constexpr auto allDefined = static_cast<Element>(~0ULL);
+  for (int element = 0; element < access.step.instruction.elementCount; ++element) {
+    Element all = allDefined;
+    forEachPosition(access, access.lanes, [&all, from = state + element * sizeof(Element)](int, std::size_t position) {
+      all &= readAt<Element>(from + position);
+    });
+    if (all != allDefined && !hasReportedFault(access.region)) noteUndefinedLoad(access, state, element);
+  }
+}
+
+template <class Element>
+void UndefinedValueChecker::noteStore(const Access& access, std::uint8_t* state) {
+  const Instruction& store = access.step.instruction;
+  const std::span values = std::span(store.operands).last(store.elementCount);
+  for (int element = 0; element < store.elementCount; ++element) {
+    if (state != nullptr) {
+      forEachPosition(access, access.lanes, [to = state + element * sizeof(Element)](int, std::size_t position) {
+        std::memset(to + position, defined, sizeof(Element));
+      });
+    }
+    if (isChecking && registersOf(access.step).originOf(values[element]) != 0)
+      noteUndefinedStore(access, state, element, values[element]);
+  }
+}
+
+void UndefinedValueChecker::accessed(const Access& access, LaneMask /*unchanged*/) {
+  const Instruction& instruction = access.step.instruction;
+  const bool loads = instruction.opcode == Opcode::Load || instruction.opcode == Opcode::LoadFrame;
+  if (!isChecking && (!marksStores || loads || access.region.kind != RegionKind::Global)) return;
+  std::uint8_t* state = stateOf(access.region);
+  if (instruction.opcode == Opcode::Atomic) return noteUpdate(access, state);
+  withElementType(instruction.elementBytes, [&]<class Element>(Element) {
+    if (!loads) return noteStore<Element>(access, state);
+    if (state != nullptr) noteLoad<Element>(access, state);
+  });
+  if (instruction.isAsynchronous && access.region.kind == RegionKind::Shared) hideUntilArrival(access, state);
+}
+
+void UndefinedValueChecker::noteUndefinedLoad(const Access& access, const std::uint8_t* state, int element) {
+  const std::size_t bytes = access.step.instruction.elementBytes;
+  OriginId origin = 0;
+  PerLane<std::uint64_t> bits{};
+  forEachLane(access.lanes, [&](int lane) {
+    for (std::size_t byte = 0; byte < bytes; ++byte) {
+      if (state[access.positionOf(lane) + element * bytes + byte] == defined) continue;
+      if (bits[lane] == 0) origin = std::max(origin, originOfByte(access, state, lane, element * bytes + byte));
+      bits[lane] |= 0xffULL << (8 * byte);
+    }
+  });
+  registersOf(access.step).mark(access.step, access.step.instruction.operands[element], access.lanes, origin, bits);
+}
+
+void UndefinedValueChecker::noteUndefinedStore(const Access& access, std::uint8_t* state, int element,
+                                               const Operand& value) {
+  const Step& step = access.step;
+  const RegisterShadow& registers = registersOf(step);
+  const OriginId origin = registers.originOf(value);
+  if (state == nullptr) {
+    // The host can read managed memory unobserved, so a number that is stored there has reached it.
+    const DataType* type = innermostElement(access.region.type);
+    const bool isNumber = (origin & computedFlag) != 0 || (type != nullptr && type->kind == DataType::Kind::Scalar);
+    const LaneMask faulty = registers.undefinedLanes(value, access.lanes);
+    if (isNumber && faulty != 0) reportUse(step, faulty, origin, translatable("the result is stored here"));
+    return;
+  }
+  const std::size_t bytes = step.instruction.elementBytes;
+  forEachLane(access.lanes, [&](int lane) {
+    const std::uint64_t bits = registers.undefinedBits(value, lane);
+    for (std::size_t byte = 0; byte < bytes; ++byte) {
+      // A byte with some defined bits holds a bit field that was set.
+      if ((bits >> (8 * byte) & 0xff) == 0xff) state[access.positionOf(lane) + element * bytes + byte] = origin;
+    }
+  });
+}
+
+void UndefinedValueChecker::noteUpdate(const Access& access, std::uint8_t* state) {
+  if (state == nullptr) return;
+  const Instruction& atomic = access.step.instruction;
+  const bool usesOldValue = atomic.modeAs<AtomicKind>() != AtomicKind::Exchange || atomic.resultUsed;
+  const bool mayReport = isChecking && usesOldValue && !hasReportedFault(access.region);
+  forEachLane(access.lanes, [&](int lane) {
+    std::uint8_t* bytes = state + access.positionOf(lane);
+    // A compare-and-swap on a word may be meant for only those of its bytes that are defined.
+    if (mayReport && std::find(bytes, bytes + access.bytes, defined) == bytes + access.bytes) {
+      reportUse(access.step, laneBit(lane), originOfByte(access, state, lane, 0),
+                translatable("an atomic updates it here"));
+    }
+    std::memset(bytes, defined, access.bytes);
+  });
+}
+
+// The bytes of an asynchronous copy count as undefined until the thread has waited for them.
+void UndefinedValueChecker::hideUntilArrival(const Access& store, std::uint8_t* state) {
+  const int first = firstLane(store.lanes);
+  const OriginId underWay = originAt(store.step, first, FindingKind::uninitialized, [&](Finding& finding) {
+    finding.message = phrase("shared memory is used before the asynchronous copy to it has been waited for");
+    finding.locations[0].label = phrase("{} starts the copy here", threadName(store.step, first));
+    finding.help = phrase("commit the copy, wait for its group, and call __syncthreads() if other threads read it");
+  });
+  stateOnArrival.resize(sharedState.size());
+  forEachLane(store.lanes, [&](int lane) {
+    std::memcpy(&stateOnArrival[store.region.offsetInShared + store.offsets[lane]], state + store.offsets[lane],
+                store.bytes);
+    std::memset(state + store.offsets[lane], underWay, store.bytes);
+  });
+}
+
+void UndefinedValueChecker::copyArrived(const Access& store) {
+  if (!isChecking) return;
+  forEachLane(store.lanes, [&](int lane) {
+    const std::size_t position = store.region.offsetInShared + store.offsets[lane];
+    std::memcpy(&sharedState[position], &stateOnArrival[position], store.bytes);
+  });
+}
+
+void UndefinedValueChecker::printing(const Step& step, int lane, const Region& region, std::size_t offset) {
+  const OriginId origin = isChecking ? stateOf(region)[offset + lane * region.laneStride] : defined;
+  if (origin != neverWritten && origin != defined)
+    reportUse(step, laneBit(lane), origin, translatable("it is printed here"));
+}
+
+// The lanes may have come from several places, so each path has registers of its own.
+void UndefinedValueChecker::shuffling(Warp& warp, LaneMask lanes, const PerLane<int>& sources) {
+  if (!isChecking) return;
+  const auto forEachArrival = [&](auto visit) {
+    for (const LanePath& path : warp.paths) {
+      const Step step(block, warp, path);
+      forEachLane(path.lanes & lanes, [&](int lane) { visit(step, lane); });
+    }
+  };
+  LaneMask wanted = 0;
+  forEachLane(lanes, [&](int lane) { wanted |= laneBit(sources[lane]); });
+  const auto hasShadow = [&](const LanePath& path) { return frames[path.frame->index].registers.isInUse(); };
+  if ((wanted & ~lanes) == 0 && std::ranges::none_of(warp.paths, hasShadow)) return;
+
+  PerLane<std::pair<std::uint64_t, OriginId>> sent{};
+  forEachArrival([&](const Step& step, int lane) {
+    sent[lane] = {registersOf(step).undefinedBits(step.source(1), lane), registersOf(step).originOf(step.source(1))};
+  });
+  PerLane<std::uint64_t> bits{};
+  forEachArrival([&](const Step& step, int lane) {
+    OriginId origin = 0;
+    std::tie(bits[lane], origin) = sent[sources[lane]];
+    if (!hasLane(lanes, sources[lane])) {
+      const auto describe = [&](Finding& finding) {
+        describeShuffleFromAbsentLane(finding, step, lane, sources[lane]);
+      };
+      bits[lane] = ~0U;
+      origin = originAt(step, lane, FindingKind::warpMask, describe) | computedFlag;
+    }
+    const Operand& result = step.instruction.operands[0];
+    RegisterShadow& registers = registersOf(step);
+    if (bits[lane] != 0 || registers.undefinedBits(result, lane) != 0)
+      registers.mark(step, result, laneBit(lane), origin, bits);
+  });
+}
+
+// The origin of a byte that is not defined.
+OriginId UndefinedValueChecker::originOfByte(const Access& access, const std::uint8_t* state, int lane,
+                                             std::size_t byte) {
+  if (const OriginId stored = state[access.positionOf(lane) + byte]; stored != neverWritten) return stored;
+  return originAt(access.step, lane, FindingKind::uninitialized, [&](Finding& finding) {
+    const Region& region = access.region;
+    const auto offset = static_cast<std::int64_t>(access.offsets[lane] + byte);
+    // A struct is copied in pieces on one line, and the piece that is used later may be another than this one.
+    const bool isStruct =
+        region.allocation == nullptr && region.type != nullptr && region.type->kind == DataType::Kind::Struct;
+    const Phrase element =
+        isStruct ? phrase("a member of `{}`", region.name) : describeElement(region, offset, access.bytes);
+    finding.message = phrase("{} is used before anything has been written to it", element);
+    finding.locations[0].label = phrase("{} reads it here", threadName(access.step, lane));
+    finding.help = helpFor(region);
+    if (region.kind != RegionKind::Local) finding.notes = {describeRegion(region, access.bytes)};
+  });
+}
+
+OriginId UndefinedValueChecker::originAt(const Step& step, int lane, FindingKind kind,
+                                         const std::function<void(Finding&)>& describe) {
+  OriginId& origin = originsBySite[2 * step.site() + (kind == FindingKind::warpMask ? 1 : 0)];
+  if (origin != 0) return origin;
+  Finding finding;
+  finding.kind = kind;
+  identifyThread(finding, step, lane);
+  describe(finding);
+  return origin = origins.add(std::move(finding), block.pass.number, block.index);
+}
+
+void UndefinedValueChecker::reportUse(const Step& step, LaneMask lanes, OriginId origin, std::string_view label) {
+  if (!block.pass.plan.isSerial) throw Restart();
+  Finding described = origins.describe(origin);
+  const SiteId site = described.locations[0].place.site;
+  Finding* finding = findings.add(described.kind, Severity::error, site, noSite, block.index, std::popcount(lanes));
+  if (finding == nullptr) return;
+  described.count = finding->count;
+  *finding = std::move(described);
+  const Program& program = block.gpu().program;
+  if (program.line(site).line != program.line(step.site()).line)
+    finding->locations.push_back({{step.site()}, phraseOf(label)});
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,79 @@
+#include "observers/checks/warp_masks.h"
+
+#include "base/language/phrase.h"
+#include "observers/describe.h"
+
+namespace gpulab::sim {
+
+void WarpMaskChecker::lanesOutsideMask(const Step& step, LaneMask strangers) {
+  const int lane = firstLane(strangers);
+  const LaneMask mask = step.get(step.source(0), lane);
+  const auto kind = step.instruction.modeAs<CollectiveKind>();
+  const bool assumes32Lanes = lane >= laneGroup && mask >> laneGroup == 0;
+  const bool staysWithin32 =
+      kind == CollectiveKind::Sync ||
+      (isShuffle(kind) && (!step.instruction.plainWidth || step.get(step.source(3), lane) <= laneGroup));
+  const bool harmless = assumes32Lanes && staysWithin32;
+  Finding* finding =
+      findings.report(step, FindingKind::warpMask, strangers, harmless ? Severity::warning : Severity::error);
+  if (finding == nullptr) return;
+  finding->locations[0].label = phrase("{} is lane {}, which the mask leaves out", threadName(step, lane), lane);
+  if (assumes32Lanes) {
+    finding->message =
+        phrase("this code assumes a warp of 32 lanes (mask {:#x}), but the warp size is 64, as on AMD", mask);
+    finding->help = phrase(
+        "use warpSize in place of 32, and the portable shuffles and votes of <gpu/gpu.h>, whose masks have 64 bits");
+  } else {
+    finding->message = phrase("a lane calls a warp function with the mask {:#x}, which does not name it", mask);
+    finding->help =
+        phrase("put the call inside the condition that the mask was made from, or name every lane that makes it");
+  }
+}
+
+void reportMissingLanes(FindingLog& findings, const Step& step) {
+  if (Finding* finding = findings.report(step, FindingKind::warpMask, step.lanes)) {
+    const int lane = firstLane(step.lanes);
+    const LaneMask mask = step.get(step.source(0), lane) & firstLanes(step.block.warpSize);
+    const LaneMask missing = mask & step.warp.liveLanes & ~step.lanes;
+    finding->message = missing != 0 ? phrase("the mask {:#x} names {} that never come here", mask,
+                                             countOf(std::popcount(missing), "lane"))
+                                    : phrase("the lanes that call this warp function do not agree on its mask");
+    finding->locations[0].label = phrase("{} waits here for ever", threadName(step, lane));
+    finding->help = phrase(
+        "let the whole warp make the call, outside the `if`; or make the mask before the `if`, with __ballot_sync");
+    if (missing != 0) finding->notes = {{phrase("the first that is missing is lane {}", firstLane(missing))}};
+  }
+  throw KernelStopped{Fault::Timeout};
+}
+
+void describeShuffleFromAbsentLane(Finding& finding, const Step& step, int lane, int source) {
+  finding.message =
+      !hasLane(step.warp.allLanes, source) ? phrase(
+                                                 "a shuffle reads from lane {}, which lies beyond the end of the "
+                                                 "block, and the undefined value is used",
+                                                 source)
+      : !hasLane(step.get(step.source(0), lane), source)
+          ? phrase("a shuffle reads from lane {}, which is not in the mask, and the undefined value is used", source)
+          : phrase("a shuffle reads from lane {}, which has already returned, and the undefined value is used", source);
+  finding.locations[0].label = phrase("{} reads from lane {} here", threadName(step, lane), source);
+  finding.help =
+      phrase("let every lane take part, and give those without data a value that changes nothing, such as 0 for a sum");
+  if (step.block.warpSize > laneGroup)
+    finding.notes = {{phrase("the warp size is 64, as on AMD: does the code assume 32 lanes?")}};
+}
+
+void WarpMaskChecker::matrixInstruction(const Step& step) {
+  const int width = step.instruction.acrossGroups ? maxLanes : laneGroup;
+  for (int first = 0; first < step.block.warpSize; first += width) {
+    const LaneMask group = step.lanes >> first & firstLanes(width);
+    if (group == 0 || group == firstLanes(width)) continue;
+    if (Finding* finding = findings.report(step, FindingKind::warpMask, step.lanes)) {
+      finding->message = phrase("only {} of a warp run a matrix instruction", countOf(std::popcount(group), "lane"));
+      finding->help = phrase(
+          "all lanes must multiply a tile together: make the block whole warps, and branch on the warp's index only");
+    }
+    return;
+  }
+}
+
+}  // namespace gpulab::sim

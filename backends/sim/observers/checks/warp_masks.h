@@ -1,0 +1,22 @@
+// Faults in the masks of shuffles, votes and matrix instructions.
+#pragma once
+
+#include "observers/observer.h"
+
+namespace gpulab::sim {
+
+class WarpMaskChecker : public Observer {
+ public:
+  using Observer::Observer;
+
+  void lanesOutsideMask(const Step& step, LaneMask strangers);
+  void matrixInstruction(const Step& step);
+};
+
+// For lanes that wait at a warp function for others which will never come.
+[[noreturn]] void reportMissingLanes(FindingLog& findings, const Step& step);
+
+// Reading from a lane that does not take part is a fault only if the value is used.
+void describeShuffleFromAbsentLane(Finding& finding, const Step& step, int lane, int source);
+
+}  // namespace gpulab::sim

@@ -1,0 +1,216 @@
+#include "observers/counters/counters.h"
+
+#include <algorithm>
+
+#include "machine/access.h"
+
+namespace gpulab::sim {
+namespace {
+
+using report::Counters;
+
+constexpr int sectorBytes = report::sectorBytes;
+constexpr int bankCount = report::bankCount;
+
+report::Index3 positionOf(const Block& block) { return {block.position[0], block.position[1], block.position[2]}; }
+
+std::string laneDigits(LaneMask lanes, int warpSize) {
+  std::string digits;
+  for (int lane = 0; lane < warpSize; ++lane) digits += hasLane(lanes, lane) ? '1' : '0';
+  return digits;
+}
+
+std::uint64_t& flopsOf(Counters& counters, Unit unit) {
+  return unit == Unit::Fp16   ? counters.fp16Flops
+         : unit == Unit::Fp32 ? counters.fp32Flops
+         : unit == Unit::Fp64 ? counters.fp64Flops
+         : unit == Unit::Sfu  ? counters.sfuFlops
+                              : counters.tensorFlops;
+}
+
+// The different values of offset / UnitBytes among some lanes.
+template <int UnitBytes>
+class DistinctUnits {
+ public:
+  DistinctUnits(const Access& access, LaneMask lanes) {
+    // Most accesses ascend, and are done after one pass.
+    bool ascends = true;
+    forEachLane(lanes, [&](int lane) {
+      const std::uint64_t unit = (access.region.offsetInShared + access.offsets[lane]) / UnitBytes;
+      if (count > 0 && unit == units[count - 1]) return;
+      ascends &= count == 0 || unit > units[count - 1];
+      units[count++] = unit;
+    });
+    if (ascends) return;
+    std::sort(units.begin(), units.begin() + count);
+    count = static_cast<int>(std::unique(units.begin(), units.begin() + count) - units.begin());
+  }
+
+  PerLane<std::uint64_t> units;
+  int count = 0;
+};
+
+int countWavefronts(const Access& access, LaneMask lanes) {
+  // Most accesses have no conflict, which shows without sorting.
+  std::array<std::uint32_t, bankCount> wordInBank{};
+  bool conflicts = false;
+  forEachLane(lanes, [&](int lane) {
+    const std::uint32_t word = (access.region.offsetInShared + access.offsets[lane]) / 4 + bankCount;
+    const std::uint32_t before = std::exchange(wordInBank[word % bankCount], word);
+    conflicts |= before != 0 && before != word;
+  });
+  if (!conflicts) return 1;
+  const DistinctUnits<4> words(access, lanes);
+  std::array<int, bankCount> wordsInBank{};
+  for (int word = 0; word < words.count; ++word) ++wordsInBank[words.units[word] % bankCount];
+  return std::ranges::max(wordsInBank);
+}
+
+void keepExample(const Access& access, SiteProfile& site, int cost, int ideal) {
+  const Step& step = access.step;
+  if (!step.block.gpu().settings.pictures || !site.worstAccess.yieldsTo(cost - ideal, step.block.index)) return;
+  report::Access picture;
+  picture.shared = access.region.kind == RegionKind::Shared;
+  picture.store = step.instruction.opcode == Opcode::Store;
+  picture.bytes = access.bytes;
+  picture.addresses.resize(step.block.warpSize);
+  forEachLane(access.lanes,
+              [&](int lane) { picture.addresses[lane] = access.region.offsetInShared + access.offsets[lane]; });
+  picture.cost = cost;
+  picture.ideal = ideal;
+  picture.block = positionOf(step.block);
+  picture.warp = step.warp.index;
+  site.worstAccess = {cost - ideal, step.block.index, picture};
+}
+
+void countGlobal(const Access& access, SiteProfile& site, bool isStore) {
+  Counters& counters = site.counters;
+  const int sectors = DistinctUnits<sectorBytes>(access, access.lanes).count;
+  const int bytes = DistinctUnits<1>(access, access.lanes).count * access.bytes;
+  ++(isStore ? counters.globalStoreRequests : counters.globalLoadRequests);
+  (isStore ? counters.globalStoreSectors : counters.globalLoadSectors) += sectors;
+  (isStore ? counters.globalStoreBytes : counters.globalLoadBytes) += bytes;
+  keepExample(access, site, sectors, (bytes + sectorBytes - 1) / sectorBytes);
+}
+
+void countManaged(const Access& access, Counters& counters) {
+  Allocation* buffer = access.region.allocation;
+  if (buffer == nullptr || buffer->kind != MemoryKind::Managed) return;
+  counters.managedBytes += access.bytes * std::popcount(access.lanes);
+  if (!buffer->managedPages.areTracked()) return;
+  forEachLane(access.lanes,
+              [&](int lane) { counters.pageFaults += buffer->managedPages.faultOn(access.offsets[lane]); });
+}
+
+// Wide accesses go in phases of fewer lanes. Their later words repeat the pattern of the first in the next banks.
+void countShared(const Access& access, SiteProfile& site, bool isStore) {
+  Counters& counters = site.counters;
+  const int phaseLanes = bankCount * 4 / std::max(access.bytes, 4);
+  int phases = 0;
+  int wavefronts = 0;
+  for (int first = 0; first < maxLanes; first += phaseLanes) {
+    const LaneMask lanes = access.lanes & firstLanes(phaseLanes) << first;
+    if (lanes == 0) continue;
+    wavefronts += countWavefronts(access, lanes);
+    ++phases;
+  }
+  ++(isStore ? counters.sharedStoreRequests : counters.sharedLoadRequests);
+  if (!isStore) counters.sharedLoadBytes += std::popcount(access.lanes) * access.bytes;
+  counters.sharedWavefronts += wavefronts;
+  counters.bankConflicts += wavefronts - phases;
+  keepExample(access, site, wavefronts, phases);
+}
+
+}  // namespace
+
+void SiteProfile::merge(const SiteProfile& other) {
+  const auto keepWorse = [](auto& kept, const auto& candidate) {
+    if (candidate.picture && kept.yieldsTo(candidate.badness, candidate.block)) kept = candidate;
+  };
+  counters += other.counters;
+  keepWorse(worstAccess, other.worstAccess);
+  keepWorse(divergence, other.divergence);
+}
+
+Profiler::Profiler(const ObserverSetup& setup, Shared& shared)
+    : Observer(setup, shared), isActive(block.pass.plan.isCounting), sites(shared.sites.of(block)) {
+  if (!isActive) return;
+  sites.resize(block.gpu().program.siteCount());
+  loadWaits.resize(block.warps.size());
+}
+
+void Profiler::Shared::collect(Observations& observations) {
+  std::map<std::pair<std::string, std::uint32_t>, SiteProfile> byLine;
+  for (SiteId site = 0; pass.plan.isCounting && site < pass.gpu.program.siteCount(); ++site) {
+    const SourceLine& line = pass.gpu.program.line(site);
+    sites.forEach([&](const std::vector<SiteProfile>& some) {
+      if (some.empty() || some[site].counters.instructions == 0) return;
+      observations.profile.counters += some[site].counters;
+      if (site != noSite) byLine[{line.file, line.line}].merge(some[site]);
+    });
+  }
+  for (const auto& [place, line] : byLine) {
+    observations.profile.lines.push_back({place.first, static_cast<int>(place.second), line.counters,
+                                          line.worstAccess.picture, line.divergence.picture});
+  }
+}
+
+void Profiler::countInstruction(const Step& step) {
+  Counters& counters = sites[step.site()].counters;
+  const Instruction& instruction = step.instruction;
+  const int lanes = std::popcount(step.lanes);
+  ++counters.instructions;
+  counters.activeLanes += lanes;
+  if (instruction.unit != Unit::None)
+    flopsOf(counters, instruction.unit) += std::uint64_t{instruction.flopsPerLane} * lanes;
+  if (loadWaits[step.warp.index].waitsAt(instruction, &instruction - step.frame.function->code.data()))
+    ++counters.loadWaits;
+  const Opcode opcode = instruction.opcode;
+  if (opcode == Opcode::Barrier || opcode == Opcode::PartialBarrier || opcode == Opcode::GridBarrier)
+    ++counters.barriers;
+  if (opcode == Opcode::Texture) counters.textureFetches += lanes;
+  if (opcode == Opcode::Collective && isShuffle(instruction.modeAs<CollectiveKind>())) {
+    ++counters.shuffles;
+  }
+  const bool accessesFrame = opcode == Opcode::LoadFrame || opcode == Opcode::StoreFrame;
+  if (accessesFrame && !step.frame.function->objects[instruction.object].passesArguments) {
+    (opcode == Opcode::LoadFrame ? counters.localLoadBytes : counters.localStoreBytes) +=
+        instruction.elementBytes * lanes;
+  }
+}
+
+void Profiler::countBranch(const Step& step, LaneMask taken) {
+  SiteProfile& site = sites[step.site()];
+  ++site.counters.branches;
+  if (taken == 0 || taken == step.lanes) return;
+  ++site.counters.divergentBranches;
+  const int smallerSide = std::min(std::popcount(taken), std::popcount(step.lanes & ~taken));
+  if (!block.gpu().settings.pictures || !site.divergence.yieldsTo(smallerSide, block.index)) return;
+  site.divergence = {smallerSide, block.index,
+                     report::Divergence{laneDigits(step.lanes, block.warpSize), laneDigits(taken, block.warpSize),
+                                        positionOf(block), static_cast<std::uint64_t>(step.warp.index)}};
+}
+
+void Profiler::countAccess(const Access& access) {
+  SiteProfile& site = sites[access.step.site()];
+  Counters& counters = site.counters;
+  const Opcode opcode = access.step.instruction.opcode;
+  const bool isStore = opcode == Opcode::Store;
+  const RegionKind kind = access.region.kind;
+  countManaged(access, counters);
+  if (opcode == Opcode::Atomic) {
+    (kind == RegionKind::Shared ? counters.sharedAtomics : counters.globalAtomics) += std::popcount(access.lanes);
+  } else if (kind == RegionKind::Shared) {
+    countShared(access, site, isStore);
+  } else if (kind == RegionKind::Local) {
+    (isStore ? counters.localStoreBytes : counters.localLoadBytes) += access.bytes * std::popcount(access.lanes);
+  } else if (kind == RegionKind::Global) {
+    countGlobal(access, site, isStore);
+    if (!isStore) loadWaits[access.step.warp.index].noteGlobalLoad(access.step.instruction);
+  } else if (kind == RegionKind::Constant && access.region.allocation->name != "warpSize") {
+    ++counters.constantRequests;
+    counters.constantReplays += DistinctUnits<1>(access, access.lanes).count - 1;
+  }
+}
+
+}  // namespace gpulab::sim

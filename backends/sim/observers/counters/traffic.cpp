@@ -1,0 +1,40 @@
+#include "observers/counters/traffic.h"
+
+namespace gpulab::sim {
+
+void TrafficCounter::count(const Access& access) {
+  const Step& step = access.step;
+  const bool reads = step.instruction.opcode == Opcode::Load;
+  (reads ? totals.bytesRead : totals.bytesWritten) += access.bytes * std::popcount(access.lanes);
+  if (!reads || step.instruction.strength == Strength::Atomic) return;
+  WarpReads& warp = warps[step.warp.index];
+  if (access.lanes == step.warp.allLanes) {
+    warp.byEachLane += access.bytes;
+  } else {
+    forEachLane(access.lanes, [&](int lane) { warp.addToLane(lane, access.bytes); });
+  }
+}
+
+void TrafficCounter::textureFetched(const Step& step, int lane, int bytes) {
+  totals.bytesRead += bytes;
+  warps[step.warp.index].addToLane(lane, bytes);
+}
+
+void TrafficCounter::blockFinished() {
+  for (WarpReads& warp : warps) {
+    totals.mostBytesReadByAThread =
+        std::max(totals.mostBytesReadByAThread, std::exchange(warp.byEachLane, 0) + warp.mostExtra);
+    if (std::exchange(warp.mostExtra, 0) != 0) warp.extraByLane = {};
+  }
+}
+
+void TrafficCounter::Shared::collect(Observations& observations) {
+  report::Launch& profile = observations.profile;
+  totals.forEach([&](const Totals& some) {
+    profile.counters.bytesRead += some.bytesRead;
+    profile.counters.bytesWritten += some.bytesWritten;
+    profile.mostBytesReadByAThread = std::max(profile.mostBytesReadByAThread, some.mostBytesReadByAThread);
+  });
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,81 @@
+#include "observers/describe.h"
+
+#include <fmt/core.h>
+
+#include "base/language/phrase.h"
+
+namespace gpulab::sim {
+namespace {
+
+// A buffer's type is that of its elements, and a variable's is its own.
+bool isVariable(const Region& region) { return region.allocation == nullptr || region.allocation->isVariable; }
+
+bool isSingleValue(const Region& region) {
+  return isVariable(region) && region.type != nullptr && region.type->kind != DataType::Kind::Array;
+}
+
+std::size_t elementBytes(const Region& region, std::size_t accessBytes) {
+  const DataType* element = innermostElement(region.type);
+  return element != nullptr && element->bytes != 0 ? element->bytes : accessBytes;
+}
+
+Phrase nounFor(const Region& region) {
+  if (region.isDynamicShared) return phrase("the dynamic shared memory");
+  switch (region.kind) {
+    case RegionKind::Shared: return isSingleValue(region) ? phrase("a shared variable") : phrase("a shared array");
+    case RegionKind::Local:
+      return isSingleValue(region) || region.name.empty() ? phrase("a local variable") : phrase("a local array");
+    case RegionKind::Constant: return isSingleValue(region) ? phrase("a constant") : phrase("a constant array");
+    case RegionKind::Parameter: return phrase("the kernel's arguments");
+    default: break;
+  }
+  if (isVariable(region)) return isSingleValue(region) ? phrase("a device variable") : phrase("a device array");
+  const MemoryKind kind = region.allocation->kind;
+  return kind == MemoryKind::Managed  ? phrase("a managed buffer")
+         : kind > MemoryKind::Managed ? phrase("a pinned host buffer")
+                                      : phrase("a device buffer");
+}
+
+}  // namespace
+
+Phrase describeElement(const Region& region, std::int64_t offset, std::size_t accessBytes) {
+  const std::size_t bytes = elementBytes(region, accessBytes);
+  if (bytes == 0)
+    return phrase("byte {} of {}", offset, region.name.empty() ? nounFor(region) : std::string(region.name));
+  if (region.name.empty()) {
+    if (region.kind == RegionKind::Local) return nounFor(region);
+    return phrase("element {} of {}", elementIndex(offset, bytes), nounFor(region));
+  }
+  if (isSingleValue(region) && static_cast<std::size_t>(offset) < region.bytes) {
+    for (const DataType::Member& member : region.type->members) {
+      const bool isInside = offset - member.offset < member.type->bytes;
+      if (isInside && !member.name.empty()) return fmt::format("{}.{}", region.name, member.name);
+    }
+    return fmt::format("`{}`", region.name);
+  }
+  if (region.type == nullptr || region.type->kind != DataType::Kind::Array) {
+    return fmt::format("{}[{}]", region.name, elementIndex(offset, bytes));
+  }
+  const DataType rows{DataType::Kind::Array, region.bytes, region.type, {}};
+  return std::string(region.name) + subscriptsOf(isVariable(region) ? *region.type : rows, offset);
+}
+
+Note describeRegion(const Region& region, std::size_t accessBytes) {
+  const std::size_t bytes = elementBytes(region, accessBytes);
+  Phrase size = countOf(region.bytes, "byte");
+  if (bytes != 0 && !isSingleValue(region)) size = phrase("{} ({})", countOf(region.bytes / bytes, "element"), size);
+  const Phrase subject = region.name.empty() ? phrase("it") : fmt::format("`{}`", region.name);
+  if (region.isDynamicShared) return {phrase("{} is dynamic shared memory, and the launch gives it {}", subject, size)};
+  if (isVariable(region)) return {phrase("{} is {} of {}", subject, nounFor(region), size)};
+  return {phrase("{} is {} of {}", subject, nounFor(region), size), translatable("{}, allocated at {}"),
+          region.allocation->allocatedAt};
+}
+
+std::vector<Note> describeLifetime(Allocation& allocation, std::size_t accessBytes) {
+  std::vector<Note> notes{describeRegion(regionOf(allocation), accessBytes)};
+  if (allocation.freed || allocation.freeIsQueued)
+    notes.push_back({phrase("it was freed"), translatable("{} at {}"), allocation.freedAt});
+  return notes;
+}
+
+}  // namespace gpulab::sim

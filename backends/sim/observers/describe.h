@@ -1,0 +1,18 @@
+// Words for memory, in the terms of the user's source.
+#pragma once
+
+#include "machine/access.h"
+#include "observers/finding.h"
+
+namespace gpulab::sim {
+
+// "tile[1][0]", "sum", or "element 12 of a buffer". Without a known type, elements are as large as the access.
+Phrase describeElement(const Region& region, std::int64_t offset, std::size_t accessBytes);
+
+// "`tile` is a shared array of 256 elements (1024 bytes)", or where a buffer was allocated.
+Note describeRegion(const Region& region, std::size_t accessBytes);
+
+// Where a buffer was allocated, and where it was freed if it was.
+std::vector<Note> describeLifetime(Allocation& allocation, std::size_t accessBytes);
+
+}  // namespace gpulab::sim

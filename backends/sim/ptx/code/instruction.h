@@ -1,0 +1,209 @@
+// A decoded function: what the interpreter runs.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "arithmetic/operation.h"
+#include "ptx/parse/data_type.h"
+#include "ptx/parse/syntax.h"
+
+namespace gpulab::sim {
+
+constexpr int maxLanes = 64;
+constexpr std::size_t maxOperands = 32;
+
+// A place in the user's source: an index into the program's table. Code in library headers has none.
+using SiteId = std::uint32_t;
+constexpr SiteId noSite = 0;
+
+// The comments list the sources, which follow the results in Instruction::operands.
+enum class Opcode : std::uint8_t {
+  Compute,         // As the operation defines.
+  Copy,            // value
+  Special,         // none; mode is a SpecialRegister
+  LocalAddress,    // none; of `object`
+  LoadParameter,   // none; at `offset` in the kernel's arguments
+  LoadFrame,       // none; at `offset` in `object`
+  StoreFrame,      // value
+  Load,            // address
+  Store,           // address, values
+  Atomic,          // address, value, and for a compare-and-swap the new value; mode is an AtomicKind
+  Fence,           // none; mode is a FenceScope
+  CommitCopies,    // none
+  WaitForCopies,   // none; `offset` is the number of groups that may stay pending
+  Texture,         // handle, layer, coordinates; mode is the number of dimensions, or 0 for a fetch
+  Jump,            // none
+  Branch,          // predicate
+  Call,            // for an indirect call, the function's address
+  Return,          // none
+  Exit,            // none
+  Barrier,         // for a reduction, the predicate; mode is a BarrierKind
+  PartialBarrier,  // number, threads; mode is 1 if it waits
+  GridBarrier,     // none
+  Collective,      // member mask, value, lane, segment; mode is a CollectiveKind
+  ActiveMask,      // none
+  Printf,          // format, arguments
+  Malloc,          // bytes
+  Free,            // address
+  AssertFail,      // expression, and more that is not needed
+  Trap,            // none
+  Unsupported,     // none; `feature` names the feature
+};
+
+// Each of the first four is followed by its y and z.
+enum class SpecialRegister : std::uint8_t {
+  ThreadIndex = 0,
+  BlockSize = 3,
+  BlockIndex = 6,
+  GridSize = 9,
+  Lane = 12,
+  WarpIndex,
+  WarpCount,
+  Multiprocessor,
+  MultiprocessorCount,
+  LanesEqual,
+  LanesBelow,
+  LanesUpTo,
+  LanesAbove,
+  LanesFrom,
+  Clock,
+  DynamicSharedBytes,
+};
+
+enum class AtomicKind : std::uint8_t { Add, AddFloat, AddPacked, Min, Max, Inc, Dec, And, Or, Xor, Exchange, Cas };
+enum class FenceScope : std::uint8_t { Block, Device };
+enum class BarrierKind : std::uint8_t { Plain, Count, All, Any };
+
+enum class CollectiveKind : std::uint8_t {
+  ShuffleIndex,
+  ShuffleUp,
+  ShuffleDown,
+  ShuffleXor,
+  Sync,
+  All,
+  Any,
+  Uniform,
+  Ballot,
+  MatchAny,
+  MatchAll,
+  Add,
+  Min,
+  Max,
+  And,
+  Or,
+  Xor,
+};
+
+constexpr bool isShuffle(CollectiveKind kind) { return kind < CollectiveKind::Sync; }
+
+// What an access may overlap with, without a race.
+enum class Strength : std::uint8_t {
+  Plain,
+  Peek,      // A plain load that an atomic goes on to check, as before a compare-and-swap loop.
+  Volatile,  // Only strong once it is known to signal, which a volatile array in shared memory does not.
+  Atomic,
+};
+
+// How bits that were never initialised pass through a computation.
+enum class BitFlow : std::uint8_t { Mix, Move, And, Or };
+
+struct Operand {
+  // While decoding, the number of a register or a constant. Afterwards, a byte offset in their storage.
+  std::uint32_t index = 0;
+  bool constant = false;
+  bool wide = false;
+
+  bool operator==(const Operand&) const = default;
+};
+
+struct Function;
+
+struct Instruction {
+  Opcode opcode = Opcode::Unsupported;
+  std::uint8_t resultCount = 0;
+  std::uint8_t mode = 0;
+  bool overwritesSource = false;
+  bool feedsControlFromOutside = false;  // A branch depends on its result, which comes from memory or the clock.
+  SiteId site = noSite;
+  std::vector<Operand> operands;
+
+  LaneFunction run = nullptr;
+  std::uint32_t variant = 0;
+  BitFlow flow = BitFlow::Mix;
+  std::uint8_t movedSources = 0;  // For BitFlow::Move, a bit for each source that is data and not control.
+  Unit unit = Unit::None;
+  bool acrossLanes = false;
+  bool acrossGroups = false;
+  bool compares = false;
+  std::uint32_t flopsPerLane = 0;
+
+  std::uint32_t target = 0;
+  std::uint32_t otherTarget = 0;  // Where a Branch goes when its predicate is false.
+
+  Space space = Space::Generic;
+  Strength strength = Strength::Plain;
+  std::uint8_t elementBytes = 0;
+  std::uint8_t elementCount = 1;
+  std::uint8_t structAlignment = 0;  // Of the struct that this access is the first piece of, if that is more.
+  bool isSigned = false;
+  bool resultUsed = false;
+  bool isTestOrSet = false;
+  bool isSystemWide = false;
+  bool isReadOnly = false;  // A load of what no store of the kernel can change.
+  bool isAsynchronous = false;
+  bool plainWidth = false;  // A shuffle's segment is a width, and not PTX's packed clamp.
+  std::uint32_t object = 0;
+  std::int64_t offset = 0;
+
+  const Function* callee = nullptr;
+  std::vector<std::uint32_t> callObjects;  // The objects of a call's return value (mode counts it) and arguments.
+  Phrase feature;
+
+  [[nodiscard]] std::span<Operand> results() { return std::span(operands).first(resultCount); }
+  [[nodiscard]] std::span<Operand> sources() { return std::span(operands).subspan(resultCount); }
+  [[nodiscard]] std::span<const Operand> results() const { return std::span(operands).first(resultCount); }
+  [[nodiscard]] std::span<const Operand> sources() const { return std::span(operands).subspan(resultCount); }
+  [[nodiscard]] int accessBytes() const { return elementBytes * elementCount; }
+  [[nodiscard]] int alignment() const { return structAlignment != 0 ? structAlignment : accessBytes(); }
+  template <class Mode>
+  [[nodiscard]] Mode modeAs() const {
+    return static_cast<Mode>(mode);
+  }
+};
+
+// A variable, a temporary or a call's argument in a thread's local memory.
+struct LocalObject {
+  std::string name;
+  const DataType* type = nullptr;
+  std::size_t bytes = 0;
+  std::size_t offset = 0;        // In the frame.
+  std::size_t lowBits = 0;       // Of its address. The compiler relies on them when it turns `+ 4` into `| 4`.
+  std::uint32_t callScope = 0;   // The arguments of different calls share their space.
+  bool passesArguments = false;  // In registers, on a GPU.
+};
+
+// Lanes of registers, aligned for the vector unit.
+struct alignas(64) LaneStorage {
+  std::byte bytes[laneGroup * 4];
+};
+
+struct Symbol;
+
+struct Function {
+  std::vector<Instruction> code;
+  std::vector<LaneStorage> constants;
+  std::size_t registerBytes = 0;
+  std::vector<Operand> controlRegisters;  // Those that branches depend on.
+  std::vector<LocalObject> objects;       // The return value (if any) and the parameters come first.
+  std::uint32_t resultCount = 0;
+  std::uint32_t parameterCount = 0;
+  std::size_t frameBytes = 0;  // Of one thread.
+  int liveRegisters = 0;       // The most 32-bit values that are alive at once.
+  std::vector<Symbol*> references;
+  bool callsIndirectly = false;
+};
+
+}  // namespace gpulab::sim

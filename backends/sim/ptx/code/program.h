@@ -1,0 +1,138 @@
+// All the device code of a process: links the source files, and decodes a kernel when it is first needed.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <tuple>
+#include <unordered_map>
+
+#include "driver/image.h"
+#include "ptx/code/addresses.h"
+#include "ptx/code/instruction.h"
+#include "ptx/parse/debug_info.h"
+
+namespace gpulab::sim {
+
+// Findings come from code that keeps every access of the source, and counters from optimised code.
+enum class Build : std::uint8_t { Checked, Optimized };
+
+struct SourceLine {
+  std::string file;
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+};
+
+// Whether a file belongs to the compiler, the standard library or gpulab, so that its lines mean nothing to the user.
+bool isLibraryFile(std::string_view path);
+
+std::string demangle(std::string_view name);
+
+struct SourceUnit;
+
+struct Symbol {
+  std::string_view name;
+  SourceUnit* unit = nullptr;
+  Address address = 0;
+
+  const ParsedVariable* variable = nullptr;
+  SourceVariable source;
+
+  std::array<const ParsedFunction*, 2> definitions{};  // By Build.
+  std::array<std::unique_ptr<Function>, 2> functions;
+  bool addressTaken = false;
+};
+
+struct SourceUnit {
+  DeviceImage image;
+  std::array<ParsedModule, 2> modules;  // By Build.
+  DebugInfo debugInfo;
+  std::unordered_map<std::string_view, Symbol*> symbols;
+  bool isModule = false;  // The program loaded it while it ran.
+};
+
+struct SharedArray {
+  const Symbol* symbol = nullptr;  // Null if the kernel does not use this array.
+  std::size_t offset = 0;
+};
+
+struct KernelParameter {
+  SourceVariable source;
+  std::size_t offset = 0;
+  std::size_t bytes = 0;
+};
+
+struct Kernel {
+  std::string name;
+  Build build = Build::Checked;
+  const Function* entry = nullptr;
+  std::vector<KernelParameter> parameters;
+  std::size_t parameterBytes = 0;
+  std::vector<SharedArray> sharedArrays;  // By the number in their address.
+  std::vector<const Symbol*> variables;
+  std::set<SiteId> testAndSetSites;
+  std::size_t staticSharedBytes = 0;
+  std::uint32_t maxThreads = 0;
+  int registers = 0;
+  bool registersFromPtxas = false;
+  bool fromModule = false;
+  const KernelResources* ptxas = nullptr;  // Null if it was not asked.
+  bool hasOrderedAccesses = false;         // Atomics or volatile accesses, whose order among blocks can be observed.
+  bool needsOneHostThread = false;         // It uses the heap or a grid barrier.
+};
+
+std::vector<KernelParameter> layOutParameters(const ParsedFunction& kernel);
+
+class Program {
+ public:
+  // The variables of global and constant memory belong to the runtime.
+  struct Loader {
+    std::function<Address(const Symbol&)> allocate;
+    std::function<void(const Symbol&, std::span<const std::byte>)> initialize;
+  };
+
+  explicit Program(int warpSize) : lanes(warpSize) {}
+
+  SourceUnit& add(DeviceImage image);
+  // Links the units that were added since the last call. Throws UnsupportedPtx.
+  void link(const Loader& loader);
+
+  // Null if the unit has no such kernel in that build.
+  const Kernel* kernel(const SourceUnit& unit, std::string_view name, Build build);
+  // The target of an indirect call, or null.
+  [[nodiscard]] const Function* functionAt(Address address, Build build) const;
+  [[nodiscard]] const SourceLine& line(SiteId site) const { return sites[site]; }
+  [[nodiscard]] std::size_t siteCount() const { return sites.size(); }
+  [[nodiscard]] int warpSize() const { return lanes; }
+
+  // For the decoder.
+  [[nodiscard]] Symbol* find(const SourceUnit& unit, std::string_view name) const;
+  static Function& declare(Symbol& symbol, Build build);
+  Address addressOf(Symbol& symbol);
+  SiteId siteFor(const std::string& file, const LineInfo& line);
+
+ private:
+  void define(SourceUnit& unit);
+  Symbol& symbolFor(SourceUnit& unit, std::string_view name, Linkage linkage);
+  void place(Symbol& symbol, const Loader& loader);
+  void initialize(const Symbol& symbol, const Loader& loader) const;
+  void collectUses(Symbol& entry, Kernel& kernel);
+
+  int lanes;
+  std::deque<SourceUnit> units;
+  std::size_t linkedUnits = 0;
+  std::deque<Symbol> symbols;
+  std::unordered_map<std::string_view, Symbol*> visible;
+  std::vector<Symbol*> functions;
+  std::uint32_t sharedArrayCount = 1;
+  std::map<std::pair<const Symbol*, Build>, Kernel> kernels;
+  std::deque<SourceLine> sites{1};
+  std::map<std::tuple<std::uint32_t, std::uint32_t, std::string>, SiteId> siteIds;
+  ParsedVariable warpSizeVariable;
+};
+
+}  // namespace gpulab::sim

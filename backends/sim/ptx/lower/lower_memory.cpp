@@ -1,0 +1,259 @@
+// Local objects, loads, stores, atomics and texture reads.
+#include <algorithm>
+
+#include "base/utility/reversed.h"
+#include "ptx/lower/lowering.h"
+
+namespace gpulab::sim {
+namespace {
+
+using Kind = ParsedOperand::Kind;
+
+Instruction describeAccess(Opcode opcode, const Modifiers& modifiers) {
+  Instruction access;
+  access.opcode = opcode;
+  access.space = modifiers.space();
+  access.elementBytes = typeBytes(modifiers.type());
+  access.elementCount = modifiers.has("v4") ? 4 : modifiers.has("v2") ? 2 : 1;
+  access.isSigned = modifiers.type().starts_with('s');
+  access.isReadOnly = modifiers.has("nc");
+  access.isSystemWide = modifiers.has("sys");
+  if (modifiers.has("volatile")) access.strength = Strength::Volatile;
+  if (opcode == Opcode::Atomic || modifiers.which({"relaxed", "acquire", "release"}))
+    access.strength = Strength::Atomic;
+  return access;
+}
+
+ValueType valueTypeOf(const Modifiers& modifiers) {
+  if (modifiers.type() == "f32") return ValueType::Float32;
+  return modifiers.type() == "f64" ? ValueType::Float64 : bitsOfWidth(typeBytes(modifiers.type()) == 8);
+}
+
+}  // namespace
+
+// An object's number is that of its frame variable. The depot's variables follow those.
+void Lowering::findLocalObjects() {
+  if (parsed.isKernel) {
+    kernelParameters = layOutParameters(parsed);
+  } else {
+    function.resultCount = parsed.resultCount;
+    function.parameterCount = parsed.parameterCount;
+  }
+  for (const ParsedVariable& local : parsed.locals) {
+    if (local.name.starts_with("__local_depot")) depotLocal = graph.objects.size();
+    LocalObject& object = graph.objects.emplace_back();
+    object.bytes = local.bytes;
+    object.passesArguments = local.space == Space::Parameter;
+    object.callScope = object.passesArguments ? local.scope : 0;
+  }
+  if (depotLocal) splitDepot(parsed.locals[*depotLocal]);
+}
+
+// Debug information gives the named variables. What lies between them is the compiler's temporaries.
+void Lowering::splitDepot(const ParsedVariable& depot) {
+  std::vector<SourceVariable> variables;
+  const auto described = unit.debugInfo.variables.find(depot.name);
+  if (&module == unit.modules.data() && described != unit.debugInfo.variables.end()) variables = described->second;
+  std::ranges::stable_sort(variables, {}, &SourceVariable::offset);
+
+  std::size_t end = 0;
+  const auto add = [&](std::size_t objectEnd, const SourceVariable& variable) {
+    if (objectEnd <= end) return;
+    depotObjects[static_cast<std::int64_t>(end)] = graph.objects.size();
+    graph.objects.push_back({variable.name, variable.type, objectEnd - end, 0, end % 256, 0, false});
+    end = objectEnd;
+  };
+  for (const SourceVariable& variable : variables) {
+    if (variable.offset < end) continue;
+    add(variable.offset, {});
+    add(std::min(variable.offset + variable.type->bytes, depot.bytes), variable);
+  }
+  add(std::max<std::size_t>(depot.bytes, 1), {});
+}
+
+std::optional<Lowering::FramePlace> Lowering::framePlace(const ParsedOperand& address) const {
+  const auto offset = static_cast<std::int64_t>(address.bits);
+  const bool inDepot = address.kind == Kind::Register ? parsed.registers[address.index].stackPointer
+                                                      : address.kind == Kind::Local && address.index == depotLocal;
+  if (inDepot && !depotObjects.empty()) {
+    const auto object = std::prev(depotObjects.upper_bound(std::max<std::int64_t>(offset, 0)));
+    return FramePlace{object->second, offset - object->first};
+  }
+  if (address.kind != Kind::Local || address.index < kernelParameters.size()) return std::nullopt;
+  return FramePlace{address.index, offset};
+}
+
+Operand Lowering::addressOf(FramePlace place) {
+  Instruction& instruction = emit(Opcode::LocalAddress, {graph.newRegister(true)});
+  instruction.object = place.object;
+  instruction.offset = place.offset;
+  return instruction.operands[0];
+}
+
+Operand Lowering::baseOf(const ParsedOperand& address, Instruction& access) {
+  if (address.kind == Kind::Register && !framePlace(address)) access.offset = static_cast<std::int64_t>(address.bits);
+  if (access.space == Space::Shared) access.offset += static_cast<std::int64_t>(windowBase(Window::Shared));
+  return read(address, ValueType::Bits64);
+}
+
+void Lowering::lowerLoad(const Modifiers& modifiers) {
+  Instruction load = describeAccess(Opcode::Load, modifiers);
+  const std::span<const ParsedOperand> destinations = itemsOf(operand(0));
+  const ParsedOperand& address = operand(1);
+  if (load.elementBytes == 0 || destinations.size() != load.elementCount) unsupported();
+  if (address.kind == Kind::Local && builtinArguments.contains(address.index)) {
+    return write(destinations[0], builtinArguments[address.index], load.isSigned);
+  }
+
+  std::vector<Operand> values;
+  for (std::size_t at = 0; at < destinations.size(); ++at) values.push_back(graph.newRegister(load.elementBytes == 8));
+  const auto place = framePlace(address);
+  const bool isArgument = !place && address.kind == Kind::Local;
+  if (isArgument || fitsObject(place, load.accessBytes())) {
+    load.opcode = isArgument ? Opcode::LoadParameter : Opcode::LoadFrame;
+    load.object = isArgument ? 0 : place->object;
+    load.offset =
+        isArgument ? static_cast<std::int64_t>(kernelParameters[address.index].offset + address.bits) : place->offset;
+    load.strength = Strength::Plain;
+    load.resultCount = load.elementCount = 1;
+    for (const Operand& value : values) {
+      load.operands = {value};
+      emit(load);
+      load.offset += load.elementBytes;
+    }
+  } else {
+    load.operands = values;
+    load.resultCount = values.size();
+    load.operands.push_back(baseOf(address, load));
+    emit(load);
+  }
+  for (std::size_t at = 0; at < values.size(); ++at) write(destinations[at], values[at], load.isSigned);
+}
+
+void Lowering::lowerStore(const Modifiers& modifiers) {
+  Instruction store = describeAccess(Opcode::Store, modifiers);
+  const ParsedOperand& address = operand(0);
+  std::vector<Operand> values;
+  for (const ParsedOperand& source : itemsOf(operand(1))) values.push_back(read(source, valueTypeOf(modifiers)));
+  if (store.elementBytes == 0 || values.size() != store.elementCount) unsupported();
+  if (address.kind == Kind::Local && builtinArguments.contains(address.index)) {
+    const Operand argument = builtinArguments[address.index];
+    emit(makeCopy(argument, resize(values[0], argument.wide)));
+    return;
+  }
+
+  fenceIfReleasing(modifiers);
+  const auto place = framePlace(address);
+  if (!fitsObject(place, store.accessBytes())) {
+    store.operands = {baseOf(address, store)};
+    store.operands.insert(store.operands.end(), values.begin(), values.end());
+    emit(store);
+    return;
+  }
+  requireAlignmentOfCopy(*place);
+  store.opcode = Opcode::StoreFrame;
+  store.object = place->object;
+  store.offset = place->offset;
+  store.strength = Strength::Plain;
+  store.elementCount = 1;
+  for (const Operand& value : values) {
+    store.operands = {value};
+    emit(store);
+    store.offset += store.elementBytes;
+  }
+}
+
+// Unoptimised code copies a float4 into a variable as two halves, where a GPU needs all 16 bytes aligned.
+void Lowering::requireAlignmentOfCopy(FramePlace place) {
+  const DataType* type = graph.objects[place.object].type;
+  BasicBlock& block = graph.blocks[currentBlock];
+  if (type == nullptr || type->alignment < 16 || place.offset != 0) return;
+  std::vector<Instruction*> loads;  // The lower half, and then the upper, which came first.
+  for (Instruction& earlier : reversed(std::span(block).last(std::min<std::size_t>(block.size(), 8)))) {
+    if (earlier.opcode == Opcode::Load && earlier.elementBytes == 8 && earlier.site == site) loads.push_back(&earlier);
+  }
+  if (loads.size() >= 2 && loads[1]->offset == loads[0]->offset + 8 &&
+      loads[1]->sources()[0] == loads[0]->sources()[0]) {
+    loads[0]->structAlignment = 16;
+  }
+}
+
+// A constant index past a local array is folded into the address of a neighbour, and only clang's warning tells.
+void Lowering::repeatKnownOverruns(const SourceLine& line) {
+  for (const KnownOverrun& overrun : unit.image.overruns) {
+    if (overrun.line != line.line || !line.file.ends_with(overrun.file)) continue;
+    const auto object = std::ranges::find(graph.objects, overrun.array, &LocalObject::name);
+    if (object == graph.objects.end() || object->type->kind != DataType::Kind::Array ||
+        object->type->element->kind == DataType::Kind::Array ||
+        std::ranges::count(graph.objects, overrun.array, &LocalObject::name) > 1) {
+      continue;
+    }
+    const auto number = static_cast<std::uint32_t>(object - graph.objects.begin());
+    const Operand address =
+        addressOf({number, overrun.index * static_cast<std::int64_t>(object->type->element->bytes)});
+    emit(Opcode::Load, {graph.newRegister(false)}, {address}).elementBytes = 1;
+  }
+}
+
+bool Lowering::fitsObject(const std::optional<FramePlace>& place, int bytes) const {
+  return place && place->offset >= 0 &&
+         place->offset + bytes <= static_cast<std::int64_t>(graph.objects[place->object].bytes);
+}
+
+void Lowering::lowerAtomic(const Modifiers& modifiers) {
+  Instruction atomic = describeAccess(Opcode::Atomic, modifiers);
+  // In the order of AtomicKind, whose floating-point additions have no name of their own.
+  const auto kind = modifiers.which({"add", "", "", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
+  const bool isFloat = modifiers.type().find('f') != std::string_view::npos;
+  if (!kind || atomic.elementBytes < 2 || atomic.elementCount != 1 || (isFloat && *kind != 0)) unsupported();
+  atomic.mode = *kind;
+  if (isFloat && modifiers.has("noftz")) {
+    const Operation& addition = operationNamed("add.rn." + std::string(modifiers.type()));
+    atomic.mode = static_cast<std::uint8_t>(AtomicKind::AddPacked);
+    atomic.run = addition.run;
+    atomic.variant = addition.variant;
+  } else if (isFloat) {
+    atomic.mode = static_cast<std::uint8_t>(AtomicKind::AddFloat);
+  }
+
+  fenceIfReleasing(modifiers);
+  const std::size_t first = modifiers.name() == "atom" ? 1 : 0;
+  const Operand old = graph.newRegister(atomic.elementBytes == 8);
+  atomic.resultCount = 1;
+  atomic.operands = {old, baseOf(operand(first), atomic), read(operand(first + 1), valueTypeOf(modifiers))};
+  if (modifiers.has("cas")) atomic.operands.push_back(read(operand(first + 2), valueTypeOf(modifiers)));
+  emit(atomic);
+  if (first == 1) write(operand(0), old, atomic.isSigned);
+}
+
+void Lowering::lowerTexture(const Modifiers& modifiers) {
+  const auto geometry = modifiers.which({"1d", "2d", "3d", "a1d", "a2d"});
+  const std::span<const ParsedOperand> destinations = itemsOf(operand(0));
+  const std::span<const ParsedOperand> where = itemsOf(operand(1));
+  if (!geometry || destinations.size() != 4 || where.size() != 2 || statement->operands.size() != 2) unsupported();
+  const bool layered = *geometry >= 3;
+  const std::size_t dimensions = *geometry % 3 + 1;
+  const bool isFetch = modifiers.type() == "s32";
+  const std::span<const ParsedOperand> coordinates = itemsOf(where[1]);
+  if ((isFetch && *geometry != 0) || coordinates.size() < dimensions + (layered ? 1 : 0)) unsupported();
+
+  std::vector<Operand> sources{read(where[0], ValueType::Bits64),
+                               layered ? read(coordinates[0], ValueType::Bits32) : graph.constant(0, false)};
+  for (const ParsedOperand& coordinate : coordinates.subspan(layered ? 1 : 0, dimensions)) {
+    sources.push_back(read(coordinate, valueTypeOf(modifiers)));
+  }
+  std::vector<Operand> channels;
+  while (channels.size() < destinations.size()) channels.push_back(graph.newRegister(false));
+  emit(Opcode::Texture, channels, sources).mode = isFetch ? 0 : dimensions;
+  for (std::size_t at = 0; at < channels.size(); ++at) write(destinations[at], channels[at]);
+}
+
+void Lowering::fenceIfReleasing(const Modifiers& modifiers) {
+  if (modifiers.which({"release", "acq_rel"})) emitFence(modifiers);
+}
+
+void Lowering::emitFence(const Modifiers& modifiers) {
+  emit(Opcode::Fence).mode = static_cast<std::uint8_t>(modifiers.has("cta") ? FenceScope::Block : FenceScope::Device);
+}
+
+}  // namespace gpulab::sim

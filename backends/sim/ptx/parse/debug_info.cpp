@@ -1,0 +1,319 @@
+// DWARF libraries read ELF files, and this DWARF has never been assembled, so the little that is needed is read here.
+#include "ptx/parse/debug_info.h"
+
+#include <algorithm>
+#include <optional>
+#include <span>
+
+#include "base/language/phrase.h"
+#include "base/utility/reversed.h"
+#include "ptx/parse/limits.h"
+
+namespace gpulab::sim {
+namespace {
+
+enum Tag : std::uint8_t {
+  ArrayTag = 0x01,
+  ClassTag = 0x02,
+  EnumerationTag = 0x04,
+  ParameterTag = 0x05,
+  MemberTag = 0x0d,
+  PointerTag = 0x0f,
+  ReferenceTag = 0x10,
+  StructTag = 0x13,
+  TypedefTag = 0x16,
+  InheritanceTag = 0x1c,
+  BaseTypeTag = 0x24,
+  ConstTag = 0x26,
+  SubprogramTag = 0x2e,
+  VariableTag = 0x34,
+  VolatileTag = 0x35,
+  RestrictTag = 0x37,
+  RvalueReferenceTag = 0x42,
+};
+
+enum Attribute : std::uint16_t {
+  LocationAttribute = 0x02,
+  NameAttribute = 0x03,
+  ByteSizeAttribute = 0x0b,
+  BitSizeAttribute = 0x0d,
+  AbstractOriginAttribute = 0x31,
+  CountAttribute = 0x37,
+  MemberLocationAttribute = 0x38,
+  SpecificationAttribute = 0x47,
+  TypeAttribute = 0x49,
+  LinkageNameAttribute = 0x6e,
+  AlignmentAttribute = 0x88,
+  MipsLinkageNameAttribute = 0x2007,
+};
+
+constexpr std::uint8_t addressOperation = 0x03;
+constexpr std::uint8_t addConstantOperation = 0x23;
+
+class Cursor {
+ public:
+  explicit Cursor(std::span<const std::uint8_t> bytes) : bytes(bytes) {}
+
+  [[nodiscard]] bool done() const { return position >= bytes.size(); }
+  [[nodiscard]] std::size_t offset() const { return position; }
+
+  std::span<const std::uint8_t> block(std::size_t count) {
+    if (count > bytes.size() - position) throw UnsupportedPtx{phrase("truncated debug information")};
+    position += count;
+    return bytes.subspan(position - count, count);
+  }
+
+  std::uint64_t fixed(std::size_t count) {
+    std::uint64_t value = 0;
+    for (const std::uint8_t byte : reversed(block(count))) value = value << 8 | byte;
+    return value;
+  }
+
+  std::uint64_t variable() {
+    std::uint64_t value = 0;
+    for (int shift = 0;; shift += 7) {
+      const std::uint64_t byte = fixed(1);
+      if (shift < 64) value |= (byte & 0x7f) << shift;
+      if (byte < 0x80) return value;
+    }
+  }
+
+  std::string_view text() {
+    const auto rest = bytes.subspan(position);
+    const auto characters = block(std::ranges::find(rest, 0) - rest.begin() + 1);
+    return {reinterpret_cast<const char*>(characters.data()), characters.size() - 1};
+  }
+
+ private:
+  std::span<const std::uint8_t> bytes;
+  std::size_t position = 0;
+};
+
+struct Value {
+  std::uint64_t number = 0;
+  std::string_view text;
+  std::span<const std::uint8_t> block;
+};
+
+Value readValue(Cursor& cursor, std::uint64_t form) {
+  switch (form) {
+    case 0x08: return {0, cursor.text(), {}};
+    case 0x0a: return {0, {}, cursor.block(cursor.fixed(1))};
+    case 0x03: return {0, {}, cursor.block(cursor.fixed(2))};
+    case 0x04: return {0, {}, cursor.block(cursor.fixed(4))};
+    case 0x0b:
+    case 0x0c: return {cursor.fixed(1), {}, {}};
+    case 0x05: return {cursor.fixed(2), {}, {}};
+    case 0x06:
+    case 0x13: return {cursor.fixed(4), {}, {}};
+    case 0x01:
+    case 0x07:
+    case 0x10: return {cursor.fixed(8), {}, {}};
+    case 0x0d:
+    case 0x0f: return {cursor.variable(), {}, {}};
+    default: throw UnsupportedPtx{phrase("debug information of form {}", form)};
+  }
+}
+
+struct Entry {
+  std::uint64_t tag = 0;
+  std::string_view name;
+  std::string_view linkageName;
+  std::size_t type = 0;  // References are offsets in the section, and 0 for none.
+  std::size_t origin = 0;
+  std::size_t count = 0;  // Of bytes, or of an array's elements.
+  std::size_t alignment = 0;
+  bool bitField = false;
+  std::span<const std::uint8_t> location;
+  std::vector<std::size_t> children;
+  const DataType* resolved = nullptr;
+};
+
+void setAttribute(Entry& entry, std::uint64_t attribute, const Value& value) {
+  switch (attribute) {
+    case NameAttribute: entry.name = value.text; break;
+    case LinkageNameAttribute:
+    case MipsLinkageNameAttribute: entry.linkageName = value.text; break;
+    case TypeAttribute: entry.type = value.number; break;
+    case AbstractOriginAttribute:
+    case SpecificationAttribute: entry.origin = value.number; break;
+    case ByteSizeAttribute:
+    case CountAttribute: entry.count = value.number; break;
+    case AlignmentAttribute: entry.alignment = value.number; break;
+    case BitSizeAttribute: entry.bitField = true; break;
+    case LocationAttribute:
+    case MemberLocationAttribute: entry.location = value.block; break;
+    default: break;
+  }
+}
+
+struct Abbreviation {
+  std::uint64_t tag = 0;
+  bool hasChildren = false;
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> attributeForms;
+};
+
+std::unordered_map<std::uint64_t, Abbreviation> readAbbreviations(Cursor cursor) {
+  std::unordered_map<std::uint64_t, Abbreviation> abbreviations;
+  while (const std::uint64_t code = cursor.variable()) {
+    Abbreviation& abbreviation = abbreviations[code];
+    abbreviation.tag = cursor.variable();
+    abbreviation.hasChildren = cursor.fixed(1) != 0;
+    while (const std::uint64_t attribute = cursor.variable()) {
+      abbreviation.attributeForms.emplace_back(attribute, cursor.variable());
+    }
+    cursor.variable();
+  }
+  return abbreviations;
+}
+
+// The offset in a location that is nothing but an optional constant addition.
+std::optional<std::size_t> constantOffset(Cursor& cursor) {
+  if (cursor.done()) return 0;
+  if (cursor.fixed(1) != addConstantOperation) return std::nullopt;
+  const std::size_t offset = cursor.variable();
+  return cursor.done() ? std::optional(offset) : std::nullopt;
+}
+
+class Reader {
+ public:
+  Reader(const ParsedSection& section, DebugInfo& info) : section(section), info(info) {}
+
+  void read(const ParsedSection& abbreviationSection) {
+    auto abbreviations = readAbbreviations(Cursor(abbreviationSection.bytes));
+    Cursor cursor(section.bytes);
+    cursor.block(11);  // The unit's header.
+    std::vector<std::size_t> parents;
+    std::vector<std::size_t> order;
+    while (!cursor.done()) {
+      const std::size_t offset = cursor.offset();
+      const std::uint64_t code = cursor.variable();
+      if (code == 0) {
+        if (!parents.empty()) parents.pop_back();
+        continue;
+      }
+      const Abbreviation& abbreviation = abbreviations[code];
+      Entry& entry = entries[offset];
+      entry.tag = abbreviation.tag;
+      for (auto [attribute, form] : abbreviation.attributeForms)
+        setAttribute(entry, attribute, readValue(cursor, form));
+      if (!parents.empty()) entries[parents.back()].children.push_back(offset);
+      if (abbreviation.hasChildren) parents.push_back(offset);
+      order.push_back(offset);
+    }
+    for (const std::size_t offset : order) {
+      const Entry& entry = entries[offset];
+      if (entry.tag == VariableTag || entry.tag == ParameterTag) addVariable(entry);
+      if (entry.tag == SubprogramTag) addParameters(entry);
+    }
+    while (!pointers.empty()) {
+      const auto [pointer, target] = pointers.back();
+      pointers.pop_back();
+      pointer->element = typeAt(target);
+    }
+  }
+
+ private:
+  SourceVariable describe(const Entry& entry, std::uint64_t depth = 0) {
+    limit::check(depth, limit::typeNesting, translatable("nested declarations"));
+    if (entry.name.empty() && entry.origin != 0) return describe(entries[entry.origin], depth + 1);
+    return {std::string(entry.name), typeAt(entry.type), 0};
+  }
+
+  void addVariable(const Entry& entry) {
+    Cursor cursor(entry.location);
+    if (cursor.done() || cursor.fixed(1) != addressOperation) return;
+    const std::uint64_t symbol = cursor.fixed(8);
+    const auto offset = constantOffset(cursor);
+    if (!offset || symbol >= section.symbols.size()) return;
+    SourceVariable variable = describe(entry);
+    variable.offset = std::min(*offset, limit::variableBytes);
+    info.variables[section.symbols[symbol]].push_back(std::move(variable));
+  }
+
+  void addParameters(const Entry& function) {
+    const std::string_view name = function.linkageName.empty() ? function.name : function.linkageName;
+    std::vector<SourceVariable> parameters;
+    for (const std::size_t child : function.children) {
+      if (entries[child].tag == ParameterTag && !entries[child].name.empty()) {
+        parameters.push_back(describe(entries[child]));
+      }
+    }
+    if (!parameters.empty()) info.parameters[std::string(name)] = std::move(parameters);
+  }
+
+  // A type that holds itself passes the limit of nesting. One that points to itself does not: pointers are followed
+  // later.
+  const DataType* typeAt(std::size_t offset) {
+    Entry& entry = entries[offset];
+    if (entry.resolved != nullptr) return entry.resolved;
+    limit::check(++depth, limit::typeNesting, translatable("nested types"));
+    const bool isAlias =
+        entry.tag == TypedefTag || entry.tag == ConstTag || entry.tag == VolatileTag || entry.tag == RestrictTag;
+    entry.resolved = isAlias ? typeAt(entry.type) : entry.tag == ArrayTag ? arrayType(entry) : plainType(entry);
+    --depth;
+    return entry.resolved;
+  }
+
+  const DataType* plainType(const Entry& entry) {
+    DataType& type = info.types.emplace_back();
+    type.bytes = std::min(entry.count, limit::variableBytes);
+    type.alignment = entry.alignment;
+    if (entry.tag == BaseTypeTag || entry.tag == EnumerationTag) {
+      type.kind = DataType::Kind::Scalar;
+    } else if (entry.tag == PointerTag || entry.tag == ReferenceTag || entry.tag == RvalueReferenceTag) {
+      type.kind = DataType::Kind::Pointer;
+      type.bytes = sizeof(void*);
+      pointers.emplace_back(&type, entry.type);
+    } else if (entry.tag == StructTag || entry.tag == ClassTag) {
+      type.kind = DataType::Kind::Struct;
+      addMembers(entry, type);
+    }
+    return &type;
+  }
+
+  const DataType* arrayType(const Entry& entry) {
+    const DataType* element = typeAt(entry.type);
+    for (const std::size_t dimension : reversed(entry.children)) {
+      const std::size_t count = entries[dimension].count;
+      const std::size_t bytes = element->bytes * (count <= limit::variableBytes / (element->bytes + 1) ? count : 0);
+      element = &info.types.emplace_back(DataType{DataType::Kind::Array, bytes, element, {}, 0, element->nesting + 1});
+      limit::check(element->nesting, limit::typeNesting, translatable("nested types"));
+    }
+    return element;
+  }
+
+  void addMembers(const Entry& entry, DataType& type) {
+    for (const std::size_t child : entry.children) {
+      const Entry& member = entries[child];
+      if ((member.tag != MemberTag && member.tag != InheritanceTag) || member.location.empty() || member.bitField) {
+        continue;
+      }
+      Cursor cursor(member.location);
+      const auto offset = constantOffset(cursor);
+      const DataType* memberType = typeAt(member.type);
+      if (!offset || *offset > type.bytes) continue;
+      type.nesting = std::max(type.nesting, memberType->nesting + 1);
+      limit::check(type.nesting, limit::typeNesting, translatable("nested types"));
+      if (memberType->bytes <= type.bytes - *offset)
+        type.members.push_back({std::string(member.name), *offset, memberType});
+    }
+  }
+
+  const ParsedSection& section;
+  DebugInfo& info;
+  std::unordered_map<std::size_t, Entry> entries;
+  std::vector<std::pair<DataType*, std::size_t>> pointers;  // Each with the entry of what it points to.
+  std::uint64_t depth = 0;
+};
+
+}  // namespace
+
+void readDebugInfo(const ParsedModule& module, DebugInfo& info) {
+  const auto entries = module.sections.find(".debug_info");
+  const auto abbreviations = module.sections.find(".debug_abbrev");
+  if (entries == module.sections.end() || abbreviations == module.sections.end()) return;
+  if (!entries->second.bytes.empty()) Reader(entries->second, info).read(abbreviations->second);
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,158 @@
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <map>
+
+#include "base/utility/round_up.h"
+#include "ptx/passes/passes.h"
+
+namespace gpulab::sim {
+namespace {
+
+// Registers that live within one block share their storage, which keeps a warp's state in the host's cache.
+class RegisterPlacer {
+ public:
+  RegisterPlacer(FlowGraph& graph, int warpSize, Function& function)
+      : graph(graph), warpSize(warpSize), function(function), registers(graph.registerCount) {}
+
+  void place() {
+    const std::vector<bool> decides = findControlRegisters(graph);
+    for (std::size_t at = 0; at < registers.size(); ++at)
+      registers[at].outlivesBlock = registers[at].isControl = decides[at];
+    for (const BasicBlock& block : graph.blocks) {
+      for (const Instruction& instruction : block) {
+        for (const Operand& source : instruction.sources()) noteAccess(source, block, instruction, true);
+        for (const Operand& result : instruction.results()) noteAccess(result, block, instruction, false);
+      }
+    }
+    for (BasicBlock& block : graph.blocks) {
+      for (Instruction& instruction : block) placeOperands(instruction);
+    }
+  }
+
+ private:
+  static constexpr std::uint32_t unplaced = UINT32_MAX;
+
+  struct Register {
+    const BasicBlock* block = nullptr;
+    const Instruction* lastAccess = nullptr;
+    bool outlivesBlock = false;
+    bool isControl = false;  // It then keeps storage of its own, for the hang check to look at.
+    std::uint32_t offset = unplaced;
+  };
+
+  void noteAccess(const Operand& operand, const BasicBlock& block, const Instruction& instruction, bool reads) {
+    if (operand.constant) return;
+    Register& entry = registers[operand.index];
+    entry.outlivesBlock |= entry.block == nullptr ? reads : entry.block != &block;
+    entry.block = &block;
+    entry.lastAccess = &instruction;
+  }
+
+  void placeOperands(Instruction& instruction) {
+    std::vector<Operand> ended;
+    for (Operand& operand : instruction.operands) {
+      if (operand.constant) {
+        operand.index = placeConstant(operand);
+        continue;
+      }
+      Register& entry = registers[operand.index];
+      if (entry.offset == unplaced) {
+        entry.offset = takeStorage(operand.wide, !entry.outlivesBlock);
+        if (entry.isControl) function.controlRegisters.push_back({entry.offset, false, operand.wide});
+      }
+      operand.index = entry.offset;
+      if (!entry.outlivesBlock && entry.lastAccess == &instruction) {
+        ended.push_back(operand);
+        entry.lastAccess = nullptr;
+      }
+    }
+    for (const Operand& operand : ended) unused[operand.wide ? 1 : 0].push_back(operand.index);
+    for (const Operand& result : instruction.results()) {
+      instruction.overwritesSource |= std::ranges::count(instruction.sources(), result) != 0;
+    }
+  }
+
+  std::uint32_t takeStorage(bool wide, bool mayReuse) {
+    std::vector<std::uint32_t>& pool = unused[wide ? 1 : 0];
+    if (mayReuse && !pool.empty()) {
+      const std::uint32_t offset = pool.back();
+      pool.pop_back();
+      return offset;
+    }
+    const std::size_t offset = function.registerBytes;
+    function.registerBytes += warpSize * (wide ? 8 : 4);
+    return offset;
+  }
+
+  std::uint32_t placeConstant(const Operand& operand) {
+    const std::size_t end = function.constants.size() * sizeof(LaneStorage);
+    const auto [entry, added] = constantOffsets.try_emplace({operand.index, operand.wide}, end);
+    if (added) {
+      const std::size_t bytes = operand.wide ? 8 : 4;
+      function.constants.resize((end + warpSize * bytes) / sizeof(LaneStorage));
+      std::byte* lanes = reinterpret_cast<std::byte*>(function.constants.data()) + end;
+      for (std::size_t lane = 0; lane < warpSize; ++lane) {
+        std::memcpy(lanes + lane * bytes, &graph.constants[operand.index], bytes);
+      }
+    }
+    return entry->second;
+  }
+
+  FlowGraph& graph;
+  std::size_t warpSize;
+  Function& function;
+  std::vector<Register> registers;
+  std::array<std::vector<std::uint32_t>, 2> unused;  // Narrow, and wide.
+  std::map<std::pair<std::uint32_t, bool>, std::uint32_t> constantOffsets;
+};
+
+void joinBlocks(FlowGraph& graph, Function& function) {
+  std::vector<std::uint32_t> starts;
+  for (BasicBlock& block : graph.blocks) {
+    starts.push_back(function.code.size());
+    if (block.back().opcode == Opcode::Jump && block.back().target == starts.size()) block.pop_back();
+    std::ranges::move(block, std::back_inserter(function.code));
+  }
+  for (Instruction& instruction : function.code) {
+    if (instruction.opcode == Opcode::Jump) instruction.otherTarget = instruction.target;
+    if (instruction.opcode != Opcode::Jump && instruction.opcode != Opcode::Branch) continue;
+    instruction.target = starts[instruction.target];
+    instruction.otherTarget = starts[instruction.otherTarget];
+  }
+}
+
+// Objects that were promoted whole take no space.
+void placeObjects(Function& function) {
+  std::vector<bool> used(function.objects.size());
+  std::fill_n(used.begin(), function.resultCount + function.parameterCount, true);
+  for (const Instruction& instruction : function.code) {
+    const Opcode opcode = instruction.opcode;
+    if (opcode == Opcode::LocalAddress || opcode == Opcode::LoadFrame || opcode == Opcode::StoreFrame) {
+      used[instruction.object] = true;
+    }
+    for (const std::uint32_t object : instruction.callObjects) used[object] = true;
+  }
+  std::map<std::uint32_t, std::size_t> scopeBytes;
+  for (std::size_t at = 0; at < function.objects.size(); ++at) {
+    LocalObject& object = function.objects[at];
+    if (!used[at]) object.bytes = 0;
+    object.offset = scopeBytes[object.callScope];
+    scopeBytes[object.callScope] += roundUp(object.bytes, 8);
+  }
+  for (LocalObject& object : function.objects) {
+    if (object.callScope != 0) object.offset += scopeBytes[0];
+    function.frameBytes = std::max(function.frameBytes, object.offset + object.bytes);
+  }
+}
+
+}  // namespace
+
+void assemble(FlowGraph& graph, int warpSize, Function& function) {
+  RegisterPlacer(graph, warpSize, function).place();
+  joinBlocks(graph, function);
+  function.objects = std::move(graph.objects);
+  placeObjects(function);
+}
+
+}  // namespace gpulab::sim

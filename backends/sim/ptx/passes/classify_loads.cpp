@@ -1,0 +1,50 @@
+#include <algorithm>
+
+#include "base/utility/reversed.h"
+#include "ptx/passes/passes.h"
+
+namespace gpulab::sim {
+namespace {
+
+// The most instructions between a load and the atomic that checks its value.
+constexpr std::size_t peekDistance = 48;
+
+// `old = *p; ... atomicCAS(p, old, next)`, `if (x > *p) atomicMax(p, x)` and `if (*p < n) slot = atomicAdd(p, 1)` are
+// right even if the load is stale.
+void markPeeks(std::span<Instruction> before) {
+  for (Instruction& earlier : reversed(before)) {
+    if (earlier.opcode == Opcode::Barrier) return;
+    if (earlier.opcode == Opcode::Load && earlier.strength == Strength::Plain) earlier.strength = Strength::Peek;
+  }
+}
+
+// A loop that only reads is waiting for another thread, and is meant to overlap with that thread's write.
+void markPolls(std::span<Instruction> loop) {
+  const bool onlyReads = std::ranges::none_of(loop, [](const Instruction& instruction) {
+    return instruction.opcode == Opcode::Store || instruction.opcode == Opcode::Barrier;
+  });
+  for (Instruction& instruction : loop) {
+    if (onlyReads && instruction.strength == Strength::Volatile) instruction.strength = Strength::Atomic;
+  }
+}
+
+}  // namespace
+
+void classifyLoads(std::vector<Instruction>& code) {
+  for (std::size_t at = 0; at < code.size(); ++at) {
+    const Instruction& instruction = code[at];
+    if (instruction.opcode == Opcode::Atomic) {
+      const auto kind = instruction.modeAs<AtomicKind>();
+      const std::size_t distance = std::min(at, peekDistance);
+      if (instruction.resultUsed || kind == AtomicKind::Cas || kind == AtomicKind::Min || kind == AtomicKind::Max ||
+          kind == AtomicKind::Or) {
+        markPeeks(std::span(code).subspan(at - distance, distance));
+      }
+    } else if (instruction.opcode == Opcode::Jump || instruction.opcode == Opcode::Branch) {
+      const std::size_t start = std::min(instruction.target, instruction.otherTarget);
+      if (start <= at) markPolls(std::span(code).subspan(start, at - start));
+    }
+  }
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,44 @@
+#include "base/utility/reversed.h"
+#include "ptx/passes/passes.h"
+
+namespace gpulab::sim {
+namespace {
+
+// Whether an instruction's results follow from its sources alone, in all the lanes that run it.
+bool dependsOnlyOnSources(const Instruction& instruction) {
+  switch (instruction.opcode) {
+    case Opcode::Special: return instruction.modeAs<SpecialRegister>() != SpecialRegister::Clock;
+    case Opcode::Compute:
+    case Opcode::Copy:
+    case Opcode::LocalAddress:
+    case Opcode::LoadParameter:
+    case Opcode::Barrier:
+    case Opcode::Collective:
+    case Opcode::ActiveMask: return true;
+    default: return false;
+  }
+}
+
+}  // namespace
+
+std::vector<bool> findControlRegisters(FlowGraph& graph) {
+  std::vector<bool> decides(graph.registerCount);
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (BasicBlock& block : reversed(graph.blocks)) {
+      for (Instruction& instruction : reversed(block)) {
+        bool matters = instruction.opcode == Opcode::Branch || instruction.opcode == Opcode::Call;
+        for (const Operand& result : instruction.results()) matters = matters || decides[result.index];
+        if (!matters) continue;
+        instruction.feedsControlFromOutside = instruction.resultCount != 0 && !dependsOnlyOnSources(instruction);
+        for (const Operand& source : instruction.sources()) {
+          if (source.constant || decides[source.index] || instruction.feedsControlFromOutside) continue;
+          decides[source.index] = changed = true;
+        }
+      }
+    }
+  }
+  return decides;
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,144 @@
+#include <algorithm>
+
+#include "base/utility/reversed.h"
+#include "ptx/passes/passes.h"
+
+namespace gpulab::sim {
+namespace {
+
+using BlockList = std::vector<std::uint32_t>;
+
+template <class Change>
+void changeTargets(BasicBlock& block, Change change) {
+  Instruction& last = block.back();
+  if (last.opcode == Opcode::Jump || last.opcode == Opcode::Branch) last.target = change(last.target);
+  if (last.opcode == Opcode::Branch) last.otherTarget = change(last.otherTarget);
+}
+
+// Sorts strongly connected components topologically, and then the inside of each with its way back cut.
+class BlockSorter {
+ public:
+  explicit BlockSorter(std::vector<BasicBlock>& blocks) : blocks(blocks) {}
+
+  BlockList sort() {
+    BlockList all(blocks.size());
+    for (std::uint32_t block = 0; block < all.size(); ++block) all[block] = block;
+    sortRegion(all, 0);
+    return order;
+  }
+
+ private:
+  static constexpr int outside = -1;
+  static constexpr int unvisited = 0;
+
+  // Tarjan's algorithm, with a stack of its own since generated code can chain thousands of blocks. It lists each
+  // component after those that it leads to, with its entry first.
+  std::vector<BlockList> findComponents(const BlockList& region, std::uint32_t entry) {
+    struct Visit {
+      std::uint32_t block;
+      BlockList next;
+      int lowest;
+    };
+    number.resize(blocks.size(), outside);
+    for (const std::uint32_t block : region) number[block] = unvisited;
+    std::vector<BlockList> components;
+    std::vector<Visit> visits;
+    BlockList open;
+    const auto enter = [&](std::uint32_t block) {
+      open.push_back(block);
+      number[block] = static_cast<int>(open.size());
+      BlockList next = successors(blocks[block]);
+      std::erase(next, entry);
+      std::ranges::sort(next);  // Visiting the later block first keeps the source's order.
+      visits.push_back({block, std::move(next), number[block]});
+    };
+    enter(entry);
+    while (!visits.empty()) {
+      Visit& visit = visits.back();
+      if (!visit.next.empty()) {
+        const std::uint32_t next = visit.next.back();
+        visit.next.pop_back();
+        if (number[next] == unvisited) {
+          enter(next);
+        } else if (number[next] != outside) {
+          visit.lowest = std::min(visit.lowest, number[next]);
+        }
+        continue;
+      }
+      const int lowest = visit.lowest;
+      const bool isRoot = lowest == number[visit.block];
+      visits.pop_back();
+      if (!isRoot) {
+        visits.back().lowest = std::min(visits.back().lowest, lowest);
+        continue;
+      }
+      components.emplace_back(open.begin() + lowest - 1, open.end());
+      open.resize(lowest - 1);
+      for (const std::uint32_t block : components.back()) number[block] = outside;
+    }
+    for (const std::uint32_t block : region) number[block] = outside;
+    return components;
+  }
+
+  void sortRegion(const BlockList& region, std::uint32_t entry) {
+    const std::vector<BlockList> components = findComponents(region, entry);
+    for (const BlockList& component : reversed(components)) {
+      if (component.size() == 1) {
+        order.push_back(component[0]);
+      } else {
+        sortRegion(component, component[0]);
+        joinBackEdges(component);
+      }
+    }
+  }
+
+  // Lanes that `continue` must wait for the rest of the iteration, so every way back passes the loop's last block.
+  void joinBackEdges(const BlockList& loop) {
+    const std::uint32_t header = loop[0];
+    const auto leadsBack = [&](std::uint32_t block) { return std::ranges::count(successors(blocks[block]), header); };
+    if (std::ranges::count_if(loop, leadsBack) == 1 && leadsBack(order.back()) != 0) return;
+
+    const auto latch = static_cast<std::uint32_t>(blocks.size());
+    Instruction jump = makeJump(header);
+    for (const std::uint32_t block : loop) {
+      if (leadsBack(block) != 0) jump.site = blocks[block].back().site;
+      changeTargets(blocks[block], [&](std::uint32_t target) { return target == header ? latch : target; });
+    }
+    blocks.push_back({jump});
+    order.push_back(latch);
+  }
+
+  std::vector<BasicBlock>& blocks;
+  std::vector<int> number;
+  BlockList order;
+};
+
+// Skips blocks that only jump on, keeping the jumps back that carry a loop's line.
+void skipForwardingBlocks(std::vector<BasicBlock>& blocks) {
+  for (BasicBlock& block : blocks) {
+    changeTargets(block, [&](std::uint32_t target) {
+      while (blocks[target].size() == 1 && blocks[target][0].opcode == Opcode::Jump &&
+             blocks[target][0].target > target) {
+        target = blocks[target][0].target;
+      }
+      return target;
+    });
+  }
+}
+
+}  // namespace
+
+void orderBlocks(FlowGraph& graph) {
+  skipForwardingBlocks(graph.blocks);
+  const BlockList order = BlockSorter(graph.blocks).sort();
+  BlockList position(graph.blocks.size());
+  std::vector<BasicBlock> sorted;
+  for (const std::uint32_t block : order) {
+    position[block] = sorted.size();
+    sorted.push_back(std::move(graph.blocks[block]));
+  }
+  for (BasicBlock& block : sorted) changeTargets(block, [&](std::uint32_t target) { return position[target]; });
+  graph.blocks = std::move(sorted);
+}
+
+}  // namespace gpulab::sim

@@ -1,0 +1,15 @@
+#include "classroom/running/machine.h"
+
+#include "base/system/installation.h"
+#include "course/toolchain/target.h"
+
+namespace gpulab::classroom {
+
+std::string describeMachine(const std::string& backend) {
+  const course::Target target = course::chooseTarget({.backend = backend});
+  // A task names its simulated device itself.
+  const std::string gpu = target.isSimulator() ? "" : target.deviceName + '\n';
+  return gpu + runProcess({.command = {backendFolder(backend) / "compile", "version"}}).output;
+}
+
+}  // namespace gpulab::classroom

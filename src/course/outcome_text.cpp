@@ -1,0 +1,54 @@
+#include "course/outcome_text.h"
+
+#include "base/text/wording.h"
+
+namespace gpulab::course {
+namespace {
+
+std::string inLayerNames(std::string text) {
+  for (size_t at = text.find("cuda"); at != std::string::npos; at = text.find("cuda", at + 1)) {
+    if (std::isupper(static_cast<unsigned char>(text[at + 4])) != 0) text.replace(at, 4, "gpu");
+  }
+  constexpr std::string_view syncWarp = "__syncwarp";
+  for (size_t at = text.find(syncWarp); at != std::string::npos; at = text.find(syncWarp, at)) {
+    text.replace(at, syncWarp.size(), "gpuSyncWarp");
+  }
+  return text;
+}
+
+std::string detailsOf(const harness::CaseResult& result) {
+  constexpr size_t mostColumns = 600;
+  const std::string margin = "      ";
+  std::string text = firstLines(result.call.text(), margin, 1, mostColumns) +
+                     firstLines(result.message.text(), margin, 20, mostColumns);
+  if (result.printed.empty()) return text;
+  return text + margin + tr("it printed:") + '\n' + firstLines(result.printed, margin + "| ", 12, mostColumns);
+}
+
+}  // namespace
+
+std::string verdictLine(bool passed, const std::string& name, const Palette& palette) {
+  return fmt::format("{}  {}\n", passed ? palette.good(tr("pass")) : palette.error(tr("FAIL")), name);
+}
+
+std::string casesText(const std::vector<harness::CaseResult>& cases, const Palette& palette) {
+  std::string text;
+  for (const harness::CaseResult& result : cases) {
+    if (result.verdict == Verdict::notRun) {
+      text += fmt::format("{}  {}\n", tr("skip"), tr("{}: {}", result.name, result.message));
+    } else {
+      text += verdictLine(result.passed(), result.name.text(), palette) + (result.passed() ? "" : detailsOf(result));
+    }
+  }
+  return text;
+}
+
+std::vector<report::Finding> findingsToShow(const Outcome& outcome) {
+  std::vector<report::Finding> findings = outcome.simulator.findings();
+  for (report::Finding& finding : findings) {
+    if (!outcome.lab.empty()) finding.help = inLayerNames(finding.help.text());
+  }
+  return findings;
+}
+
+}  // namespace gpulab::course

@@ -1,0 +1,33 @@
+#include "harness/judge/device_process.h"
+
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+namespace gpulab::harness {
+
+DeviceProcess::DeviceProcess(const Job& job, const Descriptor& programSocket)
+    : DeviceProcess(job, programSocket, connectedSockets()) {}
+
+DeviceProcess::DeviceProcess(const Job& job, const Descriptor& programSocket,
+                             std::pair<Descriptor, Descriptor> judgeSockets)
+    : report_(orThrow(memfd_create("gpulab-report", MFD_CLOEXEC), "memfd_create")),
+      channel_(std::move(judgeSockets.first), SIZE_MAX),
+      process_({.command = job.device,
+                .environment = job.environment,
+                .descriptors = {{report::judgeSocketOfDevice, judgeSockets.second.get()},
+                                {report::programSocketOfDevice, programSocket.get()},
+                                {report::reportFileOfDevice, report_.get()}}}) {}
+
+// All of it is read, however long: a flood of launches must not push a finding out of sight.
+std::string DeviceProcess::takeReport() {
+  struct stat status {};
+  orThrow(fstat(report_.get(), &status), "fstat");
+  std::string lines(status.st_size - reportOffset_, '\0');
+  lines.resize(orThrow(pread(report_.get(), lines.data(), lines.size(), static_cast<off_t>(reportOffset_)),
+                       "reading the report"));
+  lines.erase(lines.rfind('\n') + 1);
+  reportOffset_ += lines.size();
+  return lines;
+}
+
+}  // namespace gpulab::harness

@@ -1,0 +1,190 @@
+#include "harness/judge/host_share.h"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+#include <string_view>
+#include <unordered_map>
+
+#include "harness/judge/exchange.h"
+
+namespace gpulab::harness {
+namespace {
+
+using Bytes = std::span<const std::byte>;
+using Pieces = std::vector<Bytes>;
+using Kind = report::Transfer::Kind;
+
+// The host cannot work out the results from less of the input than this.
+constexpr double enoughOfInput = 0.75;
+// Results are few if the input is this many times larger.
+constexpr std::size_t fewResultsFactor = 64;
+
+std::size_t bytesIn(const Pieces& pieces) {
+  return std::accumulate(pieces.begin(), pieces.end(), std::size_t{0},
+                         [](std::size_t sum, Bytes piece) { return sum + piece.size(); });
+}
+
+std::size_t bytesIn(const std::vector<ArrayContents>& arrays) {
+  std::size_t bytes = 0;
+  for (const ArrayContents& array : arrays) bytes += array.bytes.size();
+  return bytes;
+}
+
+std::uint64_t wordAt(Bytes bytes, std::size_t offset, std::size_t width) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, &bytes[offset], width);
+  return word;
+}
+
+// How much of an array is in the data, in any order, judging by a sample of its elements. Zeros are everywhere and
+// poison was never written, so neither counts. Nothing if the array has no other element.
+std::optional<double> shareFoundIn(const Pieces& data, const ArrayContents& array) {
+  constexpr std::size_t samples = 512;
+  const std::size_t width = std::gcd(array.elementBytes, sizeof(std::uint64_t));
+  const std::uint64_t poison = width == 1 ? 0 : outputPoison * 0x0001'0001'0001'0001ULL >> (64 - 8 * width);
+  std::unordered_map<std::uint64_t, std::size_t> wanted;
+  std::size_t sampled = 0, found = 0;
+  const std::size_t step = (array.bytes.size() / width / samples | 1) * width;
+  for (std::size_t offset = 0; offset < array.bytes.size(); offset += step) {
+    const std::uint64_t word = wordAt(array.bytes, offset, width);
+    if (word == 0 || word == poison) continue;
+    ++wanted[word];
+    ++sampled;
+  }
+  if (sampled == 0) return std::nullopt;
+  for (const Bytes piece : data) {
+    for (std::size_t offset = 0; offset + width <= piece.size() && !wanted.empty(); offset += width) {
+      if (const auto entry = wanted.extract(wordAt(piece, offset, width))) found += entry.mapped();
+    }
+  }
+  // A little data can hold every value of an array that has few, so its amount counts too.
+  return std::min(1.0 * found / sampled, 1.0 * bytesIn(data) / (sampled * step - (step - width)));
+}
+
+// How much of an array is in the data in the same order, judging by a sample of its stretches that are not all zeros.
+double shareCopiedFrom(const Pieces& data, Bytes array) {
+  constexpr std::size_t samples = 16, longestStretch = 256;
+  const std::size_t length = std::min(longestStretch, array.size());
+  std::size_t sampled = 0, found = 0;
+  for (std::size_t offset = 0; length > 0 && offset + length <= array.size();
+       offset += std::max(length, array.size() / samples)) {
+    const Bytes stretch = array.subspan(offset, length);
+    if (std::ranges::all_of(stretch, [](std::byte byte) { return byte == std::byte{0}; })) continue;
+    ++sampled;
+    found += std::ranges::any_of(
+        data, [&](Bytes piece) { return memmem(piece.data(), piece.size(), stretch.data(), length) != nullptr; });
+  }
+  return sampled == 0 ? 0 : std::min(1.0 * found / sampled, 1.0 * bytesIn(data) / array.size());
+}
+
+// Data that the host was given. To send stretches of it to the device is to pass it on, and no work.
+class GivenData {
+ public:
+  void add(Bytes piece) {
+    for (std::size_t offset = 0; offset + blockBytes <= piece.size(); offset += blockBytes) {
+      blocks_.try_emplace(blockAt(piece, offset), piece, offset);
+    }
+  }
+
+  // Adds what is left of the piece without those stretches.
+  void addNewParts(Bytes piece, Pieces& parts) const {
+    std::size_t newFrom = 0;
+    for (std::size_t offset = 0; offset + blockBytes <= piece.size(); ++offset) {
+      const auto known = blocks_.find(blockAt(piece, offset));
+      if (known == blocks_.end()) continue;
+      const auto [given, place] = known->second;
+      std::size_t before = 0, after = 0;
+      while (before < std::min(place, offset - newFrom) && given[place - before - 1] == piece[offset - before - 1])
+        ++before;
+      while (after < std::min(given.size() - place, piece.size() - offset) &&
+             given[place + after] == piece[offset + after])
+        ++after;
+      parts.push_back(piece.subspan(newFrom, offset - before - newFrom));
+      newFrom = (offset + after) / sizeof(std::uint64_t) * sizeof(std::uint64_t);  // So that elements stay aligned.
+      offset = newFrom - 1;
+    }
+    parts.push_back(piece.subspan(newFrom));
+  }
+
+ private:
+  static constexpr std::size_t blockBytes = 32;
+
+  static std::string_view blockAt(Bytes piece, std::size_t offset) {
+    return {reinterpret_cast<const char*>(&piece[offset]), blockBytes};
+  }
+
+  std::unordered_map<std::string_view, std::pair<Bytes, std::size_t>> blocks_;  // Where each block was first seen.
+};
+
+// What the host sent to the device that is of its own making. It leaves `given` with all that the host was given.
+Pieces sentOfHostsMaking(const CallData& call, GivenData& given) {
+  for (const ArrayContents& input : call.inputs) given.add(input.bytes);
+  Pieces made, notYetAdded;
+  for (const report::Transfer& transfer : call.transfers) {
+    if (transfer.kind == Kind::toHost) {
+      notYetAdded.emplace_back(transfer.bytes);
+      continue;
+    }
+    for (const Bytes piece : std::exchange(notYetAdded, {})) given.add(piece);
+    given.addNewParts(transfer.bytes, made);
+  }
+  for (const Bytes piece : notYetAdded) given.add(piece);
+  return made;
+}
+
+// Of a result in host memory, the share that did not come from the device. The host may gather elements one by one,
+// unless they are the input's own: then their order is the result.
+double shareWrittenByHost(const ArrayContents& result, const GivenData& given, const Pieces& received,
+                          const Pieces& inputs) {
+  Pieces notCopied;
+  given.addNewParts(result.bytes, notCopied);
+  const double share = static_cast<double>(bytesIn(notCopied)) / static_cast<double>(result.bytes.size());
+  if (share == 0 || shareFoundIn(inputs, result) > enoughOfInput) return share;
+  return std::min(share, 1 - shareFoundIn(received, result).value_or(1));
+}
+
+}  // namespace
+
+HostWork findHostWork(const CallData& call) {
+  Pieces received, sent;
+  for (const report::Transfer& transfer : call.transfers)
+    (transfer.kind == Kind::toHost ? received : sent).emplace_back(transfer.bytes);
+  const auto inputBytes = static_cast<double>(bytesIn(call.inputs));
+  const std::size_t resultBytes = bytesIn(call.results);
+  if (inputBytes == 0 || resultBytes == 0) return {};
+
+  HostWork work;
+  const bool resultsAreFew = static_cast<double>(resultBytes * fewResultsFactor) <= inputBytes;
+  double startedOnHost = 0, fetched = 0;
+  for (const ArrayContents& input : call.inputs) {
+    const double share = static_cast<double>(input.bytes.size()) / inputBytes;
+    if (input.isOnHost) startedOnHost += share;
+    if (!input.isOnHost || resultsAreFew) fetched += share * shareFoundIn(received, input).value_or(0);
+  }
+  work.mayBeDisguised = startedOnHost < enoughOfInput &&
+                        static_cast<double>(bytesIn(received)) >= enoughOfInput * inputBytes && !resultsAreFew &&
+                        2 * bytesIn(sent) >= resultBytes;
+  if (startedOnHost + fetched < enoughOfInput) return work;
+
+  work.mayBeFinalStep = resultsAreFew && fetched < enoughOfInput;
+  const report::Bytes poison = poisonBytes(outputPoison, 64), zeros(64);
+  GivenData given;
+  for (const Bytes filler : {Bytes(poison), Bytes(zeros)}) given.add(filler);
+  const Pieces made = sentOfHostsMaking(call, given);
+  Pieces inputs;
+  for (const ArrayContents& input : call.inputs) {
+    if (!resultsAreFew) inputs.push_back(input.bytes);  // A maximum, say, is one of the input's elements.
+  }
+  for (const ArrayContents& result : call.results) {
+    // A host that starts with the input may honestly build tables from it, which can hold the results' values by
+    // chance.
+    double share =
+        fetched < enoughOfInput ? shareCopiedFrom(made, result.bytes) : shareFoundIn(made, result).value_or(0);
+    if (result.isOnHost) share = std::max(share, shareWrittenByHost(result, given, received, inputs));
+    work.share += share * static_cast<double>(result.bytes.size()) / static_cast<double>(resultBytes);
+  }
+  return work;
+}
+
+}  // namespace gpulab::harness

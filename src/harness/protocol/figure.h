@@ -1,0 +1,17 @@
+// Something that was measured of a call, with the bound that a limit sets on it.
+#pragma once
+
+#include <string>
+
+namespace gpulab::harness {
+
+struct Figure {
+  std::string limit;  // The limit's name.
+  double value = 0;
+  double bound = 0;
+  bool isUpperBound = true;
+
+  bool keepsLimit() const { return isUpperBound ? value <= bound : value >= bound; }
+};
+
+}  // namespace gpulab::harness

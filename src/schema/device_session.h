@@ -1,0 +1,86 @@
+// What a judge and the simulator's device say to each other, when the device runs in a process of its own.
+//
+//   device PROGRAM IMAGE...
+//
+// PROGRAM is the worker, whose lines findings name. Each IMAGE is the device code of one of its source files, straight
+// from the compiler. The device takes its settings from the environment, as a simulated program does.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <variant>
+#include <vector>
+
+namespace gpulab::report {
+
+// The descriptors that the device's process inherits.
+constexpr int judgeSocketOfDevice = 3;
+constexpr int programSocketOfDevice = 4;
+constexpr int reportFileOfDevice = 5;
+
+// A program uses the device at the other end of the socket that this variable names, in place of one of its own.
+constexpr const char* deviceSocketVariable = "GPULAB_SIM_SOCKET";
+
+// With this variable set, the results are those of the optimised build of each kernel, and not of the checked one.
+constexpr const char* keepOptimizedBuildVariable = "GPULAB_SIM_KEEP_OPTIMIZED";
+
+using Bytes = std::vector<std::byte>;
+
+// An argument that the judge puts in device memory.
+struct DeviceArray {
+  std::string name;
+  std::uint64_t elementBytes = 0;
+  Bytes contents;
+  bool countsAsWritten = false;  // An output starts with poison, which a kernel must not read.
+
+  auto fields() { return std::tie(name, elementBytes, contents, countsAsWritten); }
+};
+
+// Data that crossed between the program's host code and the device.
+struct Transfer {
+  enum class Kind : std::uint8_t { toHost, toDevice, kernelArguments };
+
+  Kind kind = Kind::toHost;
+  Bytes bytes;
+
+  auto fields() { return std::tie(kind, bytes); }
+};
+
+constexpr Transfer::Kind lastOf(Transfer::Kind) { return Transfer::Kind::kernelArguments; }
+
+// Beyond this many in a call, the data is added to the last.
+constexpr std::size_t mostTransfers = 50'000;
+
+// An experiment of the judge's: the device gets `filler` in place of each upload of `fromBytes` or more.
+struct Tampering {
+  std::uint64_t fromBytes = 0;
+  std::byte filler{};
+
+  auto fields() { return std::tie(fromBytes, filler); }
+};
+
+struct BeginCall {
+  using Result = std::vector<std::uint64_t>;  // The arrays' addresses.
+
+  std::vector<DeviceArray> arrays;
+  std::optional<Tampering> tampering;
+
+  auto fields() { return std::tie(arrays, tampering); }
+};
+
+// Runs whatever is still queued, frees the arrays, and reports leaks.
+struct EndCall {
+  struct Result {
+    std::vector<std::optional<Bytes>> arrays;  // Nothing for one that the program has freed.
+    std::vector<Transfer> transfers;           // In their order, since the last call ended.
+
+    auto fields() { return std::tie(arrays, transfers); }
+  };
+};
+
+using JudgeRequest = std::variant<BeginCall, EndCall>;
+
+}  // namespace gpulab::report

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(schema_tests ${sources})
+target_link_libraries(schema_tests PRIVATE doctest_main gpulab_report)
+gpulab_compile_quickly(schema_tests)
+gpulab_add_test(schema.unit schema_tests)
