@@ -4,6 +4,7 @@
 namespace {
 
 const std::string preamble = R"(
+#include <gpu/gpu.h>
 #include <algorithm>
 #include <cstring>
 #include <numeric>
@@ -36,7 +37,7 @@ struct OwnLab : Desk {
 
   OwnLab(Task task, Memory memory) {
     write("own/lab.toml", "format = 1\ntitle = \"Own\"\npoints = 1\n");
-    write("own/lab.h", "#include <gpu/runtime.h>\nvoid work(const float* in, float* out, int n);\n");
+    write("own/lab.h", "void work(const float* in, float* out, int n);\n");
     write("own/test.cpp", fmt::format(R"(
         #include <harness/test.h>
         #include "lab.h"
@@ -58,9 +59,9 @@ struct OwnLab : Desk {
     return gpulab({"check", "./own", "answer.cu"});
   }
   void checkCaught(const std::string& body) {
-    CHECK_CONTAINS(check(body).output, "the results that host code works out");
+    CHECK_CONTAINS(check(body).said(), "the results that host code works out");
   }
-  void checkPasses(const std::string& body) { CHECK_CONTAINS(check(body).output, "own passed"); }
+  void checkPasses(const std::string& body) { CHECK_CONTAINS(check(body).said(), "own passed"); }
 };
 
 const std::string addOnBothSides = R"(Buffer sums(64);  addRuns<<<2, 32>>>(values, sums.data, n);

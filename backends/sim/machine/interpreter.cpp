@@ -73,7 +73,7 @@ void loadParameter(const Step& step) {
   const Instruction& instruction = step.instruction;
   const std::vector<std::byte>& arguments = step.block.launch().arguments;
   std::uint64_t bits = 0;
-  if (static_cast<std::size_t>(instruction.offset) + sizeof bits <= arguments.size()) {
+  if (static_cast<std::size_t>(instruction.offset) <= arguments.size() - sizeof bits) {
     std::memcpy(&bits, arguments.data() + instruction.offset, sizeof bits);
   }
   broadcast(step, extend(bits, instruction));

@@ -223,7 +223,7 @@ void Program::collectUses(Symbol& entry, Kernel& kernel) {
 const Kernel* Program::kernel(const SourceUnit& unit, std::string_view name, Build build) {
   Symbol* symbol = find(unit, name);
   const ParsedFunction* parsed = symbol == nullptr ? nullptr : symbol->definitions[static_cast<int>(build)];
-  if (parsed == nullptr || !parsed->isKernel) return nullptr;
+  if (parsed == nullptr || !parsed->isKernel || symbol->variable != nullptr) return nullptr;
   const auto [entry, added] = kernels.try_emplace({symbol, build});
   Kernel& kernel = entry->second;
   if (!added) return &kernel;
@@ -231,7 +231,7 @@ const Kernel* Program::kernel(const SourceUnit& unit, std::string_view name, Bui
   kernel.name = plainKernelName(name);
   kernel.build = build;
   kernel.fromModule = unit.isModule;
-  kernel.maxThreads = parsed->maxThreads;
+  kernel.maxThreads = std::min(parsed->maxThreads, 1024U);
   kernel.parameters = layOutParameters(*parsed);
   const std::vector<SourceVariable>& described = symbol->unit->debugInfo.parameters[std::string(name)];
   for (std::size_t at = 0; at < kernel.parameters.size(); ++at) {

@@ -48,6 +48,18 @@ TEST_SUITE("ptx") {
     CHECK_CONTAINS(refusalOf(".func f() { mov.b32"), "ends in the middle");
   }
 
+  TEST_CASE("PTX that no compiler would write never reaches beyond the simulator's own data") {
+    for (const char* body : {"ld.param.u64 %rd0, [buffer+-8];  st.global.u64 [%own], %rd0;",
+                             ".local .b8 a[8];  st.local.u32 [a+9223372036854775807], 1;",
+                             "@%rd0 bra on;  on: mov.b64 %rd0, -1;  @%rd0 bra off;  off:",
+                             ".global .b32 notCode;  call notCode;",
+                             "atom.add.f16 %r0, [%own], 1;",
+                             "cp.async.ca.shared.global [%r0], [nowhere], 4;"}) {
+      CAPTURE(body);
+      CHECK(PtxDevice().run(kernelWith(body)));
+    }
+  }
+
   TEST_CASE_FIXTURE(PtxDevice, "a statement that cannot be read matters only if it runs") {
     const std::string nested = "mov.b32 %r0, " + std::string(100'000, '{') + ";";
     REQUIRE(run(kernelWith("setp.eq.u32 %p0, %tid0, 99;  @%p0 " + nested + "  st.global.u32 [%own], 7;")));

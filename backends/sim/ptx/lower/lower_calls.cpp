@@ -58,6 +58,7 @@ void Lowering::lowerCall() {
     function.callsIndirectly = true;
     call.operands = {read(*parts.target, ValueType::Bits64)};
   } else if (Symbol* callee = program.find(unit, parts.target->name)) {
+    if (callee->variable != nullptr) unsupported();
     function.references.push_back(callee);
     call.callee = &Program::declare(*callee, build);
   } else {

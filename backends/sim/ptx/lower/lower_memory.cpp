@@ -64,7 +64,7 @@ void Lowering::splitDepot(const ParsedVariable& depot) {
     end = objectEnd;
   };
   for (const SourceVariable& variable : variables) {
-    if (variable.offset < end) continue;
+    if (variable.offset < end || variable.offset > depot.bytes) continue;
     add(variable.offset, {});
     add(std::min(variable.offset + variable.type->bytes, depot.bytes), variable);
   }
@@ -197,7 +197,7 @@ void Lowering::repeatKnownOverruns(const SourceLine& line) {
 
 bool Lowering::fitsObject(const std::optional<FramePlace>& place, int bytes) const {
   return place && place->offset >= 0 &&
-         place->offset + bytes <= static_cast<std::int64_t>(graph.objects[place->object].bytes);
+         place->offset <= static_cast<std::int64_t>(graph.objects[place->object].bytes) - bytes;
 }
 
 void Lowering::lowerAtomic(const Modifiers& modifiers) {
@@ -206,6 +206,7 @@ void Lowering::lowerAtomic(const Modifiers& modifiers) {
   const auto kind = modifiers.which({"add", "", "", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
   const bool isFloat = modifiers.type().find('f') != std::string_view::npos;
   if (!kind || atomic.elementBytes < 2 || atomic.elementCount != 1 || (isFloat && *kind != 0)) unsupported();
+  if (modifiers.has("") || (isFloat && !modifiers.has("noftz") && !modifiers.which({"f32", "f64"}))) unsupported();
   atomic.mode = *kind;
   if (isFloat && modifiers.has("noftz")) {
     const Operation& addition = operationNamed("add.rn." + std::string(modifiers.type()));

@@ -64,6 +64,12 @@ FlowGraph Lowering::lower() {
     if (at < parsed.statements.size()) lowerStatement(parsed.statements[at]);
   }
   emit(parsed.isKernel ? Opcode::Exit : Opcode::Return);
+  // A statement that turned out to be unsupported half way may have left a block that it had planned.
+  for (currentBlock = 0; currentBlock < graph.blocks.size(); ++currentBlock) {
+    if (!graph.blocks[currentBlock].empty()) continue;
+    emit(Opcode::Trap);
+    emit(Opcode::Exit);
+  }
   return std::move(graph);
 }
 
@@ -153,7 +159,8 @@ void Lowering::startBlock(std::uint32_t block) {
 }
 
 void Lowering::branch(const ParsedOperand& guard, std::uint32_t taken, std::uint32_t otherwise) {
-  Instruction& instruction = emit(Opcode::Branch, {}, {{guard.index, false, false}});
+  const Operand predicate = resize({guard.index, false, parsed.registers[guard.index].wide}, false);
+  Instruction& instruction = emit(Opcode::Branch, {}, {predicate});
   instruction.target = guard.negated ? otherwise : taken;
   instruction.otherTarget = guard.negated ? taken : otherwise;
 }

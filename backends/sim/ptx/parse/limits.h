@@ -11,6 +11,7 @@ namespace gpulab::sim::limit {
 constexpr std::uint64_t textBytes = 64 << 20;  // Of one build of one file.
 constexpr std::uint64_t operandNesting = 8;
 constexpr std::uint64_t scopeNesting = 64;
+constexpr std::uint64_t loopNesting = 256;
 constexpr std::uint64_t typeNesting = 128;
 constexpr std::uint64_t registersOfFunction = 1 << 21;
 constexpr std::uint64_t registersOfFile = 1 << 25;

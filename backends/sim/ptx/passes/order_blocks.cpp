@@ -2,6 +2,7 @@
 
 #include "base/utility/reversed.h"
 #include "ptx/passes/passes.h"
+#include "ptx/parse/limits.h"
 
 namespace gpulab::sim {
 namespace {
@@ -80,13 +81,14 @@ class BlockSorter {
     return components;
   }
 
-  void sortRegion(const BlockList& region, std::uint32_t entry) {
+  void sortRegion(const BlockList& region, std::uint32_t entry, std::uint64_t depth = 0) {
+    limit::check(depth, limit::loopNesting, translatable("nested loops"));
     const std::vector<BlockList> components = findComponents(region, entry);
     for (const BlockList& component : reversed(components)) {
       if (component.size() == 1) {
         order.push_back(component[0]);
       } else {
-        sortRegion(component, component[0]);
+        sortRegion(component, component[0], depth + 1);
         joinBackEdges(component);
       }
     }
