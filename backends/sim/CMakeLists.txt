@@ -9,7 +9,7 @@ function(gpulab_add_sim_part name optimization)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   add_library(${name} STATIC ${sources})
-  target_include_directories(${name} PUBLIC . SYSTEM PUBLIC include)
+  target_include_directories(${name} PUBLIC . include)
   target_link_libraries(${name} PUBLIC gpulab_schema)
   target_compile_options(${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:${optimization}>)
   set_target_properties(${name} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON

@@ -33,8 +33,13 @@ std::string verdictLine(bool passed, const std::string& name, const Palette& pal
 
 std::string casesText(const std::vector<harness::CaseResult>& cases, const Palette& palette) {
   std::string text;
+  int hiddenCount = 0;
   for (const harness::CaseResult& result : cases) {
-    if (result.verdict == Verdict::notRun) {
+    if (result.isHidden) {
+      const std::string name = tr("hidden case {}", ++hiddenCount);
+      text +=
+          verdictLine(result.passed(), result.passed() ? name : fmt::format("{} ({})", name, result.verdict), palette);
+    } else if (result.verdict == Verdict::notRun) {
       text += fmt::format("{}  {}\n", tr("skip"), tr("{}: {}", result.name, result.message));
     } else {
       text += verdictLine(result.passed(), result.name.text(), palette) + (result.passed() ? "" : detailsOf(result));

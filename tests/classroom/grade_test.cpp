@@ -33,6 +33,41 @@ std::string transposeDirectly() {
 
 TEST_SUITE_BEGIN("grade");
 
+TEST_CASE("hidden cases count, and no file for a student tells more than their verdicts") {
+  Desk desk;
+  weekWith("[points]\nvector-add = 10\n[hidden_tests]\nvector-add = \"secret/more.cpp\"\n");
+  Desk::write("secret/more.cpp", "\xef\xbb\xbfTEST_CASE(\"an unlucky size\") { checkVectorAdd(7919); }\r\n");
+  Desk::write("class/right/vector-add.cu", addFile("solution.cu"));
+  Desk::write(
+      "class/unlucky/vector-add.cu",
+      addFile("solution.cu", "if (i < n) ", "if (n == 7919 && i == 0) printf(\"%d\", n);\n if (i < n || n == 7919) "));
+  REQUIRE(desk.gpulab({"grade", "week.toml", "class", "--out", "out"}).status == 0);
+  CHECK(gradeOf("right", "vector-add") == "10");
+  CHECK(gradeOf("unlucky", "vector-add") == "6");  // Four cases of five, and a finding.
+  const std::string feedback = readFile("out/feedback/unlucky.txt");
+  CHECK_CONTAINS(feedback, "FAIL  hidden case 1 (out-of-bounds)");
+  for (const char* secret : {"7919", "7,919", "unlucky size"}) CHECK(feedback.find(secret) == std::string::npos);
+
+  REQUIRE(desk.gpulab({"assign", "week.toml", "--out", "handed"}).status == 0);
+  CHECK(runProcess({.command = {"unzip", "-p", "handed/handout.zip"}}).output.find("7919") == std::string::npos);
+  CHECK_CONTAINS(runProcess({.command = {"unzip", "-p", "handed/autograder.zip", "hidden-tests/*"}}).output, "7919");
+}
+
+TEST_CASE("marks grow with progress from a starter whose results are right") {
+  Desk desk;
+  Desk::write("week.toml", "format = 1\ntitle = \"Week\"\nlabs = [\"tiled-matmul\"]\npoints = 100\n");
+  const std::string lab = "4-memory/tiled-matmul/";
+  Desk::write("class/starter/tiled-matmul.cu", labFile(lab + "starter.cu") + "int unused;\n");
+  for (const std::string side : {"2", "4"}) {
+    Desk::write("class/tiles" + side + "/tiled-matmul.cu",
+                labFile(lab + "solution.cu", "tileSize = 16", "tileSize = " + side));
+  }
+  REQUIRE(desk.gpulab({"grade", "week.toml", "class", "--out", "out"}).status == 0);
+  CHECK(gradeOf("starter", "total") == "0");
+  CHECK(std::stod(gradeOf("tiles2", "total")) == doctest::Approx(26).epsilon(0.05));
+  CHECK(std::stod(gradeOf("tiles4", "total")) == doctest::Approx(79).epsilon(0.05));
+}
+
 TEST_CASE("a Canvas download becomes grades, feedback and a filled gradebook") {
   Desk desk;
   weekWith("seed = 8675309123\n[points]\nvector-add = 12\ntranspose = 10\n[late]\npercent = 50\n");

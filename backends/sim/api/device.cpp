@@ -83,7 +83,7 @@ cudaError_t answer(Value* value, int device, Get get) {
         require(value != nullptr);
         *value = get(runtime);
       },
-      AfterFault::Works);
+      AfterFault::works);
 }
 
 }  // namespace
@@ -113,7 +113,7 @@ cudaError_t cudaGetDevice(int* device) {
 }
 
 cudaError_t cudaSetDevice(int device) {
-  return runApiCall([&](Runtime&) { require(device == 0, cudaErrorInvalidDevice); }, AfterFault::Works);
+  return runApiCall([&](Runtime&) { require(device == 0, cudaErrorInvalidDevice); }, AfterFault::works);
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
@@ -146,5 +146,5 @@ cudaError_t cudaDeviceReset() {
         runtime.arrays.objects.clear();
         Runtime::lastError = cudaSuccess;
       },
-      AfterFault::Works);
+      AfterFault::works);
 }

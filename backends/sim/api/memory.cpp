@@ -27,7 +27,7 @@ void allocateInto(Runtime& runtime, void** pointer, operation::Allocate allocate
 
 cudaError_t freeNow(void* pointer, MemoryKind kind) {
   return runApiCall([&](Runtime& runtime) {
-    if (pointer == nullptr && kind != MemoryKind::Registered) return;
+    if (pointer == nullptr && kind != MemoryKind::registered) return;
     runtime.forbidDuringAnyCapture();
     runtime.device(operation::Free{kind, addressOf(pointer), currentHostPlace()});
   });
@@ -48,7 +48,7 @@ void forbidInGraph(Runtime& runtime, cudaStream_t stream) {
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
   return runApiCall([&](Runtime& runtime) {
     runtime.forbidDuringAnyCapture();
-    allocateInto(runtime, pointer, {MemoryKind::Device, bytes});
+    allocateInto(runtime, pointer, {MemoryKind::device, bytes});
   });
 }
 
@@ -58,7 +58,7 @@ cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t rowBytes, size
     *pitch = roundUp(rowBytes, pitchAlignment);
     std::size_t bytes = 0;
     require(*pitch >= rowBytes && !__builtin_mul_overflow(*pitch, rows, &bytes), cudaErrorMemoryAllocation);
-    allocateInto(runtime, pointer, {.kind = MemoryKind::Device, .bytes = bytes, .pitch = *pitch, .rowBytes = rowBytes});
+    allocateInto(runtime, pointer, {.kind = MemoryKind::device, .bytes = bytes, .pitch = *pitch, .rowBytes = rowBytes});
   });
 }
 
@@ -67,7 +67,7 @@ cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
     forbidInGraph(runtime, stream);
     // The pool would reuse what earlier calls have freed.
     if (bytes > runtime.device(operation::Query{}).freeBytes) runtime.synchronize(runtime.stream(stream));
-    allocateInto(runtime, pointer, {MemoryKind::Device, bytes});
+    allocateInto(runtime, pointer, {MemoryKind::device, bytes});
     // The buffer exists from this point of its stream on, so other streams must wait for that too.
     runtime.submit(runtime.stream(stream), {LifetimeWork{addressOf(*pointer), false}, currentHostPlace()});
   });
@@ -76,17 +76,17 @@ cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
   return runApiCall([&](Runtime& runtime) {
     require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
-    allocateInto(runtime, pointer, {MemoryKind::Managed, bytes});
+    allocateInto(runtime, pointer, {MemoryKind::managed, bytes});
   });
 }
 
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
-  return runApiCall([&](Runtime& runtime) { allocateInto(runtime, pointer, {MemoryKind::Pinned, bytes}); });
+  return runApiCall([&](Runtime& runtime) { allocateInto(runtime, pointer, {MemoryKind::pinned, bytes}); });
 }
 
-cudaError_t cudaFree(void* pointer) { return freeNow(pointer, MemoryKind::Device); }
+cudaError_t cudaFree(void* pointer) { return freeNow(pointer, MemoryKind::device); }
 
-cudaError_t cudaFreeHost(void* pointer) { return freeNow(pointer, MemoryKind::Pinned); }
+cudaError_t cudaFreeHost(void* pointer) { return freeNow(pointer, MemoryKind::pinned); }
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return runApiCall([&](Runtime& runtime) {
@@ -98,11 +98,11 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
   return runApiCall([&](Runtime& runtime) {
-    runtime.device(operation::Allocate{MemoryKind::Registered, bytes, currentHostPlace(), addressOf(pointer)});
+    runtime.device(operation::Allocate{MemoryKind::registered, bytes, currentHostPlace(), addressOf(pointer)});
   });
 }
 
-cudaError_t cudaHostUnregister(void* pointer) { return freeNow(pointer, MemoryKind::Registered); }
+cudaError_t cudaHostUnregister(void* pointer) { return freeNow(pointer, MemoryKind::registered); }
 
 cudaError_t cudaHostGetDevicePointer(void** devicePointer, void* hostPointer, unsigned flags) {
   return runApiCall([&](Runtime& runtime) {
@@ -132,7 +132,7 @@ cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise ad
   return runApiCall([&](Runtime& runtime) {
     if (advice != cudaMemAdviseSetReadMostly && advice != cudaMemAdviseUnsetReadMostly) requireDeviceOrHost(device);
     const auto buffer = bufferAt(runtime, pointer);
-    require(buffer && buffer->kind == MemoryKind::Managed &&
+    require(buffer && buffer->kind == MemoryKind::managed &&
             bytes <= buffer->begin + buffer->bytes - addressOf(pointer));
   });
 }
@@ -145,7 +145,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     if (!buffer) {
       *attributes = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, same};
     } else if (isHostVisible(buffer->kind)) {
-      *attributes = {buffer->kind == MemoryKind::Managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0, same, same};
+      *attributes = {buffer->kind == MemoryKind::managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0, same, same};
     } else {
       *attributes = {cudaMemoryTypeDevice, 0, same, nullptr};
     }

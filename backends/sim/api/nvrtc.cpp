@@ -118,7 +118,7 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int optionCount, const cha
 
   operation::Compile::Result& compilation = program->compilation;
   const auto compile = [&](Runtime& runtime) { compilation = runtime.device(request); };
-  if (runApiCall(compile, AfterFault::Works) != cudaSuccess) return NVRTC_ERROR_INTERNAL_ERROR;
+  if (runApiCall(compile, AfterFault::works) != cudaSuccess) return NVRTC_ERROR_INTERNAL_ERROR;
   if (!compilation.ptx) return NVRTC_ERROR_COMPILATION;
   readLoweredNames(*program, *compilation.ptx);
   return NVRTC_SUCCESS;

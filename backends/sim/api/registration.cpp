@@ -28,7 +28,7 @@ bool isManaged(const char* hostCopy) {
 extern "C" {
 
 void gpulabSimVariableSections(char* managedBegin, char* managedEnd, char* deviceBegin, char* deviceEnd) {
-  runApiCall([&](Runtime&) { managedSections().emplace_back(managedBegin, managedEnd); }, AfterFault::Works);
+  runApiCall([&](Runtime&) { managedSections().emplace_back(managedBegin, managedEnd); }, AfterFault::works);
   // The host's copy of a device variable is only its name: any access to it is a mistake, and should fault.
   if (hostPageBytes() == watchedPageBytes) closePages(deviceBegin, deviceEnd);
 }
@@ -45,7 +45,7 @@ void* __cudaRegisterFatBinary(const void* wrapper) {
           gpulab::phrase("a program that another version of gpulab has compiled; compile it again"));
     }
   };
-  runApiCall(unpack, AfterFault::Works);
+  runApiCall(unpack, AfterFault::works);
   return file;
 }
 
@@ -67,7 +67,7 @@ void __cudaRegisterFatBinaryEnd(void* handle) {
     const ModuleId module = runtime.device(file->load);
     for (const auto& [stub, name] : file->kernels) runtime.kernels.try_emplace(stub, RegisteredKernel{module, name});
   };
-  runApiCall(load, AfterFault::Works);
+  runApiCall(load, AfterFault::works);
 }
 
 // The code stays, for work that is still queued at exit.

@@ -12,7 +12,7 @@ cudaError_t tryApiCall(Runtime& runtime, const std::function<void(Runtime&)>& bo
                    phrase("a host function in a stream calls the CUDA runtime"),
                    phrase("let it only signal the main thread, and make the call there"));
     }
-    if (afterFault == AfterFault::Fails) runtime.throwIfDeviceFailed();
+    if (afterFault == AfterFault::fails) runtime.throwIfDeviceFailed();
     body(runtime);
     return cudaSuccess;
   } catch (const ApiError& error) {

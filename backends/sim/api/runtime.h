@@ -84,9 +84,9 @@ class Runtime {
 };
 
 // Whether a function goes on working once a kernel has faulted.
-enum class AfterFault : std::uint8_t { Fails, Works };
+enum class AfterFault : std::uint8_t { fails, works };
 
 // Runs the body of an API function under the runtime's lock, and turns an ApiError into its result.
-cudaError_t runApiCall(const std::function<void(Runtime&)>& body, AfterFault afterFault = AfterFault::Fails);
+cudaError_t runApiCall(const std::function<void(Runtime&)>& body, AfterFault afterFault = AfterFault::fails);
 
 }  // namespace gpulab::sim

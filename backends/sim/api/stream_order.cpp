@@ -47,7 +47,7 @@ Frontier Runtime::frontierOf(Stream& stream) {
 }
 
 bool Runtime::isDone(const Frontier& frontier) {
-  return frontier.empty() || device(operation::Wait{operation::Wait::Mode::Peek, frontier});
+  return frontier.empty() || device(operation::Wait{operation::Wait::Mode::peek, frontier});
 }
 
 Work Runtime::checked(Work work) {
@@ -76,7 +76,7 @@ operation::Enqueue::Result Runtime::submit(Stream& stream, const Work& work) {
 }
 
 void Runtime::wait(const Frontier& frontier) {
-  device(operation::Wait{operation::Wait::Mode::ForFrontier, frontier});
+  device(operation::Wait{operation::Wait::Mode::forFrontier, frontier});
   throwIfDeviceFailed();
 }
 
@@ -112,7 +112,7 @@ void Runtime::watchForSilentWait() {
     for (std::uint64_t callsSeen = 0;; std::this_thread::sleep_for(silenceBeforeRunning)) {
       const std::scoped_lock lock(mutex);
       if (std::exchange(callsSeen, callCount) == callCount && device.state().mayBeAwaitedSilently && !isExiting) {
-        runApiCall([](Runtime& runtime) { runtime.device(operation::Wait{}); }, AfterFault::Works);
+        runApiCall([](Runtime& runtime) { runtime.device(operation::Wait{}); }, AfterFault::works);
       }
     }
   }).detach();

@@ -10,7 +10,7 @@ using namespace gpulab::sim;
 namespace {
 
 void query(Runtime& runtime, const Frontier& frontier) {
-  require(runtime.device(operation::Wait{operation::Wait::Mode::Poll, frontier}), cudaErrorNotReady);
+  require(runtime.device(operation::Wait{operation::Wait::Mode::poll, frontier}), cudaErrorNotReady);
   runtime.throwIfDeviceFailed();
 }
 

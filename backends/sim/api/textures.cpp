@@ -60,7 +60,7 @@ void setSampling(Texture& texture, const cudaTextureDesc& sampling, bool isLinea
     texture.addressing[axis] = static_cast<Texture::Addressing>(sampling.addressMode[axis] & 3);
   }
   std::ranges::copy(sampling.borderColor, texture.border.begin());
-  const bool holdsIntegers = texture.channel != Texture::Channel::Float;
+  const bool holdsIntegers = texture.channel != Texture::Channel::floatingPoint;
   texture.linearFilter = sampling.filterMode == cudaFilterModeLinear && !isLinearMemory;
   texture.normalizedCoordinates = sampling.normalizedCoords != 0;
   texture.readAsNormalizedFloat = sampling.readMode == cudaReadModeNormalizedFloat;
@@ -80,7 +80,7 @@ cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* f
     TextureArray texels{
         0, *format, {extent.width, std::max<size_t>(extent.height, 1), std::max<size_t>(extent.depth, 1)}};
     const std::size_t bytes = texels.rowBytes() * texels.extent.height * texels.extent.depth;
-    texels.texels = runtime.device(operation::Allocate{MemoryKind::Array, bytes, currentHostPlace()});
+    texels.texels = runtime.device(operation::Allocate{MemoryKind::array, bytes, currentHostPlace()});
     *array = runtime.arrays.add(texels);
   });
 }
@@ -90,7 +90,7 @@ cudaError_t cudaFreeArray(cudaArray_t array) {
     if (array == nullptr) return;
     const Address texels = arrayBehind(runtime, array).texels;
     runtime.forbidDuringAnyCapture();
-    runtime.device(operation::Free{MemoryKind::Array, texels, currentHostPlace()});
+    runtime.device(operation::Free{MemoryKind::array, texels, currentHostPlace()});
     runtime.arrays.objects.erase(array);
   });
 }

@@ -12,7 +12,7 @@ double toFixedPoint(double value, int fractionBits) {
 // The angle becomes a number of turns in single precision, which is why the error grows with it.
 double reducedAngle(float x) {
   constexpr auto turnsPerRadian = static_cast<float>(0.5 * M_1_PI);
-  double turns = floatFormat.decode(floatFormat.encode(static_cast<double>(x) * turnsPerRadian, Rounding::TowardZero));
+  double turns = floatFormat.decode(floatFormat.encode(static_cast<double>(x) * turnsPerRadian, Rounding::towardZero));
   return 2 * M_PI * toFixedPoint(turns - std::trunc(turns), 25);
 }
 
@@ -93,8 +93,8 @@ float approximateQuotient(float a, float b) {
 }
 
 MaybeOperation decodeApproximate(OpcodeText& opcode) {
-  if (opcode.types[0] == Scalar::F32) return costing(decodeSingle(opcode), Unit::Sfu, 1);
-  if (opcode.types[0] == Scalar::F64) return costing(decodeDouble(opcode), Unit::Sfu, 1);
+  if (opcode.types[0] == Scalar::f32) return costing(decodeSingle(opcode), Unit::sfu, 1);
+  if (opcode.types[0] == Scalar::f64) return costing(decodeDouble(opcode), Unit::sfu, 1);
   return std::nullopt;
 }
 

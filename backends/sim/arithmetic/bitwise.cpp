@@ -17,14 +17,14 @@ constexpr uint64_t lowBits(uint32_t count) { return count >= 64 ? ~uint64_t{0} :
 
 MaybeOperation decodeMove(Scalar type) {
   switch (valueTypeFor(type)) {
-    case ValueType::Float32: return lanewise([](float a) { return a; });
-    case ValueType::Float64: return lanewise([](double a) { return a; });
-    case ValueType::Bits64: return lanewise([](uint64_t a) { return a; });
-    case ValueType::Bits32: break;
+    case ValueType::float32: return lanewise([](float a) { return a; });
+    case ValueType::float64: return lanewise([](double a) { return a; });
+    case ValueType::bits64: return lanewise([](uint64_t a) { return a; });
+    case ValueType::bits32: break;
   }
   // Clang writes true as -1.
-  if (type == Scalar::Pred) return lanewise([](uint32_t a) -> Predicate { return a != 0; });
-  if (type == Scalar::S16) return lanewise([](std::int16_t a) { return a; });
+  if (type == Scalar::pred) return lanewise([](uint32_t a) -> Predicate { return a != 0; });
+  if (type == Scalar::s16) return lanewise([](std::int16_t a) { return a; });
   if (bitsOf(type) == 16) return lanewise([](std::uint16_t a) { return a; });
   return lanewise([](uint32_t a) { return a; });
 }
@@ -191,8 +191,8 @@ uint32_t findNthSetBit(uint32_t mask, uint32_t base, int32_t offset) {
 MaybeOperation decodeBitwise(OpcodeText& opcode) {
   Scalar type = opcode.types[0];
   if (opcode.is("mov")) return decodeMove(type);
-  if (type == Scalar::Pred) return decodePredicateLogic(opcode);
-  if (type == Scalar::U32) {
+  if (type == Scalar::pred) return decodePredicateLogic(opcode);
+  if (type == Scalar::u32) {
     if (opcode.is("shf")) return decodeFunnelShift(opcode);
     if (opcode.is("prmt")) return decodePermute(opcode);
     if (opcode.is("lop3")) {

@@ -52,12 +52,12 @@ MaybeOperation decodeRealTest(uint8_t condition) {
 
 // The forms of setp that compilers emit all the time, each with a loop of its own.
 MaybeOperation decodeCommonTest(Scalar type, uint8_t condition) {
-  if (type == Scalar::F32) return decodeRealTest<float>(condition);
-  if (type == Scalar::F64) return decodeRealTest<double>(condition);
+  if (type == Scalar::f32) return decodeRealTest<float>(condition);
+  if (type == Scalar::f64) return decodeRealTest<double>(condition);
   return forInteger(type, [&]<class Int>(Int) { return decodeOrdered<Int>(condition); });
 }
 
-enum class Combination : uint8_t { And, Or, Xor, None };
+enum class Combination : uint8_t { withAnd, withOr, withXor, none };
 
 // Any other form of setp or set.
 struct Test {
@@ -87,12 +87,12 @@ bool holds(Test test, uint64_t a, uint64_t b) {
 uint32_t evaluate(Test test, uint64_t a, uint64_t b, bool other) {
   auto resultFor = [&](int shift, uint32_t whenTrue) {
     bool outcome = holds(test, a >> shift, b >> shift);
-    if (test.combination == Combination::And) outcome = outcome && other;
-    if (test.combination == Combination::Or) outcome = outcome || other;
-    if (test.combination == Combination::Xor) outcome = outcome != other;
+    if (test.combination == Combination::withAnd) outcome = outcome && other;
+    if (test.combination == Combination::withOr) outcome = outcome || other;
+    if (test.combination == Combination::withXor) outcome = outcome != other;
     return outcome ? whenTrue << shift : 0;
   };
-  uint32_t whenTrue = test.result == Scalar::Pred ? 1
+  uint32_t whenTrue = test.result == Scalar::pred ? 1
                       : isInteger(test.result)    ? ~0U
                                                   : formatOf(test.result).encode(1.0);
   if (isPair(test.type)) return resultFor(0, whenTrue & 0xffff) | resultFor(16, whenTrue & 0xffff);
@@ -101,7 +101,7 @@ uint32_t evaluate(Test test, uint64_t a, uint64_t b, bool other) {
 
 template <class Bits>
 MaybeOperation decodeRareTest(Test test) {
-  if (test.combination == Combination::None) {
+  if (test.combination == Combination::none) {
     return lanewise(test, [](Test options, Bits a, Bits b) { return evaluate(options, a, b, false); });
   }
   return lanewise(test, [](Test options, Bits a, Bits b, Predicate c) { return evaluate(options, a, b, c != 0); });
@@ -110,10 +110,10 @@ MaybeOperation decodeRareTest(Test test) {
 MaybeOperation decodeTest(OpcodeText& opcode, Scalar result) {
   Scalar type = opcode.types.back();
   auto condition = takeCondition(opcode);
-  if (!condition || (result == Scalar::Pred && isPair(type))) return std::nullopt;
+  if (!condition || (result == Scalar::pred && isPair(type))) return std::nullopt;
   auto combination = static_cast<Combination>(opcode.takeOneOf({"and", "or", "xor"}).value_or(3));
   bool flushes = opcode.take("ftz");
-  if (result == Scalar::Pred && combination == Combination::None && !flushes) {
+  if (result == Scalar::pred && combination == Combination::none && !flushes) {
     if (auto common = decodeCommonTest(type, *condition)) return common;
   }
   Test test{type, result, *condition, flushes, combination};
@@ -125,7 +125,7 @@ MaybeOperation decodeTest(OpcodeText& opcode, Scalar result) {
 // Selecting moves bits, so one loop serves every type of a width.
 template <class Decode>
 MaybeOperation forSelected(Scalar type, Decode decode) {
-  MaybeOperation operation = type == Scalar::S16  ? decode(std::int16_t{})
+  MaybeOperation operation = type == Scalar::s16  ? decode(std::int16_t{})
                              : bitsOf(type) == 16 ? decode(std::uint16_t{})
                              : bitsOf(type) == 64 ? decode(uint64_t{})
                                                   : decode(uint32_t{});
@@ -135,7 +135,7 @@ MaybeOperation forSelected(Scalar type, Decode decode) {
 
 template <class Bits>
 MaybeOperation decodeSelectBySign(OpcodeText& opcode) {
-  if (opcode.types[1] == Scalar::S32) return lanewise([](Bits a, Bits b, std::int32_t c) { return c >= 0 ? a : b; });
+  if (opcode.types[1] == Scalar::s32) return lanewise([](Bits a, Bits b, std::int32_t c) { return c >= 0 ? a : b; });
   if (opcode.take("ftz")) return lanewise([](Bits a, Bits b, float c) { return flushSubnormal(c) >= 0 ? a : b; });
   return lanewise([](Bits a, Bits b, float c) { return c >= 0 ? a : b; });
 }
@@ -157,7 +157,7 @@ MaybeOperation decodeClassTest(OpcodeText& opcode) {
 
 MaybeOperation decodeComparison(OpcodeText& opcode) {
   Scalar type = opcode.types[0];
-  if (opcode.is("setp")) return decodeTest(opcode, Scalar::Pred);
+  if (opcode.is("setp")) return decodeTest(opcode, Scalar::pred);
   if (opcode.is("set", 2) && (bitsOf(type) == 32 || isNarrow(type))) return decodeTest(opcode, type);
   if (opcode.is("selp")) {
     return forSelected(type, []<class Bits>(Bits) {
@@ -167,7 +167,7 @@ MaybeOperation decodeComparison(OpcodeText& opcode) {
   }
   if (opcode.is("slct", 2))
     return forSelected(type, [&]<class Bits>(Bits) { return decodeSelectBySign<Bits>(opcode); });
-  if (opcode.is("testp")) return type == Scalar::F32 ? decodeClassTest<float>(opcode) : decodeClassTest<double>(opcode);
+  if (opcode.is("testp")) return type == Scalar::f32 ? decodeClassTest<float>(opcode) : decodeClassTest<double>(opcode);
   return std::nullopt;
 }
 

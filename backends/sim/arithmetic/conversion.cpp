@@ -23,7 +23,7 @@ struct Conversion {
 };
 
 // The integer types are listed in pairs, each twice as wide as the last.
-int integerBits(Scalar type) { return 8 << (static_cast<int>(type) - static_cast<int>(Scalar::S8)) / 2; }
+int integerBits(Scalar type) { return 8 << (static_cast<int>(type) - static_cast<int>(Scalar::s8)) / 2; }
 
 uint64_t extended(Scalar type, uint64_t bits) {
   int spare = 64 - integerBits(type);
@@ -39,20 +39,20 @@ uint64_t clampedInteger(Scalar type, bool negative, uint64_t magnitude) {
 
 double roundedToWhole(double value, Rounding rounding) {
   switch (rounding) {
-    case Rounding::TowardZero: return std::trunc(value);
-    case Rounding::Down: return std::floor(value);
-    case Rounding::Up: return std::ceil(value);
+    case Rounding::towardZero: return std::trunc(value);
+    case Rounding::down: return std::floor(value);
+    case Rounding::up: return std::ceil(value);
     default: return std::rint(value);
   }
 }
 
 uint64_t finishFloat(Conversion conversion, uint64_t bits) {
   FloatFormat format = formatOf(conversion.to);
-  if (conversion.flushes != 0 && conversion.to == Scalar::F32) bits = format.flushSubnormal(bits);
+  if (conversion.flushes != 0 && conversion.to == Scalar::f32) bits = format.flushSubnormal(bits);
   if (conversion.saturates != 0) bits = format.encode(saturate(format.decode(bits)));
   if (conversion.relu != 0 && (bits & format.signBit()) != 0) bits = 0;
   if (conversion.staysFinite != 0 && (bits & ~format.signBit()) == format.infinity()) bits--;
-  return conversion.to == Scalar::Tf32 ? bits << 13 : bits;
+  return conversion.to == Scalar::tf32 ? bits << 13 : bits;
 }
 
 uint64_t convertInteger(Conversion conversion, uint64_t bits) {
@@ -68,13 +68,13 @@ uint64_t convertInteger(Conversion conversion, uint64_t bits) {
 // Where a double is involved, a NaN keeps its sign and what fits of its payload, or becomes the integer with only its
 // top bit set.
 uint64_t convertNan(Conversion conversion, uint64_t bits) {
-  bool wide = conversion.from == Scalar::F64 || bitsOf(conversion.to) == 64;
+  bool wide = conversion.from == Scalar::f64 || bitsOf(conversion.to) == 64;
   if (isInteger(conversion.to))
     return wide ? extended(conversion.to, uint64_t{1} << (integerBits(conversion.to) - 1)) : 0;
   FloatFormat from = formatOf(conversion.from);
   FloatFormat to = formatOf(conversion.to);
-  if (conversion.rounding == Rounding::NearestAway) return bits >> 13 << 13;
-  if (conversion.flushes != 0 && conversion.from == Scalar::F32) bits = from.canonicalNan();
+  if (conversion.rounding == Rounding::nearestAway) return bits >> 13 << 13;
+  if (conversion.flushes != 0 && conversion.from == Scalar::f32) bits = from.canonicalNan();
   if (!wide) return finishFloat(conversion, to.canonicalNan());
   uint64_t payload = bits << (64 - from.fractionBits) >> (64 - to.fractionBits);
   uint64_t sign = (bits & from.signBit()) != 0 ? to.signBit() : 0;
@@ -83,7 +83,7 @@ uint64_t convertNan(Conversion conversion, uint64_t bits) {
 
 uint64_t convert(Conversion conversion, uint64_t bits) {
   if (isInteger(conversion.from)) return convertInteger(conversion, bits);
-  if (conversion.flushes != 0 && conversion.from == Scalar::F32) bits = floatFormat.flushSubnormal(bits);
+  if (conversion.flushes != 0 && conversion.from == Scalar::f32) bits = floatFormat.flushSubnormal(bits);
   double value = formatOf(conversion.from).decode(bits);
   if (std::isnan(value)) return convertNan(conversion, bits);
   if (conversion.toWhole != 0) value = roundedToWhole(value, conversion.rounding);
@@ -118,17 +118,17 @@ MaybeOperation cast() {
 
 template <class Decode>
 MaybeOperation forAnyInteger(Scalar type, Decode decode) {
-  if (type == Scalar::S8) return decode(std::int8_t{});
-  if (type == Scalar::U8) return decode(std::uint8_t{});
+  if (type == Scalar::s8) return decode(std::int8_t{});
+  if (type == Scalar::u8) return decode(std::uint8_t{});
   return forInteger(type, decode);
 }
 
 template <class From>
 MaybeOperation decodeFromInteger(Conversion conversion) {
   if (isInteger(conversion.to)) return forAnyInteger(conversion.to, []<class To>(To) { return cast<To, From>(); });
-  if (conversion.rounding != Rounding::NearestEven) return std::nullopt;
-  if (conversion.to == Scalar::F32) return cast<float, From>();
-  if (conversion.to == Scalar::F64) return cast<double, From>();
+  if (conversion.rounding != Rounding::nearestEven) return std::nullopt;
+  if (conversion.to == Scalar::f32) return cast<float, From>();
+  if (conversion.to == Scalar::f64) return cast<double, From>();
   return std::nullopt;
 }
 
@@ -140,8 +140,8 @@ MaybeOperation changePrecision() {
         using FromBits = std::conditional_t<sizeof(From) == 4, uint32_t, uint64_t>;
         using ToBits = std::conditional_t<sizeof(To) == 4, uint32_t, uint64_t>;
         Conversion conversion{};
-        conversion.to = sizeof(To) == 4 ? Scalar::F32 : Scalar::F64;
-        conversion.from = sizeof(From) == 4 ? Scalar::F32 : Scalar::F64;
+        conversion.to = sizeof(To) == 4 ? Scalar::f32 : Scalar::f64;
+        conversion.from = sizeof(From) == 4 ? Scalar::f32 : Scalar::f64;
         return std::bit_cast<To>(static_cast<ToBits>(convert(conversion, std::bit_cast<FromBits>(a))));
       });
 }
@@ -175,33 +175,32 @@ uint32_t narrowToHalf(float value) {
 }
 
 MaybeOperation decodeCommon(Conversion conversion) {
-  using enum Scalar;
-  auto is = [&](Scalar to, Scalar from, Rounding rounding = Rounding::NearestEven) {
+  auto is = [&](Scalar to, Scalar from, Rounding rounding = Rounding::nearestEven) {
     return conversion.to == to && conversion.from == from && conversion.rounding == rounding;
   };
-  if (is(F64, F32)) return changePrecision<double, float>();
-  if (is(F32, F64)) return changePrecision<float, double>();
-  if (is(F32, F16)) return lanewise([](uint32_t a) { return widenHalf(a); });
-  if (is(F32, Bf16)) return lanewise([](uint32_t a) { return a << 16; });
-  if (is(F16, F32)) return lanewise([](float a) { return narrowToHalf(a); });
-  if (is(Bf16, F32)) return lanewise([](float a) { return narrowToBfloat(a); });
-  if (is(F32, F32, Rounding::Down)) return lanewise([](float a) { return canonical(std::floor(a)); });
-  if (is(U32, F32, Rounding::TowardZero)) {
+  if (is(Scalar::f64, Scalar::f32)) return changePrecision<double, float>();
+  if (is(Scalar::f32, Scalar::f64)) return changePrecision<float, double>();
+  if (is(Scalar::f32, Scalar::f16)) return lanewise([](uint32_t a) { return widenHalf(a); });
+  if (is(Scalar::f32, Scalar::bf16)) return lanewise([](uint32_t a) { return a << 16; });
+  if (is(Scalar::f16, Scalar::f32)) return lanewise([](float a) { return narrowToHalf(a); });
+  if (is(Scalar::bf16, Scalar::f32)) return lanewise([](float a) { return narrowToBfloat(a); });
+  if (is(Scalar::f32, Scalar::f32, Rounding::down)) return lanewise([](float a) { return canonical(std::floor(a)); });
+  if (is(Scalar::u32, Scalar::f32, Rounding::towardZero)) {
     return lanewise([](float a) { return a >= 0x1p32F ? UINT32_MAX : static_cast<uint32_t>(a > 0 ? a : 0); });
   }
-  if (is(S32, F32, Rounding::TowardZero)) return lanewise([](float a) { return truncateToInt(a); });
+  if (is(Scalar::s32, Scalar::f32, Rounding::towardZero)) return lanewise([](float a) { return truncateToInt(a); });
   return forAnyInteger(conversion.from, [&]<class From>(From) { return decodeFromInteger<From>(conversion); });
 }
 
 }  // namespace
 
 MaybeOperation decodeConversion(OpcodeText& opcode) {
-  if (!opcode.is("cvt", 2) || isPair(opcode.types[1]) || opcode.types[1] == Scalar::Tf32) return std::nullopt;
-  if (opcode.types[0] == Scalar::Pred || opcode.types[1] == Scalar::Pred) return std::nullopt;
+  if (!opcode.is("cvt", 2) || isPair(opcode.types[1]) || opcode.types[1] == Scalar::tf32) return std::nullopt;
+  if (opcode.types[0] == Scalar::pred || opcode.types[1] == Scalar::pred) return std::nullopt;
   auto wholeRounding = opcode.takeOneOf({"rni", "rzi", "rmi", "rpi"});
   Rounding rounding = wholeRounding        ? static_cast<Rounding>(*wholeRounding)
-                      : opcode.take("rna") ? Rounding::NearestAway
-                                           : opcode.takeRounding().value_or(Rounding::NearestEven);
+                      : opcode.take("rna") ? Rounding::nearestAway
+                                           : opcode.takeRounding().value_or(Rounding::nearestEven);
   Conversion conversion{opcode.types[0],           opcode.types[1],         rounding,
                         wholeRounding.has_value(), opcode.take("ftz"),      opcode.take("sat"),
                         opcode.take("relu"),       opcode.take("satfinite")};

@@ -10,10 +10,10 @@ constexpr std::uint64_t oneHalf = std::uint64_t{1} << 63;
 // `remainder` is what lies below the last kept bit, as a fraction of that bit.
 bool roundsAway(Rounding rounding, bool negative, bool odd, std::uint64_t remainder) {
   switch (rounding) {
-    case Rounding::NearestEven: return remainder > oneHalf - static_cast<std::uint64_t>(odd);
-    case Rounding::NearestAway: return remainder >= oneHalf;
-    case Rounding::Down: return negative && remainder != 0;
-    case Rounding::Up: return !negative && remainder != 0;
+    case Rounding::nearestEven: return remainder > oneHalf - static_cast<std::uint64_t>(odd);
+    case Rounding::nearestAway: return remainder >= oneHalf;
+    case Rounding::down: return negative && remainder != 0;
+    case Rounding::up: return !negative && remainder != 0;
     default: return false;
   }
 }

@@ -9,7 +9,7 @@
 namespace gpulab::sim {
 
 // The first four are in the order of PTX's .rn, .rz, .rm and .rp.
-enum class Rounding : std::uint8_t { NearestEven, TowardZero, Down, Up, NearestAway };
+enum class Rounding : std::uint8_t { nearestEven, towardZero, down, up, nearestAway };
 
 struct FloatFormat {
   int exponentBits;
@@ -28,7 +28,7 @@ struct FloatFormat {
   // Exact, except that a NaN loses its payload.
   double decode(std::uint64_t bits) const;
   // A NaN becomes the canonical one.
-  std::uint64_t encode(double value, Rounding rounding = Rounding::NearestEven) const;
+  std::uint64_t encode(double value, Rounding rounding = Rounding::nearestEven) const;
   // Rounds significand * 2^exponent.
   std::uint64_t encode(bool negative, std::uint64_t significand, int exponent, Rounding rounding) const;
 };

@@ -10,12 +10,12 @@ using std::uint32_t;
 using std::uint64_t;
 
 struct FloatModifiers {
-  Rounding rounding = Rounding::NearestEven;
+  Rounding rounding = Rounding::nearestEven;
   bool flushes = false;
   bool saturates = false;
   bool keepsNan = false;
 
-  bool plain() const { return rounding == Rounding::NearestEven && !flushes && !saturates; }
+  bool plain() const { return rounding == Rounding::nearestEven && !flushes && !saturates; }
 };
 
 template <class Real>
@@ -107,7 +107,7 @@ MaybeOperation decodePlain() {
 
 template <class Kind, class Real, class... Operands>
 MaybeOperation decodeRounded(OpcodeText& opcode) {
-  FloatModifiers modifiers{.rounding = opcode.takeRounding().value_or(Rounding::NearestEven),
+  FloatModifiers modifiers{.rounding = opcode.takeRounding().value_or(Rounding::nearestEven),
                            .flushes = isSingle<Real> && opcode.take("ftz"),
                            .saturates = isSingle<Real> && opcode.take("sat")};
   auto modified = [](FloatModifiers options, Operands... operands) {
@@ -119,7 +119,7 @@ MaybeOperation decodeRounded(OpcodeText& opcode) {
                                  ? decodePlain<Kind, Real, Operands...>()
                                  : LaneLoop<Real, Operands...>::describe(runInRoundingMode<decltype(modified)>,
                                                                          std::bit_cast<uint32_t>(modifiers));
-  return costing(std::move(operation), isSingle<Real> ? Unit::Fp32 : Unit::Fp64, sizeof...(Operands) == 3 ? 2 : 1);
+  return costing(std::move(operation), isSingle<Real> ? Unit::fp32 : Unit::fp64, sizeof...(Operands) == 3 ? 2 : 1);
 }
 
 // A number wins over a NaN, and -0 is less than +0.
@@ -182,8 +182,8 @@ MaybeOperation decodeFloatingOfType(OpcodeText& opcode) {
 }  // namespace
 
 MaybeOperation decodeFloating(OpcodeText& opcode) {
-  if (opcode.types[0] == Scalar::F32) return decodeFloatingOfType<float>(opcode);
-  if (opcode.types[0] == Scalar::F64) return decodeFloatingOfType<double>(opcode);
+  if (opcode.types[0] == Scalar::f32) return decodeFloatingOfType<float>(opcode);
+  if (opcode.types[0] == Scalar::f64) return decodeFloatingOfType<double>(opcode);
   return std::nullopt;
 }
 

@@ -140,7 +140,7 @@ MaybeOperation decodeIntegerOfType(OpcodeText& opcode) {
 }  // namespace
 
 MaybeOperation decodeInteger(OpcodeText& opcode) {
-  if (opcode.types[0] == Scalar::S32 && opcode.take("sat")) return decodeSaturating(opcode);
+  if (opcode.types[0] == Scalar::s32 && opcode.take("sat")) return decodeSaturating(opcode);
   return forInteger(opcode.types[0], [&]<class Int>(Int) { return decodeIntegerOfType<Int>(opcode); });
 }
 

@@ -21,10 +21,10 @@ template <class Value>
 using Stored = std::conditional_t<sizeof(Value) < 4, std::uint32_t, Value>;
 
 template <class Value>
-constexpr ValueType valueTypeOf = std::is_same_v<Value, float>    ? ValueType::Float32
-                                  : std::is_same_v<Value, double> ? ValueType::Float64
-                                  : sizeof(Value) == 8            ? ValueType::Bits64
-                                                                  : ValueType::Bits32;
+constexpr ValueType valueTypeOf = std::is_same_v<Value, float>    ? ValueType::float32
+                                  : std::is_same_v<Value, double> ? ValueType::float64
+                                  : sizeof(Value) == 8            ? ValueType::bits64
+                                                                  : ValueType::bits32;
 
 ValueType valueTypeFor(Scalar type);
 
@@ -111,12 +111,12 @@ MaybeOperation lanewiseUnlessNan(Quick /*quick*/, Careful /*careful*/) {
 template <class Decode>
 MaybeOperation forInteger(Scalar type, Decode decode) {
   switch (type) {
-    case Scalar::S16: return decode(std::int16_t{});
-    case Scalar::U16: return decode(std::uint16_t{});
-    case Scalar::S32: return decode(std::int32_t{});
-    case Scalar::U32: return decode(std::uint32_t{});
-    case Scalar::S64: return decode(std::int64_t{});
-    case Scalar::U64: return decode(std::uint64_t{});
+    case Scalar::s16: return decode(std::int16_t{});
+    case Scalar::u16: return decode(std::uint16_t{});
+    case Scalar::s32: return decode(std::int32_t{});
+    case Scalar::u32: return decode(std::uint32_t{});
+    case Scalar::s64: return decode(std::int64_t{});
+    case Scalar::u64: return decode(std::uint64_t{});
     default: return std::nullopt;
   }
 }

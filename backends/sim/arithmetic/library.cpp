@@ -227,13 +227,13 @@ MaybeOperation findInTable(string_view name, double (* /*signature*/)(Parameters
       auto inDouble = [](int index, Parameters... values) {
         return canonical(Table[index].function(withoutSignal(values)...), values...);
       };
-      return costing(lanewise(row, inDouble), Unit::Fp64, 2 * Table[row].flops);
+      return costing(lanewise(row, inDouble), Unit::fp64, 2 * Table[row].flops);
     }
     if (suffix == "f") {
       auto inSingle = [](int index, InSingle<Parameters>... values) {
         return canonical(static_cast<float>(Table[index].function(values...)));
       };
-      return costing(lanewise(row, inSingle), Unit::Fp32, Table[row].flops);
+      return costing(lanewise(row, inSingle), Unit::fp32, Table[row].flops);
     }
   }
   return std::nullopt;
@@ -257,7 +257,7 @@ MaybeOperation findFastFunction(string_view name) {
   static constexpr auto log2OfTen = static_cast<float>(M_LN10 / M_LN2);
   static constexpr auto logOfTwo = static_cast<float>(M_LN2);
   static constexpr auto log10OfTwo = static_cast<float>(M_LN2 / M_LN10);
-  auto onSfu = [](int instructions, auto function) { return costing(lanewise(function), Unit::Sfu, instructions); };
+  auto onSfu = [](int instructions, auto function) { return costing(lanewise(function), Unit::sfu, instructions); };
   if (name == "fast_expf") return onSfu(1, [](float x) { return canonical(approximateExp2(x * log2OfE)); });
   if (name == "fast_exp10f") return onSfu(1, [](float x) { return canonical(approximateExp2(x * log2OfTen)); });
   if (name == "fast_logf") return onSfu(1, [](float x) { return canonical(approximateLog2(x) * logOfTwo); });

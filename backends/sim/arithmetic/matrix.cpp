@@ -25,20 +25,20 @@ struct Product {
 
   int rows() const { return 8 * rowGroups; }
   int leftRegisters() const { return rowGroups * depthGroups; }
-  int sumRegisters() const { return sum == Scalar::F16 ? rowGroups : 2 * rowGroups; }
+  int sumRegisters() const { return sum == Scalar::f16 ? rowGroups : 2 * rowGroups; }
 };
 
 int elementsPerRegister(Scalar type) { return std::max(32 / bitsOf(type), 1); }
 
 // Every element type fits a double exactly.
 double readElement(Scalar type, void* operand, int lane, int index) {
-  if (type == Scalar::F64) return lanesOf<double>(operand)[lane];
+  if (type == Scalar::f64) return lanesOf<double>(operand)[lane];
   uint32_t word = lanesOf<uint32_t>(operand)[lane];
   switch (type) {
-    case Scalar::S8: return static_cast<std::int8_t>(word >> (8 * index));
-    case Scalar::U8: return static_cast<uint8_t>(word >> (8 * index));
-    case Scalar::S32: return static_cast<std::int32_t>(word);
-    case Scalar::Tf32: return tensorFloatFormat.decode(word >> 13);
+    case Scalar::s8: return static_cast<std::int8_t>(word >> (8 * index));
+    case Scalar::u8: return static_cast<uint8_t>(word >> (8 * index));
+    case Scalar::s32: return static_cast<std::int32_t>(word);
+    case Scalar::tf32: return tensorFloatFormat.decode(word >> 13);
     default: return formatOf(type).decode(word >> (16 * index));
   }
 }
@@ -95,20 +95,20 @@ double alignedSum(const Line& row, const Line& column, int depth, double addend,
 
 // The bits of one element of D.
 std::uint64_t multiplyLines(Product product, const Line& row, const Line& column, int depth, double addend) {
-  if (product.sum == Scalar::F64) {
+  if (product.sum == Scalar::f64) {
     for (int k = 0; k < depth; k++) {
       addend = canonical(std::fma(row.values[k], column.values[k], addend), column.values[k], addend, row.values[k]);
     }
     return std::bit_cast<std::uint64_t>(addend);
   }
-  if (product.sum == Scalar::S32) {
+  if (product.sum == Scalar::s32) {
     for (int k = 0; k < depth; k++) addend += row.values[k] * column.values[k];
     return static_cast<std::int64_t>(product.saturates != 0 ? std::clamp<double>(addend, INT32_MIN, INT32_MAX)
                                                             : addend);
   }
   double sum = alignedSum(row, column, depth, addend, product.sum);
-  if (product.sum == Scalar::F16) return halfFormat.encode(sum);
-  return floatFormat.encode(sum, std::abs(sum) < 0x1p128 ? Rounding::TowardZero : Rounding::NearestEven);
+  if (product.sum == Scalar::f16) return halfFormat.encode(sum);
+  return floatFormat.encode(sum, std::abs(sum) < 0x1p128 ? Rounding::towardZero : Rounding::nearestEven);
 }
 
 void multiplyTiles(void* const* operands, uint32_t variant) {
@@ -129,7 +129,7 @@ void multiplyTiles(void* const* operands, uint32_t variant) {
       int element = row / 8 * 2 + column % 2;
       double addend = readElement(product.sum, addends[element / packing], lane, element % packing);
       std::uint64_t bits = multiplyLines(product, rowsOfA[row], columnsOfB[column], depth, addend);
-      if (product.sum == Scalar::F64) {
+      if (product.sum == Scalar::f64) {
         lanesOf<std::uint64_t>(operands[element])[lane] = bits;
       } else {
         uint32_t& word = lanesOf<uint32_t>(operands[element / packing])[lane];
@@ -167,12 +167,12 @@ void multiplyWaveTiles(void* const* operands, uint32_t variant) {
 }
 
 MaybeOperation decodeWaveMatrix(Scalar sum, Scalar input) {
-  if ((sum != Scalar::F32 || input != Scalar::F16) && (sum != Scalar::S32 || input != Scalar::S8)) return std::nullopt;
+  if ((sum != Scalar::f32 || input != Scalar::f16) && (sum != Scalar::s32 || input != Scalar::s8)) return std::nullopt;
   Operation operation{.run = multiplyWaveTiles,
                       .variant = std::bit_cast<uint32_t>(Product{input, input, sum, 0, 0, 0}),
                       .results = std::vector(4, valueTypeFor(sum)),
-                      .sources = std::vector(8 / elementsPerRegister(input), ValueType::Bits32),
-                      .unit = Unit::Tensor,
+                      .sources = std::vector(8 / elementsPerRegister(input), ValueType::bits32),
+                      .unit = Unit::tensor,
                       .flopsPerLane = 2 * 16 * 16 * 16 / (2 * laneGroup),
                       .acrossLanes = true,
                       .acrossGroups = true};
@@ -201,18 +201,18 @@ struct Shape {
   Scalar input;
 };
 
-constexpr Shape shapes[] = {{"m16n8k8", 16, 8, Scalar::F16},  {"m16n8k16", 16, 16, Scalar::F16},
-                            {"m16n8k8", 16, 8, Scalar::Bf16}, {"m16n8k16", 16, 16, Scalar::Bf16},
-                            {"m16n8k4", 16, 4, Scalar::Tf32}, {"m16n8k8", 16, 8, Scalar::Tf32},
-                            {"m8n8k16", 8, 16, Scalar::S8},   {"m16n8k16", 16, 16, Scalar::S8},
-                            {"m16n8k32", 16, 32, Scalar::S8}, {"m8n8k4", 8, 4, Scalar::F64}};
+constexpr Shape shapes[] = {{"m16n8k8", 16, 8, Scalar::f16},  {"m16n8k16", 16, 16, Scalar::f16},
+                            {"m16n8k8", 16, 8, Scalar::bf16}, {"m16n8k16", 16, 16, Scalar::bf16},
+                            {"m16n8k4", 16, 4, Scalar::tf32}, {"m16n8k8", 16, 8, Scalar::tf32},
+                            {"m8n8k16", 8, 16, Scalar::s8},   {"m16n8k16", 16, 16, Scalar::s8},
+                            {"m16n8k32", 16, 32, Scalar::s8}, {"m8n8k4", 8, 4, Scalar::f64}};
 
-Scalar withoutSignedness(Scalar type) { return type == Scalar::U8 ? Scalar::S8 : type; }
+Scalar withoutSignedness(Scalar type) { return type == Scalar::u8 ? Scalar::s8 : type; }
 
 bool canAccumulate(Scalar sum, Scalar input) {
-  if (input == Scalar::S8) return sum == Scalar::S32;
-  if (input == Scalar::F64) return sum == Scalar::F64;
-  return sum == Scalar::F32 || (sum == Scalar::F16 && input == Scalar::F16);
+  if (input == Scalar::s8) return sum == Scalar::s32;
+  if (input == Scalar::f64) return sum == Scalar::f64;
+  return sum == Scalar::f32 || (sum == Scalar::f16 && input == Scalar::f16);
 }
 
 }  // namespace
@@ -220,7 +220,7 @@ bool canAccumulate(Scalar sum, Scalar input) {
 MaybeOperation decodeMatrix(OpcodeText& opcode) {
   if (opcode.is("gpulab", 2) && opcode.take("mfma")) return decodeWaveMatrix(opcode.types[0], opcode.types[1]);
   if (opcode.is("gpulab") && opcode.take("deal")) {
-    const std::vector words(4, ValueType::Bits32);
+    const std::vector words(4, ValueType::bits32);
     return Operation{
         .run = dealRows, .variant = opcode.take("trans"), .results = words, .sources = words, .acrossLanes = true};
   }
@@ -238,12 +238,12 @@ MaybeOperation decodeMatrix(OpcodeText& opcode) {
                     sum,
                     static_cast<uint8_t>(shape.rows / 8),
                     static_cast<uint8_t>(shape.depth / 4 / elementsPerRegister(input)),
-                    sum == Scalar::S32 && opcode.take("satfinite")};
+                    sum == Scalar::s32 && opcode.take("satfinite")};
     Operation operation{.run = multiplyTiles,
                         .variant = std::bit_cast<uint32_t>(product),
                         .results = std::vector(product.sumRegisters(), valueTypeFor(sum)),
                         .sources = std::vector(product.leftRegisters() + product.depthGroups, valueTypeFor(input)),
-                        .unit = Unit::Tensor,
+                        .unit = Unit::tensor,
                         .flopsPerLane = 2 * shape.rows * columns * shape.depth / laneGroup,
                         .acrossLanes = true};
     for (ValueType addend : operation.results) operation.sources.push_back(addend);

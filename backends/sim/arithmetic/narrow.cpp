@@ -6,7 +6,7 @@ namespace {
 
 using std::uint32_t;
 
-enum class Limit : std::uint8_t { None, Saturate, Relu };
+enum class Limit : std::uint8_t { none, saturate, relu };
 
 struct NarrowModifiers {
   Scalar type;
@@ -20,8 +20,8 @@ uint32_t applyToOne(NarrowModifiers modifiers, Function function, Bits... operan
   FloatFormat format = formatOf(modifiers.type);
   auto flushed = [&](std::uint64_t bits) { return modifiers.flushes ? format.flushSubnormal(bits) : bits; };
   double result = function(format.decode(flushed(operands))...);
-  if (modifiers.limit == Limit::Saturate) result = saturate(result);
-  if (modifiers.limit == Limit::Relu && result <= 0) result = 0;
+  if (modifiers.limit == Limit::saturate) result = saturate(result);
+  if (modifiers.limit == Limit::relu && result <= 0) result = 0;
   // Doubling shows whether the result would be subnormal if it were rounded to full precision.
   if (modifiers.flushes && format.encode(2 * std::abs(result)) < 2 * format.smallestNormal()) result *= 0;
   return static_cast<uint32_t>(format.encode(result));
@@ -91,13 +91,13 @@ MaybeOperation decodeNarrow(OpcodeText& opcode) {
   if (opcode.is("neg")) return unary(modifiers, [](double a) { return -a; });
   if (opcode.is("abs")) return unary(modifiers, [](double a) { return std::abs(a); });
   if (opcode.is("ex2") && opcode.take("approx")) {
-    return costing(unary(modifiers, [](double a) { return std::exp2(a); }), Unit::Sfu, valuesPerLane);
+    return costing(unary(modifiers, [](double a) { return std::exp2(a); }), Unit::sfu, valuesPerLane);
   }
   if (opcode.is("tanh") && opcode.take("approx")) {
-    return costing(unary(modifiers, [](double a) { return std::tanh(a); }), Unit::Sfu, valuesPerLane);
+    return costing(unary(modifiers, [](double a) { return std::tanh(a); }), Unit::sfu, valuesPerLane);
   }
   opcode.take("rn");
-  return costing(decodeNarrowRounded(opcode, modifiers), Unit::Fp16, valuesPerLane * (opcode.is("fma") ? 2 : 1));
+  return costing(decodeNarrowRounded(opcode, modifiers), Unit::fp16, valuesPerLane * (opcode.is("fma") ? 2 : 1));
 }
 
 }  // namespace gpulab::sim

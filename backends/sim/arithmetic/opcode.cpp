@@ -9,12 +9,14 @@ struct ScalarName {
   int bits;
 };
 
-using enum Scalar;
 constexpr ScalarName scalarNames[] = {
-    {"pred", Pred, 1},  {"s8", S8, 8},          {"u8", U8, 8},      {"b8", U8, 8},    {"s16", S16, 16},
-    {"u16", U16, 16},   {"b16", U16, 16},       {"s32", S32, 32},   {"u32", U32, 32}, {"b32", U32, 32},
-    {"s64", S64, 64},   {"u64", U64, 64},       {"b64", U64, 64},   {"f16", F16, 16}, {"f16x2", F16x2, 32},
-    {"bf16", Bf16, 16}, {"bf16x2", Bf16x2, 32}, {"tf32", Tf32, 32}, {"f32", F32, 32}, {"f64", F64, 64}};
+    {"pred", Scalar::pred, 1},  {"s8", Scalar::s8, 8},          {"u8", Scalar::u8, 8},
+    {"b8", Scalar::u8, 8},      {"s16", Scalar::s16, 16},       {"u16", Scalar::u16, 16},
+    {"b16", Scalar::u16, 16},   {"s32", Scalar::s32, 32},       {"u32", Scalar::u32, 32},
+    {"b32", Scalar::u32, 32},   {"s64", Scalar::s64, 64},       {"u64", Scalar::u64, 64},
+    {"b64", Scalar::u64, 64},   {"f16", Scalar::f16, 16},       {"f16x2", Scalar::f16x2, 32},
+    {"bf16", Scalar::bf16, 16}, {"bf16x2", Scalar::bf16x2, 32}, {"tf32", Scalar::tf32, 32},
+    {"f32", Scalar::f32, 32},   {"f64", Scalar::f64, 64}};
 
 std::optional<Scalar> findScalar(std::string_view name) {
   for (const ScalarName& entry : scalarNames) {
@@ -41,7 +43,7 @@ OpcodeText::OpcodeText(std::string_view text) : name(text.substr(0, text.find('.
     if (auto type = findScalar(word)) {
       types.push_back(*type);
     } else {
-      modifiers.push_back(word);
+      modifiers_.push_back(word);
     }
   }
 }
@@ -50,7 +52,7 @@ bool OpcodeText::is(std::string_view wanted, std::size_t typeCount) const {
   return name == wanted && types.size() == typeCount;
 }
 
-bool OpcodeText::take(std::string_view modifier) { return std::erase(modifiers, modifier) > 0; }
+bool OpcodeText::take(std::string_view modifier) { return std::erase(modifiers_, modifier) > 0; }
 
 std::optional<int> OpcodeText::takeOneOf(std::initializer_list<std::string_view> choices) {
   int position = 0;

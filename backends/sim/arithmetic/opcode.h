@@ -13,41 +13,41 @@ namespace gpulab::sim {
 
 // The untyped .b8 to .b64 count as unsigned.
 enum class Scalar : std::uint8_t {
-  Pred,
-  S8,
-  U8,
-  S16,
-  U16,
-  S32,
-  U32,
-  S64,
-  U64,
-  F16,
-  F16x2,
-  Bf16,
-  Bf16x2,
-  Tf32,
-  F32,
-  F64
+  pred,
+  s8,
+  u8,
+  s16,
+  u16,
+  s32,
+  u32,
+  s64,
+  u64,
+  f16,
+  f16x2,
+  bf16,
+  bf16x2,
+  tf32,
+  f32,
+  f64
 };
 
-constexpr bool isInteger(Scalar type) { return type >= Scalar::S8 && type <= Scalar::U64; }
-constexpr bool isNarrow(Scalar type) { return type >= Scalar::F16 && type <= Scalar::Bf16x2; }
-constexpr bool isPair(Scalar type) { return type == Scalar::F16x2 || type == Scalar::Bf16x2; }
+constexpr bool isInteger(Scalar type) { return type >= Scalar::s8 && type <= Scalar::u64; }
+constexpr bool isNarrow(Scalar type) { return type >= Scalar::f16 && type <= Scalar::bf16x2; }
+constexpr bool isPair(Scalar type) { return type == Scalar::f16x2 || type == Scalar::bf16x2; }
 constexpr bool isSigned(Scalar type) {
-  return type == Scalar::S8 || type == Scalar::S16 || type == Scalar::S32 || type == Scalar::S64;
+  return type == Scalar::s8 || type == Scalar::s16 || type == Scalar::s32 || type == Scalar::s64;
 }
 int bitsOf(Scalar type);
 
 // The format of a floating-point type, or of each half of a pair.
 constexpr FloatFormat formatOf(Scalar type) {
   switch (type) {
-    case Scalar::F16:
-    case Scalar::F16x2: return halfFormat;
-    case Scalar::Bf16:
-    case Scalar::Bf16x2: return bfloatFormat;
-    case Scalar::Tf32: return tensorFloatFormat;
-    case Scalar::F32: return floatFormat;
+    case Scalar::f16:
+    case Scalar::f16x2: return halfFormat;
+    case Scalar::bf16:
+    case Scalar::bf16x2: return bfloatFormat;
+    case Scalar::tf32: return tensorFloatFormat;
+    case Scalar::f32: return floatFormat;
     default: return doubleFormat;
   }
 }
@@ -63,13 +63,13 @@ class OpcodeText {
   // The position in `choices` of the one that was there.
   std::optional<int> takeOneOf(std::initializer_list<std::string_view> choices);
   std::optional<Rounding> takeRounding();
-  bool allTaken() const { return modifiers.empty(); }
+  bool allTaken() const { return modifiers_.empty(); }
 
   std::string_view name;
   std::vector<Scalar> types;
 
  private:
-  std::vector<std::string_view> modifiers;
+  std::vector<std::string_view> modifiers_;
 };
 
 }  // namespace gpulab::sim

@@ -5,9 +5,9 @@
 namespace gpulab::sim {
 
 ValueType valueTypeFor(Scalar type) {
-  if (type == Scalar::F32) return ValueType::Float32;
-  if (type == Scalar::F64) return ValueType::Float64;
-  return bitsOf(type) == 64 ? ValueType::Bits64 : ValueType::Bits32;
+  if (type == Scalar::f32) return ValueType::float32;
+  if (type == Scalar::f64) return ValueType::float64;
+  return bitsOf(type) == 64 ? ValueType::bits64 : ValueType::bits32;
 }
 
 MaybeOperation makeOperation(LaneFunction run, std::uint32_t variant, ValueType result,

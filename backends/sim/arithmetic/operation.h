@@ -14,12 +14,12 @@ constexpr int laneGroup = 32;
 // How an operand's lanes are stored, and how a literal is converted for it. Types of up to 32 bits take a uint32_t a
 // lane: an operation ignores the bits above its type when it reads, and sign- or zero-extends to 32 bits when it
 // writes. A predicate is 0 or 1.
-enum class ValueType : std::uint8_t { Bits32, Bits64, Float32, Float64 };
+enum class ValueType : std::uint8_t { bits32, bits64, float32, float64 };
 
-constexpr int laneBytes(ValueType type) { return type == ValueType::Bits32 || type == ValueType::Float32 ? 4 : 8; }
+constexpr int laneBytes(ValueType type) { return type == ValueType::bits32 || type == ValueType::float32 ? 4 : 8; }
 
 // The hardware unit that the profile charges an operation's FLOPs to.
-enum class Unit : std::uint8_t { None, Fp16, Fp32, Fp64, Sfu, Tensor };
+enum class Unit : std::uint8_t { none, fp16, fp32, fp64, sfu, tensor };
 
 // `operands` points to the results and then the sources, in PTX's order, each laneGroup lanes long and aligned to 32
 // bytes. No result overlaps a source. Lanes that are switched off hold garbage, so no input may trap.
@@ -30,7 +30,7 @@ struct Operation {
   std::uint32_t variant = 0;  // Passed to run: modifiers that are too rare to deserve a function each.
   std::vector<ValueType> results;
   std::vector<ValueType> sources;
-  Unit unit = Unit::None;
+  Unit unit = Unit::none;
   int flopsPerLane = 0;
   bool acrossLanes = false;   // A matrix instruction: all lanes of the group must run it together.
   bool acrossGroups = false;  // One of AMD's, which takes all 64 lanes in one call.

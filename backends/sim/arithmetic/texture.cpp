@@ -25,16 +25,18 @@ constexpr int guardBits = 4;
 
 constexpr int64_t inBorder = -1;
 
-bool readsAsFloat(const Texture& texture) { return texture.channel == Channel::Float || texture.readAsNormalizedFloat; }
+bool readsAsFloat(const Texture& texture) {
+  return texture.channel == Channel::floatingPoint || texture.readAsNormalizedFloat;
+}
 
 uint32_t readChannel(const Texture& texture, const std::byte* source) {
   uint32_t bits = 0;
   std::memcpy(&bits, source, texture.channelBytes);
-  if (texture.channel == Channel::Float) {
+  if (texture.channel == Channel::floatingPoint) {
     return texture.channelBytes == 4 ? bits : static_cast<uint32_t>(floatFormat.encode(halfFormat.decode(bits)));
   }
   int spare = 32 - 8 * texture.channelBytes;
-  bool isSigned = texture.channel == Channel::Signed;
+  bool isSigned = texture.channel == Channel::signedInteger;
   int64_t value = isSigned ? int64_t{static_cast<std::int32_t>(bits << spare) >> spare} : int64_t{bits};
   if (!texture.readAsNormalizedFloat) return static_cast<uint32_t>(value);
   auto largest = static_cast<float>(~0U >> (spare + static_cast<int>(isSigned)));
@@ -59,17 +61,17 @@ Texel readTexel(const Texture& texture, const std::byte* texels, std::array<int6
 // Wrapping and mirroring need normalised coordinates, and otherwise clamp.
 Addressing addressingOf(const Texture& texture, int axis) {
   Addressing mode = texture.addressing[axis];
-  return texture.normalizedCoordinates || mode == Addressing::Border ? mode : Addressing::Clamp;
+  return texture.normalizedCoordinates || mode == Addressing::border ? mode : Addressing::clamp;
 }
 
 int64_t resolveIndex(Addressing mode, int64_t index, int64_t extent) {
   switch (mode) {
-    case Addressing::Wrap: return (index % extent + extent) % extent;
-    case Addressing::Mirror: {
-      int64_t inPeriod = resolveIndex(Addressing::Wrap, index, 2 * extent);
+    case Addressing::wrap: return (index % extent + extent) % extent;
+    case Addressing::mirror: {
+      int64_t inPeriod = resolveIndex(Addressing::wrap, index, 2 * extent);
       return std::min(inPeriod, 2 * extent - 1 - inPeriod);
     }
-    case Addressing::Border: return index >= 0 && index < extent ? index : inBorder;
+    case Addressing::border: return index >= 0 && index < extent ? index : inBorder;
     default: return std::clamp<int64_t>(index, 0, extent - 1);
   }
 }
@@ -90,7 +92,7 @@ Span locate(const Texture& texture, int axis, float coordinate, bool filters) {
   }
   if (!filters) return {{resolveIndex(mode, static_cast<int64_t>(std::floor(position)), extent), 0}, 0};
   auto fixed = static_cast<int64_t>(std::floor((position - 0.5) * wholeWeight + 0.5));
-  if (mode == Addressing::Clamp) fixed = std::clamp<int64_t>(fixed, 0, (extent - 1) * wholeWeight);
+  if (mode == Addressing::clamp) fixed = std::clamp<int64_t>(fixed, 0, (extent - 1) * wholeWeight);
   int64_t first = fixed >> weightBits;
   return {{resolveIndex(mode, first, extent), resolveIndex(mode, first + 1, extent)}, fixed & (wholeWeight - 1)};
 }
@@ -119,7 +121,7 @@ double blendFloats(const Corners& weights, const Corners& values, FloatFormat fo
     for (int corner = first; corner < first + 4; corner++)
       sum += weights[corner] * std::trunc(values[corner] / unit) * unit;
   }
-  return format.decode(format.encode(sum, Rounding::NearestAway));
+  return format.decode(format.encode(sum, Rounding::nearestAway));
 }
 
 // Normalised integers are blended as 16-bit ones, whatever their own width.
@@ -130,9 +132,9 @@ double blendIntegers(const Corners& weights, const Corners& values, double large
 }
 
 uint32_t blendChannel(const Texture& texture, const Corners& weights, const Corners& values) {
-  if (texture.channel != Channel::Float) {
+  if (texture.channel != Channel::floatingPoint) {
     return floatFormat.encode(
-        blendIntegers(weights, values, texture.channel == Channel::Signed ? INT16_MAX : UINT16_MAX));
+        blendIntegers(weights, values, texture.channel == Channel::signedInteger ? INT16_MAX : UINT16_MAX));
   }
   return floatFormat.encode(blendFloats(weights, values, texture.channelBytes == 2 ? halfFormat : floatFormat));
 }

@@ -9,12 +9,12 @@
 namespace gpulab::sim {
 
 struct Texture {
-  enum class Channel : std::uint8_t { Signed, Unsigned, Float };
-  enum class Addressing : std::uint8_t { Wrap, Clamp, Mirror, Border };
+  enum class Channel : std::uint8_t { signedInteger, unsignedInteger, floatingPoint };
+  enum class Addressing : std::uint8_t { wrap, clamp, mirror, border };
 
   std::array<std::size_t, 3> extent{1, 1, 1};  // In texels.
   std::size_t rowBytes = 0;                    // A slice is extent[1] rows.
-  Channel channel = Channel::Float;
+  Channel channel = Channel::floatingPoint;
   int channelBytes = 4;
   int channelCount = 1;
   std::array<Addressing, 3> addressing{};
@@ -29,8 +29,8 @@ struct Texture {
   }
 };
 
-constexpr Texture::Channel lastOf(Texture::Channel) { return Texture::Channel::Float; }
-constexpr Texture::Addressing lastOf(Texture::Addressing) { return Texture::Addressing::Border; }
+constexpr Texture::Channel lastOf(Texture::Channel) { return Texture::Channel::floatingPoint; }
+constexpr Texture::Addressing lastOf(Texture::Addressing) { return Texture::Addressing::border; }
 
 // Four channels, as the bits of floats or of 32-bit integers.
 using Texel = std::array<std::uint32_t, 4>;

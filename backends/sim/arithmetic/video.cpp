@@ -10,18 +10,18 @@ using std::uint32_t;
 using std::uint8_t;
 
 enum class PartFunction : uint8_t {
-  Add,
-  Subtract,
-  Average,
-  Distance,
-  Minimum,
-  Maximum,
-  Equal,
-  NotEqual,
-  Less,
-  LessOrEqual,
-  Greater,
-  GreaterOrEqual
+  add,
+  subtract,
+  average,
+  distance,
+  minimum,
+  maximum,
+  equal,
+  notEqual,
+  less,
+  lessOrEqual,
+  greater,
+  greaterOrEqual
 };
 
 struct Packed {
@@ -41,18 +41,18 @@ int partOf(uint32_t word, int index, int bits, bool isSigned) {
 
 int applyToParts(PartFunction function, int a, int b) {
   switch (function) {
-    case PartFunction::Add: return a + b;
-    case PartFunction::Subtract: return a - b;
-    case PartFunction::Average: return (a + b + static_cast<int>(a + b >= 0)) >> 1;
-    case PartFunction::Distance: return std::abs(a - b);
-    case PartFunction::Minimum: return std::min(a, b);
-    case PartFunction::Maximum: return std::max(a, b);
-    case PartFunction::Equal: return a == b;
-    case PartFunction::NotEqual: return a != b;
-    case PartFunction::Less: return a < b;
-    case PartFunction::LessOrEqual: return a <= b;
-    case PartFunction::Greater: return a > b;
-    case PartFunction::GreaterOrEqual: return a >= b;
+    case PartFunction::add: return a + b;
+    case PartFunction::subtract: return a - b;
+    case PartFunction::average: return (a + b + static_cast<int>(a + b >= 0)) >> 1;
+    case PartFunction::distance: return std::abs(a - b);
+    case PartFunction::minimum: return std::min(a, b);
+    case PartFunction::maximum: return std::max(a, b);
+    case PartFunction::equal: return a == b;
+    case PartFunction::notEqual: return a != b;
+    case PartFunction::less: return a < b;
+    case PartFunction::lessOrEqual: return a <= b;
+    case PartFunction::greater: return a > b;
+    case PartFunction::greaterOrEqual: return a >= b;
   }
   return 0;
 }
@@ -74,7 +74,7 @@ std::optional<PartFunction> takeFunction(OpcodeText& opcode) {
   std::string_view stem = opcode.name.substr(0, opcode.name.size() - 1);
   if (stem == "vset" && opcode.types.size() == 2) {
     auto position = opcode.takeOneOf({"eq", "ne", "lt", "le", "gt", "ge"});
-    if (position) return static_cast<PartFunction>(static_cast<int>(PartFunction::Equal) + *position);
+    if (position) return static_cast<PartFunction>(static_cast<int>(PartFunction::equal) + *position);
   }
   int position = 0;
   for (std::string_view name : {"vadd", "vsub", "vavrg", "vabsdiff", "vmin", "vmax"}) {

@@ -25,8 +25,8 @@ Allocation& bufferToFree(Device& device, const Place& call, Address address, boo
     fail(phrase("a pointer that is not the start of its buffer"),
          phrase("keep the pointer that the allocation gave, and free that one"));
   } else if (buffer->isVariable ||
-             (isPinned ? buffer->kind != MemoryKind::Pinned
-                       : buffer->kind != MemoryKind::Device && buffer->kind != MemoryKind::Managed)) {
+             (isPinned ? buffer->kind != MemoryKind::pinned
+                       : buffer->kind != MemoryKind::device && buffer->kind != MemoryKind::managed)) {
     fail(phrase("memory of another kind"), phraseOf(pairs));
   }
   return *buffer;
@@ -41,7 +41,7 @@ Allocation& mapForHost(Device& device, const operation::Allocate& allocate) {
   require(isUsable, cudaErrorMemoryAllocation);
   Allocation& buffer = device.host.adopt(allocate.kind, mapping.address, allocate.bytes, allocate.place);
   buffer.guardBytes = mapping.guardBytes;
-  if (allocate.kind == MemoryKind::Managed && device.gpu.settings.counters)
+  if (allocate.kind == MemoryKind::managed && device.gpu.settings.counters)
     buffer.managedPages.startOnHost(allocate.bytes);
   return buffer;
 }
@@ -49,16 +49,16 @@ Allocation& mapForHost(Device& device, const operation::Allocate& allocate) {
 Allocation& registerHostMemory(Device& device, const operation::Allocate& allocate) {
   require(device.gpu.isHostMemory(allocate.hostAddress));
   require(device.gpu.memory.isVacant(allocate.hostAddress, allocate.bytes), cudaErrorHostMemoryAlreadyRegistered);
-  return device.host.adopt(MemoryKind::Registered, allocate.hostAddress, allocate.bytes, allocate.place);
+  return device.host.adopt(MemoryKind::registered, allocate.hostAddress, allocate.bytes, allocate.place);
 }
 
 Allocation& bufferBehind(Device& device, const operation::Free& free) {
-  if (free.kind == MemoryKind::Device || free.kind == MemoryKind::Pinned) {
-    return bufferToFree(device, free.place, free.address, free.kind == MemoryKind::Pinned);
+  if (free.kind == MemoryKind::device || free.kind == MemoryKind::pinned) {
+    return bufferToFree(device, free.place, free.address, free.kind == MemoryKind::pinned);
   }
   Allocation* buffer = device.gpu.memory.containing(free.address);
   require(buffer != nullptr && buffer->kind == free.kind && !buffer->isVariable,
-          free.kind == MemoryKind::Registered ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue);
+          free.kind == MemoryKind::registered ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue);
   return *buffer;
 }
 
@@ -79,7 +79,7 @@ std::optional<std::size_t> bytesOfTexture(const Texture& texture) {
 }  // namespace
 
 std::size_t freeDeviceBytes(const Gpu& gpu) {
-  const std::size_t used = gpu.memory.bytesInUse(MemoryKind::Device) + gpu.memory.bytesInUse(MemoryKind::Array);
+  const std::size_t used = gpu.memory.bytesInUse(MemoryKind::device) + gpu.memory.bytesInUse(MemoryKind::array);
   return gpu.profile.memoryBytes - std::min(used, gpu.profile.memoryBytes);
 }
 
@@ -106,13 +106,13 @@ operation::FindBuffer::Result Device::handle(const operation::FindBuffer& find) 
 
 Address Device::handle(const operation::Allocate& allocate) {
   modules.link();  // As on a GPU, the first allocation pays for starting up, and not the first launch.
-  const bool isOnDevice = allocate.kind == MemoryKind::Device || allocate.kind == MemoryKind::Array;
-  require(allocate.bytes != 0 && (isOnDevice || allocate.kind >= MemoryKind::Managed));
+  const bool isOnDevice = allocate.kind == MemoryKind::device || allocate.kind == MemoryKind::array;
+  require(allocate.bytes != 0 && (isOnDevice || allocate.kind >= MemoryKind::managed));
   require(allocate.bytes <= (isOnDevice ? freeDeviceBytes(gpu) : 4 * gpu.profile.memoryBytes),
           cudaErrorMemoryAllocation);
   try {
     Allocation& buffer = isOnDevice ? gpu.memory.allocate(allocate.kind, allocate.bytes, allocate.place)
-                         : allocate.kind == MemoryKind::Registered ? registerHostMemory(*this, allocate)
+                         : allocate.kind == MemoryKind::registered ? registerHostMemory(*this, allocate)
                                                                    : mapForHost(*this, allocate);
     buffer.pitch = allocate.pitch;
     buffer.rowBytes = allocate.rowBytes;
@@ -144,7 +144,7 @@ Nothing Device::handle(const operation::SetTexture& set) {
 }
 
 void prepare(Device& device, Job& job, const LifetimeWork& lifetime) {
-  job.kind = lifetime.frees ? JobKind::Free : JobKind::Allocate;
+  job.kind = lifetime.frees ? JobKind::free : JobKind::allocate;
   job.name = lifetime.frees ? translatable("call") : translatable("allocation");
   Allocation* buffer = lifetime.frees ? &bufferToFree(device, job.work.place, lifetime.buffer, false)
                                       : device.gpu.memory.containing(lifetime.buffer);
@@ -164,14 +164,14 @@ void perform(Device& device, Job& job, const LifetimeWork& lifetime) {
 
 void prepare(Device& device, Job& job, const PrefetchWork& prefetch) {
   Allocation* buffer = device.gpu.memory.containing(prefetch.begin);
-  require(buffer != nullptr && buffer->kind == MemoryKind::Managed && buffer->holds(prefetch.begin, prefetch.bytes));
-  job.kind = JobKind::Prefetch;
+  require(buffer != nullptr && buffer->kind == MemoryKind::managed && buffer->holds(prefetch.begin, prefetch.bytes));
+  job.kind = JobKind::prefetch;
   job.name = translatable("prefetch");
   job.bytes = prefetch.bytes;
   if (!prefetch.toDevice || prefetch.bytes == 0 || !buffer->managedPages.areTracked()) return;
   device.queue.catchUpWithHost();
-  buffer->managedPages.move(prefetch.begin - buffer->begin, prefetch.bytes, ManagedPages::Side::Host,
-                            ManagedPages::Side::Coming);
+  buffer->managedPages.move(prefetch.begin - buffer->begin, prefetch.bytes, ManagedPages::Side::host,
+                            ManagedPages::Side::coming);
   job.hostRanges = {{prefetch.begin, prefetch.bytes, true}};  // So that the host is seen if it takes a page back.
 }
 
@@ -180,8 +180,8 @@ void perform(Device& device, Job& /*job*/, const PrefetchWork& prefetch) {
   Allocation* buffer = device.gpu.memory.containing(prefetch.begin);
   if (buffer == nullptr) return;
   buffer->managedPages.move(prefetch.begin - buffer->begin, prefetch.bytes,
-                            prefetch.toDevice ? Side::Coming : Side::Device,
-                            prefetch.toDevice ? Side::Device : Side::Host);
+                            prefetch.toDevice ? Side::coming : Side::device,
+                            prefetch.toDevice ? Side::device : Side::host);
 }
 
 }  // namespace gpulab::sim

@@ -54,13 +54,13 @@ Allocation* checkSide(Device& device, const Place& call, const Strided& side, co
   Allocation* buffer = device.gpu.memory.nearest(side.start);
   if (buffer == nullptr) {
     const HostPointer pointer = device.host.ask(request::Inspect{side.start, spanOf(side, extent)}).pointer;
-    if (pointer == HostPointer::CrossesStackFrames) {
+    if (pointer == HostPointer::crossesStackFrames) {
       device.fail(call, cudaErrorInvalidValue, FindingKind::invalidCopy,
                   phrase("the {} is a local variable, and much smaller than {}", phraseOf(role),
                          countOf(spanOf(side, extent), "byte")),
                   phrase("pass a pointer as it is, without &, and make an array as large as the copy"));
     }
-    if (pointer == HostPointer::Mapped) return nullptr;
+    if (pointer == HostPointer::mapped) return nullptr;
     device.fail(call, cudaErrorInvalidValue, FindingKind::invalidCopy,
                 side.start == 0 ? phrase("the {} is a null pointer", phraseOf(role))
                                 : phrase("the {} is not in any buffer", phraseOf(role)),
@@ -72,7 +72,7 @@ Allocation* checkSide(Device& device, const Place& call, const Strided& side, co
                 phrase("free a buffer only after the last copy that uses it"), describeLifetime(*buffer, 0));
   }
   if (buffer->holds(side.start, spanOf(side, extent))) return buffer;
-  if (buffer->kind == MemoryKind::Registered) return nullptr;  // Only a part of it is registered.
+  if (buffer->kind == MemoryKind::registered) return nullptr;  // Only a part of it is registered.
   device.fail(call, cudaErrorInvalidValue, FindingKind::invalidCopy,
               phrase("{} from byte {} on do not fit the {}", countOf(spanOf(side, extent), "byte"),
                      static_cast<std::int64_t>(side.start - buffer->begin), phraseOf(role)),
@@ -118,7 +118,7 @@ Allocation* bufferOfSide(Device& device, const Job& job, const Strided& side, co
   if (job.work.graphNode == 0) return checkSide(device, job.work.place, side, extent, role);
   Allocation* buffer = device.gpu.memory.nearest(side.start);
   const bool isPartlyRegistered =
-      buffer != nullptr && buffer->kind == MemoryKind::Registered && !buffer->holds(side.start, spanOf(side, extent));
+      buffer != nullptr && buffer->kind == MemoryKind::registered && !buffer->holds(side.start, spanOf(side, extent));
   return isPartlyRegistered ? nullptr : buffer;
 }
 
@@ -157,7 +157,7 @@ void moveRow(Device& device, const Job& job, const Allocation* to, Address targe
 }  // namespace
 
 void prepare(Device& device, Job& job, const CopyWork& copy) {
-  job.kind = JobKind::CopyOnHost;
+  job.kind = JobKind::copyOnHost;
   job.name = isEmpty(copy.extent) ? translatable("empty copy") : translatable("copy");
   if (isEmpty(copy.extent)) return;
   const Allocation* to = nullptr;
@@ -172,8 +172,8 @@ void prepare(Device& device, Job& job, const CopyWork& copy) {
     throw;
   }
 
-  job.kind = isOnDevice(to) ? (isOnDevice(from) ? JobKind::CopyOnDevice : JobKind::CopyToDevice)
-                            : (isOnDevice(from) ? JobKind::CopyToHost : JobKind::CopyOnHost);
+  job.kind = isOnDevice(to) ? (isOnDevice(from) ? JobKind::copyOnDevice : JobKind::copyToDevice)
+                            : (isOnDevice(from) ? JobKind::copyToHost : JobKind::copyOnHost);
   job.bytes = bytesIn(copy.extent);
   job.toPageable = to == nullptr;
   job.fromPageable = from == nullptr;
@@ -222,7 +222,7 @@ void perform(Device& device, Job& job, const CopyWork& copy) {
 void prepare(Device& device, Job& job, const FillWork& fill) {
   require((fill.valueBytes == 1 || fill.valueBytes == 2 || fill.valueBytes == 4) &&
           fill.extent.rowBytes % fill.valueBytes == 0);
-  job.kind = JobKind::Memset;
+  job.kind = JobKind::memset;
   job.name = isEmpty(fill.extent) ? translatable("empty memset") : translatable("memset");
   if (isEmpty(fill.extent)) return;
   const Allocation* target = nullptr;

@@ -39,7 +39,7 @@ Device::Device(const DeviceSetup& setup, HostPort& port)
       queue(*this),
       folder(setup.folder) {
   gpu.isHostMemory = [this](Address address) {
-    return host.ask(request::Inspect{address, 1}).pointer != HostPointer::Unmapped;
+    return host.ask(request::Inspect{address, 1}).pointer != HostPointer::unmapped;
   };
 }
 
@@ -81,17 +81,17 @@ operation::Enqueue::Result Device::handle(const operation::Enqueue& enqueue) {
   Job job{.work = enqueue.work, .stream = enqueue.stream, .after = enqueue.after};
   std::visit([&](const auto& what) { prepare(*this, job, what); }, enqueue.work.what);
   const bool staysOnDevice =
-      job.kind == JobKind::CopyOnDevice || (job.kind == JobKind::Memset && job.hostRanges.empty());
+      job.kind == JobKind::copyOnDevice || (job.kind == JobKind::memset && job.hostRanges.empty());
   const bool writesPageableMemory = job.toPageable;
   return {enqueue.onlyChecks ? 0 : queue.add(std::move(job)), staysOnDevice, writesPageableMemory};
 }
 
 bool Device::handle(const operation::Wait& wait) {
   switch (wait.mode) {
-    case operation::Wait::Mode::ForFrontier: queue.wait(wait.frontier); return true;
-    case operation::Wait::Mode::ForAll: queue.waitForAll(); return true;
-    case operation::Wait::Mode::Poll: return queue.poll(wait.frontier);
-    case operation::Wait::Mode::Peek: break;
+    case operation::Wait::Mode::forFrontier: queue.wait(wait.frontier); return true;
+    case operation::Wait::Mode::forAll: queue.waitForAll(); return true;
+    case operation::Wait::Mode::poll: return queue.poll(wait.frontier);
+    case operation::Wait::Mode::peek: break;
   }
   return queue.isDone(wait.frontier);
 }
@@ -123,7 +123,7 @@ int Device::handle(const operation::Finish& /*finish*/) {
 }
 
 void prepare(Device& /*device*/, Job& job, const HostFunctionWork& /*function*/) {
-  job.kind = JobKind::HostFunction;
+  job.kind = JobKind::hostFunction;
   job.name = translatable("host function");
 }
 

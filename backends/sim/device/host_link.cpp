@@ -94,7 +94,7 @@ void HostLink::pull(Allocation& buffer, Mirror& mirror, std::size_t begin, std::
         std::ranges::copy(piece, mirror.hostCopy.get() + begin + offset);
         tamperWith(piece, changedBytes);
         std::ranges::copy(piece, buffer.data + begin + offset);
-        buffer.managedPages.move(begin + offset, count, ManagedPages::Side::Coming, ManagedPages::Side::Host);
+        buffer.managedPages.move(begin + offset, count, ManagedPages::Side::coming, ManagedPages::Side::host);
       });
 }
 
@@ -102,8 +102,8 @@ void HostLink::pullChanges() {
   for (auto& [address, mirror] : mirrors) {
     Allocation& buffer = memory.all().at(address);
     // A program may free memory that it has not unregistered.
-    if (buffer.kind == MemoryKind::Registered &&
-        port.ask(request::Inspect{address, buffer.bytes, true}).pointer == HostPointer::Unmapped) {
+    if (buffer.kind == MemoryKind::registered &&
+        port.ask(request::Inspect{address, buffer.bytes, true}).pointer == HostPointer::unmapped) {
       continue;
     }
     Mirror& known = mirror;

@@ -7,9 +7,9 @@
 
 namespace gpulab::sim {
 
-enum class HostPointer : std::uint8_t { Unmapped, Mapped, CrossesStackFrames };
+enum class HostPointer : std::uint8_t { unmapped, mapped, crossesStackFrames };
 
-constexpr HostPointer lastOf(HostPointer) { return HostPointer::CrossesStackFrames; }
+constexpr HostPointer lastOf(HostPointer) { return HostPointer::crossesStackFrames; }
 
 namespace request {
 
@@ -58,7 +58,7 @@ using HostRequest = std::variant<request::Map, request::Unmap, request::Inspect,
 struct HostAnswer {
   Address address = 0;  // These two answer Map. The address is 0 if there is no room.
   std::uint64_t guardBytes = 0;
-  HostPointer pointer = HostPointer::Unmapped;  // This answers Inspect.
+  HostPointer pointer = HostPointer::unmapped;  // This answers Inspect.
 
   auto fields() { return std::tie(address, guardBytes, pointer); }
 };

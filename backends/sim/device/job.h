@@ -9,16 +9,16 @@
 namespace gpulab::sim {
 
 enum class JobKind : std::uint8_t {
-  Kernel,
-  CopyToDevice,
-  CopyToHost,
-  CopyOnDevice,
-  CopyOnHost,
-  Memset,
-  HostFunction,
-  Allocate,
-  Free,
-  Prefetch
+  kernel,
+  copyToDevice,
+  copyToHost,
+  copyOnDevice,
+  copyOnHost,
+  memset,
+  hostFunction,
+  allocate,
+  free,
+  prefetch
 };
 
 // The queue holds this many jobs. When it is full they all run, as if the host had synchronised.
@@ -27,7 +27,7 @@ using SlotSet = std::bitset<queueSlots>;
 
 struct Job {
   Work work;
-  JobKind kind = JobKind::Kernel;
+  JobKind kind = JobKind::kernel;
   std::string name{};  // A kernel's own, or else a word for phraseOf().
   std::size_t bytes = 0;
   std::vector<HostRange> hostRanges{};  // The host should leave these alone until the job is done.

@@ -10,12 +10,12 @@ report::BeginCall::Result Device::handle(const report::BeginCall& call) {
   host.tampering = call.tampering;
   report::BeginCall::Result addresses;
   for (const report::DeviceArray& array : call.arrays) {
-    Allocation& buffer = gpu.memory.allocate(MemoryKind::Device, array.contents.size(), {});
+    Allocation& buffer = gpu.memory.allocate(MemoryKind::device, array.contents.size(), {});
     std::ranges::copy(array.contents, buffer.data);
     if (array.countsAsWritten) std::fill_n(buffer.state, buffer.bytes, defined);
     buffer.name = array.name;
     buffer.hasFixedName = buffer.leakReported = true;
-    buffer.type = &(judgesElementTypes[array.elementBytes] = {DataType::Kind::Scalar, array.elementBytes, nullptr, {}});
+    buffer.type = &(judgesElementTypes[array.elementBytes] = {DataType::Kind::scalar, array.elementBytes, nullptr, {}});
     addresses.push_back(buffer.begin);
     judgesArrays.emplace_back(buffer.begin, buffer.id);
   }

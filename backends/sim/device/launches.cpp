@@ -106,13 +106,13 @@ std::vector<HostRange> hostRangesOf(MemoryMap& memory, const Launch& launch) {
   bool usesManaged = false;
   for (const Allocation* buffer : buffersPassed(memory, launch)) {
     if (buffer->isHostVisible()) ranges.push_back({buffer->begin, buffer->bytes, true});
-    usesManaged |= buffer->kind == MemoryKind::Managed;
+    usesManaged |= buffer->kind == MemoryKind::managed;
   }
   // Managed structures point to each other. Host-visible buffers sort before the device's.
   std::size_t seen = 0;
   for (const auto& [address, buffer] : memory.all()) {
     if (!usesManaged || !buffer.isHostVisible() || ++seen > mostGuardedBuffers) break;
-    if (buffer.kind == MemoryKind::Managed && !buffer.freed) ranges.push_back({address, buffer.bytes, true});
+    if (buffer.kind == MemoryKind::managed && !buffer.freed) ranges.push_back({address, buffer.bytes, true});
   }
   return ranges;
 }
@@ -122,7 +122,7 @@ void nameBuffers(MemoryMap& memory, const std::byte* value, const DataType& type
   for (const DataType::Member& member : reversed(type.members)) {
     nameBuffers(memory, value + member.offset, *member.type, member.name.empty() ? name : name + "." + member.name);
   }
-  if (type.kind != DataType::Kind::Pointer) return;
+  if (type.kind != DataType::Kind::pointer) return;
   Address address = 0;
   std::memcpy(&address, value, sizeof address);
   Allocation* buffer = memory.nearest(address);
@@ -199,7 +199,7 @@ void prepare(Device& device, Job& job, const KernelWork& kernel) {
     for (Allocation* buffer : buffersPassed(memory, launch)) buffer->faultReported = true;
     throw;
   }
-  job.kind = JobKind::Kernel;
+  job.kind = JobKind::kernel;
   job.name = launch.kernel->name;
   job.hostRanges = hostRangesOf(memory, launch);
   recordArguments(device, launch);

@@ -16,7 +16,7 @@ void reportLeaks(Device& device) {
   std::map<std::pair<std::string, std::uint32_t>, Leak> leaks;
   for (auto& [address, buffer] : device.gpu.memory.all()) {
     const bool isOwed =
-        !buffer.freed && !buffer.freeIsQueued && !buffer.isVariable && buffer.kind != MemoryKind::Registered;
+        !buffer.freed && !buffer.freeIsQueued && !buffer.isVariable && buffer.kind != MemoryKind::registered;
     if (!isOwed || std::exchange(buffer.leakReported, true)) continue;
     if (const auto line = device.reporter.lineOf(buffer.allocatedAt)) {
       Leak& leak = leaks[{line->file, line->line}];
@@ -25,9 +25,9 @@ void reportLeaks(Device& device) {
   }
   for (const auto& [line, leak] : leaks) {
     const MemoryKind kind = leak.first->kind;
-    const Phrase release = kind == MemoryKind::Pinned  ? "cudaFreeHost"
-                           : kind == MemoryKind::Array ? "cudaFreeArray"
-                           : kind == MemoryKind::Heap  ? phrase("free or delete")
+    const Phrase release = kind == MemoryKind::pinned  ? "cudaFreeHost"
+                           : kind == MemoryKind::array ? "cudaFreeArray"
+                           : kind == MemoryKind::heap  ? phrase("free or delete")
                                                        : "cudaFree";
     device.reporter.report(
         {FindingKind::leak,

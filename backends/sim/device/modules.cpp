@@ -25,9 +25,9 @@ Address Modules::allocate(const Symbol& symbol) {
   if (bytes > gpu.profile.memoryBytes)
     throw UnsupportedPtx{phrase("a variable that is larger than the device's memory")};
   const bool isManaged = hostAddress != 0 && registered->second.isManaged && gpu.memory.isVacant(hostAddress, bytes);
-  const MemoryKind kind = symbol.variable->space == Space::Constant ? MemoryKind::Constant : MemoryKind::Variable;
+  const MemoryKind kind = symbol.variable->space == Space::constant ? MemoryKind::constant : MemoryKind::variable;
   Allocation& allocation =
-      isManaged ? host.adopt(MemoryKind::Managed, hostAddress, bytes, {}) : gpu.memory.allocate(kind, bytes, {});
+      isManaged ? host.adopt(MemoryKind::managed, hostAddress, bytes, {}) : gpu.memory.allocate(kind, bytes, {});
   allocation.isVariable = true;
   allocation.name = symbol.source.name;
   allocation.type = symbol.source.type;
@@ -68,11 +68,11 @@ const SourceUnit* Modules::unit(std::optional<ModuleId> module) const {
 std::optional<KernelId> Modules::findKernel(const SourceUnit& unit, const std::string& name) {
   link();
   if (unit.isModule && !unit.symbols.contains(name)) return std::nullopt;
-  LoadedKernel kernel{gpu.program.kernel(unit, name, Build::Checked)};
+  LoadedKernel kernel{gpu.program.kernel(unit, name, Build::checked)};
   if (kernel.checked == nullptr) return std::nullopt;
   if (gpu.settings.counters) {
     // A file that was compiled without --counters has none, unless a judge needs them.
-    kernel.counted = gpu.program.kernel(unit, name, Build::Optimized);
+    kernel.counted = gpu.program.kernel(unit, name, Build::optimized);
     if (kernel.counted == nullptr && gpu.settings.comparesBuilds) kernel.counted = kernel.checked;
   }
   kernels.push_back(kernel);

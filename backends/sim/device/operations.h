@@ -135,7 +135,7 @@ struct FindBuffer {
   struct Buffer {
     Address begin = 0;
     std::uint64_t bytes = 0;
-    MemoryKind kind = MemoryKind::Device;
+    MemoryKind kind = MemoryKind::device;
 
     auto fields() { return std::tie(begin, bytes, kind); }
   };
@@ -151,7 +151,7 @@ struct FindBuffer {
 struct Allocate {
   using Result = Address;
 
-  MemoryKind kind = MemoryKind::Device;
+  MemoryKind kind = MemoryKind::device;
   std::uint64_t bytes = 0;
   Place place{};
   Address hostAddress = 0;  // Of memory to register.
@@ -161,11 +161,11 @@ struct Allocate {
   auto fields() { return std::tie(kind, bytes, place, hostAddress, pitch, rowBytes); }
 };
 
-// Waits for all work first. MemoryKind::Device stands for managed memory too.
+// Waits for all work first. MemoryKind::device stands for managed memory too.
 struct Free {
   using Result = Nothing;
 
-  MemoryKind kind = MemoryKind::Device;
+  MemoryKind kind = MemoryKind::device;
   Address address = 0;
   Place place{};
 
@@ -205,15 +205,15 @@ struct Wait {
 
   // A poll says "not done" the first time that it asks about some work, and runs it the second time. A peek runs
   // nothing.
-  enum class Mode : std::uint8_t { ForFrontier, ForAll, Poll, Peek };
+  enum class Mode : std::uint8_t { forFrontier, forAll, poll, peek };
 
-  Mode mode = Mode::ForAll;
+  Mode mode = Mode::forAll;
   Frontier frontier{};
 
   auto fields() { return std::tie(mode, frontier); }
 };
 
-constexpr Wait::Mode lastOf(Wait::Mode) { return Wait::Mode::Peek; }
+constexpr Wait::Mode lastOf(Wait::Mode) { return Wait::Mode::peek; }
 
 // Brings up to date a page that the device has told the host to be stale.
 struct Fetch {

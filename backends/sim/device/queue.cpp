@@ -62,7 +62,7 @@ JobId Queue::add(Job job) {
   }
   pending.set(job.slot);
   const bool isGuarded = guard(job.hostRanges);
-  awaitedSilently |= job.kind == JobKind::HostFunction || (job.kind == JobKind::Kernel && !isGuarded);
+  awaitedSilently |= job.kind == JobKind::hostFunction || (job.kind == JobKind::kernel && !isGuarded);
   return jobs.emplace_back(std::move(job)).id;
 }
 
@@ -135,7 +135,7 @@ void Queue::noteHostAccess(Allocation& buffer, Address address, bool writes, con
   awaitedSilently = true;
   if (!buffer.holds(address, 1)) return;
   order.noteHostAccess(buffer, address, writes, place, pending);
-  buffer.managedPages.move(address - buffer.begin, 1, ManagedPages::Side::Coming, ManagedPages::Side::Host);
+  buffer.managedPages.move(address - buffer.begin, 1, ManagedPages::Side::coming, ManagedPages::Side::host);
 }
 
 }  // namespace gpulab::sim

@@ -9,10 +9,10 @@ namespace gpulab::sim {
 namespace {
 
 Location locate(const Job& job, const Touch& touch) {
-  const Phrase who = job.kind == JobKind::Kernel ? job.name : phrase("this {}", phraseOf(job.name));
+  const Phrase who = job.kind == JobKind::kernel ? job.name : phrase("this {}", phraseOf(job.name));
   const Phrase stream = job.stream == 0 ? phrase("the default stream") : phrase("stream {}", job.stream);
-  const Phrase verb = job.kind == JobKind::Allocate ? phrase("allocates")
-                      : job.kind == JobKind::Free   ? phrase("frees")
+  const Phrase verb = job.kind == JobKind::allocate ? phrase("allocates")
+                      : job.kind == JobKind::free   ? phrase("frees")
                       : touch.writes                ? phrase("writes")
                                                     : phrase("reads");
   return {touch.site != noSite ? Place{touch.site} : job.work.place, phrase("{}, in {}, {} it", who, stream, verb)};
@@ -72,7 +72,7 @@ std::vector<Finding> StreamOrder::check(Job& job) {
     for (const Touch& touch : touched.touches) {
       const Visit visit{&job, touch};
       for (const HostVisit& host : hostVisits[key]) {
-        if (host.pending[job.slot] && (host.writes || touch.writes) && touch.sharing != Sharing::HostToo &&
+        if (host.pending[job.slot] && (host.writes || touch.writes) && touch.sharing != Sharing::hostToo &&
             touch.bytes.contains(host.byte) && reported.insert({noSite, noSite, host.place.hostStack}).second) {
           findings.push_back(withHost(key, host, visit));
         }
@@ -83,7 +83,7 @@ std::vector<Finding> StreamOrder::check(Job& job) {
         // A visit that this one repeats, and comes after, can race with nothing that this one does not.
         if (job.before[earlier.job->slot])
           return touch.writes >= other.writes && touch.sharing <= other.sharing && touch.bytes == other.bytes;
-        if ((touch.writes || other.writes) && std::min(touch.sharing, other.sharing) == Sharing::Nobody &&
+        if ((touch.writes || other.writes) && std::min(touch.sharing, other.sharing) == Sharing::nobody &&
             touch.bytes.firstInCommon(other.bytes) != watchedPageBytes &&
             reported.insert({touch.site, other.site, earlier.job->work.place.hostStack}).second) {
           findings.push_back(betweenStreams(key, earlier, visit));

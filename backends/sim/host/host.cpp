@@ -77,9 +77,9 @@ void Host::answer(const request::Unmap& unmap) {
 }
 
 HostAnswer Host::answer(const request::Inspect& inspect) {
-  if (!isMapped(inspect.begin, inspect.needsAllMapped ? inspect.bytes : 1)) return {.pointer = HostPointer::Unmapped};
+  if (!isMapped(inspect.begin, inspect.needsAllMapped ? inspect.bytes : 1)) return {.pointer = HostPointer::unmapped};
   return {.pointer =
-              crossesStackFrames(inspect.begin, inspect.bytes) ? HostPointer::CrossesStackFrames : HostPointer::Mapped};
+              crossesStackFrames(inspect.begin, inspect.bytes) ? HostPointer::crossesStackFrames : HostPointer::mapped};
 }
 
 void Host::answer(const request::Guard& guard) {

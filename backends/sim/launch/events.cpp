@@ -3,8 +3,6 @@
 #include "launch/pass_observers.h"
 
 namespace gpulab::sim {
-namespace {
-
 // Two observers may have the same type of shared state, so each is wrapped in a type of its own.
 template <class Kind>
 struct SharedOf {
@@ -36,8 +34,6 @@ struct ObserverSet : ObserverOf<Kinds>... {
     (visit(ObserverOf<Kinds>::observer), ...);
   }
 };
-
-}  // namespace
 
 struct PassObservers::State {
   State(Pass& pass, Origins& origins) : shared(pass), findings(pass), origins(origins) {}

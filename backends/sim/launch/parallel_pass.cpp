@@ -30,27 +30,27 @@ std::thread startWithoutSignals(Work work) {
 class ParallelPass {
  public:
   explicit ParallelPass(Pass& pass)
-      : pass(pass),
-        blockCount(volume(pass.launch.grid)),
+      : pass_(pass),
+        blockCount_(volume(pass.launch.grid)),
         // Neighbouring blocks share pages, which are locked; but a block that waits for its turn holds up its batch.
-        batch(pass.kernel.hasOrderedAccesses
-                  ? 1
-                  : std::clamp<std::uint64_t>(blockCount / (8 * pass.workers.size()), 1, 32)) {}
+        batch_(pass.kernel.hasOrderedAccesses
+                   ? 1
+                   : std::clamp<std::uint64_t>(blockCount_ / (8 * pass.workers.size()), 1, 32)) {}
 
   ParallelOutcome run() {
-    work(pass.workers[0]);
-    for (std::thread& helper : helpers) {
+    work(pass_.workers[0]);
+    for (std::thread& helper : helpers_) {
       if (helper.joinable()) helper.join();
     }
-    if (hostFailure) std::rethrow_exception(hostFailure);
-    return outcome;
+    if (hostFailure_) std::rethrow_exception(hostFailure_);
+    return outcome_;
   }
 
  private:
   void startHelpers() {
-    while (helpers.size() + 1 < pass.workers.size()) {
-      Worker* helper = &pass.workers[helpers.size() + 1];
-      helpers.push_back(startWithoutSignals([this, helper] { work(*helper); }));
+    while (helpers_.size() + 1 < pass_.workers.size()) {
+      Worker* helper = &pass_.workers[helpers_.size() + 1];
+      helpers_.push_back(startWithoutSignals([this, helper] { work(*helper); }));
     }
   }
 
@@ -59,15 +59,16 @@ class ParallelPass {
     const bool isFirst = worker.index == 0;
     const auto start = std::chrono::steady_clock::now();
     Block block(worker);
-    std::uint64_t stepsPerBlock = block.warps.size() * pass.kernel.entry->code.size();
+    std::uint64_t stepsPerBlock = block.warps.size() * pass_.kernel.entry->code.size();
     worker.currentBlock = 0;
-    for (std::uint64_t first = nextBlock.fetch_add(batch); first < blockCount; first = nextBlock.fetch_add(batch)) {
-      for (std::uint64_t index = first; index < std::min(first + batch, blockCount); ++index) {
+    for (std::uint64_t first = nextBlock_.fetch_add(batch_); first < blockCount_;
+         first = nextBlock_.fetch_add(batch_)) {
+      for (std::uint64_t index = first; index < std::min(first + batch_, blockCount_); ++index) {
         worker.currentBlock = index;
-        pass.stopIfAbandoned();
-        if (isFirst && stepsPerBlock > stepsWorthAThread / (blockCount - index)) startHelpers();
+        pass_.stopIfAbandoned();
+        if (isFirst && stepsPerBlock > stepsWorthAThread / (blockCount_ - index)) startHelpers();
         block.start(index);
-        if (block.run() != BlockOutcome::Finished) throw Restart();
+        if (block.run() != BlockOutcome::finished) throw Restart();
         stepsPerBlock = block.steps;
       }
       // A helper that mostly waits for its turn only slows the others down.
@@ -82,25 +83,25 @@ class ParallelPass {
     try {
       runBatches(worker);
     } catch (const Restart& reason) {
-      if (pass.abandon()) outcome.restart = reason;
+      if (pass_.abandon()) outcome_.restart = reason;
     } catch (const KernelStopped& stopped) {  // The block had its turn, so the earlier blocks' results stand.
-      if (pass.abandon()) {
+      if (pass_.abandon()) {
         worker.fault = stopped.fault;
-        outcome.stoppedAtBlock = worker.currentBlock;
+        outcome_.stoppedAtBlock = worker.currentBlock;
       }
     } catch (const std::bad_alloc&) {
-      if (pass.abandon()) hostFailure = std::current_exception();
+      if (pass_.abandon()) hostFailure_ = std::current_exception();
     }
     worker.currentBlock = UINT64_MAX;
   }
 
-  Pass& pass;
-  const std::uint64_t blockCount;
-  const std::uint64_t batch;
-  alignas(64) std::atomic<std::uint64_t> nextBlock = 0;
-  alignas(64) std::vector<std::thread> helpers;
-  ParallelOutcome outcome;
-  std::exception_ptr hostFailure;
+  Pass& pass_;
+  const std::uint64_t blockCount_;
+  const std::uint64_t batch_;
+  alignas(64) std::atomic<std::uint64_t> nextBlock_ = 0;
+  alignas(64) std::vector<std::thread> helpers_;
+  ParallelOutcome outcome_;
+  std::exception_ptr hostFailure_;
 };
 
 }  // namespace

@@ -29,7 +29,7 @@ std::string outputOf(Pass& pass, std::uint64_t lastBlock) {
 }
 
 BuildResult resultOf(Pass& pass, std::optional<std::uint64_t> stoppedAtBlock) {
-  BuildResult result{{pass.observers->collect(), Fault::None, outputOf(pass, stoppedAtBlock.value_or(UINT64_MAX))}, {}};
+  BuildResult result{{pass.observers->collect(), Fault::none, outputOf(pass, stoppedAtBlock.value_or(UINT64_MAX))}, {}};
   for (const Worker& worker : pass.workers) result.fault = std::max(result.fault, worker.fault);
   if (stoppedAtBlock) {  // Only what does not depend on the later blocks is kept.
     result.profile = {};
@@ -63,16 +63,16 @@ BuildResult runBuild(Gpu& gpu, Origins& origins, const Launch& launch, PassPlan 
 
 // Findings and traffic come from the checked build, and the other counters from the counted one.
 LaunchResult runBothBuilds(Gpu& gpu, Origins& origins, const Launch& launch) {
-  const bool keepsCounted = gpu.settings.keptBuild == Build::Optimized;
+  const bool keepsCounted = gpu.settings.keptBuild == Build::optimized;
   const BuildResult undone = runBuild(gpu, origins, launch, {.isCounting = !keepsCounted, .isUndone = true});
   const BuildResult kept = runBuild(gpu, origins, launch, {.isCounting = keepsCounted});
   const BuildResult& counted = keepsCounted ? kept : undone;
 
   LaunchResult result = keepsCounted ? undone : kept;
   result.output = kept.output;
-  if (result.fault == Fault::None) result.fault = kept.fault;
+  if (result.fault == Fault::none) result.fault = kept.fault;
   report::Launch& profile = result.profile;
-  if (counted.fault == Fault::None) {
+  if (counted.fault == Fault::none) {
     const report::Counters traffic = std::exchange(profile.counters, counted.profile.counters);
     profile.counters.bytesRead = traffic.bytesRead;
     profile.counters.bytesWritten = traffic.bytesWritten;

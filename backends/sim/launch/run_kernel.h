@@ -6,7 +6,7 @@
 namespace gpulab::sim {
 
 struct LaunchResult : Observations {
-  Fault fault = Fault::None;
+  Fault fault = Fault::none;
   std::string output;
 };
 

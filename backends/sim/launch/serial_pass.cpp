@@ -41,22 +41,22 @@ void runResidentBlocks(Pass& pass) {
     std::erase_if(resident, [&](Block* block) {
       const BlockOutcome outcome = block->run();
       ++blocksThatAre(outcome);
-      if (outcome == BlockOutcome::Finished) idle.push_back(block);
-      return outcome == BlockOutcome::Finished;
+      if (outcome == BlockOutcome::finished) idle.push_back(block);
+      return outcome == BlockOutcome::finished;
     });
 
     const std::size_t limit =
-        blocksThatAre(BlockOutcome::Repeating) > 0 ? std::min(capacity, mostRepeatingBlocks) : capacity;
-    if (blocksThatAre(BlockOutcome::Finished) > 0) {
+        blocksThatAre(BlockOutcome::repeating) > 0 ? std::min(capacity, mostRepeatingBlocks) : capacity;
+    if (blocksThatAre(BlockOutcome::finished) > 0) {
       pass.observers->gridAdvanced();
       wanted = std::max<std::size_t>(resident.size(), 1);
     } else if (nextBlock < blockCount && resident.size() < limit) {
       wanted = std::min(2 * resident.size(), limit);
-    } else if (blocksThatAre(BlockOutcome::AtGridBarrier) == resident.size()) {
+    } else if (blocksThatAre(BlockOutcome::atGridBarrier) == resident.size()) {
       pass.observers->gridBarrierReached(resident);
       for (Block* block : resident) block->releaseBarrier();
     } else {
-      pass.observers->gridStalled({resident, blocksThatAre(BlockOutcome::Stalled) == 0, nextBlock < blockCount});
+      pass.observers->gridStalled({resident, blocksThatAre(BlockOutcome::stalled) == 0, nextBlock < blockCount});
     }
   }
 }
@@ -64,7 +64,7 @@ void runResidentBlocks(Pass& pass) {
 }  // namespace
 
 void runInOrder(Pass& pass) try { runResidentBlocks(pass); } catch (const KernelStopped& stopped) {
-  if (pass.workers[0].fault == Fault::None) pass.workers[0].fault = stopped.fault;
+  if (pass.workers[0].fault == Fault::none) pass.workers[0].fault = stopped.fault;
 }
 
 }  // namespace gpulab::sim

@@ -5,10 +5,10 @@ namespace {
 
 Region sharedRegion(Block& block, Address address) {
   const std::vector<SharedArray>& arrays = block.pass.kernel.sharedArrays;
-  const Address number = (address - windowBase(Window::Shared)) >> sharedSlotBits;
+  const Address number = (address - windowBase(Window::shared)) >> sharedSlotBits;
   Region region;
-  region.kind = RegionKind::Shared;
-  region.begin = windowBase(Window::Shared);
+  region.kind = RegionKind::shared;
+  region.begin = windowBase(Window::shared);
   if (number >= arrays.size() || (number != 0 && arrays[number].symbol == nullptr)) return region;
 
   const SharedArray& array = arrays[number];
@@ -25,19 +25,19 @@ Region sharedRegion(Block& block, Address address) {
 }
 
 Region localRegion(Frame* frame, Address address) {
-  const Address object = (address - windowBase(Window::Local)) >> localSlotBits;
+  const Address object = (address - windowBase(Window::local)) >> localSlotBits;
   while (object < frame->firstObject) frame = frame->caller;
   if (object - frame->firstObject < frame->function->objects.size())
     return regionOf(*frame, object - frame->firstObject);
   Region gone;
-  gone.kind = RegionKind::Local;
+  gone.kind = RegionKind::local;
   return gone;
 }
 
 Region parameterRegion(const Launch& launch, const Kernel& kernel) {
   Region region;
-  region.kind = RegionKind::Parameter;
-  region.begin = windowBase(Window::Parameter);
+  region.kind = RegionKind::parameter;
+  region.begin = windowBase(Window::parameter);
   region.bytes = kernel.parameterBytes;
   region.data = const_cast<std::byte*>(launch.arguments.data());
   return region;
@@ -47,7 +47,7 @@ Region parameterRegion(const Launch& launch, const Kernel& kernel) {
 
 Region regionOf(Allocation& allocation) {
   Region region;
-  region.kind = allocation.kind == MemoryKind::Constant ? RegionKind::Constant : RegionKind::Global;
+  region.kind = allocation.kind == MemoryKind::constant ? RegionKind::constant : RegionKind::global;
   region.begin = allocation.begin;
   region.bytes = allocation.bytes;
   region.data = allocation.data;
@@ -60,7 +60,7 @@ Region regionOf(Allocation& allocation) {
 Region regionOf(Frame& frame, std::uint32_t object) {
   const LocalObject& local = frame.function->objects[object];
   Region region;
-  region.kind = RegionKind::Local;
+  region.kind = RegionKind::local;
   region.begin = localAddress(frame.firstObject + object) + local.lowBits;
   region.bytes = local.bytes;
   region.data = frame.locals.data() + local.offset;
@@ -73,9 +73,9 @@ Region regionOf(Frame& frame, std::uint32_t object) {
 
 Region regionNear(const Step& step, Address address) {
   switch (windowOf(address)) {
-    case Window::Shared: return sharedRegion(step.block, address);
-    case Window::Local: return localRegion(&step.frame, address);
-    case Window::Parameter: return parameterRegion(step.block.launch(), step.block.pass.kernel);
+    case Window::shared: return sharedRegion(step.block, address);
+    case Window::local: return localRegion(&step.frame, address);
+    case Window::parameter: return parameterRegion(step.block.launch(), step.block.pass.kernel);
     default: break;
   }
   Buffer* buffer = step.block.worker.bufferNear(address);

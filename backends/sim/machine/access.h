@@ -5,11 +5,11 @@
 
 namespace gpulab::sim {
 
-enum class RegionKind : std::uint8_t { None, Global, Constant, Shared, Local, Parameter };
+enum class RegionKind : std::uint8_t { none, global, constant, shared, local, parameter };
 
 // An array or a variable in any kind of memory.
 struct Region {
-  RegionKind kind = RegionKind::None;
+  RegionKind kind = RegionKind::none;
   Address begin = 0;
   std::size_t bytes = 0;
   std::byte* data = nullptr;

@@ -16,11 +16,11 @@ LanePath* nextPath(Warp& warp) {
   std::vector<LanePath>& paths = warp.paths;
   std::size_t best = paths.size();
   for (std::size_t at = 0; at < paths.size(); ++at) {
-    if (paths[at].state == PathState::Ready && (best == paths.size() || paths[at].isBehind(paths[best]))) best = at;
+    if (paths[at].state == PathState::ready && (best == paths.size() || paths[at].isBehind(paths[best]))) best = at;
   }
   if (best == paths.size()) return nullptr;
   for (std::size_t at = paths.size() - 1; at > best; --at) {
-    if (paths[at].state != PathState::Ready || paths[at].frame != paths[best].frame ||
+    if (paths[at].state != PathState::ready || paths[at].frame != paths[best].frame ||
         paths[at].position != paths[best].position) {
       continue;
     }
@@ -42,7 +42,7 @@ std::uint32_t reduceAtBarrier(Block& block, BarrierKind kind) {
       votes += std::popcount(path.lanes & lanesWhereSet(step.words<std::uint32_t>(step.source(0)), block.warpSize));
     }
   }
-  return kind == BarrierKind::Count ? votes : kind == BarrierKind::All ? votes == arrived : votes > 0;
+  return kind == BarrierKind::count ? votes : kind == BarrierKind::all ? votes == arrived : votes > 0;
 }
 
 }  // namespace
@@ -76,7 +76,7 @@ void Block::start(std::uint64_t blockIndex) {
   for (Warp& warp : warps) {
     warp.asyncCopies.clear();
     warp.liveLanes = warp.allLanes;
-    warp.paths.assign(1, {&enterFunction(*pass.kernel.entry, warp.allLanes), 0, warp.allLanes, PathState::Ready, 0});
+    warp.paths.assign(1, {&enterFunction(*pass.kernel.entry, warp.allLanes), 0, warp.allLanes, PathState::ready, 0});
     warp.recentPolls = {};
     warp.pollCount = 0;
     warp.isSpinning = false;
@@ -115,7 +115,7 @@ void Block::takeTurn() {
 
 void Block::runWarp(Warp& warp) {
   for (LanePath& path : warp.paths) {
-    if (path.state == PathState::Asleep) path.state = PathState::Ready;
+    if (path.state == PathState::asleep) path.state = PathState::ready;
   }
   sliceEnd = steps + sliceSteps;
   while (LanePath* next = nextPath(warp)) {
@@ -123,12 +123,12 @@ void Block::runWarp(Warp& warp) {
     *next = warp.paths.back();
     warp.paths.pop_back();
     const PathEnd end = runPath(*this, warp, path);
-    if (end == PathEnd::MayCompleteCollective) completeCollectives(*this, warp);
-    if (end != PathEnd::SliceOver && steps < sliceEnd + sliceSteps) continue;  // Recursion needs no loop to run on.
+    if (end == PathEnd::mayCompleteCollective) completeCollectives(*this, warp);
+    if (end != PathEnd::sliceOver && steps < sliceEnd + sliceSteps) continue;  // Recursion needs no loop to run on.
     idleRounds = 0;
-    if (end != PathEnd::SliceOver || steps >= rotatesPathsUntil) return;
+    if (end != PathEnd::sliceOver || steps >= rotatesPathsUntil) return;
     // The lanes behind may be waiting for the lanes ahead, without saying so through an atomic.
-    warp.paths.back().state = PathState::Asleep;
+    warp.paths.back().state = PathState::asleep;
     sliceEnd = steps + sliceSteps;
   }
 }
@@ -141,28 +141,28 @@ BlockOutcome Block::run() {
     for (Warp& warp : warps) runWarp(warp);
     for (const Warp& warp : warps) {
       for (const LanePath& path : warp.paths) {
-        canRun |= path.state == PathState::Ready || path.state == PathState::Asleep;
+        canRun |= path.state == PathState::ready || path.state == PathState::asleep;
         waiting = &path;
       }
     }
     if (waiting == nullptr) {
       events.blockFinished();
-      return BlockOutcome::Finished;
+      return BlockOutcome::finished;
     }
     if (!canRun) {
       events.allWaiting();
-      isAtGridBarrier = waiting->state == PathState::AtGridBarrier;
+      isAtGridBarrier = waiting->state == PathState::atGridBarrier;
       if (!isAtGridBarrier) releaseBarrier();
     }
     pass.stopIfAbandoned();
     events.roundEnded();
-    if (std::exchange(isRepeating, false)) return BlockOutcome::Repeating;
+    if (std::exchange(isRepeating, false)) return BlockOutcome::repeating;
     if (polledThisRound && ++idleRounds >= idleRoundsToStall) {
       idleRounds = 0;
-      return BlockOutcome::Stalled;
+      return BlockOutcome::stalled;
     }
   }
-  return BlockOutcome::AtGridBarrier;
+  return BlockOutcome::atGridBarrier;
 }
 
 void Block::releaseBarrier() {
@@ -179,7 +179,7 @@ void Block::releaseBarrier() {
       for (const Operand& result : step.instruction.results()) {
         forEachLane(path.lanes, [&](int lane) { step.set(result, lane, reduced.value_or(0)); });
       }
-      path.state = PathState::Ready;
+      path.state = PathState::ready;
       ++path.position;
     }
   }

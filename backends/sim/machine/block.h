@@ -10,10 +10,10 @@
 namespace gpulab::sim {
 
 enum class BlockOutcome : std::uint8_t {
-  Finished,
-  AtGridBarrier,
-  Stalled,    // It polls memory that nobody in it changes.
-  Repeating,  // It has come back to an earlier state.
+  finished,
+  atGridBarrier,
+  stalled,    // It polls memory that nobody in it changes.
+  repeating,  // It has come back to an earlier state.
 };
 
 // Reused for block after block of one pass.

@@ -40,7 +40,7 @@ struct BufferPage {
 
 // Most buffers are only read by a kernel, and need no locks. So a buffer is taken to be of that kind until a write
 // proves the guess wrong, and then the pass starts again.
-enum class BufferUse : std::uint8_t { Untouched, OnlyRead, Written };
+enum class BufferUse : std::uint8_t { untouched, onlyRead, written };
 
 class Buffer {
  public:
@@ -49,9 +49,9 @@ class Buffer {
   // Settles the use on the first access, and returns it.
   BufferUse claim(BufferUse wanted) {
     BufferUse current = use.load(std::memory_order_relaxed);
-    return current == BufferUse::Untouched && use.compare_exchange_strong(current, wanted) ? wanted : current;
+    return current == BufferUse::untouched && use.compare_exchange_strong(current, wanted) ? wanted : current;
   }
-  [[nodiscard]] bool mayBeWritten() const { return use.load(std::memory_order_relaxed) == BufferUse::Written; }
+  [[nodiscard]] bool mayBeWritten() const { return use.load(std::memory_order_relaxed) == BufferUse::written; }
 
   BufferPage& page(std::size_t number) {
     BufferPage* known = slot(number).load(std::memory_order_acquire);

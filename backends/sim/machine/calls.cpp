@@ -9,7 +9,7 @@ void copyObject(Block& block, const ObjectCopy& copy) {
 }
 
 void enter(const Step& step, std::uint32_t position, const Function& callee, LaneMask lanes) {
-  if (step.frame.depth == maxCallDepth) step.stop({Stop::Cause::StackOverflow, lanes}, Fault::IllegalAddress);
+  if (step.frame.depth == maxCallDepth) step.stop({Stop::Cause::stackOverflow, lanes}, Fault::illegalAddress);
   if (&callee == step.frame.function) step.block.events.loopRepeated(step, lanes, 0);
   Frame& frame = step.block.enterFunction(callee, lanes);
   frame.caller = &step.frame;
@@ -21,7 +21,7 @@ void enter(const Step& step, std::uint32_t position, const Function& callee, Lan
   for (std::uint32_t at = 0; at < std::min<std::size_t>(arguments.size(), callee.parameterCount); ++at) {
     copyObject(step.block, {frame, callee.resultCount + at, step.frame, arguments[at], lanes});
   }
-  step.warp.paths.push_back({&frame, 0, lanes, PathState::Ready, 0});
+  step.warp.paths.push_back({&frame, 0, lanes, PathState::ready, 0});
 }
 
 }  // namespace
@@ -46,7 +46,7 @@ void callFunction(const Step& step, std::uint32_t position) {
     LaneMask same = 0;
     forEachLane(remaining, [&](int lane) { same |= step.get(step.source(0), lane) == target ? laneBit(lane) : 0; });
     const Function* callee = step.block.gpu().program.functionAt(target, step.block.pass.kernel.build);
-    if (callee == nullptr) step.stop({Stop::Cause::BadCall, same, target}, Fault::IllegalAddress);
+    if (callee == nullptr) step.stop({Stop::Cause::badCall, same, target}, Fault::illegalAddress);
     enter(step, position, *callee, same);
     remaining &= ~same;
   }
@@ -58,7 +58,7 @@ void returnFromFunction(const Step& step) {
   if (call.mode != 0 && step.frame.function->resultCount != 0) {
     copyObject(step.block, {caller, call.callObjects[0], step.frame, 0, step.lanes});
   }
-  step.warp.paths.push_back({&caller, step.frame.callPosition + 1, step.lanes, PathState::Ready, 0});
+  step.warp.paths.push_back({&caller, step.frame.callPosition + 1, step.lanes, PathState::ready, 0});
   step.block.leaveFunction(step.frame, step.lanes);
 }
 

@@ -16,31 +16,31 @@ constexpr std::uint64_t stepsPerCall = 200;
 class Arguments {
  public:
   Arguments(const Step& step, int lane)
-      : step(step), lane(lane), address(step.get(step.source(1), lane)), region(regionNear(step, address)) {}
+      : step_(step), lane_(lane), address_(step.get(step.source(1), lane)), region_(regionNear(step, address_)) {}
 
   // Zero once they run out, which the compiler has warned of.
   template <class Value>
   Value next() {
-    address = roundUp(address, sizeof(Value));
-    const std::size_t offset = address - region.begin;
-    address += sizeof(Value);
+    address_ = roundUp(address_, sizeof(Value));
+    const std::size_t offset = address_ - region_.begin;
+    address_ += sizeof(Value);
     ++count;
     Value value{};
-    if (region.kind != RegionKind::Local || offset > region.bytes || sizeof(Value) > region.bytes - offset)
+    if (region_.kind != RegionKind::local || offset > region_.bytes || sizeof(Value) > region_.bytes - offset)
       return value;
-    const std::size_t position = offset + lane * region.laneStride;
-    std::memcpy(&value, region.data + position, sizeof value);
-    step.block.events.printing(step, lane, region, offset);
+    const std::size_t position = offset + lane_ * region_.laneStride;
+    std::memcpy(&value, region_.data + position, sizeof value);
+    step_.block.events.printing(step_, lane_, region_, offset);
     return value;
   }
 
   int count = 0;
 
  private:
-  const Step& step;
-  int lane;
-  Address address;
-  Region region;
+  const Step& step_;
+  int lane_;
+  Address address_;
+  Region region_;
 };
 
 template <class Value>

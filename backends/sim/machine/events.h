@@ -23,7 +23,7 @@ struct Warp;
 
 // Why some lanes cannot go on. The kernel stops after the event.
 struct Stop {
-  enum class Cause : std::uint8_t { StackOverflow, BadCall, NoTexture, FreedTexture, Assertion, Trap, Unsupported };
+  enum class Cause : std::uint8_t { stackOverflow, badCall, noTexture, freedTexture, assertion, trap, unsupported };
 
   Cause cause;
   LaneMask lanes;

@@ -21,7 +21,7 @@ struct Settings {
   int hostThreads = 1;
 
   // With counters, both builds of a kernel run, and the effects of one are undone.
-  Build keptBuild = Build::Checked;
+  Build keptBuild = Build::checked;
   bool comparesBuilds = false;
 };
 
@@ -69,6 +69,6 @@ struct Launch {
 };
 
 // Why a kernel would have stopped on a GPU, leaving the device unusable.
-enum class Fault : std::uint8_t { None, IllegalAddress, Misaligned, Assertion, Trap, Timeout, Unsupported };
+enum class Fault : std::uint8_t { none, illegalAddress, misaligned, assertion, trap, timeout, unsupported };
 
 }  // namespace gpulab::sim

@@ -31,28 +31,27 @@ void broadcast(const Step& step, std::uint64_t value) {
 }
 
 std::uint64_t specialValue(const Step& step, int lane) {
-  using enum SpecialRegister;
   const Block& block = step.block;
   const DeviceProfile& profile = block.gpu().profile;
   const int mode = step.instruction.mode;
-  switch (static_cast<SpecialRegister>(mode < static_cast<int>(Lane) ? mode / 3 * 3 : mode)) {
-    case ThreadIndex: return step.warp.threadIndex[mode % 3][lane];
-    case BlockSize: return block.launch().block[mode % 3];
-    case BlockIndex: return block.position[mode % 3];
-    case GridSize: return block.launch().grid[mode % 3];
-    case Lane: return lane;
-    case WarpIndex: return step.warp.index;
-    case WarpCount: return profile.maxThreads / profile.warpSize;
-    case Multiprocessor: return block.index % profile.multiprocessors;
-    case MultiprocessorCount: return profile.multiprocessors;
-    case LanesEqual: return laneBit(lane);
-    case LanesBelow: return firstLanes(lane);
-    case LanesUpTo: return firstLanes(lane + 1);
-    case LanesAbove: return firstLanes(block.warpSize) & ~firstLanes(lane + 1);
-    case LanesFrom: return firstLanes(block.warpSize) & ~firstLanes(lane);
-    case Clock:  // Fast enough that a kernel which waits for a second of it ends soon.
+  switch (static_cast<SpecialRegister>(mode < static_cast<int>(SpecialRegister::lane) ? mode / 3 * 3 : mode)) {
+    case SpecialRegister::threadIndex: return step.warp.threadIndex[mode % 3][lane];
+    case SpecialRegister::blockSize: return block.launch().block[mode % 3];
+    case SpecialRegister::blockIndex: return block.position[mode % 3];
+    case SpecialRegister::gridSize: return block.launch().grid[mode % 3];
+    case SpecialRegister::lane: return lane;
+    case SpecialRegister::warpIndex: return step.warp.index;
+    case SpecialRegister::warpCount: return profile.maxThreads / profile.warpSize;
+    case SpecialRegister::multiprocessor: return block.index % profile.multiprocessors;
+    case SpecialRegister::multiprocessorCount: return profile.multiprocessors;
+    case SpecialRegister::lanesEqual: return laneBit(lane);
+    case SpecialRegister::lanesBelow: return firstLanes(lane);
+    case SpecialRegister::lanesUpTo: return firstLanes(lane + 1);
+    case SpecialRegister::lanesAbove: return firstLanes(block.warpSize) & ~firstLanes(lane + 1);
+    case SpecialRegister::lanesFrom: return firstLanes(block.warpSize) & ~firstLanes(lane);
+    case SpecialRegister::clock:  // Fast enough that a kernel which waits for a second of it ends soon.
       return block.launch().clockAtStart + 64 * block.steps;
-    case DynamicSharedBytes: return block.launch().dynamicSharedBytes;
+    case SpecialRegister::dynamicSharedBytes: return block.launch().dynamicSharedBytes;
   }
   return 0;
 }
@@ -60,9 +59,9 @@ std::uint64_t specialValue(const Step& step, int lane) {
 void readSpecial(const Step& step) {
   const int mode = step.instruction.mode;
   const Operand& result = step.instruction.operands[0];
-  if (mode < static_cast<int>(SpecialRegister::BlockSize) && !result.wide) {
+  if (mode < static_cast<int>(SpecialRegister::blockSize) && !result.wide) {
     copyLanes(step.storage(result), step.warp.threadIndex[mode].data(), step.writableLanes(), false);
-  } else if (mode >= static_cast<int>(SpecialRegister::BlockSize) && mode < static_cast<int>(SpecialRegister::Lane)) {
+  } else if (mode >= static_cast<int>(SpecialRegister::blockSize) && mode < static_cast<int>(SpecialRegister::lane)) {
     broadcast(step, specialValue(step, 0));
   } else {
     forEachLane(step.lanes, [&](int lane) { step.set(result, lane, specialValue(step, lane)); });
@@ -95,7 +94,7 @@ void loadParameter(const Step& step) {
 
 bool mustWaitToReconverge(const Warp& warp, const LanePath& path) {
   return path.roundsWaited < mostRoundsToReconverge && std::ranges::any_of(warp.paths, [&](const LanePath& other) {
-           return other.state == PathState::Asleep && other.isBehind(path);
+           return other.state == PathState::asleep && other.isBehind(path);
          });
 }
 
@@ -103,7 +102,7 @@ bool mustWaitToReconverge(const Warp& warp, const LanePath& path) {
 std::uint32_t meetingPoint(const Warp& warp, const LanePath& path) {
   std::uint32_t position = UINT32_MAX;
   for (const LanePath& other : warp.paths) {
-    if (other.frame == path.frame && other.state == PathState::Ready) position = std::min(position, other.position);
+    if (other.frame == path.frame && other.state == PathState::ready) position = std::min(position, other.position);
   }
   return position;
 }
@@ -112,32 +111,32 @@ std::uint32_t meetingPoint(const Warp& warp, const LanePath& path) {
 [[gnu::always_inline]] inline bool runStraight(const Step& step) {
   const Instruction& instruction = step.instruction;
   switch (instruction.opcode) {
-    case Opcode::Compute: compute(step); return true;
-    case Opcode::Copy:
+    case Opcode::compute: compute(step); return true;
+    case Opcode::copy:
       copyLanes(step.storage(instruction.operands[0]), step.storage(instruction.operands[1]), step.writableLanes(),
                 instruction.operands[0].wide);
       return true;
-    case Opcode::Special: readSpecial(step); return true;
-    case Opcode::LocalAddress:
+    case Opcode::special: readSpecial(step); return true;
+    case Opcode::localAddress:
       broadcast(step, localAddress(step.frame.firstObject + instruction.object) +
                           step.frame.function->objects[instruction.object].lowBits + instruction.offset);
       return true;
-    case Opcode::LoadParameter: loadParameter(step); return true;
-    case Opcode::LoadFrame:
-    case Opcode::StoreFrame: accessFrame(step); return true;
-    case Opcode::Load:
-    case Opcode::Store:
-    case Opcode::Atomic: accessMemory(step); return true;
-    case Opcode::CommitCopies: step.warp.asyncCopies.commit(step.lanes); return true;
-    case Opcode::WaitForCopies: step.warp.asyncCopies.wait(step); return true;
-    case Opcode::Fence: step.block.events.fenced(step); return true;
-    case Opcode::Texture:
-    case Opcode::Printf:
-    case Opcode::Malloc:
-    case Opcode::Free:
-    case Opcode::AssertFail:
-    case Opcode::Trap:
-    case Opcode::Unsupported: runService(step); return true;
+    case Opcode::loadParameter: loadParameter(step); return true;
+    case Opcode::loadFrame:
+    case Opcode::storeFrame: accessFrame(step); return true;
+    case Opcode::load:
+    case Opcode::store:
+    case Opcode::atomic: accessMemory(step); return true;
+    case Opcode::commitCopies: step.warp.asyncCopies.commit(step.lanes); return true;
+    case Opcode::waitForCopies: step.warp.asyncCopies.wait(step); return true;
+    case Opcode::fence: step.block.events.fenced(step); return true;
+    case Opcode::texture:
+    case Opcode::print:
+    case Opcode::allocate:
+    case Opcode::free:
+    case Opcode::assertFail:
+    case Opcode::trap:
+    case Opcode::unsupported: runService(step); return true;
     default: return false;
   }
 }
@@ -146,31 +145,31 @@ std::uint32_t meetingPoint(const Warp& warp, const LanePath& path) {
 PathEnd leavePath(const Step& step, LanePath path) {
   Warp& warp = step.warp;
   switch (step.instruction.opcode) {
-    case Opcode::Call: callFunction(step, path.position); return PathEnd::Other;
-    case Opcode::Return: returnFromFunction(step); return PathEnd::Other;
-    case Opcode::Exit:
+    case Opcode::call: callFunction(step, path.position); return PathEnd::other;
+    case Opcode::returnToCaller: returnFromFunction(step); return PathEnd::other;
+    case Opcode::exit:
       warp.liveLanes &= ~step.lanes;
       for (Frame* frame = &step.frame; frame != nullptr; frame = frame->caller)
         step.block.leaveFunction(*frame, step.lanes);
-      return warp.paths.empty() ? PathEnd::Other : PathEnd::MayCompleteCollective;
-    case Opcode::Collective:
-      path.state = PathState::AtCollective;
+      return warp.paths.empty() ? PathEnd::other : PathEnd::mayCompleteCollective;
+    case Opcode::collective:
+      path.state = PathState::atCollective;
       warp.paths.push_back(path);
-      return PathEnd::MayCompleteCollective;
-    case Opcode::PartialBarrier: arriveAtPartialBarrier(step, path); return PathEnd::Other;
-    case Opcode::ActiveMask:
+      return PathEnd::mayCompleteCollective;
+    case Opcode::partialBarrier: arriveAtPartialBarrier(step, path); return PathEnd::other;
+    case Opcode::activeMask:
       if (mustWaitToReconverge(warp, path)) {
-        path.state = PathState::Asleep;
+        path.state = PathState::asleep;
         ++path.roundsWaited;
       } else {
         broadcast(step, step.lanes);
         ++path.position;
       }
       break;
-    default: path.state = step.instruction.opcode == Opcode::Barrier ? PathState::AtBarrier : PathState::AtGridBarrier;
+    default: path.state = step.instruction.opcode == Opcode::barrier ? PathState::atBarrier : PathState::atGridBarrier;
   }
   warp.paths.push_back(path);
-  return PathEnd::Other;
+  return PathEnd::other;
 }
 
 }  // namespace
@@ -207,12 +206,12 @@ PathEnd runPath(Block& block, Warp& warp, LanePath path) {
       ++path.position;
       continue;
     }
-    if (instruction.opcode != Opcode::Jump && instruction.opcode != Opcode::Branch) return leavePath(step, path);
+    if (instruction.opcode != Opcode::jump && instruction.opcode != Opcode::branch) return leavePath(step, path);
 
     const std::uint32_t from = path.position;
     path.position = instruction.target;
     LaneMask ahead = 0;
-    if (instruction.opcode == Opcode::Branch) {
+    if (instruction.opcode == Opcode::branch) {
       const LaneMask taken =
           path.lanes & lanesWhereSet(step.words<std::uint32_t>(instruction.operands[0]), block.warpSize);
       block.events.branched(step, taken);
@@ -221,7 +220,7 @@ PathEnd runPath(Block& block, Warp& warp, LanePath path) {
       } else if (taken != path.lanes) {
         ahead = instruction.target > instruction.otherTarget ? taken : path.lanes & ~taken;
         warp.paths.push_back(
-            {&frame, std::max(instruction.target, instruction.otherTarget), ahead, PathState::Ready, 0});
+            {&frame, std::max(instruction.target, instruction.otherTarget), ahead, PathState::ready, 0});
         path.position = std::min(instruction.target, instruction.otherTarget);
         path.lanes &= ~ahead;
       }
@@ -230,18 +229,18 @@ PathEnd runPath(Block& block, Warp& warp, LanePath path) {
       block.events.loopRepeated(step, path.lanes, from - path.position);
       if (std::exchange(warp.isSpinning, false)) {
         block.polledThisRound = true;
-        path.state = PathState::Asleep;
+        path.state = PathState::asleep;
         break;
       }
       if (block.steps >= block.sliceEnd) {
         warp.paths.push_back(path);
-        return PathEnd::SliceOver;
+        return PathEnd::sliceOver;
       }
     }
     if (ahead != 0) break;
   }
   warp.paths.push_back(path);
-  return PathEnd::Other;
+  return PathEnd::other;
 }
 
 }  // namespace gpulab::sim

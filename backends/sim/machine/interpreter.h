@@ -6,9 +6,9 @@
 namespace gpulab::sim {
 
 enum class PathEnd : std::uint8_t {
-  Other,
-  MayCompleteCollective,  // Its lanes have reached a shuffle or a vote, or have exited.
-  SliceOver,              // It is the warp's last path, and can go on.
+  other,
+  mayCompleteCollective,  // Its lanes have reached a shuffle or a vote, or have exited.
+  sliceOver,              // It is the warp's last path, and can go on.
 };
 
 // Runs a path that was taken out of the warp until it splits, waits, calls, returns or catches up with another. Puts

@@ -13,10 +13,10 @@ class ManagedPages {
   static constexpr std::size_t pageBytes = 4096;
 
   // Coming: a prefetch to the device has been queued, and the host has not touched the page since.
-  enum class Side : std::uint8_t { Host, Coming, Device };
+  enum class Side : std::uint8_t { host, coming, device };
 
   // Until then there are no pages, and nothing is counted.
-  void startOnHost(std::size_t bytes) { sides.assign((bytes + pageBytes - 1) / pageBytes, Side::Host); }
+  void startOnHost(std::size_t bytes) { sides.assign((bytes + pageBytes - 1) / pageBytes, Side::host); }
   [[nodiscard]] bool areTracked() const { return !sides.empty(); }
 
   // Of the pages that these bytes touch, those on one side go to the other.
@@ -29,7 +29,7 @@ class ManagedPages {
 
   // A kernel touches the page. Returns whether it had to fetch it. Blocks on several host threads may call at once.
   bool faultOn(std::size_t offset) {
-    return std::atomic_ref(sides[offset / pageBytes]).exchange(Side::Device) != Side::Device;
+    return std::atomic_ref(sides[offset / pageBytes]).exchange(Side::device) != Side::device;
   }
 
  private:

@@ -13,8 +13,8 @@ constexpr int extraStepsPerAccess = 8;
 // Returns the lanes that wrote, and did not change memory.
 LaneMask transfer(const Access& access, LaneMask lanes) {
   const Opcode opcode = access.step.instruction.opcode;
-  if (opcode == Opcode::Atomic) return updateLanes(access, lanes);
-  if (opcode == Opcode::Store || opcode == Opcode::StoreFrame) return storeLanes(access, lanes);
+  if (opcode == Opcode::atomic) return updateLanes(access, lanes);
+  if (opcode == Opcode::store || opcode == Opcode::storeFrame) return storeLanes(access, lanes);
   loadLanes(access, lanes);
   return 0;
 }
@@ -35,16 +35,16 @@ LaneMask transferPageByPage(const Access& access, bool writes) {
 void perform(const Access& access) {
   const Step& step = access.step;
   const RegionKind kind = access.region.kind;
-  const bool writes = step.instruction.opcode != Opcode::Load;
+  const bool writes = step.instruction.opcode != Opcode::load;
   // Other threads can see in which order these happen.
-  const bool isOrdered =
-      step.instruction.strength >= Strength::Volatile && (kind == RegionKind::Global || kind == RegionKind::Shared);
-  if (isOrdered && kind == RegionKind::Global) step.block.takeTurn();
+  const bool isOrdered = step.instruction.strength >= Strength::volatileAccess &&
+                         (kind == RegionKind::global || kind == RegionKind::shared);
+  if (isOrdered && kind == RegionKind::global) step.block.takeTurn();
 
-  const bool needsPages = kind == RegionKind::Global && step.block.pass.needsPages(*access.region.buffer, writes);
+  const bool needsPages = kind == RegionKind::global && step.block.pass.needsPages(*access.region.buffer, writes);
   const LaneMask unchanged = needsPages ? transferPageByPage(access, writes) : transfer(access, access.lanes);
   step.block.events.accessed(access, unchanged);
-  if (step.instruction.isAsynchronous && kind == RegionKind::Shared) step.warp.asyncCopies.start(access);
+  if (step.instruction.isAsynchronous && kind == RegionKind::shared) step.warp.asyncCopies.start(access);
   if (isOrdered) notePolling(access, unchanged);
 }
 
@@ -52,9 +52,9 @@ void perform(const Access& access) {
 LaneMask findOffsets(const Step& step, const Region& region, LaneMask lanes, std::uint64_t* __restrict offsets) {
   const Instruction& instruction = step.instruction;
   const std::uint64_t bytes = instruction.accessBytes();
-  const bool isReadOnly = region.kind == RegionKind::Constant || region.kind == RegionKind::Parameter;
+  const bool isReadOnly = region.kind == RegionKind::constant || region.kind == RegionKind::parameter;
   if (region.bytes < bytes || (region.allocation != nullptr && region.allocation->freed) ||
-      (isReadOnly && instruction.opcode != Opcode::Load)) {
+      (isReadOnly && instruction.opcode != Opcode::load)) {
     return 0;
   }
   const auto* bases = step.words<std::uint64_t>(step.source(0));

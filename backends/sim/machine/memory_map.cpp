@@ -78,7 +78,7 @@ bool MemoryMap::isVacant(Address begin, std::size_t bytes) const {
 
 void MemoryMap::release(Allocation& allocation, const Place& place) {
   inUse[static_cast<int>(allocation.kind)] -= allocation.bytes;
-  if (allocation.kind == MemoryKind::Registered) {
+  if (allocation.kind == MemoryKind::registered) {
     allocations.erase(Address{allocation.begin});
     return;
   }

@@ -27,14 +27,14 @@ struct Place {
 };
 
 // From Managed on, the host can use the memory too, and at the same address.
-enum class MemoryKind : std::uint8_t { Device, Array, Variable, Constant, Heap, Managed, Pinned, Registered };
+enum class MemoryKind : std::uint8_t { device, array, variable, constant, heap, managed, pinned, registered };
 
-constexpr bool isHostVisible(MemoryKind kind) { return kind >= MemoryKind::Managed; }
-constexpr MemoryKind lastOf(MemoryKind) { return MemoryKind::Registered; }
+constexpr bool isHostVisible(MemoryKind kind) { return kind >= MemoryKind::managed; }
+constexpr MemoryKind lastOf(MemoryKind) { return MemoryKind::registered; }
 
 struct Allocation {
   std::uint64_t id = 0;
-  MemoryKind kind = MemoryKind::Device;
+  MemoryKind kind = MemoryKind::device;
   Address begin = 0;
   std::size_t bytes = 0;
   std::byte* data = nullptr;

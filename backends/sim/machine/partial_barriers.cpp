@@ -15,7 +15,7 @@ void arriveAtPartialBarrier(const Step& step, LanePath path) {
   arrivals += std::popcount(step.lanes);
 
   const bool waits = step.instruction.mode != 0;
-  path.state = waits ? PathState::AtPartialBarrier : PathState::Ready;
+  path.state = waits ? PathState::atPartialBarrier : PathState::ready;
   path.position += waits ? 0 : 1;
   step.warp.paths.push_back(path);
   if (arrivals < step.get(step.source(1), firstLane(step.lanes))) return;
@@ -23,9 +23,9 @@ void arriveAtPartialBarrier(const Step& step, LanePath path) {
   arrivals = 0;
   for (Warp& warp : block.warps) {
     for (LanePath& waiting : warp.paths) {
-      if (waiting.state != PathState::AtPartialBarrier || barrierNumber(Step(block, warp, waiting)) != number) continue;
+      if (waiting.state != PathState::atPartialBarrier || barrierNumber(Step(block, warp, waiting)) != number) continue;
       block.events.partialBarrierPassed(Step(block, warp, waiting), number);
-      waiting.state = PathState::Ready;
+      waiting.state = PathState::ready;
       ++waiting.position;
     }
   }

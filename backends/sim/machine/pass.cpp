@@ -27,7 +27,7 @@ Pass::Pass(Gpu& gpu, const Launch& launch, const PassPlan& plan)
 Buffer& Pass::bufferFor(Allocation& allocation) {
   const bool isWritten = plan.isSerial || plan.everyBufferIsWritten || plan.writtenBuffer == &allocation;
   const std::scoped_lock lock(mutex);
-  return buffers.try_emplace(allocation.begin, allocation, isWritten ? BufferUse::Written : BufferUse::Untouched)
+  return buffers.try_emplace(allocation.begin, allocation, isWritten ? BufferUse::written : BufferUse::untouched)
       .first->second;
 }
 

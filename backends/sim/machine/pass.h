@@ -52,7 +52,7 @@ struct Worker {
   std::size_t nextToReplace = 0;
   std::chrono::steady_clock::duration waited{};
 
-  Fault fault = Fault::None;
+  Fault fault = Fault::none;
   std::vector<std::pair<std::uint64_t, std::string>> output;  // With the block that printed it.
 };
 
@@ -65,7 +65,7 @@ class Pass {
   // Whether an access must lock its pages, and be shown to the observers page by page.
   bool needsPages(Buffer& buffer, bool writes) const {
     if (plan.isCounting) return writes;
-    if (buffer.claim(writes ? BufferUse::Written : BufferUse::OnlyRead) == BufferUse::Written) return true;
+    if (buffer.claim(writes ? BufferUse::written : BufferUse::onlyRead) == BufferUse::written) return true;
     if (writes) throw Restart{&buffer.allocation};
     return launch.mayOverlap;
   }

@@ -7,7 +7,7 @@ namespace gpulab::sim {
 void notePolling(const Access& access, LaneMask unchanged) {
   const Step& step = access.step;
   Warp& warp = step.warp;
-  if (step.instruction.opcode != Opcode::Load && unchanged != access.lanes) {
+  if (step.instruction.opcode != Opcode::load && unchanged != access.lanes) {
     warp.recentPolls = {};
     step.block.idleRounds = 0;
   } else if (step.instruction.resultUsed) {

@@ -9,8 +9,8 @@ void allocateOnHeap(const Step& step, int lane) {
   Gpu& gpu = step.block.gpu();
   const std::size_t bytes = step.get(step.source(0), lane);
   Address address = 0;
-  if (bytes != 0 && bytes <= gpu.heapLimit - std::min(gpu.heapLimit, gpu.memory.bytesInUse(MemoryKind::Heap))) {
-    Allocation& allocation = gpu.memory.allocate(MemoryKind::Heap, bytes, {step.site()});
+  if (bytes != 0 && bytes <= gpu.heapLimit - std::min(gpu.heapLimit, gpu.memory.bytesInUse(MemoryKind::heap))) {
+    Allocation& allocation = gpu.memory.allocate(MemoryKind::heap, bytes, {step.site()});
     step.block.pass.heapAllocations.push_back(&allocation);
     address = allocation.begin;
   }
@@ -22,7 +22,7 @@ void freeOnHeap(const Step& step, int lane) {
   if (address == 0) return;
   Pass& pass = step.block.pass;
   Allocation* allocation = pass.gpu.memory.nearest(address);
-  if (allocation != nullptr && allocation->kind == MemoryKind::Heap && allocation->begin == address &&
+  if (allocation != nullptr && allocation->kind == MemoryKind::heap && allocation->begin == address &&
       !allocation->freed) {
     // A pass that will be undone may free only what it has allocated itself.
     const bool isOwn = !pass.heapAllocations.empty() && allocation->id >= pass.heapAllocations[0]->id;
@@ -35,10 +35,10 @@ void freeOnHeap(const Step& step, int lane) {
 void readTexture(const Step& step, int lane) {
   Gpu& gpu = step.block.gpu();
   const auto object = gpu.textures.find(step.get(step.source(0), lane));
-  if (object == gpu.textures.end()) step.stop({Stop::Cause::NoTexture, step.lanes}, Fault::IllegalAddress);
+  if (object == gpu.textures.end()) step.stop({Stop::Cause::noTexture, step.lanes}, Fault::illegalAddress);
   const Allocation* texels = gpu.memory.containing(object->second.texels);
   if (texels == nullptr || !texels->holds(object->second.texels, object->second.bytes)) {
-    step.stop({Stop::Cause::FreedTexture, step.lanes}, Fault::IllegalAddress);
+    step.stop({Stop::Cause::freedTexture, step.lanes}, Fault::illegalAddress);
   }
   const Texture& texture = object->second.texture;
   const std::byte* data = texels->data + (object->second.texels - texels->begin);
@@ -60,17 +60,17 @@ void runService(const Step& step) {
     forEachLane(step.lanes, [&](int lane) { serve(step, lane); });
   };
   switch (step.instruction.opcode) {
-    case Opcode::Texture: return eachLane(readTexture);
-    case Opcode::Printf: return eachLane(printFromDevice);
-    case Opcode::Malloc: return eachLane(allocateOnHeap);
-    case Opcode::Free: return eachLane(freeOnHeap);
-    case Opcode::AssertFail: {
+    case Opcode::texture: return eachLane(readTexture);
+    case Opcode::print: return eachLane(printFromDevice);
+    case Opcode::allocate: return eachLane(allocateOnHeap);
+    case Opcode::free: return eachLane(freeOnHeap);
+    case Opcode::assertFail: {
       const int lane = firstLane(step.lanes);
       const std::string condition = readDeviceString(step, lane, step.get(step.source(0), lane));
-      step.stop({Stop::Cause::Assertion, step.lanes, 0, condition}, Fault::Assertion);
+      step.stop({Stop::Cause::assertion, step.lanes, 0, condition}, Fault::assertion);
     }
-    case Opcode::Trap: step.stop({Stop::Cause::Trap, step.lanes}, Fault::Trap);
-    default: step.stop({Stop::Cause::Unsupported, step.lanes}, Fault::Unsupported);
+    case Opcode::trap: step.stop({Stop::Cause::trap, step.lanes}, Fault::trap);
+    default: step.stop({Stop::Cause::unsupported, step.lanes}, Fault::unsupported);
   }
 }
 

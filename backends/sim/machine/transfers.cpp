@@ -59,18 +59,18 @@ std::uint64_t atomicResult(const Access& access, int lane, std::uint64_t old, st
   const bool isLess =
       instruction.isSigned ? static_cast<std::int64_t>(value) < static_cast<std::int64_t>(old) : value < old;
   switch (instruction.modeAs<AtomicKind>()) {
-    case AtomicKind::Add: return old + value;
-    case AtomicKind::AddFloat: return addFloats(old, value, access.bytes, access.region.kind == RegionKind::Global);
-    case AtomicKind::AddPacked: return addPacked(instruction, old, value);
-    case AtomicKind::Min: return isLess ? value : old;
-    case AtomicKind::Max: return isLess ? old : value;
-    case AtomicKind::Inc: return old >= value ? 0 : old + 1;
-    case AtomicKind::Dec: return old == 0 || old > value ? value : old - 1;
-    case AtomicKind::And: return old & value;
-    case AtomicKind::Or: return old | value;
-    case AtomicKind::Xor: return old ^ value;
-    case AtomicKind::Exchange: return value;
-    case AtomicKind::Cas: return old == value ? access.step.get(access.step.source(2), lane) : old;
+    case AtomicKind::add: return old + value;
+    case AtomicKind::addFloat: return addFloats(old, value, access.bytes, access.region.kind == RegionKind::global);
+    case AtomicKind::addPacked: return addPacked(instruction, old, value);
+    case AtomicKind::min: return isLess ? value : old;
+    case AtomicKind::max: return isLess ? old : value;
+    case AtomicKind::inc: return old >= value ? 0 : old + 1;
+    case AtomicKind::dec: return old == 0 || old > value ? value : old - 1;
+    case AtomicKind::bitAnd: return old & value;
+    case AtomicKind::bitOr: return old | value;
+    case AtomicKind::bitXor: return old ^ value;
+    case AtomicKind::exchange: return value;
+    case AtomicKind::cas: return old == value ? access.step.get(access.step.source(2), lane) : old;
   }
   return old;
 }

@@ -25,14 +25,14 @@ struct Frame {
   std::size_t localStride = 0;
 };
 
-enum class PathState : std::uint8_t { Ready, Asleep, AtCollective, AtBarrier, AtPartialBarrier, AtGridBarrier };
+enum class PathState : std::uint8_t { ready, asleep, atCollective, atBarrier, atPartialBarrier, atGridBarrier };
 
 // Lanes that are at the same instruction of the same call.
 struct LanePath {
   Frame* frame = nullptr;
   std::uint32_t position = 0;
   LaneMask lanes = 0;
-  PathState state = PathState::Ready;
+  PathState state = PathState::ready;
   int roundsWaited = 0;
 
   [[nodiscard]] const Instruction& instruction() const { return frame->function->code[position]; }

@@ -11,7 +11,7 @@ namespace {
 bool isVariable(const Region& region) { return region.allocation == nullptr || region.allocation->isVariable; }
 
 bool isSingleValue(const Region& region) {
-  return isVariable(region) && region.type != nullptr && region.type->kind != DataType::Kind::Array;
+  return isVariable(region) && region.type != nullptr && region.type->kind != DataType::Kind::array;
 }
 
 std::size_t elementBytes(const Region& region, std::size_t accessBytes) {
@@ -22,17 +22,17 @@ std::size_t elementBytes(const Region& region, std::size_t accessBytes) {
 Phrase nounFor(const Region& region) {
   if (region.isDynamicShared) return phrase("the dynamic shared memory");
   switch (region.kind) {
-    case RegionKind::Shared: return isSingleValue(region) ? phrase("a shared variable") : phrase("a shared array");
-    case RegionKind::Local:
+    case RegionKind::shared: return isSingleValue(region) ? phrase("a shared variable") : phrase("a shared array");
+    case RegionKind::local:
       return isSingleValue(region) || region.name.empty() ? phrase("a local variable") : phrase("a local array");
-    case RegionKind::Constant: return isSingleValue(region) ? phrase("a constant") : phrase("a constant array");
-    case RegionKind::Parameter: return phrase("the kernel's arguments");
+    case RegionKind::constant: return isSingleValue(region) ? phrase("a constant") : phrase("a constant array");
+    case RegionKind::parameter: return phrase("the kernel's arguments");
     default: break;
   }
   if (isVariable(region)) return isSingleValue(region) ? phrase("a device variable") : phrase("a device array");
   const MemoryKind kind = region.allocation->kind;
-  return kind == MemoryKind::Managed  ? phrase("a managed buffer")
-         : kind > MemoryKind::Managed ? phrase("a pinned host buffer")
+  return kind == MemoryKind::managed  ? phrase("a managed buffer")
+         : kind > MemoryKind::managed ? phrase("a pinned host buffer")
                                       : phrase("a device buffer");
 }
 
@@ -43,7 +43,7 @@ Phrase describeElement(const Region& region, std::int64_t offset, std::size_t ac
   if (bytes == 0)
     return phrase("byte {} of {}", offset, region.name.empty() ? nounFor(region) : std::string(region.name));
   if (region.name.empty()) {
-    if (region.kind == RegionKind::Local) return nounFor(region);
+    if (region.kind == RegionKind::local) return nounFor(region);
     return phrase("element {} of {}", elementIndex(offset, bytes), nounFor(region));
   }
   if (isSingleValue(region) && static_cast<std::size_t>(offset) < region.bytes) {
@@ -53,10 +53,10 @@ Phrase describeElement(const Region& region, std::int64_t offset, std::size_t ac
     }
     return fmt::format("`{}`", region.name);
   }
-  if (region.type == nullptr || region.type->kind != DataType::Kind::Array) {
+  if (region.type == nullptr || region.type->kind != DataType::Kind::array) {
     return fmt::format("{}[{}]", region.name, elementIndex(offset, bytes));
   }
-  const DataType rows{DataType::Kind::Array, region.bytes, region.type, {}};
+  const DataType rows{DataType::Kind::array, region.bytes, region.type, {}};
   return std::string(region.name) + subscriptsOf(isVariable(region) ? *region.type : rows, offset);
 }
 

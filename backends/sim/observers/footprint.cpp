@@ -25,7 +25,7 @@ void addRange(Footprint& footprint, const Allocation& buffer, Address begin, std
     const std::size_t page = offset >> watchedPageBits;
     if (footprint.empty() || footprint.back().buffer != buffer.begin || footprint.back().page != page ||
         footprint.back().touches[0].writes != writes) {
-      footprint.push_back({buffer.begin, page, {{noSite, writes, Sharing::Nobody, {}}}});
+      footprint.push_back({buffer.begin, page, {{noSite, writes, Sharing::nobody, {}}}});
     }
     footprint.back().touches[0].bytes.insert(offset % watchedPageBytes, end - offset);
   }

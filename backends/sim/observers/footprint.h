@@ -22,12 +22,12 @@ class PageBytes {
 };
 
 // With whom an access may overlap.
-enum class Sharing : std::uint8_t { Nobody, OtherKernels, HostToo };
+enum class Sharing : std::uint8_t { nobody, otherKernels, hostToo };
 
 struct Touch {
   SiteId site = noSite;  // None for a copy, or for the host.
   bool writes = false;
-  Sharing sharing = Sharing::Nobody;
+  Sharing sharing = Sharing::nobody;
   PageBytes bytes;
 
   [[nodiscard]] auto kind() const { return std::tuple(site, writes, sharing); }

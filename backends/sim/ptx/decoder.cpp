@@ -8,13 +8,13 @@ namespace gpulab::sim {
 void decodeFunction(Program& program, Symbol& symbol, Build build, Function& function) {
   FlowGraph graph = Lowering(program, symbol, build, function).lower();
   orderBlocks(graph);
-  for (bool again = build == Build::Checked; again;) {
+  for (bool again = build == Build::checked; again;) {
     promoteLocals(graph);
     simplify(graph);
     again = resolveLocalAddresses(graph);
     if (again) simplify(graph);
   }
-  if (build == Build::Optimized) simplify(graph);
+  if (build == Build::optimized) simplify(graph);
   markTestsAndSets(graph);
   function.liveRegisters = countLiveRegisters(graph);
   assemble(graph, program.warpSize(), function);

@@ -41,8 +41,8 @@ void noteInstructions(const Function& function, Kernel& kernel) {
   for (const Instruction& instruction : function.code) {
     const Opcode opcode = instruction.opcode;
     if (instruction.isTestOrSet) kernel.testAndSetSites.insert(instruction.site);
-    kernel.hasOrderedAccesses |= instruction.strength >= Strength::Volatile;
-    kernel.needsOneHostThread |= opcode == Opcode::Malloc || opcode == Opcode::Free || opcode == Opcode::GridBarrier;
+    kernel.hasOrderedAccesses |= instruction.strength >= Strength::volatileAccess;
+    kernel.needsOneHostThread |= opcode == Opcode::allocate || opcode == Opcode::free || opcode == Opcode::gridBarrier;
   }
   kernel.registers = std::max(kernel.registers, function.liveRegisters);
 }
@@ -95,7 +95,7 @@ Symbol& Program::symbolFor(SourceUnit& unit, std::string_view name, Linkage link
     symbol = &symbols.emplace_back();
     symbol->name = name;
     symbol->unit = &unit;
-    if (linkage == Linkage::Visible) visible.try_emplace(name, symbol);
+    if (linkage == Linkage::visible) visible.try_emplace(name, symbol);
   }
   return *symbol;
 }
@@ -109,8 +109,8 @@ void Program::define(SourceUnit& unit) {
       symbolFor(unit, function.name, function.linkage).definitions[build] = &function;
     }
     for (const ParsedVariable& variable : unit.modules[build].variables) {
-      const bool dynamicShared = variable.space == Space::Shared && variable.bytes == 0;
-      if (variable.linkage == Linkage::External && !dynamicShared) continue;
+      const bool dynamicShared = variable.space == Space::shared && variable.bytes == 0;
+      if (variable.linkage == Linkage::external && !dynamicShared) continue;
       Symbol& symbol = symbolFor(unit, variable.name, variable.linkage);
       if (symbol.variable != nullptr) continue;
       symbol.variable = &variable;
@@ -125,7 +125,7 @@ void Program::place(Symbol& symbol, const Loader& loader) {
   if (symbol.variable == nullptr) {
     symbol.address = functionAddress(functions.size());
     functions.push_back(&symbol);
-  } else if (symbol.variable->space != Space::Shared) {
+  } else if (symbol.variable->space != Space::shared) {
     symbol.address = loader.allocate(symbol);
   } else if (symbol.variable->bytes == 0) {
     symbol.address = sharedOffset(0);
@@ -150,16 +150,16 @@ void Program::link(const Loader& loader) {
   const std::size_t firstNew = symbols.size();
   if (symbols.empty()) {
     // `warpSize` is a variable that the headers declare and only the run can define.
-    warpSizeVariable = {"warpSize", Space::Constant, Linkage::Visible, sizeof lanes, sizeof lanes, 0, {}, {}};
+    warpSizeVariable = {"warpSize", Space::constant, Linkage::visible, sizeof lanes, sizeof lanes, 0, {}, {}};
     const auto bytes = std::as_bytes(std::span(&lanes, 1));
     warpSizeVariable.initial.assign(bytes.begin(), bytes.end());
-    symbolFor(units[0], warpSizeVariable.name, Linkage::Visible).variable = &warpSizeVariable;
+    symbolFor(units[0], warpSizeVariable.name, Linkage::visible).variable = &warpSizeVariable;
   }
   while (linkedUnits < units.size()) define(units[linkedUnits++]);
   for (std::size_t at = firstNew; at < symbols.size(); ++at) place(symbols[at], loader);
   for (std::size_t at = firstNew; at < symbols.size(); ++at) {
     const Symbol& symbol = symbols[at];
-    if (symbol.variable != nullptr && symbol.variable->space != Space::Shared) initialize(symbol, loader);
+    if (symbol.variable != nullptr && symbol.variable->space != Space::shared) initialize(symbol, loader);
   }
   for (SourceUnit& unit : units) markAddressesTaken(*this, unit);
 }
@@ -202,7 +202,7 @@ void Program::collectUses(Symbol& entry, Kernel& kernel) {
   for (std::size_t next = 0; next < pending.size(); ++next) {
     Symbol& symbol = *pending[next];
     if (symbol.variable != nullptr) {
-      if (symbol.variable->space == Space::Shared) {
+      if (symbol.variable->space == Space::shared) {
         addSharedArray(symbol, kernel);
       } else {
         kernel.variables.push_back(&symbol);
@@ -247,9 +247,9 @@ const Kernel* Program::kernel(const SourceUnit& unit, std::string_view name, Bui
     // nvcc mangles the names that are local to a file in another way.
     if (demangle(measured.kernel) == demangle(name)) kernel.ptxas = &measured;
   }
-  kernel.registersFromPtxas = build == Build::Optimized && lanes == laneGroup && kernel.ptxas != nullptr;
+  kernel.registersFromPtxas = build == Build::optimized && lanes == laneGroup && kernel.ptxas != nullptr;
   // Unoptimised code keeps more values alive than real code would, and must not make a launch fail for that.
-  const std::uint32_t threads = build == Build::Checked ? 1024 : kernel.maxThreads;
+  const std::uint32_t threads = build == Build::checked ? 1024 : kernel.maxThreads;
   kernel.registers = kernel.registersFromPtxas ? kernel.ptxas->registers : estimateRegisters(kernel.registers, threads);
   return &kernel;
 }

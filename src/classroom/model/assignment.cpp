@@ -61,6 +61,18 @@ void readLabs(const TomlTable& file, Assignment& assignment) {
   if (assignment.labs.empty()) file.fail("labs", tr("name the labs, as in labs = [\"vector-add\", \"transpose\"]"));
 }
 
+void readHiddenTests(const TomlTable& table, Assignment& assignment) {
+  std::vector<std::string_view> names;
+  for (AssignedLab& assigned : assignment.labs) {
+    const std::string& name = assigned.lab.name;
+    names.emplace_back(name);
+    if (!table.has(name)) continue;
+    assigned.hiddenTest = assignment.file.parent_path() / withForwardSlashes(table.string(name));
+    atKey(table, name, [&] { requireFile(assigned.hiddenTest); });
+  }
+  table.allowOnly(names);
+}
+
 void readPoints(const TomlTable& file, Assignment& assignment) {
   constexpr double most = 1e6;
   if (file.isTable("points")) {
@@ -195,12 +207,14 @@ Assignment loadAssignment(const Path& path) {
   if (!text) throw Error(tr("{} is not a text file; an assignment is a .toml file", path.string()));
   TomlTable file = TomlTable::parseLeniently(withPlainSpacing(text->utf8), path);
   file.allowOnly({"format", "title", "labs", "points", "weights", "full_speed", "deadline", "time_zone", "late",
-                  "extensions", "language", "backend", "warp_size", "roster", "seed", "questions", "date_order"});
+                  "extensions", "language", "backend", "warp_size", "roster", "seed", "questions", "date_order",
+                  "hidden_tests"});
 
   Assignment assignment{.file = absolute(path), .title = stripped(file.string("title"))};
   if (assignment.title.empty()) file.fail("title", tr("the title is empty"));
   readLabs(file, assignment);
   readPoints(file, assignment);
+  if (file.has("hidden_tests")) readHiddenTests(file.table("hidden_tests"), assignment);
   if (file.has("questions")) readQuestions(file.table("questions"), assignment);
   if (file.has("weights")) assignment.weights = readWeights(file.table("weights"));
   readDeadlines(file, assignment);

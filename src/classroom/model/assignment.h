@@ -15,6 +15,7 @@ namespace gpulab::classroom {
 struct AssignedLab {
   course::Lab lab;
   double points;
+  Path hiddenTest{};  // More cases, which only grading runs.
 };
 
 // A written question, which the teacher marks.

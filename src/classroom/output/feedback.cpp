@@ -65,7 +65,8 @@ std::string findingsFeedback(const course::Outcome& outcome, const Path& folder)
   }
   report::SimReport failedCalls;  // They have the text of kernels that were compiled at run time.
   for (const harness::CaseResult& result : outcome.cases) {
-    if (!result.passed() && !result.calls.empty()) failedCalls.addLines(result.calls.back().simulatorLines);
+    if (!result.passed() && !result.isHidden && !result.calls.empty())
+      failedCalls.addLines(result.calls.back().simulatorLines);
   }
   sources.addGenerated(failedCalls.sources());
   return quotedLines(report::findingsText(course::findingsToShow(outcome), sources, Palette()), "", mostLines);

@@ -25,13 +25,16 @@ std::string tomlTime(Time time) {
 }
 
 Path ownLabFolder(const course::Lab& lab) { return Path("own-labs") / lab.name; }
+Path hiddenTestFile(const course::Lab& lab) { return Path("hidden-tests") / (lab.name + ".cpp"); }
 
 // Its paths are within the zip, it leaves nothing to a default, and its backend is the simulator. It has no written
 // questions, because the teacher marks those on Gradescope itself.
 std::string assignmentText(const Assignment& assignment, std::uint64_t seed) {
   std::vector<std::string> labs;
-  std::string points;
-  for (const auto& [lab, worth] : assignment.labs) {
+  std::string points, hiddenTests;
+  for (const auto& [lab, worth, hiddenTest] : assignment.labs) {
+    if (!hiddenTest.empty())
+      hiddenTests += fmt::format("{} = {}\n", tomlString(lab.name), tomlString(hiddenTestFile(lab)));
     labs.push_back(tomlString(lab.isOutside ? ownLabFolder(lab).string() : lab.name));
     points += fmt::format("{} = {}\n", tomlString(lab.name), worth);
   }
@@ -46,6 +49,7 @@ std::string assignmentText(const Assignment& assignment, std::uint64_t seed) {
   const LatePolicy& late = assignment.late;
   text += fmt::format("\n[points]\n{}\n[weights]\ncorrect = {}\nclean = {}\nlimits = {}\n", points, weights.correct,
                       weights.clean, weights.limits);
+  if (!hiddenTests.empty()) text += "\n[hidden_tests]\n" + hiddenTests;
   text += fmt::format("\n[late]\npercent = {}\npercent_per_day = {}\ngrace_minutes = {}\n", late.percent,
                       late.percentPerDay, late.graceMinutes);
   if (late.zeroAfterDays) text += fmt::format("zero_after_days = {}\n", *late.zeroAfterDays);
@@ -78,7 +82,8 @@ ZipFiles autograderFiles(const Assignment& assignment, std::uint64_t seed) {
   }
   addFolder(files, labsFolder(), "gpulab/labs");
   std::string& targets = files["judges.txt"];
-  for (const auto& [lab, points] : assignment.labs) {
+  for (const auto& [lab, points, hiddenTest] : assignment.labs) {
+    if (!hiddenTest.empty()) files[hiddenTestFile(lab)] = readFile(hiddenTest);
     if (lab.isOutside) {
       addOwnLab(files, lab);
     } else {

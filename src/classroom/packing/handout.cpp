@@ -44,6 +44,9 @@ std::string labsSection(const Assignment& assignment) {
   text += '\n' + tr("Points in all: {}. Grading runs the tests of `gpulab check` on other random inputs, and gives "
                     "partial credit.",
                     pointsText(assignment.points()));
+  if (std::ranges::any_of(assignment.labs, [](const AssignedLab& assigned) { return !assigned.hiddenTest.empty(); })) {
+    text += ' ' + tr("It also runs some hidden cases, of which you will see only the verdicts.");
+  }
   if (assignment.backend != "sim") {
     text += ' ' + tr("Your files also run on a GPU. Where speed counts, {}% of the speed of the lab's solution earns "
                      "all of its points; `gpulab bench LAB` times your file.",

@@ -4,6 +4,7 @@
 
 #include "base/language/language.h"
 #include "classroom/intake/stage.h"
+#include "classroom/scoring/hidden_tests.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -13,13 +14,29 @@ bool hasVerdict(const course::Outcome& outcome, Test test) {
   return std::ranges::any_of(outcome.cases, test, &harness::CaseResult::verdict);
 }
 
+RunnerOptions withHiddenTestsSecret(RunnerOptions options, const Assignment& assignment) {
+  for (const AssignedLab& assigned : assignment.labs) {
+    if (assigned.hiddenTest.empty()) continue;
+    options.sandbox.secrets.push_back(assigned.hiddenTest);
+    if (assigned.lab.isOutside)
+      options.sandbox.secrets.push_back(assigned.lab.folder);  // Its tasks hide only the copy.
+  }
+  return options;
+}
+
 bool isHang(report::Verdict verdict) { return verdict == report::Verdict::hang; }
 
 }  // namespace
 
 Examiner::Examiner(const Assignment& assignment, std::uint64_t seed, const Path& folder, const RunnerOptions& options)
-    : assignment_(assignment), seed_(seed), ours_(folder / "labs"), runner_(folder, options) {
-  for (const AssignedLab& assigned : assignment.labs) rubrics_.push_back(rubricFor(assignment, assigned));
+    : assignment_(assignment),
+      seed_(seed),
+      ours_(folder / "labs"),
+      runner_(folder, withHiddenTestsSecret(options, assignment)) {
+  for (const AssignedLab& assigned : assignment.labs) {
+    rubrics_.push_back(rubricFor(assignment, assigned));
+    labs_.push_back(labToGrade(assigned, folder / "hidden-tests"));
+  }
 }
 
 Examiner::Ticket Examiner::addOurs(size_t lab, const std::string& file) {
@@ -34,7 +51,7 @@ Examiner::Ticket Examiner::addOurs(size_t lab, const std::string& file) {
 }
 
 Task Examiner::taskFor(const Entry& entry) const {
-  return {.lab = &assignment_.labs[entry.lab].lab,
+  return {.lab = &labs_[entry.lab],
           .folder = entry.folder,
           .seed = seed_,
           .target = {.backend = "sim", .warpSize = assignment_.warpSize},

@@ -41,6 +41,7 @@ class Examiner {
   std::uint64_t seed_;
   Path ours_;  // Where the starters and solutions are laid out.
   TaskRunner runner_;
+  std::vector<course::Lab> labs_;  // With their hidden cases.
   std::vector<Rubric> rubrics_;
   std::vector<Entry> entries_;
 };

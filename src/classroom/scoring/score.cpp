@@ -33,6 +33,10 @@ std::string faultOfLab(const Rubric& rubric) {
     if (std::string fault = faultIn(*ours); !fault.empty()) return fault;
   }
   for (const TaskResult* run : runsOf(rubric.solution)) {
+    for (const harness::CaseResult& result : run->outcome.cases) {
+      if (result.passed()) continue;
+      return tr("the lab's own solution fails here ({})", tr("{}: {}", result.name, result.message));
+    }
     if (!run->outcome.passed()) return tr("the lab's own solution fails here ({})", run->outcome.verdict);
   }
   return "";
@@ -54,8 +58,18 @@ std::vector<std::string> faultKindsIn(const Evidence& evidence) {
   return kinds;
 }
 
+// With those of the hidden cases, which the outcome leaves out.
+std::vector<report::Finding> allFindingsOf(const course::Outcome& outcome) {
+  report::SimReport simulator = outcome.simulator;
+  for (const harness::CaseResult& result : outcome.cases) {
+    if (result.isHidden && !result.passed() && !result.calls.empty())
+      simulator.addLines(result.calls.back().simulatorLines);
+  }
+  return simulator.findings();
+}
+
 bool hasErrorFinding(const course::Outcome& outcome) {
-  return std::ranges::any_of(outcome.simulator.findings(), [](const report::Finding& finding) {
+  return std::ranges::any_of(allFindingsOf(outcome), [](const report::Finding& finding) {
     return finding.severity == report::Severity::error && finding.kind != report::FindingKind::limit;
   });
 }
@@ -63,7 +77,7 @@ bool hasErrorFinding(const course::Outcome& outcome) {
 // Without a finding, only the clock stopped it, and that depends on the machine.
 bool ranOutOfTime(const course::Outcome& outcome) {
   return std::ranges::count(outcome.cases, Verdict::hang, &harness::CaseResult::verdict) > 0 &&
-         std::ranges::count(outcome.simulator.findings(), report::FindingKind::hang, &report::Finding::kind) == 0;
+         std::ranges::count(allFindingsOf(outcome), report::FindingKind::hang, &report::Finding::kind) == 0;
 }
 
 enum class Standing { wrong, right, passed };

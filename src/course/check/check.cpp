@@ -149,9 +149,11 @@ Outcome LabProgram::judge(const Target& target) {
 
   const harness::Job job = jobFor(target);
   for (harness::CaseResult& result : runCases(job)) {
-    for (const harness::CallRecord& call : result.calls) outcome.simulator.addLines(call.simulatorLines);
-    if (target.isSimulator() && result.isRight()) applyLimits(lab_, result, outcome.simulator);
-    if (auto note = uncheckedWithoutPtxas(lab_.limits, outcome.simulator); note && result.passed()) {
+    report::SimReport unshown;  // Findings would tell a hidden case's inputs.
+    report::SimReport& simulator = result.isHidden ? unshown : outcome.simulator;
+    for (const harness::CallRecord& call : result.calls) simulator.addLines(call.simulatorLines);
+    if (target.isSimulator() && result.isRight()) applyLimits(lab_, result, simulator);
+    if (auto note = uncheckedWithoutPtxas(lab_.limits, simulator); note && result.passed()) {
       result.unchecked.push_back(*note);
     }
     outcome.add(std::move(result));

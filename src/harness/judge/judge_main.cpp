@@ -23,7 +23,10 @@ class SessionReporter : public doctest::IReporter {
  public:
   explicit SessionReporter(const doctest::ContextOptions&) {}
 
-  void test_case_start(const doctest::TestCaseData& test) override { Session::current().beginCase(test.m_name); }
+  void test_case_start(const doctest::TestCaseData& test) override {
+    Session::current().beginCase(test.m_name);
+    Session::current().currentCase().isHidden = std::string_view(test.m_test_suite) == hiddenSuite;
+  }
   void test_case_end(const doctest::CurrentTestCaseStats&) override { Session::current().endCase(); }
 
   // A student's code runs elsewhere, so any other exception is the test's or the machine's.

@@ -16,7 +16,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, limit, value, bound, isUpperBound)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallRecord, description, inputBytes, outputBytes, simulatorLines, hostShare,
                                    mayHideHostWork, figures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, bytes, flops, milliseconds, wallMilliseconds, verifiedRuns)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, verdict, call, message, printed, calls, timing, unchecked, picture)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, verdict, call, message, printed, calls, timing, unchecked, picture,
+                                   isHidden)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Results, cases, fault)
 
 namespace {
@@ -34,10 +35,11 @@ nlohmann::json parseChecked(const std::string& text) {
   return document;
 }
 
-// Format 1 has text where format 2 has phrases, which read as they are, and its calls have fewer fields.
-void addNewFieldsOfCalls(nlohmann::json& results) {
+// Format 1 has text where format 2 has phrases, which read as they are, and its cases and calls have fewer fields.
+void addNewFields(nlohmann::json& results) {
   const nlohmann::json defaults = CallRecord();
   for (nlohmann::json& result : results.at("cases")) {
+    result["isHidden"] = false;
     for (nlohmann::json& call : result.at("calls")) call.insert(defaults.begin(), defaults.end());
   }
 }
@@ -50,7 +52,7 @@ Job parseJob(const std::string& text) { return parseChecked(text).get<Job>(); }
 
 Results parseResults(const std::string& text) {
   nlohmann::json document = parseChecked(text);
-  if (document.at("format") == 1) addNewFieldsOfCalls(document);
+  if (document.at("format") == 1) addNewFields(document);
   return document.get<Results>();
 }
 

@@ -61,6 +61,9 @@ struct Picture {
   std::size_t pixelCount() const { return width * height; }
 };
 
+// The doctest suite of a teacher's hidden cases.
+constexpr const char* hiddenSuite = "hidden";
+
 struct CaseResult {
   Phrase name{};
   Verdict verdict = Verdict::passed;
@@ -71,6 +74,7 @@ struct CaseResult {
   Timing timing{};
   std::vector<Phrase> unchecked{};  // What the case could not judge here, and why.
   Picture picture{};
+  bool isHidden = false;  // A student may learn its verdict, and nothing else of it.
 
   bool passed() const { return verdict == Verdict::passed; }
   // Whether its results are right, whatever limit it broke.

@@ -36,7 +36,7 @@ TEST_SUITE("device") {
                    "nests too deeply");
   }
 
-  TEST_CASE("the inputs that once crashed the device are handled") {
+  TEST_CASE("the inputs that are kept for the fuzzer do not crash the device") {
     const Path inputs = SIM_TESTS_FOLDER "/fuzz/inputs";
     for (const auto& file : std::filesystem::directory_iterator(inputs / "ptx"))
       CHECK_NOTHROW(runAsPtx(readFile(file)));

@@ -42,7 +42,7 @@ std::string asProgramBytes(const std::vector<remote::FromProgram>& messages) {
 std::vector<std::string> sampleSessions() {
   using namespace operation;
   constexpr Address array = firstDeviceAddress, pinned = 0x7000'0000, pageable = 0x5000;
-  const remote::Answer done, mapped{{pinned, 4096, HostPointer::Mapped}}, contents{{}, report::Bytes(64)};
+  const remote::Answer done, mapped{{pinned, 4096, HostPointer::mapped}}, contents{{}, report::Bytes(64)};
   const auto launchOn = [](Address address) {
     const auto arguments = std::as_bytes(std::span(&address, 1));
     return Enqueue{{KernelWork{0, {1, 1, 1}, {16, 1, 1}, 0, 0, false, {arguments.begin(), arguments.end()}}}};
@@ -55,16 +55,16 @@ std::vector<std::string> sampleSessions() {
   texture.rowBytes = 16;
   return {asProgramBytes(
               {load, find, launchOn(array), launchOn(array), Wait{}, FindBuffer{0x9000, true}, Query{1024}, Finish{}}),
-          asProgramBytes({load, find, Allocate{MemoryKind::Managed, 64}, mapped, launchOn(pinned), done,
+          asProgramBytes({load, find, Allocate{MemoryKind::managed, 64}, mapped, launchOn(pinned), done,
                           HostFault{pinned, {}, true}, Enqueue{{PrefetchWork{pinned, 64, true}}}, done, contents, done,
-                          done, Wait{}, done, contents, done, Fetch{pinned}, Free{MemoryKind::Device, pinned}, done}),
+                          done, Wait{}, done, contents, done, Fetch{pinned}, Free{MemoryKind::device, pinned}, done}),
           asProgramBytes({Enqueue{{CopyWork{{array, 64}, {pageable, 64}, {64}}}}, mapped,
                           Enqueue{{FillWork{{array, 32}, {16, 2}, 7, 4}}, {1}},
-                          Enqueue{{CopyWork{{pageable, 64}, {array, 64}, {64}}}}, mapped, Wait{Wait::Mode::Poll, {1}},
+                          Enqueue{{CopyWork{{pageable, 64}, {array, 64}, {64}}}}, mapped, Wait{Wait::Mode::poll, {1}},
                           Wait{}, contents, done}),
-          asProgramBytes({Allocate{MemoryKind::Registered, 64, {}, pageable}, mapped, Enqueue{{HostFunctionWork{}}},
+          asProgramBytes({Allocate{MemoryKind::registered, 64, {}, pageable}, mapped, Enqueue{{HostFunctionWork{}}},
                           Wait{}, mapped, contents, Report{FindingKind::invalidCall, "a", "b", "c"}, done, mapped,
                           contents, Reset{}}),
-          asProgramBytes({SetTexture{1, array, texture}, Allocate{MemoryKind::Array, 64},
+          asProgramBytes({SetTexture{1, array, texture}, Allocate{MemoryKind::array, 64},
                           Enqueue{{LifetimeWork{array, true}}}, Wait{}, HostFault{array}})};
 }

@@ -82,13 +82,13 @@ TEST_CASE("work is charged to the unit that does it") {
   auto costs = [](const std::optional<Operation>& operation, Unit unit, int flops) {
     return operation && operation->unit == unit && operation->flopsPerLane == flops;
   };
-  CHECK(costs(findInstruction("add.s32"), Unit::None, 0));
-  CHECK(costs(findInstruction("fma.rn.f32"), Unit::Fp32, 2));
-  CHECK(costs(findInstruction("mul.f64"), Unit::Fp64, 1));
-  CHECK(costs(findInstruction("fma.rn.f16x2"), Unit::Fp16, 4));
-  CHECK(costs(findLibraryFunction("__nv_fast_sinf"), Unit::Sfu, 1));
+  CHECK(costs(findInstruction("add.s32"), Unit::none, 0));
+  CHECK(costs(findInstruction("fma.rn.f32"), Unit::fp32, 2));
+  CHECK(costs(findInstruction("mul.f64"), Unit::fp64, 1));
+  CHECK(costs(findInstruction("fma.rn.f16x2"), Unit::fp16, 4));
+  CHECK(costs(findLibraryFunction("__nv_fast_sinf"), Unit::sfu, 1));
   CHECK(
-      costs(findInstruction("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"), Unit::Tensor, 2 * 16 * 8 * 16 / 32));
+      costs(findInstruction("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"), Unit::tensor, 2 * 16 * 8 * 16 / 32));
 }
 
 }  // namespace

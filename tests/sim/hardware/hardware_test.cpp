@@ -88,17 +88,17 @@ bool matches(const Case& testCase, uint64_t lastInput, uint64_t got, uint64_t wa
 class Mismatches {
  public:
   std::ostream& add() {
-    if (++count > 6) text.setstate(std::ios::failbit);
-    return text << std::hex << "\n  ";
+    if (++count_ > 6) text_.setstate(std::ios::failbit);
+    return text_ << std::hex << "\n  ";
   }
 
   void check(const std::string& key) const {
-    CHECK_MESSAGE(count == 0, key, " differs from ", recording().card, text.str());
+    CHECK_MESSAGE(count_ == 0, key, " differs from ", recording().card, text_.str());
   }
 
  private:
-  int count = 0;
-  std::ostringstream text;
+  int count_ = 0;
+  std::ostringstream text_;
 };
 
 const Column& recorded(const std::string& key) {
@@ -134,7 +134,7 @@ void compare(const TextureCase& test) {
   REQUIRE(wanted.size() == test.positions.size() * texture.channelCount);
   // The one format whose filtering the simulator does not reproduce to the last bit.
   bool blendsSignedBytes =
-      texture.linearFilter && texture.channel == sim::Texture::Channel::Signed && texture.channelBytes == 1;
+      texture.linearFilter && texture.channel == sim::Texture::Channel::signedInteger && texture.channelBytes == 1;
   Mismatches mismatches;
   for (std::size_t sample = 0; sample < test.positions.size(); sample++) {
     auto [x, y, z] = test.positions[sample];

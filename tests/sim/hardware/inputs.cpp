@@ -106,12 +106,12 @@ Column edgesOf(const std::string& type) {
   return edges;
 }
 
-enum class Spread { Moderate, FewBits, Anything, Tiny };
+enum class Spread { moderate, fewBits, anything, tiny };
 
 // Only the engine's raw output is used: the standard fixes that, but not its distributions.
 class Sampler {
  public:
-  uint64_t below(uint64_t limit) { return engine() % limit; }
+  uint64_t below(uint64_t limit) { return engine_() % limit; }
 
   uint64_t edge(const std::string& type) {
     Column edges = edgesOf(type);
@@ -123,8 +123,8 @@ class Sampler {
     if (type == "count") return (below(80) - 10) & maskOf(32);
     auto format = floatFormatOf(type);
     if (!format) {
-      uint64_t bits = engine() & maskOf(registerBits(type));
-      return spread == Spread::FewBits ? bits >> below(registerBits(type)) : bits;
+      uint64_t bits = engine_() & maskOf(registerBits(type));
+      return spread == Spread::fewBits ? bits >> below(registerBits(type)) : bits;
     }
     uint64_t low = real(*format, spread);
     return type.ends_with("x2") ? real(*format, spread) << 16 | low : low;
@@ -132,14 +132,14 @@ class Sampler {
 
  private:
   uint64_t real(FloatFormat format, Spread spread) {
-    uint64_t bits = engine() & (2 * format.signBit() - 1);
-    if (spread == Spread::Anything) return bits;
-    uint64_t exponent = spread == Spread::Tiny ? below(3) : below(11) - 4 - format.minExponent();
-    if (spread == Spread::FewBits) bits &= ~maskOf(format.fractionBits / 2);
+    uint64_t bits = engine_() & (2 * format.signBit() - 1);
+    if (spread == Spread::anything) return bits;
+    uint64_t exponent = spread == Spread::tiny ? below(3) : below(11) - 4 - format.minExponent();
+    if (spread == Spread::fewBits) bits &= ~maskOf(format.fractionBits / 2);
     return (bits & ~format.infinity()) | exponent << format.fractionBits;
   }
 
-  std::mt19937_64 engine{1};
+  std::mt19937_64 engine_{1};
 };
 
 // One NaN spoils a whole row, so a warp has few edge values or none.
@@ -152,7 +152,7 @@ std::vector<Column> makeMatrixInputs(const Case& testCase, int density) {
       bool isRight = static_cast<int>(source) >= testCase.braces[1] &&
                      static_cast<int>(source) < testCase.braces[1] + testCase.braces[2];
       auto spread = static_cast<Spread>(warp % 4);
-      if (spread == Spread::Tiny && isRight) spread = Spread::Moderate;
+      if (spread == Spread::tiny && isRight) spread = Spread::moderate;
       for (int lane = 0; lane < warpLanes; lane++) {
         bool isEdge = warp % 8 >= 4 && sampler.below(type == "s32" ? 2 : 16) == 0;
         columns[source].push_back(isEdge ? sampler.edge(type) : sampler.value(type, spread));

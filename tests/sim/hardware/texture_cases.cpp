@@ -19,23 +19,23 @@ struct Format {
   bool normalized;
 };
 
-constexpr Format plainFloat{"float", Channel::Float, 4, 1, false};
-constexpr Format otherFormats[] = {{"float4", Channel::Float, 4, 4, false},
-                                   {"half2", Channel::Float, 2, 2, false},
-                                   {"normalized uchar4", Channel::Unsigned, 1, 4, true},
-                                   {"normalized char", Channel::Signed, 1, 1, true},
-                                   {"normalized ushort", Channel::Unsigned, 2, 1, true},
-                                   {"normalized short2", Channel::Signed, 2, 2, true},
-                                   {"char2", Channel::Signed, 1, 2, false},
-                                   {"ushort", Channel::Unsigned, 2, 1, false},
-                                   {"int", Channel::Signed, 4, 1, false}};
+constexpr Format plainFloat{"float", Channel::floatingPoint, 4, 1, false};
+constexpr Format otherFormats[] = {{"float4", Channel::floatingPoint, 4, 4, false},
+                                   {"half2", Channel::floatingPoint, 2, 2, false},
+                                   {"normalized uchar4", Channel::unsignedInteger, 1, 4, true},
+                                   {"normalized char", Channel::signedInteger, 1, 1, true},
+                                   {"normalized ushort", Channel::unsignedInteger, 2, 1, true},
+                                   {"normalized short2", Channel::signedInteger, 2, 2, true},
+                                   {"char2", Channel::signedInteger, 1, 2, false},
+                                   {"ushort", Channel::unsignedInteger, 2, 1, false},
+                                   {"int", Channel::signedInteger, 4, 1, false}};
 
 void fillTexels(TextureCase& test, std::mt19937& random) {
   const Texture& texture = test.texture;
   test.texels.resize(texture.rowBytes * texture.extent[1] * texture.extent[2]);
   for (std::size_t offset = 0; offset < test.texels.size(); offset += texture.channelBytes) {
     std::uint64_t bits = random();
-    if (texture.channel == Channel::Float) {
+    if (texture.channel == Channel::floatingPoint) {
       bits = (texture.channelBytes == 2 ? sim::halfFormat : sim::floatFormat)
                  .encode(static_cast<std::int32_t>(bits) * 0x1p-31);
     }
@@ -80,7 +80,7 @@ TextureCase makeCase(const Format& format, int dimensions, bool layered, int add
   texture.channelBytes = format.bytes;
   texture.channelCount = format.count;
   texture.addressing.fill(static_cast<Texture::Addressing>(addressing));
-  if (format.channel == Channel::Float) texture.border = {0.25F, 0.5F, 0.75F, 1};
+  if (format.channel == Channel::floatingPoint) texture.border = {0.25F, 0.5F, 0.75F, 1};
   texture.linearFilter = filters;
   texture.normalizedCoordinates = normalized;
   texture.readAsNormalizedFloat = format.normalized;
@@ -110,7 +110,7 @@ std::vector<TextureCase> textureCases(int density) {
   for (const Format& format : otherFormats) {
     cases.push_back(makeCase(format, 0, false, clamp, false, false, density));
     cases.push_back(makeCase(format, 2, false, border, false, false, density));
-    if (format.channel == Channel::Float || format.normalized) {
+    if (format.channel == Channel::floatingPoint || format.normalized) {
       cases.push_back(makeCase(format, 2, false, clamp, true, false, density));
     }
   }

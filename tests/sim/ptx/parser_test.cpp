@@ -21,7 +21,7 @@ TEST_SUITE("ptx") {
         parseModule(".visible .const .align 8 .u16 table[2][3] = {{1, 0x102}, {-1}}; // A comment.");
     const ParsedVariable& table = module.variables.at(0);
     CHECK(table.name == "table");
-    CHECK(table.space == Space::Constant);
+    CHECK(table.space == Space::constant);
     CHECK(table.bytes == 12);
     CHECK(table.alignment == 8);
     CHECK(table.initial ==
@@ -35,7 +35,7 @@ TEST_SUITE("ptx") {
     REQUIRE(statements.size() == 3);
     CHECK(statements[0].operands[0].index == 1);
     CHECK(statements[0].operands[1].bits == 0x3F800000);
-    CHECK(statements[1].operands[0].kind == ParsedOperand::Kind::Label);
+    CHECK(statements[1].operands[0].kind == ParsedOperand::Kind::label);
     CHECK(statements[1].operands[0].index == 3);
     CHECK(statements[2].operands[0].index == 0);
   }
@@ -49,12 +49,11 @@ TEST_SUITE("ptx") {
   }
 
   TEST_CASE("PTX that no compiler would write never reaches beyond the simulator's own data") {
-    for (const char* body : {"ld.param.u64 %rd0, [buffer+-8];  st.global.u64 [%own], %rd0;",
-                             ".local .b8 a[8];  st.local.u32 [a+9223372036854775807], 1;",
-                             "@%rd0 bra on;  on: mov.b64 %rd0, -1;  @%rd0 bra off;  off:",
-                             ".global .b32 notCode;  call notCode;",
-                             "atom.add.f16 %r0, [%own], 1;",
-                             "cp.async.ca.shared.global [%r0], [nowhere], 4;"}) {
+    for (const char* body :
+         {"ld.param.u64 %rd0, [buffer+-8];  st.global.u64 [%own], %rd0;",
+          ".local .b8 a[8];  st.local.u32 [a+9223372036854775807], 1;",
+          "@%rd0 bra on;  on: mov.b64 %rd0, -1;  @%rd0 bra off;  off:", ".global .b32 notCode;  call notCode;",
+          "atom.add.f16 %r0, [%own], 1;", "cp.async.ca.shared.global [%r0], [nowhere], 4;"}) {
       CAPTURE(body);
       CHECK(PtxDevice().run(kernelWith(body)));
     }

@@ -15,7 +15,7 @@ DeviceSetup setupFor(const Path& program) {
   DeviceSetup setup{settingsFromEnvironment(), std::filesystem::read_symlink("/proc/self/exe").parent_path(), program,
                     report::reportFileOfDevice, true};
   setup.settings.comparesBuilds = true;
-  if (std::getenv(report::keepOptimizedBuildVariable) != nullptr) setup.settings.keptBuild = Build::Optimized;
+  if (std::getenv(report::keepOptimizedBuildVariable) != nullptr) setup.settings.keptBuild = Build::optimized;
   return setup;
 }
 

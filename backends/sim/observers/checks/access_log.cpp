@@ -43,7 +43,7 @@ bool SharedReadLog::add(const OrderedAccess& ordered, LaneMask lanes, bool write
 
 bool StreamingLog::add(const OrderedAccess& ordered, LaneMask lanes, bool writes) {
   const Access& access = ordered.access;
-  hasEnded = hasEnded || runs.size() == mostRuns || access.step.instruction.strength != Strength::Plain ||
+  hasEnded = hasEnded || runs.size() == mostRuns || access.step.instruction.strength != Strength::plain ||
              !isConsecutive(access, lanes);
   if (hasEnded) return false;
   const auto begin = static_cast<std::uint16_t>(access.offsets[0] % watchedPageBytes);

@@ -17,42 +17,42 @@ constexpr std::int64_t sharedGranularity = 1024;
 class BadAddress {
  public:
   BadAddress(FindingLog& findings, const Step& step, const Region& region, int lane, Address address)
-      : findings(findings),
-        step(step),
-        region(region),
-        lane(lane),
-        address(address),
-        offset(static_cast<std::int64_t>(address - region.begin)),
-        bytes(std::max(step.instruction.accessBytes(), 1)),
-        writes(step.instruction.opcode == Opcode::Store || step.instruction.opcode == Opcode::Atomic) {}
+      : findings_(findings),
+        step_(step),
+        region_(region),
+        lane_(lane),
+        address_(address),
+        offset_(static_cast<std::int64_t>(address - region.begin)),
+        bytes_(std::max(step.instruction.accessBytes(), 1)),
+        writes_(step.instruction.opcode == Opcode::store || step.instruction.opcode == Opcode::atomic) {}
 
   Fault report(bool isHostMemory) {
-    if (region.kind == RegionKind::None) return isHostMemory ? hostPointer() : strayPointer();
-    if (region.allocation != nullptr && region.allocation->freed) return useAfterFree();
-    if (region.kind == RegionKind::Local && region.begin == 0) return deadLocal();
-    if (offset < 0 || static_cast<std::size_t>(offset) + bytes > region.bytes) return outOfBounds();
-    return address % step.instruction.alignment() != 0 ? misaligned() : readOnly();
+    if (region_.kind == RegionKind::none) return isHostMemory ? hostPointer() : strayPointer();
+    if (region_.allocation != nullptr && region_.allocation->freed) return useAfterFree();
+    if (region_.kind == RegionKind::local && region_.begin == 0) return deadLocal();
+    if (offset_ < 0 || static_cast<std::size_t>(offset_) + bytes_ > region_.bytes) return outOfBounds();
+    return address_ % step_.instruction.alignment() != 0 ? misaligned() : readOnly();
   }
 
  private:
   // Null unless this is the first fault of its kind on the line.
   [[nodiscard]] Finding* start(FindingKind kind) const {
-    Finding* finding = findings.report(step, kind, laneBit(lane));
+    Finding* finding = findings_.report(step_, kind, laneBit(lane_));
     if (finding != nullptr) {
-      const Phrase thread = threadName(step, lane);
-      finding->locations[0].label = writes ? phrase("{} writes it here", thread) : phrase("{} reads it here", thread);
+      const Phrase thread = threadName(step_, lane_);
+      finding->locations[0].label = writes_ ? phrase("{} writes it here", thread) : phrase("{} reads it here", thread);
     }
     return finding;
   }
 
-  [[nodiscard]] Phrase verb() const { return writes ? phrase("writes") : phrase("reads"); }
-  [[nodiscard]] Phrase element() const { return describeElement(region, offset, bytes); }
+  [[nodiscard]] Phrase verb() const { return writes_ ? phrase("writes") : phrase("reads"); }
+  [[nodiscard]] Phrase element() const { return describeElement(region_, offset_, bytes_); }
 
   template <class Visit>
   void forEachPointerArgument(Visit visit) const {
-    const Launch& launch = step.block.launch();
+    const Launch& launch = step_.block.launch();
     for (const KernelParameter& parameter : launch.kernel->parameters) {
-      if (parameter.source.type == nullptr || parameter.source.type->kind != DataType::Kind::Pointer) continue;
+      if (parameter.source.type == nullptr || parameter.source.type->kind != DataType::Kind::pointer) continue;
       Address value = 0;
       std::memcpy(&value, &launch.arguments[parameter.offset], sizeof value);
       visit(fmt::format("`{}`", parameter.source.name), value);
@@ -64,8 +64,8 @@ class BadAddress {
     Phrase name = phrase("a pointer");
     Address nearest = unnoticedGlobalOverrun;
     forEachPointerArgument([&](const std::string& argument, Address value) {
-      if (address - value >= nearest) return;
-      nearest = address - value;
+      if (address_ - value >= nearest) return;
+      nearest = address_ - value;
       name = argument;
     });
     return name;
@@ -78,12 +78,12 @@ class BadAddress {
           "a GPU cannot reach ordinary host memory: allocate with cudaMalloc, copy the data there, and pass that "
           "pointer");
     }
-    return Fault::IllegalAddress;
+    return Fault::illegalAddress;
   }
 
   Fault strayPointer() {
     if (Finding* finding = start(FindingKind::outOfBounds)) {
-      const bool isNull = address < Address{1} << 32;
+      const bool isNull = address_ < Address{1} << 32;
       finding->message = isNull ? phrase("a kernel {} through a null pointer", verb())
                                 : phrase("a kernel {} an address that lies in no buffer", verb());
       finding->help =
@@ -93,16 +93,16 @@ class BadAddress {
         if (isNull && value == 0) finding->notes.push_back({phrase("the argument {} is null", argument)});
       });
     }
-    return Fault::IllegalAddress;
+    return Fault::illegalAddress;
   }
 
   Fault useAfterFree() {
     if (Finding* finding = start(FindingKind::useAfterFree)) {
       finding->message = phrase("a kernel {} {}, which has been freed", verb(), element());
       finding->help = phrase("free a buffer only after the last kernel that uses it");
-      finding->notes = describeLifetime(*region.allocation, bytes);
+      finding->notes = describeLifetime(*region_.allocation, bytes_);
     }
-    return Fault::None;
+    return Fault::none;
   }
 
   Fault deadLocal() {
@@ -110,17 +110,17 @@ class BadAddress {
       finding->message = phrase("a kernel {} a local variable of a function that has returned", verb());
       finding->help = phrase("return the value itself, or let the caller own the variable");
     }
-    return Fault::None;
+    return Fault::none;
   }
 
   [[nodiscard]] Phrase boundsHelp() const {
-    if (region.isDynamicShared)
+    if (region_.isDynamicShared)
       return phrase("give the launch a third argument that is large enough, in bytes: <<<blocks, threads, bytes>>>");
-    if (offset < 0)
+    if (offset_ < 0)
       return phrase("look for an index that goes below zero at an edge, or a product that overflows an int");
-    if (region.kind == RegionKind::Shared)
+    if (region_.kind == RegionKind::shared)
       return phrase("make the array large enough for every thread of the block and for any halo");
-    if (region.kind != RegionKind::Global)
+    if (region_.kind != RegionKind::global)
       return phrase("indices run from 0 to one less than the size: check the index, or enlarge the array");
     return phrase(
         "guard the access with `if (i < n)`, and check that the size given to cudaMalloc is in bytes: n * "
@@ -129,35 +129,35 @@ class BadAddress {
 
   Fault outOfBounds() {
     if (Finding* finding = start(FindingKind::outOfBounds)) {
-      const bool hasArray = region.kind != RegionKind::Shared || region.data != nullptr || region.isDynamicShared;
-      finding->message = !hasArray    ? phrase("a kernel {} far outside its shared arrays", verb())
-                         : offset < 0 ? phrase("a kernel {} {}, which lies before the start", verb(), element())
-                                      : phrase("a kernel {} {}, which lies past the end", verb(), element());
+      const bool hasArray = region_.kind != RegionKind::shared || region_.data != nullptr || region_.isDynamicShared;
+      finding->message = !hasArray     ? phrase("a kernel {} far outside its shared arrays", verb())
+                         : offset_ < 0 ? phrase("a kernel {} {}, which lies before the start", verb(), element())
+                                       : phrase("a kernel {} {}, which lies past the end", verb(), element());
       finding->help = boundsHelp();
-      if (hasArray) finding->notes = {describeRegion(region, bytes)};
+      if (hasArray) finding->notes = {describeRegion(region_, bytes_)};
     }
-    if (region.kind == RegionKind::Shared) {
-      const auto blockBytes = static_cast<std::int64_t>(step.block.shared.size());
-      const std::int64_t position = offset + static_cast<std::int64_t>(region.offsetInShared);
+    if (region_.kind == RegionKind::shared) {
+      const auto blockBytes = static_cast<std::int64_t>(step_.block.shared.size());
+      const std::int64_t position = offset_ + static_cast<std::int64_t>(region_.offsetInShared);
       const bool unnoticed = position >= 0 && position / sharedGranularity * sharedGranularity < blockBytes;
-      return unnoticed ? Fault::None : Fault::IllegalAddress;
+      return unnoticed ? Fault::none : Fault::illegalAddress;
     }
-    const std::int64_t overrun = std::max(-offset, offset - static_cast<std::int64_t>(region.bytes));
-    return overrun < unnoticedGlobalOverrun ? Fault::None : Fault::IllegalAddress;
+    const std::int64_t overrun = std::max(-offset_, offset_ - static_cast<std::int64_t>(region_.bytes));
+    return overrun < unnoticedGlobalOverrun ? Fault::none : Fault::illegalAddress;
   }
 
   Fault misaligned() {
     if (Finding* finding = start(FindingKind::misaligned)) {
-      const int alignment = step.instruction.alignment();
+      const int alignment = step_.instruction.alignment();
       finding->message =
           phrase("a kernel {} a value that starts at {}, which is not a multiple of {} bytes from the start", verb(),
                  element(), alignment);
       finding->help = phrase(
           "a value must start at a multiple of its size, so 16 bytes for a float4: pad the rows, or use smaller "
           "accesses");
-      finding->notes = {{phrase("the access starts at byte {}", offset)}, describeRegion(region, bytes)};
+      finding->notes = {{phrase("the access starts at byte {}", offset_)}, describeRegion(region_, bytes_)};
     }
-    return Fault::Misaligned;
+    return Fault::misaligned;
   }
 
   Fault readOnly() {
@@ -167,17 +167,17 @@ class BadAddress {
           "only the host can set constant memory, with cudaMemcpyToSymbol; use __device__ for a variable that kernels "
           "write");
     }
-    return Fault::IllegalAddress;
+    return Fault::illegalAddress;
   }
 
-  FindingLog& findings;
-  const Step& step;
-  const Region& region;
-  int lane;
-  Address address;
-  std::int64_t offset;
-  std::size_t bytes;
-  bool writes;
+  FindingLog& findings_;
+  const Step& step_;
+  const Region& region_;
+  int lane_;
+  Address address_;
+  std::int64_t offset_;
+  std::size_t bytes_;
+  bool writes_;
 };
 
 }  // namespace
@@ -191,9 +191,9 @@ bool AddressChecker::isHostMemory(Address address) {
 void AddressChecker::badAddress(const Step& step, const Region& region, int lane, Address address) {
   if (!block.pass.plan.isSerial) throw Restart();
   const Fault fault = BadAddress(findings, step, region, lane, address)
-                          .report(region.kind == RegionKind::None && isHostMemory(address));
-  if (block.worker.fault == Fault::None) block.worker.fault = fault;
-  if (++faultyAccesses > mostFaultsPerBlock) throw KernelStopped{Fault::IllegalAddress};
+                          .report(region.kind == RegionKind::none && isHostMemory(address));
+  if (block.worker.fault == Fault::none) block.worker.fault = fault;
+  if (++faultyAccesses > mostFaultsPerBlock) throw KernelStopped{Fault::illegalAddress};
 }
 
 }  // namespace gpulab::sim

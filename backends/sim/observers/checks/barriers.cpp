@@ -41,7 +41,7 @@ std::pair<SiteId, SiteId> partingSites(const Step& one, const Step& other) {
         "every thread of the block must reach the same __syncthreads(): move it out of the `if` or the loop that "
         "depends on the thread");
   }
-  throw KernelStopped{Fault::Timeout};
+  throw KernelStopped{Fault::timeout};
 }
 
 [[noreturn]] void reportIncompleteBarrier(FindingLog& findings, const Step& step) {
@@ -50,7 +50,7 @@ std::pair<SiteId, SiteId> partingSites(const Step& one, const Step& other) {
                               step.get(step.source(1), firstLane(step.lanes)));
     finding->help = phrase("every thread of the group must synchronise with it equally often");
   }
-  throw KernelStopped{Fault::Timeout};
+  throw KernelStopped{Fault::timeout};
 }
 
 void warnOfExitedThreads(FindingLog& findings, const Step& step, int exited) {
@@ -82,8 +82,8 @@ void BarrierChecker::allWaiting() {
   for (Warp& warp : block.warps) {
     if (warp.liveLanes != warp.allLanes) exited += std::popcount(warp.allLanes & ~warp.liveLanes);
     for (const LanePath& path : warp.paths) {
-      if (path.state == PathState::AtCollective) reportMissingLanes(findings, Step(block, warp, path));
-      if (path.state == PathState::AtPartialBarrier) reportIncompleteBarrier(findings, Step(block, warp, path));
+      if (path.state == PathState::atCollective) reportMissingLanes(findings, Step(block, warp, path));
+      if (path.state == PathState::atPartialBarrier) reportIncompleteBarrier(findings, Step(block, warp, path));
       if (first.second == nullptr) first = {&warp, &path};
       // The optimiser duplicates barriers, so in its build any two of a kind are the same.
       const bool same =
@@ -95,13 +95,13 @@ void BarrierChecker::allWaiting() {
   if (different.second != nullptr)
     reportDifferentBarriers(findings, step, Step(block, *different.first, *different.second));
   if (exited != 0) warnOfExitedThreads(findings, step, exited);
-  if (first.second->state != PathState::AtGridBarrier || block.launch().cooperative) return;
+  if (first.second->state != PathState::atGridBarrier || block.launch().cooperative) return;
   if (Finding* finding = findings.report(step, FindingKind::invalidLaunch, step.lanes)) {
     finding->message = phrase("a kernel synchronises its grid, but was launched with <<<...>>>");
     finding->help =
         phrase("launch it with cudaLaunchCooperativeKernel, which makes sure that all blocks are resident at once");
   }
-  throw KernelStopped{Fault::Trap};
+  throw KernelStopped{Fault::trap};
 }
 
 void BarrierChecker::Shared::gridBarrierReached(std::span<Block* const> resident) const {
@@ -114,7 +114,7 @@ void BarrierChecker::Shared::gridBarrierReached(std::span<Block* const> resident
     finding->help =
         phrase("every block must call grid.sync() equally often: guard the work with an `if`, and not the barrier");
   }
-  throw KernelStopped{Fault::Timeout};
+  throw KernelStopped{Fault::timeout};
 }
 
 }  // namespace gpulab::sim

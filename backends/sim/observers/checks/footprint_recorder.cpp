@@ -7,8 +7,8 @@ namespace {
 
 // A volatile flag is how a kernel talks to the host. An atomic is for other threads, unless it is one for the system.
 Sharing sharingOf(const Instruction& instruction) {
-  if (instruction.strength < Strength::Volatile) return Sharing::Nobody;
-  return instruction.opcode != Opcode::Atomic || instruction.isSystemWide ? Sharing::HostToo : Sharing::OtherKernels;
+  if (instruction.strength < Strength::volatileAccess) return Sharing::nobody;
+  return instruction.opcode != Opcode::atomic || instruction.isSystemWide ? Sharing::hostToo : Sharing::otherKernels;
 }
 
 }  // namespace
@@ -16,7 +16,7 @@ Sharing sharingOf(const Instruction& instruction) {
 void FootprintRecorder::record(const Access& access, std::vector<Touch>& touches, LaneMask lanes) {
   const Instruction& instruction = access.step.instruction;
   const SiteId site = access.step.site();
-  const bool writes = instruction.opcode != Opcode::Load;
+  const bool writes = instruction.opcode != Opcode::load;
   const Sharing sharing = sharingOf(instruction);
   auto touch = std::ranges::find(touches, std::tuple(site, writes, sharing), &Touch::kind);
   if (touch == touches.end()) touch = touches.insert(touch, {site, writes, sharing, {}});

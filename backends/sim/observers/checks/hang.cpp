@@ -87,7 +87,7 @@ void HangChecker::reportHang(FindingKind kind, Phrase message, Phrase help, Phra
     finding->help = std::move(help);
     if (!note.empty()) finding->notes = {{std::move(note)}};
   }
-  throw KernelStopped{kind == FindingKind::hang ? Fault::Timeout : Fault::Unsupported};
+  throw KernelStopped{kind == FindingKind::hang ? Fault::timeout : Fault::unsupported};
 }
 
 void HangChecker::reportEndlessLoop() {

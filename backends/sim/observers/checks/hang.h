@@ -54,8 +54,8 @@ class HangChecker : public Observer {
   }
 
   void accessed(const Access& access, LaneMask unchanged) {
-    const bool writes = access.step.instruction.opcode != Opcode::Load;
-    if (writes && access.region.kind == RegionKind::Global && unchanged != access.lanes) ++globalChanges;
+    const bool writes = access.step.instruction.opcode != Opcode::load;
+    if (writes && access.region.kind == RegionKind::global && unchanged != access.lanes) ++globalChanges;
   }
 
   void roundEnded() {

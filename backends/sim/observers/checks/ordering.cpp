@@ -76,7 +76,7 @@ void BlockOrder::barrier() {
     thread.acquired.clear();
   }
   // Threads that fence and then meet at a barrier may leave the signalling to any one of them.
-  for (const FenceScope scope : {FenceScope::Block, FenceScope::Device}) {
+  for (const FenceScope scope : {FenceScope::block, FenceScope::device}) {
     if (!std::exchange(fencedSinceBarrier[static_cast<int>(scope)], false)) continue;
     commonFences[static_cast<int>(scope)] = std::make_shared<Fence>(Fence{block, now, 0, 0, scope, {}, common});
   }
@@ -93,7 +93,7 @@ void BlockOrder::warpMeets(int warp, LaneMask lanes, bool wholeWarp, bool orders
   forEachLane(lanes, [&](int lane) { joinAll(joined, warpThreads[lane].acquired); });
   forEachLane(lanes, [&](int lane) { warpThreads[lane].acquired = joined; });
   // As at a barrier, lanes that have fenced may leave the signalling to any one of them.
-  for (const FenceScope scope : {FenceScope::Block, FenceScope::Device}) {
+  for (const FenceScope scope : {FenceScope::block, FenceScope::device}) {
     const auto which = static_cast<int>(scope);
     if (!ordersWrites || (warps[warp].fencedSinceSync[which] & lanes) == 0) continue;
     fence(warp * warpSize + firstLane(lanes), scope);
@@ -138,10 +138,10 @@ void BlockOrder::acquire(std::uint32_t thread, const Signal& signal) {
 
 bool BlockOrder::covers(const Signal::Release& release, const Epoch& earlier) const {
   const Fence& fence = *release.fence;
-  if (fence.scope == FenceScope::Block && fence.block != block) return false;
+  if (fence.scope == FenceScope::block && fence.block != block) return false;
   if (earlier.time < fence.barrierTime || (earlier.thread == fence.thread && earlier.time < fence.time)) return true;
   // The signalling atomic itself.
-  if (earlier.strength == Strength::Atomic && earlier.thread == release.thread && earlier.time <= release.time) {
+  if (earlier.strength == Strength::atomic && earlier.thread == release.thread && earlier.time <= release.time) {
     return true;
   }
   const std::uint32_t lane = earlier.thread - fence.thread / warpSize * warpSize;

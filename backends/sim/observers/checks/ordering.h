@@ -36,7 +36,7 @@ struct Fence {
   std::uint32_t barrierTime = 0;
   std::uint32_t thread = 0;
   std::uint32_t time = 0;
-  FenceScope scope = FenceScope::Block;
+  FenceScope scope = FenceScope::block;
   std::vector<std::uint32_t> laneTimes;  // Of its warp; empty if the warp has not synchronised since the barrier.
   VectorClock inherited;
 };

@@ -26,13 +26,13 @@ Phrase raceHelp(const Access& access, const Epoch& earlier, const Epoch& later, 
   const SourceLine& laterLine = block.gpu().program.line(later.site);
   const bool sameLine = earlierLine.line == laterLine.line && earlierLine.file == laterLine.file;
   const bool sameBlock = earlier.block == later.block;
-  const bool isShared = access.region.kind == RegionKind::Shared;
+  const bool isShared = access.region.kind == RegionKind::shared;
   if (sameBlock && earlier.thread / block.warpSize == later.thread / block.warpSize &&
-      later.strength == Strength::Volatile) {
+      later.strength == Strength::volatileAccess) {
     return phrase(
         "the lanes of a warp do not run in lock step: read, call __syncwarp(), write, and call __syncwarp() again");
   }
-  if (!sameBlock && (earlier.strength == Strength::Atomic) != (later.strength == Strength::Atomic)) {
+  if (!sameBlock && (earlier.strength == Strength::atomic) != (later.strength == Strength::atomic)) {
     return phrase(
         "atomics are safe only among themselves: set the first value before the launch, and read the result after "
         "it");
@@ -64,27 +64,27 @@ Phrase raceHelp(const Access& access, const Epoch& earlier, const Epoch& later, 
 class RaceShadow::Checker {
  public:
   Checker(RaceShadow& shadow, const OrderedAccess& ordered)
-      : shadow(shadow),
-        findings(ordered.findings),
-        access(ordered.access),
-        step(access.step),
-        order(ordered.order),
-        otherBlocksMatter(access.region.kind != RegionKind::Shared),
-        barrierTime(order.barrierTime),
-        readsDone(order.readsDoneInWarp(step.warp.index)),
+      : shadow_(shadow),
+        findings_(ordered.findings),
+        access_(ordered.access),
+        step_(access_.step),
+        order_(ordered.order),
+        otherBlocksMatter_(access_.region.kind != RegionKind::shared),
+        barrierTime_(order_.barrierTime),
+        readsDone_(order_.readsDoneInWarp(step_.warp.index)),
 
-        warpSize(step.block.warpSize),
-        epoch(ordered.epoch()) {
-    fitCells(access.bytes);
+        warpSize_(step_.block.warpSize),
+        epoch_(ordered.epoch()) {
+    fitCells(access_.bytes);
   }
 
   void fitCells(int bytes) {
-    if (bytes < 4 && shadow.cellBits != 0) shadow.splitIntoBytes(step.block.worker.arena);
+    if (bytes < 4 && shadow_.cellBits != 0) shadow_.splitIntoBytes(step_.block.worker.arena);
   }
 
   template <class Cell>
   Cell* plane(Cell*& cells) {
-    if (cells == nullptr) cells = step.block.worker.arena.allocateZeroed<Cell>(shadow.cellCount());
+    if (cells == nullptr) cells = step_.block.worker.arena.allocateZeroed<Cell>(shadow_.cellCount());
     return cells;
   }
 
@@ -92,14 +92,14 @@ class RaceShadow::Checker {
   template <class OffsetOfLane>
   void enter(const LoggedAccess& logged, OffsetOfLane offsetOf) {
     fitCells(logged.bytes);
-    barrierTime = logged.barrierTime;
-    readsDone = logged.epoch.block == order.block ? order.readsDoneInWarp(logged.epoch.thread / warpSize) : 0;
-    if (!logged.writes) plane(shadow.reads);
+    barrierTime_ = logged.barrierTime;
+    readsDone_ = logged.epoch.block == order_.block ? order_.readsDoneInWarp(logged.epoch.thread / warpSize_) : 0;
+    if (!logged.writes) plane(shadow_.reads);
     forEachLane(logged.lanes, [&](int lane) {
-      const std::size_t first = offsetOf(lane) >> shadow.cellBits;
-      for (std::size_t cell = first; cell < first + (logged.bytes >> shadow.cellBits); ++cell) {
+      const std::size_t first = offsetOf(lane) >> shadow_.cellBits;
+      for (std::size_t cell = first; cell < first + (logged.bytes >> shadow_.cellBits); ++cell) {
         if (logged.writes) {
-          plane(shadow.lastWrites)[cell] = ofLane(logged.epoch, lane);
+          plane(shadow_.lastWrites)[cell] = ofLane(logged.epoch, lane);
         } else {
           keepRead(cell, ofLane(logged.epoch, lane));
         }
@@ -109,18 +109,18 @@ class RaceShadow::Checker {
 
   template <class Visit>
   void forEachCell(LaneMask lanes, Visit visit) {
-    const int cellBits = shadow.cellBits;
-    const std::size_t cells = access.bytes >> cellBits;
+    const int cellBits = shadow_.cellBits;
+    const std::size_t cells = access_.bytes >> cellBits;
     forEachLane(lanes, [&](int lane) {
-      const Epoch own = ofLane(epoch, lane);
-      const std::size_t first = (access.region.offsetInShared + access.offsets[lane]) % watchedPageBytes >> cellBits;
+      const Epoch own = ofLane(epoch_, lane);
+      const std::size_t first = (access_.region.offsetInShared + access_.offsets[lane]) % watchedPageBytes >> cellBits;
       for (std::size_t cell = first; cell < first + cells && visit(lane, cell, own); ++cell) {
       }
     });
   }
 
   [[gnu::always_inline]] void keepRead(std::size_t cell, Epoch own) {
-    auto& [first, second] = shadow.reads[cell];
+    auto& [first, second] = shadow_.reads[cell];
     if (!isUnorderedRead(first, own)) {
       first = own;
     } else if (!isUnorderedRead(second, own) || isBetterWitness(own, second, first)) {
@@ -130,50 +130,51 @@ class RaceShadow::Checker {
 
   [[gnu::always_inline]] bool read(int lane, std::size_t cell, Epoch own) {
     keepRead(cell, own);
-    if (shadow.lastWrites == nullptr) return true;
-    const Epoch& last = shadow.lastWrites[cell];
+    if (shadow_.lastWrites == nullptr) return true;
+    const Epoch& last = shadow_.lastWrites[cell];
     if (isUnordered(last, own) && !(last.repeated && distance(last, own) == 0) && races(asWrite(last), asRead(own))) {
       return report(lane, asWrite(last), asRead(own));
     }
-    if (racesWithCoveredWrite(cell, asRead(own))) return report(lane, asWrite(shadow.coveredWrites[cell]), asRead(own));
-    if (shadow.otherWrites == nullptr) return true;
-    const Epoch& other = shadow.otherWrites[cell];
+    if (racesWithCoveredWrite(cell, asRead(own)))
+      return report(lane, asWrite(shadow_.coveredWrites[cell]), asRead(own));
+    if (shadow_.otherWrites == nullptr) return true;
+    const Epoch& other = shadow_.otherWrites[cell];
     return other.repeated || !isUnordered(other, own) || !races(asWrite(other), asRead(own)) ||
            report(lane, asWrite(other), asRead(own));
   }
 
   [[gnu::always_inline]] bool write(int lane, std::size_t cell, Epoch own, bool unchanged) {
-    if (own.strength == Strength::Volatile && order.hasFenced(own.thread)) {
-      own.strength = Strength::Atomic;
+    if (own.strength == Strength::volatileAccess && order_.hasFenced(own.thread)) {
+      own.strength = Strength::atomic;
     }
-    const Epoch last = std::exchange(shadow.lastWrites[cell], own);
-    if (last.block == 0 && shadow.reads == nullptr) return true;
+    const Epoch last = std::exchange(shadow_.lastWrites[cell], own);
+    if (last.block == 0 && shadow_.reads == nullptr) return true;
 
     const bool lastIsUnordered = isUnordered(last, own);
     const bool lastRaces = lastIsUnordered && races(asWrite(last), asWrite(own));
-    if (unchanged && (lastRaces || (last.repeated && last.time >= barrierTime))) {
-      shadow.lastWrites[cell].repeated = true;
+    if (unchanged && (lastRaces || (last.repeated && last.time >= barrierTime_))) {
+      shadow_.lastWrites[cell].repeated = true;
       if (lastIsUnordered) keepOtherWrite(cell, last, own, true);
       return true;
     }
     if (lastRaces) return report(lane, asWrite(last), asWrite(own));
     if (racesWithCoveredWrite(cell, asWrite(own)))
-      return report(lane, asWrite(shadow.coveredWrites[cell]), asWrite(own));
-    if (own.strength >= Strength::Volatile && last.strength == Strength::Plain && last.block != 0) {
-      plane(shadow.coveredWrites)[cell] = last;
+      return report(lane, asWrite(shadow_.coveredWrites[cell]), asWrite(own));
+    if (own.strength >= Strength::volatileAccess && last.strength == Strength::plain && last.block != 0) {
+      plane(shadow_.coveredWrites)[cell] = last;
     }
-    if (shadow.otherWrites != nullptr) {
-      Epoch& other = shadow.otherWrites[cell];
+    if (shadow_.otherWrites != nullptr) {
+      Epoch& other = shadow_.otherWrites[cell];
       if (isUnordered(other, own) && races(asWrite(other), asWrite(own)))
         return report(lane, asWrite(other), asWrite(own));
       // A thread that looks at an atomic's result has seen the atomics before it.
-      if (own.strength != Strength::Atomic || step.instruction.resultUsed) other = {};
+      if (own.strength != Strength::atomic || step_.instruction.resultUsed) other = {};
     }
-    if (lastIsUnordered && own.strength == Strength::Atomic && !step.instruction.resultUsed) {
+    if (lastIsUnordered && own.strength == Strength::atomic && !step_.instruction.resultUsed) {
       keepOtherWrite(cell, last, own, false);
     }
-    if (shadow.reads == nullptr) return true;
-    for (const Epoch& read : shadow.reads[cell]) {
+    if (shadow_.reads == nullptr) return true;
+    for (const Epoch& read : shadow_.reads[cell]) {
       if (isUnordered(read, own) && races(asRead(read), asWrite(own))) return report(lane, asRead(read), asWrite(own));
     }
     return true;
@@ -182,17 +183,17 @@ class RaceShadow::Checker {
  private:
   // By barriers and program order, which is quick to tell and settles nearly every case.
   [[nodiscard]] bool isUnordered(const Epoch& earlier, const Epoch& own) const {
-    if (earlier.block != own.block) return otherBlocksMatter && earlier.block != 0;
-    return earlier.time >= barrierTime && earlier.thread != own.thread;
+    if (earlier.block != own.block) return otherBlocksMatter_ && earlier.block != 0;
+    return earlier.time >= barrierTime_ && earlier.thread != own.thread;
   }
 
   [[nodiscard]] bool isUnorderedRead(const Epoch& earlier, const Epoch& own) const {
-    return isUnordered(earlier, own) && (earlier.time >= readsDone || distance(earlier, own) != 0);
+    return isUnordered(earlier, own) && (earlier.time >= readsDone_ || distance(earlier, own) != 0);
   }
 
   // 0 within a warp, 1 within a block, 2 between blocks.
   [[nodiscard]] int distance(const Epoch& one, const Epoch& other) const {
-    return one.block != other.block ? 2 : static_cast<std::uint32_t>(one.thread ^ other.thread) >= warpSize ? 1 : 0;
+    return one.block != other.block ? 2 : static_cast<std::uint32_t>(one.thread ^ other.thread) >= warpSize_ ? 1 : 0;
   }
 
   [[nodiscard]] bool isBetterWitness(const Epoch& candidate, const Epoch& kept, const Epoch& partner) const {
@@ -200,12 +201,12 @@ class RaceShadow::Checker {
   }
 
   [[nodiscard]] bool racesWithCoveredWrite(std::size_t cell, Party own) const {
-    return shadow.coveredWrites != nullptr && isUnordered(shadow.coveredWrites[cell], own.epoch) &&
-           races(asWrite(shadow.coveredWrites[cell]), own);
+    return shadow_.coveredWrites != nullptr && isUnordered(shadow_.coveredWrites[cell], own.epoch) &&
+           races(asWrite(shadow_.coveredWrites[cell]), own);
   }
 
   void keepOtherWrite(std::size_t cell, const Epoch& last, const Epoch& own, bool repeated) {
-    Epoch& other = plane(shadow.otherWrites)[cell];
+    Epoch& other = plane(shadow_.otherWrites)[cell];
     if (isUnordered(other, own) && distance(other, own) > distance(last, own)) return;
     other = last;
     other.repeated = repeated;
@@ -214,31 +215,31 @@ class RaceShadow::Checker {
   // For two accesses that no barrier orders.
   [[nodiscard]] bool races(Party earlier, Party own) const {
     const auto [weaker, stronger] = std::minmax(earlier.epoch.strength, own.epoch.strength);
-    if (weaker != Strength::Plain && stronger == Strength::Atomic) return false;
+    if (weaker != Strength::plain && stronger == Strength::atomic) return false;
     // Blocks pass flags and values through volatile global memory, which PTX makes safe.
-    if (weaker == Strength::Volatile && otherBlocksMatter && earlier.writes != own.writes) return false;
-    return !order.precedes(earlier.epoch, !earlier.writes, own.epoch.thread);
+    if (weaker == Strength::volatileAccess && otherBlocksMatter_ && earlier.writes != own.writes) return false;
+    return !order_.precedes(earlier.epoch, !earlier.writes, own.epoch.thread);
   }
 
   // Returns false, since one report is enough for a lane's access.
   [[gnu::noinline]] bool report(int lane, Party first, Party second) {
     const auto& [earlier, earlierWrites] = first;
     const auto& [own, ownWrites] = second;
-    if (!step.block.pass.plan.isSerial) throw Restart();  // Even a harmless race makes the order of blocks matter.
-    const std::set<SiteId>& sites = step.block.pass.kernel.testAndSetSites;
+    if (!step_.block.pass.plan.isSerial) throw Restart();  // Even a harmless race makes the order of blocks matter.
+    const std::set<SiteId>& sites = step_.block.pass.kernel.testAndSetSites;
     const bool isTestAndSet =
-        otherBlocksMatter && earlierWrites != ownWrites && sites.contains(earlier.site) && sites.contains(own.site);
-    Finding* finding = findings.report(step, FindingKind::race, laneBit(lane),
-                                       isTestAndSet ? Severity::warning : Severity::error, earlier.site);
+        otherBlocksMatter_ && earlierWrites != ownWrites && sites.contains(earlier.site) && sites.contains(own.site);
+    Finding* finding = findings_.report(step_, FindingKind::race, laneBit(lane),
+                                        isTestAndSet ? Severity::warning : Severity::error, earlier.site);
     if (finding == nullptr) return false;
-    const Launch& launch = step.block.launch();
+    const Launch& launch = step_.block.launch();
     const bool acrossBlocks = earlier.block != own.block;
     const auto label = [&](const Epoch& who, bool writes) {
       Phrase thread = phrase("thread {}", describeIndex(who.thread, launch.block));
       if (acrossBlocks) thread = phrase("{} of block {}", thread, describeIndex(who.block - 1, launch.grid));
       return writes ? phrase("{} writes it here", thread) : phrase("{} reads it here", thread);
     };
-    const Phrase element = describeElement(access.region, access.offsets[lane], access.bytes);
+    const Phrase element = describeElement(access_.region, access_.offsets[lane], access_.bytes);
     finding->message = acrossBlocks ? phrase("two blocks use {} with nothing to order them", element)
                                     : phrase("two threads use {} with no barrier between them", element);
     finding->locations = {{{earlier.site}, label(earlier, earlierWrites)}, {{own.site}, label(own, ownWrites)}};
@@ -247,22 +248,22 @@ class RaceShadow::Checker {
                         ? phrase(
                               "this is harmless if it does not matter how many threads pass the test; to let only "
                               "one pass, use atomicCAS")
-                        : raceHelp(access, earlier, own, step.block);
-    finding->notes = {describeRegion(access.region, access.bytes)};
+                        : raceHelp(access_, earlier, own, step_.block);
+    finding->notes = {describeRegion(access_.region, access_.bytes)};
     return false;
   }
 
-  RaceShadow& shadow;
-  FindingLog& findings;
-  const Access& access;
-  const Step& step;
-  const BlockOrder& order;
-  const bool otherBlocksMatter;
-  std::uint32_t barrierTime;
-  std::uint32_t readsDone;
+  RaceShadow& shadow_;
+  FindingLog& findings_;
+  const Access& access_;
+  const Step& step_;
+  const BlockOrder& order_;
+  const bool otherBlocksMatter_;
+  std::uint32_t barrierTime_;
+  std::uint32_t readsDone_;
 
-  const std::uint32_t warpSize;
-  const Epoch epoch;
+  const std::uint32_t warpSize_;
+  const Epoch epoch_;
 };
 
 void RaceShadow::splitIntoBytes(Arena& arena) {
@@ -285,7 +286,7 @@ bool RaceShadow::log(const OrderedAccess& ordered, LaneMask lanes, bool writes) 
     list.drain([&](const LoggedAccess& logged, auto offsetOf) { Checker(*this, ordered).enter(logged, offsetOf); });
     return false;
   };
-  return ordered.access.region.kind == RegionKind::Shared ? tryLog(sharedReads) : tryLog(streaming);
+  return ordered.access.region.kind == RegionKind::shared ? tryLog(sharedReads) : tryLog(streaming);
 }
 
 void RaceShadow::read(const OrderedAccess& ordered, LaneMask lanes) {

@@ -22,7 +22,7 @@ void RaceChecker::check(const Access& access, RaceShadow& shadow, LaneMask lanes
   const Opcode opcode = access.step.instruction.opcode;
   const OrderedAccess ordered{access, order, findings};
   // An atomic that changes nothing, such as a failed compare-and-swap, only reads.
-  const LaneMask reading = opcode == Opcode::Load ? lanes : opcode == Opcode::Atomic ? unchanged : 0;
+  const LaneMask reading = opcode == Opcode::load ? lanes : opcode == Opcode::atomic ? unchanged : 0;
   if (reading != 0) shadow.read(ordered, reading);
   if (reading != lanes) shadow.write(ordered, lanes & ~reading, unchanged);
 }
@@ -36,12 +36,12 @@ void RaceChecker::checkSharedMemory(const Access& access, LaneMask unchanged) {
 // An atomic or volatile write releases what its thread has fenced, and a read of the same address acquires that.
 void RaceChecker::passSignals(const Access& access, LaneMask unchanged) {
   const RegionKind kind = access.region.kind;
-  if (kind != RegionKind::Shared && kind != RegionKind::Global) return;
-  SignalsByAddress& signals = kind == RegionKind::Shared ? sharedSignals : shared.globalSignals;
+  if (kind != RegionKind::shared && kind != RegionKind::global) return;
+  SignalsByAddress& signals = kind == RegionKind::shared ? sharedSignals : shared.globalSignals;
   const Instruction& instruction = access.step.instruction;
   const bool comparesFirst =
-      instruction.opcode == Opcode::Atomic && instruction.modeAs<AtomicKind>() == AtomicKind::Cas;
-  const LaneMask writing = instruction.opcode == Opcode::Load ? 0 : comparesFirst ? ~unchanged : ~LaneMask{0};
+      instruction.opcode == Opcode::atomic && instruction.modeAs<AtomicKind>() == AtomicKind::cas;
+  const LaneMask writing = instruction.opcode == Opcode::load ? 0 : comparesFirst ? ~unchanged : ~LaneMask{0};
 
   forEachLane(access.lanes, [&](int lane) {
     const std::uint32_t thread = access.step.warp.firstThread + lane;
@@ -64,7 +64,7 @@ void RaceChecker::fenced(const Step& step) {
 
 void RaceChecker::lanesMet(Warp& warp, LaneMask lanes, CollectiveKind kind) {
   if (!isActive) return;
-  order.warpMeets(warp.index, lanes, lanes == warp.liveLanes, kind == CollectiveKind::Sync);
+  order.warpMeets(warp.index, lanes, lanes == warp.liveLanes, kind == CollectiveKind::sync);
 }
 
 // Reaching a partial barrier counts as a fence and a release, and passing it as an acquire.
@@ -72,7 +72,7 @@ void RaceChecker::partialBarrierReached(const Step& step, std::uint64_t barrier,
   Signal*& signal = barrierSignals[barrier];
   if (isFirst) signal = newSignal();
   forEachLane(step.lanes, [&](int lane) {
-    order.fence(step.warp.firstThread + lane, FenceScope::Block);
+    order.fence(step.warp.firstThread + lane, FenceScope::block);
     order.release(step.warp.firstThread + lane, *signal);
   });
 }

@@ -34,8 +34,8 @@ class RaceChecker : public Observer {
   }
 
   void accessed(const Access& access, LaneMask unchanged) {
-    if (checksSharedMemory && access.region.kind == RegionKind::Shared) checkSharedMemory(access, unchanged);
-    if (isActive && access.step.instruction.strength >= Strength::Volatile) passSignals(access, unchanged);
+    if (checksSharedMemory && access.region.kind == RegionKind::shared) checkSharedMemory(access, unchanged);
+    if (isActive && access.step.instruction.strength >= Strength::volatileAccess) passSignals(access, unchanged);
   }
 
   // An asynchronous copy counts as a write both when it starts and when it has been waited for.

@@ -69,7 +69,7 @@ PerLane<std::uint64_t> RegisterShadow::moveShadows(const Step& step) const {
 
 // A defined 0 settles a bit of an `and`, and a defined 1 settles a bit of an `or`.
 std::uint64_t RegisterShadow::maskShadows(const Step& step, int lane) const {
-  const std::uint64_t invert = step.instruction.flow == BitFlow::Or ? ~0ULL : 0;
+  const std::uint64_t invert = step.instruction.flow == BitFlow::bitOr ? ~0ULL : 0;
   const std::uint64_t left = undefinedBits(step.source(0), lane);
   const std::uint64_t right = undefinedBits(step.source(1), lane);
   return (left & right) | (left & (step.get(step.source(1), lane) ^ invert)) |
@@ -88,7 +88,7 @@ void RegisterShadow::propagateThroughMatrix(const Step& step, OriginId origin) {
     operands.push_back(hasShadow ? shadowOf(operand) : scratch[operands.size()][0].bytes);
   }
   computeLanes(step, operands, step.lanes);
-  const bool multiplies = instruction.unit == Unit::Tensor;
+  const bool multiplies = instruction.unit == Unit::tensor;
   for (std::size_t at = 0; at < instruction.resultCount; ++at) {
     const std::size_t width = instruction.operands[at].wide ? 8 : 4;
     PerLane<std::uint64_t> bits{};
@@ -104,25 +104,25 @@ void RegisterShadow::propagateThroughMatrix(const Step& step, OriginId origin) {
 
 void RegisterShadow::propagate(const Step& step) {
   const Instruction& instruction = step.instruction;
-  const bool isCopy = instruction.opcode == Opcode::Copy;
+  const bool isCopy = instruction.opcode == Opcode::copy;
   OriginId origin = 0;
   LaneMask mixed = 0;
   for (std::size_t at = 0; at < instruction.sources().size(); ++at) {
     const LaneMask lanes = undefinedLanes(step.source(at), step.lanes);
     if (lanes == 0) continue;
     origin = std::max(origin, originOf(step.source(at)));
-    const bool isControl = instruction.flow == BitFlow::Move && (instruction.movedSources >> at & 1) == 0;
-    if (!isCopy && (instruction.flow == BitFlow::Mix || isControl)) mixed |= lanes;
+    const bool isControl = instruction.flow == BitFlow::move && (instruction.movedSources >> at & 1) == 0;
+    if (!isCopy && (instruction.flow == BitFlow::mix || isControl)) mixed |= lanes;
   }
   if (origin != 0 && instruction.acrossLanes) return propagateThroughMatrix(step, origin);
   if (origin == 0) {
     for (const Operand& result : instruction.results()) markDefined(step, result, step.lanes);
     return;
   }
-  PerLane<std::uint64_t> bits = instruction.flow == BitFlow::Move ? moveShadows(step) : PerLane<std::uint64_t>{};
+  PerLane<std::uint64_t> bits = instruction.flow == BitFlow::move ? moveShadows(step) : PerLane<std::uint64_t>{};
   forEachLane(step.lanes, [&](int lane) {
     if (isCopy) bits[lane] = undefinedBits(step.source(0), lane);
-    if (instruction.flow == BitFlow::And || instruction.flow == BitFlow::Or) bits[lane] = maskShadows(step, lane);
+    if (instruction.flow == BitFlow::bitAnd || instruction.flow == BitFlow::bitOr) bits[lane] = maskShadows(step, lane);
     if (hasLane(mixed, lane)) bits[lane] = ~0ULL;
   });
   for (const Operand& result : instruction.results()) {

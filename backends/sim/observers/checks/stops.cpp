@@ -22,25 +22,25 @@ Explanation explainBadCall(bool isOnHost) {
 
 Explanation explain(const Step& step, const Stop& stop) {
   switch (stop.cause) {
-    case Stop::Cause::StackOverflow:
+    case Stop::Cause::stackOverflow:
       return {FindingKind::outOfBounds, phrase("the stack overflows after {} nested calls", maxCallDepth),
               phrase("make sure that the recursion ends; a GPU thread has only 1 KB of stack by default")};
-    case Stop::Cause::BadCall: return explainBadCall(step.block.gpu().isHostMemory(stop.callTarget));
-    case Stop::Cause::NoTexture:
-    case Stop::Cause::FreedTexture:
+    case Stop::Cause::badCall: return explainBadCall(step.block.gpu().isHostMemory(stop.callTarget));
+    case Stop::Cause::noTexture:
+    case Stop::Cause::freedTexture:
       return {FindingKind::useAfterFree,
-              stop.cause == Stop::Cause::NoTexture
+              stop.cause == Stop::Cause::noTexture
                   ? phrase("a kernel reads a texture object that was destroyed or never created")
                   : phrase("a kernel reads a texture whose memory was freed"),
               phrase("keep the texture object and its memory until the kernels that read them have finished")};
-    case Stop::Cause::Assertion:
+    case Stop::Cause::assertion:
       return {FindingKind::assertion, phrase("Assertion `{}` failed", stop.assertion),
               phrase("work out what this thread's indices are, and why the condition does not hold for them")};
-    case Stop::Cause::Trap:
+    case Stop::Cause::trap:
       return {
           FindingKind::assertion, phrase("the kernel stops itself with a trap"),
           phrase("look at the condition that leads here; a function that ends without returning its value also traps")};
-    case Stop::Cause::Unsupported: break;
+    case Stop::Cause::unsupported: break;
   }
   return {FindingKind::unsupported, phrase("the simulator cannot run {}", step.instruction.feature),
           phrase("this is the simulator's limit and may be no fault of the program: run it on a GPU")};

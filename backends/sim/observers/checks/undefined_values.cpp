@@ -11,9 +11,9 @@ namespace gpulab::sim {
 namespace {
 
 Phrase helpFor(const Region& region) {
-  if (region.kind == RegionKind::Local)
+  if (region.kind == RegionKind::local)
     return phrase("give the variable a value where it is declared, such as `float sum = 0;`");
-  if (region.kind == RegionKind::Shared)
+  if (region.kind == RegionKind::shared)
     return phrase(
         "shared memory starts with whatever was there before: write it, call __syncthreads(), and then read it");
   return phrase(
@@ -44,7 +44,7 @@ void UndefinedValueChecker::objectCopied(const ObjectCopy& copy) {
 }
 
 std::uint8_t* UndefinedValueChecker::stateOf(const Region& region) {
-  if (region.kind == RegionKind::Shared) return sharedState.data() + region.offsetInShared;
+  if (region.kind == RegionKind::shared) return sharedState.data() + region.offsetInShared;
   if (region.frame != nullptr)
     return frames[region.frame->index].locals.data() + (region.data - region.frame->locals.data());
   return region.allocation != nullptr ? region.allocation->state : nullptr;
@@ -54,17 +54,17 @@ void UndefinedValueChecker::followUndefinedValues(const Step& step) {
   RegisterShadow& registers = registersOf(step);
   const Instruction& instruction = step.instruction;
   const Opcode opcode = instruction.opcode;
-  if (opcode == Opcode::Compute || opcode == Opcode::Copy) return registers.propagate(step);
+  if (opcode == Opcode::compute || opcode == Opcode::copy) return registers.propagate(step);
 
-  const bool shuffles = opcode == Opcode::Collective && isShuffle(instruction.modeAs<CollectiveKind>());
-  const bool hasAddress = opcode == Opcode::Load || opcode == Opcode::Store || opcode == Opcode::Atomic;
+  const bool shuffles = opcode == Opcode::collective && isShuffle(instruction.modeAs<CollectiveKind>());
+  const bool hasAddress = opcode == Opcode::load || opcode == Opcode::store || opcode == Opcode::atomic;
   for (std::size_t at = 0; at < instruction.sources().size(); ++at) {
     const bool onlyCopied =
-        opcode == Opcode::StoreFrame || (opcode == Opcode::Store && at > 0) || (shuffles && at == 1);
+        opcode == Opcode::storeFrame || (opcode == Opcode::store && at > 0) || (shuffles && at == 1);
     const LaneMask lanes = onlyCopied ? 0 : registers.undefinedLanes(step.source(at), step.lanes);
     if (lanes == 0) continue;
     reportUse(step, lanes, registers.originOf(step.source(at)),
-              opcode == Opcode::Branch ? translatable("it decides this condition")
+              opcode == Opcode::branch ? translatable("it decides this condition")
               : hasAddress && at == 0  ? translatable("it decides this address")
                                        : translatable("it is used here"));
     registers.markDefined(step, step.source(at), lanes);
@@ -103,15 +103,15 @@ void UndefinedValueChecker::noteStore(const Access& access, std::uint8_t* state)
 
 void UndefinedValueChecker::accessed(const Access& access, LaneMask /*unchanged*/) {
   const Instruction& instruction = access.step.instruction;
-  const bool loads = instruction.opcode == Opcode::Load || instruction.opcode == Opcode::LoadFrame;
-  if (!isChecking && (!marksStores || loads || access.region.kind != RegionKind::Global)) return;
+  const bool loads = instruction.opcode == Opcode::load || instruction.opcode == Opcode::loadFrame;
+  if (!isChecking && (!marksStores || loads || access.region.kind != RegionKind::global)) return;
   std::uint8_t* state = stateOf(access.region);
-  if (instruction.opcode == Opcode::Atomic) return noteUpdate(access, state);
+  if (instruction.opcode == Opcode::atomic) return noteUpdate(access, state);
   withElementType(instruction.elementBytes, [&]<class Element>(Element) {
     if (!loads) return noteStore<Element>(access, state);
     if (state != nullptr) noteLoad<Element>(access, state);
   });
-  if (instruction.isAsynchronous && access.region.kind == RegionKind::Shared) hideUntilArrival(access, state);
+  if (instruction.isAsynchronous && access.region.kind == RegionKind::shared) hideUntilArrival(access, state);
 }
 
 void UndefinedValueChecker::noteUndefinedLoad(const Access& access, const std::uint8_t* state, int element) {
@@ -136,7 +136,7 @@ void UndefinedValueChecker::noteUndefinedStore(const Access& access, std::uint8_
   if (state == nullptr) {
     // The host can read managed memory unobserved, so a number that is stored there has reached it.
     const DataType* type = innermostElement(access.region.type);
-    const bool isNumber = (origin & computedFlag) != 0 || (type != nullptr && type->kind == DataType::Kind::Scalar);
+    const bool isNumber = (origin & computedFlag) != 0 || (type != nullptr && type->kind == DataType::Kind::scalar);
     const LaneMask faulty = registers.undefinedLanes(value, access.lanes);
     if (isNumber && faulty != 0) reportUse(step, faulty, origin, translatable("the result is stored here"));
     return;
@@ -154,7 +154,7 @@ void UndefinedValueChecker::noteUndefinedStore(const Access& access, std::uint8_
 void UndefinedValueChecker::noteUpdate(const Access& access, std::uint8_t* state) {
   if (state == nullptr) return;
   const Instruction& atomic = access.step.instruction;
-  const bool usesOldValue = atomic.modeAs<AtomicKind>() != AtomicKind::Exchange || atomic.resultUsed;
+  const bool usesOldValue = atomic.modeAs<AtomicKind>() != AtomicKind::exchange || atomic.resultUsed;
   const bool mayReport = isChecking && usesOldValue && !hasReportedFault(access.region);
   forEachLane(access.lanes, [&](int lane) {
     std::uint8_t* bytes = state + access.positionOf(lane);
@@ -242,13 +242,13 @@ OriginId UndefinedValueChecker::originOfByte(const Access& access, const std::ui
     const auto offset = static_cast<std::int64_t>(access.offsets[lane] + byte);
     // A struct is copied in pieces on one line, and the piece that is used later may be another than this one.
     const bool isStruct =
-        region.allocation == nullptr && region.type != nullptr && region.type->kind == DataType::Kind::Struct;
+        region.allocation == nullptr && region.type != nullptr && region.type->kind == DataType::Kind::structure;
     const Phrase element =
         isStruct ? phrase("a member of `{}`", region.name) : describeElement(region, offset, access.bytes);
     finding.message = phrase("{} is used before anything has been written to it", element);
     finding.locations[0].label = phrase("{} reads it here", threadName(access.step, lane));
     finding.help = helpFor(region);
-    if (region.kind != RegionKind::Local) finding.notes = {describeRegion(region, access.bytes)};
+    if (region.kind != RegionKind::local) finding.notes = {describeRegion(region, access.bytes)};
   });
 }
 

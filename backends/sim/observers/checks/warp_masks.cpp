@@ -11,7 +11,7 @@ void WarpMaskChecker::lanesOutsideMask(const Step& step, LaneMask strangers) {
   const auto kind = step.instruction.modeAs<CollectiveKind>();
   const bool assumes32Lanes = lane >= laneGroup && mask >> laneGroup == 0;
   const bool staysWithin32 =
-      kind == CollectiveKind::Sync ||
+      kind == CollectiveKind::sync ||
       (isShuffle(kind) && (!step.instruction.plainWidth || step.get(step.source(3), lane) <= laneGroup));
   const bool harmless = assumes32Lanes && staysWithin32;
   Finding* finding =
@@ -43,7 +43,7 @@ void reportMissingLanes(FindingLog& findings, const Step& step) {
         "let the whole warp make the call, outside the `if`; or make the mask before the `if`, with __ballot_sync");
     if (missing != 0) finding->notes = {{phrase("the first that is missing is lane {}", firstLane(missing))}};
   }
-  throw KernelStopped{Fault::Timeout};
+  throw KernelStopped{Fault::timeout};
 }
 
 void describeShuffleFromAbsentLane(Finding& finding, const Step& step, int lane, int source) {

@@ -21,10 +21,10 @@ std::string laneDigits(LaneMask lanes, int warpSize) {
 }
 
 std::uint64_t& flopsOf(Counters& counters, Unit unit) {
-  return unit == Unit::Fp16   ? counters.fp16Flops
-         : unit == Unit::Fp32 ? counters.fp32Flops
-         : unit == Unit::Fp64 ? counters.fp64Flops
-         : unit == Unit::Sfu  ? counters.sfuFlops
+  return unit == Unit::fp16   ? counters.fp16Flops
+         : unit == Unit::fp32 ? counters.fp32Flops
+         : unit == Unit::fp64 ? counters.fp64Flops
+         : unit == Unit::sfu  ? counters.sfuFlops
                               : counters.tensorFlops;
 }
 
@@ -70,8 +70,8 @@ void keepExample(const Access& access, SiteProfile& site, int cost, int ideal) {
   const Step& step = access.step;
   if (!step.block.gpu().settings.pictures || !site.worstAccess.yieldsTo(cost - ideal, step.block.index)) return;
   report::Access picture;
-  picture.shared = access.region.kind == RegionKind::Shared;
-  picture.store = step.instruction.opcode == Opcode::Store;
+  picture.shared = access.region.kind == RegionKind::shared;
+  picture.store = step.instruction.opcode == Opcode::store;
   picture.bytes = access.bytes;
   picture.addresses.resize(step.block.warpSize);
   forEachLane(access.lanes,
@@ -95,7 +95,7 @@ void countGlobal(const Access& access, SiteProfile& site, bool isStore) {
 
 void countManaged(const Access& access, Counters& counters) {
   Allocation* buffer = access.region.allocation;
-  if (buffer == nullptr || buffer->kind != MemoryKind::Managed) return;
+  if (buffer == nullptr || buffer->kind != MemoryKind::managed) return;
   counters.managedBytes += access.bytes * std::popcount(access.lanes);
   if (!buffer->managedPages.areTracked()) return;
   forEachLane(access.lanes,
@@ -161,20 +161,20 @@ void Profiler::countInstruction(const Step& step) {
   const int lanes = std::popcount(step.lanes);
   ++counters.instructions;
   counters.activeLanes += lanes;
-  if (instruction.unit != Unit::None)
+  if (instruction.unit != Unit::none)
     flopsOf(counters, instruction.unit) += std::uint64_t{instruction.flopsPerLane} * lanes;
   if (loadWaits[step.warp.index].waitsAt(instruction, &instruction - step.frame.function->code.data()))
     ++counters.loadWaits;
   const Opcode opcode = instruction.opcode;
-  if (opcode == Opcode::Barrier || opcode == Opcode::PartialBarrier || opcode == Opcode::GridBarrier)
+  if (opcode == Opcode::barrier || opcode == Opcode::partialBarrier || opcode == Opcode::gridBarrier)
     ++counters.barriers;
-  if (opcode == Opcode::Texture) counters.textureFetches += lanes;
-  if (opcode == Opcode::Collective && isShuffle(instruction.modeAs<CollectiveKind>())) {
+  if (opcode == Opcode::texture) counters.textureFetches += lanes;
+  if (opcode == Opcode::collective && isShuffle(instruction.modeAs<CollectiveKind>())) {
     ++counters.shuffles;
   }
-  const bool accessesFrame = opcode == Opcode::LoadFrame || opcode == Opcode::StoreFrame;
+  const bool accessesFrame = opcode == Opcode::loadFrame || opcode == Opcode::storeFrame;
   if (accessesFrame && !step.frame.function->objects[instruction.object].passesArguments) {
-    (opcode == Opcode::LoadFrame ? counters.localLoadBytes : counters.localStoreBytes) +=
+    (opcode == Opcode::loadFrame ? counters.localLoadBytes : counters.localStoreBytes) +=
         instruction.elementBytes * lanes;
   }
 }
@@ -195,19 +195,19 @@ void Profiler::countAccess(const Access& access) {
   SiteProfile& site = sites[access.step.site()];
   Counters& counters = site.counters;
   const Opcode opcode = access.step.instruction.opcode;
-  const bool isStore = opcode == Opcode::Store;
+  const bool isStore = opcode == Opcode::store;
   const RegionKind kind = access.region.kind;
   countManaged(access, counters);
-  if (opcode == Opcode::Atomic) {
-    (kind == RegionKind::Shared ? counters.sharedAtomics : counters.globalAtomics) += std::popcount(access.lanes);
-  } else if (kind == RegionKind::Shared) {
+  if (opcode == Opcode::atomic) {
+    (kind == RegionKind::shared ? counters.sharedAtomics : counters.globalAtomics) += std::popcount(access.lanes);
+  } else if (kind == RegionKind::shared) {
     countShared(access, site, isStore);
-  } else if (kind == RegionKind::Local) {
+  } else if (kind == RegionKind::local) {
     (isStore ? counters.localStoreBytes : counters.localLoadBytes) += access.bytes * std::popcount(access.lanes);
-  } else if (kind == RegionKind::Global) {
+  } else if (kind == RegionKind::global) {
     countGlobal(access, site, isStore);
     if (!isStore) loadWaits[access.step.warp.index].noteGlobalLoad(access.step.instruction);
-  } else if (kind == RegionKind::Constant && access.region.allocation->name != "warpSize") {
+  } else if (kind == RegionKind::constant && access.region.allocation->name != "warpSize") {
     ++counters.constantRequests;
     counters.constantReplays += DistinctUnits<1>(access, access.lanes).count - 1;
   }

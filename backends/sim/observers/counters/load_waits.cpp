@@ -6,21 +6,21 @@ namespace gpulab::sim {
 
 bool LoadWaits::waitsAt(const Instruction& instruction, std::uint32_t position) {
   const Opcode opcode = instruction.opcode;
-  const bool jumps = opcode == Opcode::Jump || opcode == Opcode::Branch;
-  if (jumps || opcode == Opcode::Barrier) onlyStoredSinceWait = false;
+  const bool jumps = opcode == Opcode::jump || opcode == Opcode::branch;
+  if (jumps || opcode == Opcode::barrier) onlyStoredSinceWait = false;
   if (!isAnyPending) return false;
 
   const bool needsValue = std::ranges::any_of(
       instruction.sources(), [&](const Operand& source) { return !source.constant && pending[slotOf(source)]; });
-  const bool canBePutOff = opcode == Opcode::Compute || opcode == Opcode::Copy;
+  const bool canBePutOff = opcode == Opcode::compute || opcode == Opcode::copy;
   for (const Operand& result : instruction.results()) pending[slotOf(result)] = needsValue && canBePutOff;
-  hasPutOffArithmetic |= needsValue && opcode == Opcode::Compute;
+  hasPutOffArithmetic |= needsValue && opcode == Opcode::compute;
 
   const bool repeats = jumps && std::min(instruction.target, instruction.otherTarget) <= position;
-  const bool leavesFrame = opcode == Opcode::Call || opcode == Opcode::Return;
+  const bool leavesFrame = opcode == Opcode::call || opcode == Opcode::returnToCaller;
   if (!(needsValue && !canBePutOff) && !(repeats && hasPutOffArithmetic) && !leavesFrame) return false;
   *this = {};
-  onlyStoredSinceWait = opcode == Opcode::Store;
+  onlyStoredSinceWait = opcode == Opcode::store;
   return true;
 }
 

@@ -29,7 +29,7 @@ class TrafficCounter : public Observer {
   void textureFetched(const Step& step, int lane, int bytes);
 
   void accessed(const Access& access, LaneMask /*unchanged*/) {
-    if (access.region.kind == RegionKind::Global) count(access);
+    if (access.region.kind == RegionKind::global) count(access);
   }
 
  private:

@@ -9,7 +9,7 @@ namespace gpulab::sim {
 using Address = std::uint64_t;
 
 // The top byte of an address. Global memory is wherever these are not.
-enum class Window : std::uint8_t { Shared = 0x10, Local = 0x20, Parameter = 0x30, Function = 0x40 };
+enum class Window : std::uint8_t { shared = 0x10, local = 0x20, parameter = 0x30, function = 0x40 };
 
 constexpr Window windowOf(Address address) { return static_cast<Window>(address >> 56); }
 
@@ -24,12 +24,12 @@ constexpr Address sharedOffset(std::uint32_t array) { return (2 * Address{array}
 // A thread's local variables are numbered through all the calls that are in progress.
 constexpr int localSlotBits = 36;
 constexpr Address localAddress(std::uint32_t object) {
-  return windowBase(Window::Local) + ((2 * Address{object} + 1) << (localSlotBits - 1));
+  return windowBase(Window::local) + ((2 * Address{object} + 1) << (localSlotBits - 1));
 }
 
 constexpr int functionSlotBits = 4;
 constexpr Address functionAddress(std::uint32_t number) {
-  return windowBase(Window::Function) + (Address{number} << functionSlotBits);
+  return windowBase(Window::function) + (Address{number} << functionSlotBits);
 }
 
 }  // namespace gpulab::sim

@@ -15,12 +15,12 @@ bool convertsIntegers(std::string_view opcode) {
 void describeBitFlow(std::string_view opcode, Instruction& instruction) {
   const std::string_view name = opcode.substr(0, opcode.find('.'));
   if (name == "and" || name == "or") {
-    instruction.flow = name == "and" ? BitFlow::And : BitFlow::Or;
+    instruction.flow = name == "and" ? BitFlow::bitAnd : BitFlow::bitOr;
   } else if (name == "shl" || name == "shr" || name == "bfe" || name == "mov" || convertsIntegers(opcode)) {
-    instruction.flow = BitFlow::Move;
+    instruction.flow = BitFlow::move;
     instruction.movedSources = 0b01;
   } else if (name == "selp" || name == "prmt" || name == "bfi" || name == "shf") {
-    instruction.flow = BitFlow::Move;
+    instruction.flow = BitFlow::move;
     instruction.movedSources = 0b11;
   }
 }
@@ -29,8 +29,8 @@ void describeBitFlow(std::string_view opcode, Instruction& instruction) {
 
 std::vector<std::uint32_t> successors(const BasicBlock& block) {
   const Instruction& last = block.back();
-  if (last.opcode == Opcode::Branch) return {last.target, last.otherTarget};
-  if (last.opcode == Opcode::Jump) return {last.target};
+  if (last.opcode == Opcode::branch) return {last.target, last.otherTarget};
+  if (last.opcode == Opcode::jump) return {last.target};
   return {};
 }
 
@@ -65,7 +65,7 @@ const Operation& operationNamed(std::string_view opcode) {
 
 Instruction makeCompute(const Operation& operation, std::string_view opcode, std::vector<Operand> operands) {
   Instruction instruction;
-  instruction.opcode = Opcode::Compute;
+  instruction.opcode = Opcode::compute;
   instruction.resultCount = operation.results.size();
   instruction.operands = std::move(operands);
   instruction.run = operation.run;
@@ -85,7 +85,7 @@ Instruction makeCompute(std::string_view opcode, std::vector<Operand> operands) 
 
 Instruction makeCopy(Operand result, Operand source) {
   Instruction instruction;
-  instruction.opcode = Opcode::Copy;
+  instruction.opcode = Opcode::copy;
   instruction.resultCount = 1;
   instruction.operands = {result, source};
   return instruction;
@@ -93,7 +93,7 @@ Instruction makeCopy(Operand result, Operand source) {
 
 Instruction makeJump(std::uint32_t target) {
   Instruction instruction;
-  instruction.opcode = Opcode::Jump;
+  instruction.opcode = Opcode::jump;
   instruction.target = target;
   return instruction;
 }

@@ -21,94 +21,107 @@ constexpr SiteId noSite = 0;
 
 // The comments list the sources, which follow the results in Instruction::operands.
 enum class Opcode : std::uint8_t {
-  Compute,         // As the operation defines.
-  Copy,            // value
-  Special,         // none; mode is a SpecialRegister
-  LocalAddress,    // none; of `object`
-  LoadParameter,   // none; at `offset` in the kernel's arguments
-  LoadFrame,       // none; at `offset` in `object`
-  StoreFrame,      // value
-  Load,            // address
-  Store,           // address, values
-  Atomic,          // address, value, and for a compare-and-swap the new value; mode is an AtomicKind
-  Fence,           // none; mode is a FenceScope
-  CommitCopies,    // none
-  WaitForCopies,   // none; `offset` is the number of groups that may stay pending
-  Texture,         // handle, layer, coordinates; mode is the number of dimensions, or 0 for a fetch
-  Jump,            // none
-  Branch,          // predicate
-  Call,            // for an indirect call, the function's address
-  Return,          // none
-  Exit,            // none
-  Barrier,         // for a reduction, the predicate; mode is a BarrierKind
-  PartialBarrier,  // number, threads; mode is 1 if it waits
-  GridBarrier,     // none
-  Collective,      // member mask, value, lane, segment; mode is a CollectiveKind
-  ActiveMask,      // none
-  Printf,          // format, arguments
-  Malloc,          // bytes
-  Free,            // address
-  AssertFail,      // expression, and more that is not needed
-  Trap,            // none
-  Unsupported,     // none; `feature` names the feature
+  compute,         // As the operation defines.
+  copy,            // value
+  special,         // none; mode is a SpecialRegister
+  localAddress,    // none; of `object`
+  loadParameter,   // none; at `offset` in the kernel's arguments
+  loadFrame,       // none; at `offset` in `object`
+  storeFrame,      // value
+  load,            // address
+  store,           // address, values
+  atomic,          // address, value, and for a compare-and-swap the new value; mode is an AtomicKind
+  fence,           // none; mode is a FenceScope
+  commitCopies,    // none
+  waitForCopies,   // none; `offset` is the number of groups that may stay pending
+  texture,         // handle, layer, coordinates; mode is the number of dimensions, or 0 for a fetch
+  jump,            // none
+  branch,          // predicate
+  call,            // for an indirect call, the function's address
+  returnToCaller,  // none
+  exit,            // none
+  barrier,         // for a reduction, the predicate; mode is a BarrierKind
+  partialBarrier,  // number, threads; mode is 1 if it waits
+  gridBarrier,     // none
+  collective,      // member mask, value, lane, segment; mode is a CollectiveKind
+  activeMask,      // none
+  print,           // format, arguments
+  allocate,        // bytes
+  free,            // address
+  assertFail,      // expression, and more that is not needed
+  trap,            // none
+  unsupported,     // none; `feature` names the feature
 };
 
 // Each of the first four is followed by its y and z.
 enum class SpecialRegister : std::uint8_t {
-  ThreadIndex = 0,
-  BlockSize = 3,
-  BlockIndex = 6,
-  GridSize = 9,
-  Lane = 12,
-  WarpIndex,
-  WarpCount,
-  Multiprocessor,
-  MultiprocessorCount,
-  LanesEqual,
-  LanesBelow,
-  LanesUpTo,
-  LanesAbove,
-  LanesFrom,
-  Clock,
-  DynamicSharedBytes,
+  threadIndex = 0,
+  blockSize = 3,
+  blockIndex = 6,
+  gridSize = 9,
+  lane = 12,
+  warpIndex,
+  warpCount,
+  multiprocessor,
+  multiprocessorCount,
+  lanesEqual,
+  lanesBelow,
+  lanesUpTo,
+  lanesAbove,
+  lanesFrom,
+  clock,
+  dynamicSharedBytes,
 };
 
-enum class AtomicKind : std::uint8_t { Add, AddFloat, AddPacked, Min, Max, Inc, Dec, And, Or, Xor, Exchange, Cas };
-enum class FenceScope : std::uint8_t { Block, Device };
-enum class BarrierKind : std::uint8_t { Plain, Count, All, Any };
+enum class AtomicKind : std::uint8_t {
+  add,
+  addFloat,
+  addPacked,
+  min,
+  max,
+  inc,
+  dec,
+  bitAnd,
+  bitOr,
+  bitXor,
+  exchange,
+  cas
+};
+enum class FenceScope : std::uint8_t { block, device };
+enum class BarrierKind : std::uint8_t { plain, count, all, any };
 
 enum class CollectiveKind : std::uint8_t {
-  ShuffleIndex,
-  ShuffleUp,
-  ShuffleDown,
-  ShuffleXor,
-  Sync,
-  All,
-  Any,
-  Uniform,
-  Ballot,
-  MatchAny,
-  MatchAll,
-  Add,
-  Min,
-  Max,
-  And,
-  Or,
-  Xor,
+  shuffleIndex,
+  shuffleUp,
+  shuffleDown,
+  shuffleXor,
+  sync,
+  all,
+  any,
+  uniform,
+  ballot,
+  matchAny,
+  matchAll,
+  add,
+  min,
+  max,
+  bitAnd,
+  bitOr,
+  bitXor,
 };
 
-constexpr bool isShuffle(CollectiveKind kind) { return kind < CollectiveKind::Sync; }
+constexpr bool isShuffle(CollectiveKind kind) { return kind < CollectiveKind::sync; }
 
 // What an access may overlap with, without a race.
 enum class Strength : std::uint8_t {
-  Plain,
-  Peek,      // A plain load that an atomic goes on to check, as before a compare-and-swap loop.
-  Volatile,  // Only strong once it is known to signal, which a volatile array in shared memory does not.
-  Atomic,
+  plain,
+  peek,            // A plain load that an atomic goes on to check, as before a compare-and-swap loop.
+  volatileAccess,  // Only strong once it is known to signal, which a volatile array in shared memory does not.
+  atomic,
 };
 
 // How bits that were never initialised pass through a computation.
-enum class BitFlow : std::uint8_t { Mix, Move, And, Or };
+enum class BitFlow : std::uint8_t { mix, move, bitAnd, bitOr };
 
 struct Operand {
   // While decoding, the number of a register or a constant. Afterwards, a byte offset in their storage.
@@ -122,7 +135,7 @@ struct Operand {
 struct Function;
 
 struct Instruction {
-  Opcode opcode = Opcode::Unsupported;
+  Opcode opcode = Opcode::unsupported;
   std::uint8_t resultCount = 0;
   std::uint8_t mode = 0;
   bool overwritesSource = false;
@@ -132,9 +145,9 @@ struct Instruction {
 
   LaneFunction run = nullptr;
   std::uint32_t variant = 0;
-  BitFlow flow = BitFlow::Mix;
-  std::uint8_t movedSources = 0;  // For BitFlow::Move, a bit for each source that is data and not control.
-  Unit unit = Unit::None;
+  BitFlow flow = BitFlow::mix;
+  std::uint8_t movedSources = 0;  // For BitFlow::move, a bit for each source that is data and not control.
+  Unit unit = Unit::none;
   bool acrossLanes = false;
   bool acrossGroups = false;
   bool compares = false;
@@ -143,8 +156,8 @@ struct Instruction {
   std::uint32_t target = 0;
   std::uint32_t otherTarget = 0;  // Where a Branch goes when its predicate is false.
 
-  Space space = Space::Generic;
-  Strength strength = Strength::Plain;
+  Space space = Space::generic;
+  Strength strength = Strength::plain;
   std::uint8_t elementBytes = 0;
   std::uint8_t elementCount = 1;
   std::uint8_t structAlignment = 0;  // Of the struct that this access is the first piece of, if that is more.

@@ -19,7 +19,7 @@
 namespace gpulab::sim {
 
 // Findings come from code that keeps every access of the source, and counters from optimised code.
-enum class Build : std::uint8_t { Checked, Optimized };
+enum class Build : std::uint8_t { checked, optimized };
 
 struct SourceLine {
   std::string file;
@@ -68,7 +68,7 @@ struct KernelParameter {
 
 struct Kernel {
   std::string name;
-  Build build = Build::Checked;
+  Build build = Build::checked;
   const Function* entry = nullptr;
   std::vector<KernelParameter> parameters;
   std::size_t parameterBytes = 0;

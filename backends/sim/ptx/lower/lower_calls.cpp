@@ -17,7 +17,7 @@ struct CallParts {
 CallParts partsOf(const Statement& call) {
   CallParts parts;
   for (const ParsedOperand& operand : call.operands) {
-    if (operand.kind == Kind::List) {
+    if (operand.kind == Kind::list) {
       (parts.target == nullptr ? parts.results : parts.arguments) = operand.items;
     } else if (parts.target == nullptr) {
       parts.target = &operand;
@@ -32,10 +32,10 @@ void Lowering::findBuiltinArguments() {
   for (const Statement& call : parsed.statements) {
     if (!call.opcode.starts_with("call")) continue;
     const CallParts parts = partsOf(call);
-    if (parts.target == nullptr || parts.target->kind != Kind::Name || program.find(unit, parts.target->name)) continue;
+    if (parts.target == nullptr || parts.target->kind != Kind::name || program.find(unit, parts.target->name)) continue;
     for (const auto& list : {parts.results, parts.arguments}) {
       for (const ParsedOperand& item : list) {
-        if (item.kind == Kind::Local)
+        if (item.kind == Kind::local)
           builtinArguments[item.index] = graph.newRegister(parsed.locals[item.index].bytes == 8);
       }
     }
@@ -46,17 +46,17 @@ void Lowering::lowerCall() {
   const CallParts parts = partsOf(*statement);
   if (parts.target == nullptr) unsupported();
   Instruction call;
-  call.opcode = Opcode::Call;
+  call.opcode = Opcode::call;
   call.mode = parts.results.size();
   for (const auto& list : {parts.results, parts.arguments}) {
     for (const ParsedOperand& item : list) {
-      if (item.kind != Kind::Local) unsupported();
+      if (item.kind != Kind::local) unsupported();
       call.callObjects.push_back(item.index);
     }
   }
-  if (parts.target->kind == Kind::Register) {
+  if (parts.target->kind == Kind::reg) {
     function.callsIndirectly = true;
-    call.operands = {read(*parts.target, ValueType::Bits64)};
+    call.operands = {read(*parts.target, ValueType::bits64)};
   } else if (Symbol* callee = program.find(unit, parts.target->name)) {
     if (callee->variable != nullptr) unsupported();
     function.references.push_back(callee);
@@ -80,9 +80,9 @@ void Lowering::lowerBuiltinCall(std::string_view name, std::span<const ParsedOpe
     std::size_t results;
     std::size_t arguments;
   };
-  for (const Service& service : {Service{"vprintf", Opcode::Printf, 1, 2}, Service{"malloc", Opcode::Malloc, 1, 1},
-                                 Service{"free", Opcode::Free, 0, 1}, Service{"__assertfail", Opcode::AssertFail, 0, 5},
-                                 Service{"__cxa_pure_virtual", Opcode::Trap, 0, 0}}) {
+  for (const Service& service : {Service{"vprintf", Opcode::print, 1, 2}, Service{"malloc", Opcode::allocate, 1, 1},
+                                 Service{"free", Opcode::free, 0, 1}, Service{"__assertfail", Opcode::assertFail, 0, 5},
+                                 Service{"__cxa_pure_virtual", Opcode::trap, 0, 0}}) {
     if (name == service.name && results.size() == service.results && arguments.size() == service.arguments) {
       emit(service.opcode, registersOf(results), registersOf(arguments));
       return;

@@ -18,15 +18,15 @@ Instruction describeAccess(Opcode opcode, const Modifiers& modifiers) {
   access.isSigned = modifiers.type().starts_with('s');
   access.isReadOnly = modifiers.has("nc");
   access.isSystemWide = modifiers.has("sys");
-  if (modifiers.has("volatile")) access.strength = Strength::Volatile;
-  if (opcode == Opcode::Atomic || modifiers.which({"relaxed", "acquire", "release"}))
-    access.strength = Strength::Atomic;
+  if (modifiers.has("volatile")) access.strength = Strength::volatileAccess;
+  if (opcode == Opcode::atomic || modifiers.which({"relaxed", "acquire", "release"}))
+    access.strength = Strength::atomic;
   return access;
 }
 
 ValueType valueTypeOf(const Modifiers& modifiers) {
-  if (modifiers.type() == "f32") return ValueType::Float32;
-  return modifiers.type() == "f64" ? ValueType::Float64 : bitsOfWidth(typeBytes(modifiers.type()) == 8);
+  if (modifiers.type() == "f32") return ValueType::float32;
+  return modifiers.type() == "f64" ? ValueType::float64 : bitsOfWidth(typeBytes(modifiers.type()) == 8);
 }
 
 }  // namespace
@@ -43,7 +43,7 @@ void Lowering::findLocalObjects() {
     if (local.name.starts_with("__local_depot")) depotLocal = graph.objects.size();
     LocalObject& object = graph.objects.emplace_back();
     object.bytes = local.bytes;
-    object.passesArguments = local.space == Space::Parameter;
+    object.passesArguments = local.space == Space::parameter;
     object.callScope = object.passesArguments ? local.scope : 0;
   }
   if (depotLocal) splitDepot(parsed.locals[*depotLocal]);
@@ -73,48 +73,48 @@ void Lowering::splitDepot(const ParsedVariable& depot) {
 
 std::optional<Lowering::FramePlace> Lowering::framePlace(const ParsedOperand& address) const {
   const auto offset = static_cast<std::int64_t>(address.bits);
-  const bool inDepot = address.kind == Kind::Register ? parsed.registers[address.index].stackPointer
-                                                      : address.kind == Kind::Local && address.index == depotLocal;
+  const bool inDepot = address.kind == Kind::reg ? parsed.registers[address.index].stackPointer
+                                                 : address.kind == Kind::local && address.index == depotLocal;
   if (inDepot && !depotObjects.empty()) {
     const auto object = std::prev(depotObjects.upper_bound(std::max<std::int64_t>(offset, 0)));
     return FramePlace{object->second, offset - object->first};
   }
-  if (address.kind != Kind::Local || address.index < kernelParameters.size()) return std::nullopt;
+  if (address.kind != Kind::local || address.index < kernelParameters.size()) return std::nullopt;
   return FramePlace{address.index, offset};
 }
 
 Operand Lowering::addressOf(FramePlace place) {
-  Instruction& instruction = emit(Opcode::LocalAddress, {graph.newRegister(true)});
+  Instruction& instruction = emit(Opcode::localAddress, {graph.newRegister(true)});
   instruction.object = place.object;
   instruction.offset = place.offset;
   return instruction.operands[0];
 }
 
 Operand Lowering::baseOf(const ParsedOperand& address, Instruction& access) {
-  if (address.kind == Kind::Register && !framePlace(address)) access.offset = static_cast<std::int64_t>(address.bits);
-  if (access.space == Space::Shared) access.offset += static_cast<std::int64_t>(windowBase(Window::Shared));
-  return read(address, ValueType::Bits64);
+  if (address.kind == Kind::reg && !framePlace(address)) access.offset = static_cast<std::int64_t>(address.bits);
+  if (access.space == Space::shared) access.offset += static_cast<std::int64_t>(windowBase(Window::shared));
+  return read(address, ValueType::bits64);
 }
 
 void Lowering::lowerLoad(const Modifiers& modifiers) {
-  Instruction load = describeAccess(Opcode::Load, modifiers);
+  Instruction load = describeAccess(Opcode::load, modifiers);
   const std::span<const ParsedOperand> destinations = itemsOf(operand(0));
   const ParsedOperand& address = operand(1);
   if (load.elementBytes == 0 || destinations.size() != load.elementCount) unsupported();
-  if (address.kind == Kind::Local && builtinArguments.contains(address.index)) {
+  if (address.kind == Kind::local && builtinArguments.contains(address.index)) {
     return write(destinations[0], builtinArguments[address.index], load.isSigned);
   }
 
   std::vector<Operand> values;
   for (std::size_t at = 0; at < destinations.size(); ++at) values.push_back(graph.newRegister(load.elementBytes == 8));
   const auto place = framePlace(address);
-  const bool isArgument = !place && address.kind == Kind::Local;
+  const bool isArgument = !place && address.kind == Kind::local;
   if (isArgument || fitsObject(place, load.accessBytes())) {
-    load.opcode = isArgument ? Opcode::LoadParameter : Opcode::LoadFrame;
+    load.opcode = isArgument ? Opcode::loadParameter : Opcode::loadFrame;
     load.object = isArgument ? 0 : place->object;
     load.offset =
         isArgument ? static_cast<std::int64_t>(kernelParameters[address.index].offset + address.bits) : place->offset;
-    load.strength = Strength::Plain;
+    load.strength = Strength::plain;
     load.resultCount = load.elementCount = 1;
     for (const Operand& value : values) {
       load.operands = {value};
@@ -131,12 +131,12 @@ void Lowering::lowerLoad(const Modifiers& modifiers) {
 }
 
 void Lowering::lowerStore(const Modifiers& modifiers) {
-  Instruction store = describeAccess(Opcode::Store, modifiers);
+  Instruction store = describeAccess(Opcode::store, modifiers);
   const ParsedOperand& address = operand(0);
   std::vector<Operand> values;
   for (const ParsedOperand& source : itemsOf(operand(1))) values.push_back(read(source, valueTypeOf(modifiers)));
   if (store.elementBytes == 0 || values.size() != store.elementCount) unsupported();
-  if (address.kind == Kind::Local && builtinArguments.contains(address.index)) {
+  if (address.kind == Kind::local && builtinArguments.contains(address.index)) {
     const Operand argument = builtinArguments[address.index];
     emit(makeCopy(argument, resize(values[0], argument.wide)));
     return;
@@ -151,10 +151,10 @@ void Lowering::lowerStore(const Modifiers& modifiers) {
     return;
   }
   requireAlignmentOfCopy(*place);
-  store.opcode = Opcode::StoreFrame;
+  store.opcode = Opcode::storeFrame;
   store.object = place->object;
   store.offset = place->offset;
-  store.strength = Strength::Plain;
+  store.strength = Strength::plain;
   store.elementCount = 1;
   for (const Operand& value : values) {
     store.operands = {value};
@@ -170,7 +170,7 @@ void Lowering::requireAlignmentOfCopy(FramePlace place) {
   if (type == nullptr || type->alignment < 16 || place.offset != 0) return;
   std::vector<Instruction*> loads;  // The lower half, and then the upper, which came first.
   for (Instruction& earlier : reversed(std::span(block).last(std::min<std::size_t>(block.size(), 8)))) {
-    if (earlier.opcode == Opcode::Load && earlier.elementBytes == 8 && earlier.site == site) loads.push_back(&earlier);
+    if (earlier.opcode == Opcode::load && earlier.elementBytes == 8 && earlier.site == site) loads.push_back(&earlier);
   }
   if (loads.size() >= 2 && loads[1]->offset == loads[0]->offset + 8 &&
       loads[1]->sources()[0] == loads[0]->sources()[0]) {
@@ -183,15 +183,15 @@ void Lowering::repeatKnownOverruns(const SourceLine& line) {
   for (const KnownOverrun& overrun : unit.image.overruns) {
     if (overrun.line != line.line || !line.file.ends_with(overrun.file)) continue;
     const auto object = std::ranges::find(graph.objects, overrun.array, &LocalObject::name);
-    if (object == graph.objects.end() || object->type->kind != DataType::Kind::Array ||
-        object->type->element->kind == DataType::Kind::Array ||
+    if (object == graph.objects.end() || object->type->kind != DataType::Kind::array ||
+        object->type->element->kind == DataType::Kind::array ||
         std::ranges::count(graph.objects, overrun.array, &LocalObject::name) > 1) {
       continue;
     }
     const auto number = static_cast<std::uint32_t>(object - graph.objects.begin());
     const Operand address =
         addressOf({number, overrun.index * static_cast<std::int64_t>(object->type->element->bytes)});
-    emit(Opcode::Load, {graph.newRegister(false)}, {address}).elementBytes = 1;
+    emit(Opcode::load, {graph.newRegister(false)}, {address}).elementBytes = 1;
   }
 }
 
@@ -201,7 +201,7 @@ bool Lowering::fitsObject(const std::optional<FramePlace>& place, int bytes) con
 }
 
 void Lowering::lowerAtomic(const Modifiers& modifiers) {
-  Instruction atomic = describeAccess(Opcode::Atomic, modifiers);
+  Instruction atomic = describeAccess(Opcode::atomic, modifiers);
   // In the order of AtomicKind, whose floating-point additions have no name of their own.
   const auto kind = modifiers.which({"add", "", "", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
   const bool isFloat = modifiers.type().find('f') != std::string_view::npos;
@@ -210,11 +210,11 @@ void Lowering::lowerAtomic(const Modifiers& modifiers) {
   atomic.mode = *kind;
   if (isFloat && modifiers.has("noftz")) {
     const Operation& addition = operationNamed("add.rn." + std::string(modifiers.type()));
-    atomic.mode = static_cast<std::uint8_t>(AtomicKind::AddPacked);
+    atomic.mode = static_cast<std::uint8_t>(AtomicKind::addPacked);
     atomic.run = addition.run;
     atomic.variant = addition.variant;
   } else if (isFloat) {
-    atomic.mode = static_cast<std::uint8_t>(AtomicKind::AddFloat);
+    atomic.mode = static_cast<std::uint8_t>(AtomicKind::addFloat);
   }
 
   fenceIfReleasing(modifiers);
@@ -238,14 +238,14 @@ void Lowering::lowerTexture(const Modifiers& modifiers) {
   const std::span<const ParsedOperand> coordinates = itemsOf(where[1]);
   if ((isFetch && *geometry != 0) || coordinates.size() < dimensions + (layered ? 1 : 0)) unsupported();
 
-  std::vector<Operand> sources{read(where[0], ValueType::Bits64),
-                               layered ? read(coordinates[0], ValueType::Bits32) : graph.constant(0, false)};
+  std::vector<Operand> sources{read(where[0], ValueType::bits64),
+                               layered ? read(coordinates[0], ValueType::bits32) : graph.constant(0, false)};
   for (const ParsedOperand& coordinate : coordinates.subspan(layered ? 1 : 0, dimensions)) {
     sources.push_back(read(coordinate, valueTypeOf(modifiers)));
   }
   std::vector<Operand> channels;
   while (channels.size() < destinations.size()) channels.push_back(graph.newRegister(false));
-  emit(Opcode::Texture, channels, sources).mode = isFetch ? 0 : dimensions;
+  emit(Opcode::texture, channels, sources).mode = isFetch ? 0 : dimensions;
   for (std::size_t at = 0; at < channels.size(); ++at) write(destinations[at], channels[at]);
 }
 
@@ -254,7 +254,7 @@ void Lowering::fenceIfReleasing(const Modifiers& modifiers) {
 }
 
 void Lowering::emitFence(const Modifiers& modifiers) {
-  emit(Opcode::Fence).mode = static_cast<std::uint8_t>(modifiers.has("cta") ? FenceScope::Block : FenceScope::Device);
+  emit(Opcode::fence).mode = static_cast<std::uint8_t>(modifiers.has("cta") ? FenceScope::block : FenceScope::device);
 }
 
 }  // namespace gpulab::sim

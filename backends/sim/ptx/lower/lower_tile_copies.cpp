@@ -12,7 +12,7 @@ Instruction& Lowering::emitWordAccess(Opcode opcode, Space space, const ParsedOp
   access.space = space;
   access.elementBytes = 4;
   access.elementCount = words.size();
-  access.resultCount = opcode == Opcode::Load ? words.size() : 0;
+  access.resultCount = opcode == Opcode::load ? words.size() : 0;
   access.operands = words;
   const Operand base = baseOf(address, access);
   access.operands.insert(access.operands.begin() + access.resultCount, base);
@@ -22,9 +22,9 @@ Instruction& Lowering::emitWordAccess(Opcode opcode, Space space, const ParsedOp
 void Lowering::lowerAsyncCopy(const Modifiers& modifiers) {
   if (modifiers.has("bulk") || modifiers.has("L2::cache_hint")) unsupported();
   if (modifiers.which({"commit_group", "wait_group", "wait_all"})) {
-    if (!modifiers.has("wait_group")) emit(Opcode::CommitCopies);
+    if (!modifiers.has("wait_group")) emit(Opcode::commitCopies);
     const std::uint64_t pending = modifiers.has("wait_group") ? operand(0).bits : 0;
-    if (!modifiers.has("commit_group")) emit(Opcode::WaitForCopies).offset = static_cast<std::int64_t>(pending);
+    if (!modifiers.has("commit_group")) emit(Opcode::waitForCopies).offset = static_cast<std::int64_t>(pending);
     return;
   }
   if (!modifiers.which({"ca", "cg"})) unsupported();
@@ -33,10 +33,10 @@ void Lowering::lowerAsyncCopy(const Modifiers& modifiers) {
   std::vector<Operand> words(bytes / 4);
   for (Operand& word : words) emit(makeCopy(word = graph.newRegister(false), graph.constant(0, false)));
 
-  const Operand bytesToRead = read(operand(statement->operands.size() - 1), ValueType::Bits32);
+  const Operand bytesToRead = read(operand(statement->operands.size() - 1), ValueType::bits32);
   const auto whereItReads = [&](std::uint64_t count, std::uint32_t next) {
     const std::uint32_t otherwise = newBlock();
-    Instruction& test = emit(Opcode::Branch, {}, {compute("setp.eq.u32", {bytesToRead, graph.constant(count, false)})});
+    Instruction& test = emit(Opcode::branch, {}, {compute("setp.eq.u32", {bytesToRead, graph.constant(count, false)})});
     test.target = next;
     test.otherTarget = currentBlock = otherwise;
   };
@@ -44,11 +44,11 @@ void Lowering::lowerAsyncCopy(const Modifiers& modifiers) {
   const std::uint32_t store = newBlock();
   whereItReads(bytes, load);
   whereItReads(0, store);
-  emit(Opcode::Unsupported).feature = phrase("`cp.async` that reads only some of its bytes");
+  emit(Opcode::unsupported).feature = phrase("`cp.async` that reads only some of its bytes");
   startBlock(load);
-  emitWordAccess(Opcode::Load, Space::Global, operand(1), words);
+  emitWordAccess(Opcode::load, Space::global, operand(1), words);
   startBlock(store);
-  emitWordAccess(Opcode::Store, Space::Shared, operand(0), words).isAsynchronous = true;
+  emitWordAccess(Opcode::store, Space::shared, operand(0), words).isAsynchronous = true;
 }
 
 // Each lane loads the row that it names, and then the warp deals the elements out.
@@ -57,7 +57,7 @@ void Lowering::lowerMatrixLoad(const Modifiers& modifiers) {
   if (!modifiers.has("m8n8") || !modifiers.has("x4") || destinations.size() != 4) unsupported();
   std::vector<Operand> operands(8);
   for (Operand& word : operands) word = graph.newRegister(false);
-  emitWordAccess(Opcode::Load, modifiers.space(), operand(1), {operands.begin() + 4, operands.end()});
+  emitWordAccess(Opcode::load, modifiers.space(), operand(1), {operands.begin() + 4, operands.end()});
   emit(makeCompute(modifiers.has("trans") ? "gpulab.deal.trans.b16" : "gpulab.deal.b16", operands));
   for (std::size_t at = 0; at < destinations.size(); ++at) write(destinations[at], operands[at]);
 }

@@ -38,7 +38,7 @@ std::optional<int> Modifiers::which(std::initializer_list<std::string_view> choi
 }
 
 Space Modifiers::space() const {
-  if (has("shared::cta")) return Space::Shared;
+  if (has("shared::cta")) return Space::shared;
   return static_cast<Space>(which({"global", "const", "shared", "local", "param"}).value_or(-1) + 1);
 }
 
@@ -56,19 +56,19 @@ FlowGraph Lowering::lower() {
   findLocalObjects();
   findBuiltinArguments();
   for (const Statement& next : parsed.statements) {
-    if (!next.operands.empty() && next.operands[0].kind == Kind::Label) blockOfStatement[next.operands[0].index] = 0;
+    if (!next.operands.empty() && next.operands[0].kind == Kind::label) blockOfStatement[next.operands[0].index] = 0;
   }
   for (auto& [label, block] : blockOfStatement) block = newBlock();
   for (std::uint32_t at = 0; at <= parsed.statements.size(); ++at) {
     if (const auto label = blockOfStatement.find(at); label != blockOfStatement.end()) startBlock(label->second);
     if (at < parsed.statements.size()) lowerStatement(parsed.statements[at]);
   }
-  emit(parsed.isKernel ? Opcode::Exit : Opcode::Return);
+  emit(parsed.isKernel ? Opcode::exit : Opcode::returnToCaller);
   // A statement that turned out to be unsupported half way may have left a block that it had planned.
   for (currentBlock = 0; currentBlock < graph.blocks.size(); ++currentBlock) {
     if (!graph.blocks[currentBlock].empty()) continue;
-    emit(Opcode::Trap);
-    emit(Opcode::Exit);
+    emit(Opcode::trap);
+    emit(Opcode::exit);
   }
   return std::move(graph);
 }
@@ -77,8 +77,8 @@ void Lowering::lowerStatement(const Statement& next) {
   statement = &next;
   noteLine(next.line);
   const Modifiers modifiers(next.opcode);
-  const bool isBranch = modifiers.name() == "bra" && !next.operands.empty() && next.operands[0].kind == Kind::Label;
-  const bool guarded = next.guard.kind == Kind::Register;
+  const bool isBranch = modifiers.name() == "bra" && !next.operands.empty() && next.operands[0].kind == Kind::label;
+  const bool guarded = next.guard.kind == Kind::reg;
   if (isBranch) {
     const std::uint32_t after = newBlock();
     const std::uint32_t target = blockOfStatement[next.operands[0].index];
@@ -102,15 +102,15 @@ void Lowering::lowerStatement(const Statement& next) {
     if (next.malformed) unsupported();
     lowerUnguarded(modifiers);
   } catch (const UnsupportedPtx& problem) {
-    emit(Opcode::Unsupported).feature = problem.feature;
+    emit(Opcode::unsupported).feature = problem.feature;
   }
   if (guarded) startBlock(after);
 }
 
 void Lowering::lowerUnguarded(const Modifiers& modifiers) {
   const std::string_view name = modifiers.name();
-  if (!statement->operands.empty() && operand(0).kind == Kind::Register &&
-      parsed.registers[operand(0).index].stackPointer && (name == "mov" || name == "cvta")) {
+  if (!statement->operands.empty() && operand(0).kind == Kind::reg && parsed.registers[operand(0).index].stackPointer &&
+      (name == "mov" || name == "cvta")) {
     return;  // The prologue. Uses of the stack pointer are resolved to objects instead.
   }
   if (name == "ld" || name == "ldu") return lowerLoad(modifiers);
@@ -130,9 +130,9 @@ void Lowering::lowerUnguarded(const Modifiers& modifiers) {
   if (name == "bar" || name == "barrier" || statement->opcode == "gpulab.grid.sync") return lowerBarrier(modifiers);
   if (isOneOf(name, {"nanosleep", "prefetch", "prefetchu", "pmevent"})) return;  // They change nothing but time.
   if (name == "trap" || name == "brkpt") {
-    emit(Opcode::Trap);
+    emit(Opcode::trap);
   } else if (name == "ret" || name == "exit") {
-    emit(name == "ret" && !parsed.isKernel ? Opcode::Return : Opcode::Exit);
+    emit(name == "ret" && !parsed.isKernel ? Opcode::returnToCaller : Opcode::exit);
     currentBlock = newBlock();
   } else {
     lowerCompute(modifiers);
@@ -160,7 +160,7 @@ void Lowering::startBlock(std::uint32_t block) {
 
 void Lowering::branch(const ParsedOperand& guard, std::uint32_t taken, std::uint32_t otherwise) {
   const Operand predicate = resize({guard.index, false, parsed.registers[guard.index].wide}, false);
-  Instruction& instruction = emit(Opcode::Branch, {}, {predicate});
+  Instruction& instruction = emit(Opcode::branch, {}, {predicate});
   instruction.target = guard.negated ? otherwise : taken;
   instruction.otherTarget = guard.negated ? taken : otherwise;
 }

@@ -114,6 +114,6 @@ class Lowering {
   std::unordered_map<std::uint32_t, Operand> builtinArguments;
 };
 
-constexpr ValueType bitsOfWidth(bool wide) { return wide ? ValueType::Bits64 : ValueType::Bits32; }
+constexpr ValueType bitsOfWidth(bool wide) { return wide ? ValueType::bits64 : ValueType::bits32; }
 
 }  // namespace gpulab::sim

@@ -8,14 +8,14 @@
 namespace gpulab::sim {
 
 struct DataType {
-  enum class Kind : std::uint8_t { Scalar, Pointer, Array, Struct, Opaque };
+  enum class Kind : std::uint8_t { scalar, pointer, array, structure, opaque };
   struct Member {
     std::string name;  // Empty for a base class.
     std::size_t offset = 0;
     const DataType* type = nullptr;
   };
 
-  Kind kind = Kind::Opaque;
+  Kind kind = Kind::opaque;
   std::size_t bytes = 0;
   const DataType* element = nullptr;  // Of an array, or what a pointer points to.
   std::vector<Member> members;

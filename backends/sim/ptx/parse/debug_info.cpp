@@ -13,38 +13,38 @@ namespace gpulab::sim {
 namespace {
 
 enum Tag : std::uint8_t {
-  ArrayTag = 0x01,
-  ClassTag = 0x02,
-  EnumerationTag = 0x04,
-  ParameterTag = 0x05,
-  MemberTag = 0x0d,
-  PointerTag = 0x0f,
-  ReferenceTag = 0x10,
-  StructTag = 0x13,
-  TypedefTag = 0x16,
-  InheritanceTag = 0x1c,
-  BaseTypeTag = 0x24,
-  ConstTag = 0x26,
-  SubprogramTag = 0x2e,
-  VariableTag = 0x34,
-  VolatileTag = 0x35,
-  RestrictTag = 0x37,
-  RvalueReferenceTag = 0x42,
+  arrayTag = 0x01,
+  classTag = 0x02,
+  enumerationTag = 0x04,
+  parameterTag = 0x05,
+  memberTag = 0x0d,
+  pointerTag = 0x0f,
+  referenceTag = 0x10,
+  structTag = 0x13,
+  typedefTag = 0x16,
+  inheritanceTag = 0x1c,
+  baseTypeTag = 0x24,
+  constTag = 0x26,
+  subprogramTag = 0x2e,
+  variableTag = 0x34,
+  volatileTag = 0x35,
+  restrictTag = 0x37,
+  rvalueReferenceTag = 0x42,
 };
 
 enum Attribute : std::uint16_t {
-  LocationAttribute = 0x02,
-  NameAttribute = 0x03,
-  ByteSizeAttribute = 0x0b,
-  BitSizeAttribute = 0x0d,
-  AbstractOriginAttribute = 0x31,
-  CountAttribute = 0x37,
-  MemberLocationAttribute = 0x38,
-  SpecificationAttribute = 0x47,
-  TypeAttribute = 0x49,
-  LinkageNameAttribute = 0x6e,
-  AlignmentAttribute = 0x88,
-  MipsLinkageNameAttribute = 0x2007,
+  locationAttribute = 0x02,
+  nameAttribute = 0x03,
+  byteSizeAttribute = 0x0b,
+  bitSizeAttribute = 0x0d,
+  abstractOriginAttribute = 0x31,
+  countAttribute = 0x37,
+  memberLocationAttribute = 0x38,
+  specificationAttribute = 0x47,
+  typeAttribute = 0x49,
+  linkageNameAttribute = 0x6e,
+  alignmentAttribute = 0x88,
+  mipsLinkageNameAttribute = 0x2007,
 };
 
 constexpr std::uint8_t addressOperation = 0x03;
@@ -52,15 +52,15 @@ constexpr std::uint8_t addConstantOperation = 0x23;
 
 class Cursor {
  public:
-  explicit Cursor(std::span<const std::uint8_t> bytes) : bytes(bytes) {}
+  explicit Cursor(std::span<const std::uint8_t> bytes) : bytes_(bytes) {}
 
-  [[nodiscard]] bool done() const { return position >= bytes.size(); }
-  [[nodiscard]] std::size_t offset() const { return position; }
+  [[nodiscard]] bool done() const { return position_ >= bytes_.size(); }
+  [[nodiscard]] std::size_t offset() const { return position_; }
 
   std::span<const std::uint8_t> block(std::size_t count) {
-    if (count > bytes.size() - position) throw UnsupportedPtx{phrase("truncated debug information")};
-    position += count;
-    return bytes.subspan(position - count, count);
+    if (count > bytes_.size() - position_) throw UnsupportedPtx{phrase("truncated debug information")};
+    position_ += count;
+    return bytes_.subspan(position_ - count, count);
   }
 
   std::uint64_t fixed(std::size_t count) {
@@ -79,14 +79,14 @@ class Cursor {
   }
 
   std::string_view text() {
-    const auto rest = bytes.subspan(position);
+    const auto rest = bytes_.subspan(position_);
     const auto characters = block(std::ranges::find(rest, 0) - rest.begin() + 1);
     return {reinterpret_cast<const char*>(characters.data()), characters.size() - 1};
   }
 
  private:
-  std::span<const std::uint8_t> bytes;
-  std::size_t position = 0;
+  std::span<const std::uint8_t> bytes_;
+  std::size_t position_ = 0;
 };
 
 struct Value {
@@ -131,18 +131,18 @@ struct Entry {
 
 void setAttribute(Entry& entry, std::uint64_t attribute, const Value& value) {
   switch (attribute) {
-    case NameAttribute: entry.name = value.text; break;
-    case LinkageNameAttribute:
-    case MipsLinkageNameAttribute: entry.linkageName = value.text; break;
-    case TypeAttribute: entry.type = value.number; break;
-    case AbstractOriginAttribute:
-    case SpecificationAttribute: entry.origin = value.number; break;
-    case ByteSizeAttribute:
-    case CountAttribute: entry.count = value.number; break;
-    case AlignmentAttribute: entry.alignment = value.number; break;
-    case BitSizeAttribute: entry.bitField = true; break;
-    case LocationAttribute:
-    case MemberLocationAttribute: entry.location = value.block; break;
+    case nameAttribute: entry.name = value.text; break;
+    case linkageNameAttribute:
+    case mipsLinkageNameAttribute: entry.linkageName = value.text; break;
+    case typeAttribute: entry.type = value.number; break;
+    case abstractOriginAttribute:
+    case specificationAttribute: entry.origin = value.number; break;
+    case byteSizeAttribute:
+    case countAttribute: entry.count = value.number; break;
+    case alignmentAttribute: entry.alignment = value.number; break;
+    case bitSizeAttribute: entry.bitField = true; break;
+    case locationAttribute:
+    case memberLocationAttribute: entry.location = value.block; break;
     default: break;
   }
 }
@@ -177,11 +177,11 @@ std::optional<std::size_t> constantOffset(Cursor& cursor) {
 
 class Reader {
  public:
-  Reader(const ParsedSection& section, DebugInfo& info) : section(section), info(info) {}
+  Reader(const ParsedSection& section, DebugInfo& info) : section_(section), info_(info) {}
 
   void read(const ParsedSection& abbreviationSection) {
     auto abbreviations = readAbbreviations(Cursor(abbreviationSection.bytes));
-    Cursor cursor(section.bytes);
+    Cursor cursor(section_.bytes);
     cursor.block(11);  // The unit's header.
     std::vector<std::size_t> parents;
     std::vector<std::size_t> order;
@@ -193,22 +193,22 @@ class Reader {
         continue;
       }
       const Abbreviation& abbreviation = abbreviations[code];
-      Entry& entry = entries[offset];
+      Entry& entry = entries_[offset];
       entry.tag = abbreviation.tag;
       for (auto [attribute, form] : abbreviation.attributeForms)
         setAttribute(entry, attribute, readValue(cursor, form));
-      if (!parents.empty()) entries[parents.back()].children.push_back(offset);
+      if (!parents.empty()) entries_[parents.back()].children.push_back(offset);
       if (abbreviation.hasChildren) parents.push_back(offset);
       order.push_back(offset);
     }
     for (const std::size_t offset : order) {
-      const Entry& entry = entries[offset];
-      if (entry.tag == VariableTag || entry.tag == ParameterTag) addVariable(entry);
-      if (entry.tag == SubprogramTag) addParameters(entry);
+      const Entry& entry = entries_[offset];
+      if (entry.tag == variableTag || entry.tag == parameterTag) addVariable(entry);
+      if (entry.tag == subprogramTag) addParameters(entry);
     }
-    while (!pointers.empty()) {
-      const auto [pointer, target] = pointers.back();
-      pointers.pop_back();
+    while (!pointers_.empty()) {
+      const auto [pointer, target] = pointers_.back();
+      pointers_.pop_back();
       pointer->element = typeAt(target);
     }
   }
@@ -216,7 +216,7 @@ class Reader {
  private:
   SourceVariable describe(const Entry& entry, std::uint64_t depth = 0) {
     limit::check(depth, limit::typeNesting, translatable("nested declarations"));
-    if (entry.name.empty() && entry.origin != 0) return describe(entries[entry.origin], depth + 1);
+    if (entry.name.empty() && entry.origin != 0) return describe(entries_[entry.origin], depth + 1);
     return {std::string(entry.name), typeAt(entry.type), 0};
   }
 
@@ -225,48 +225,48 @@ class Reader {
     if (cursor.done() || cursor.fixed(1) != addressOperation) return;
     const std::uint64_t symbol = cursor.fixed(8);
     const auto offset = constantOffset(cursor);
-    if (!offset || symbol >= section.symbols.size()) return;
+    if (!offset || symbol >= section_.symbols.size()) return;
     SourceVariable variable = describe(entry);
     variable.offset = std::min(*offset, limit::variableBytes);
-    info.variables[section.symbols[symbol]].push_back(std::move(variable));
+    info_.variables[section_.symbols[symbol]].push_back(std::move(variable));
   }
 
   void addParameters(const Entry& function) {
     const std::string_view name = function.linkageName.empty() ? function.name : function.linkageName;
     std::vector<SourceVariable> parameters;
     for (const std::size_t child : function.children) {
-      if (entries[child].tag == ParameterTag && !entries[child].name.empty()) {
-        parameters.push_back(describe(entries[child]));
+      if (entries_[child].tag == parameterTag && !entries_[child].name.empty()) {
+        parameters.push_back(describe(entries_[child]));
       }
     }
-    if (!parameters.empty()) info.parameters[std::string(name)] = std::move(parameters);
+    if (!parameters.empty()) info_.parameters[std::string(name)] = std::move(parameters);
   }
 
   // A type that holds itself passes the limit of nesting. One that points to itself does not: pointers are followed
   // later.
   const DataType* typeAt(std::size_t offset) {
-    Entry& entry = entries[offset];
+    Entry& entry = entries_[offset];
     if (entry.resolved != nullptr) return entry.resolved;
-    limit::check(++depth, limit::typeNesting, translatable("nested types"));
+    limit::check(++depth_, limit::typeNesting, translatable("nested types"));
     const bool isAlias =
-        entry.tag == TypedefTag || entry.tag == ConstTag || entry.tag == VolatileTag || entry.tag == RestrictTag;
-    entry.resolved = isAlias ? typeAt(entry.type) : entry.tag == ArrayTag ? arrayType(entry) : plainType(entry);
-    --depth;
+        entry.tag == typedefTag || entry.tag == constTag || entry.tag == volatileTag || entry.tag == restrictTag;
+    entry.resolved = isAlias ? typeAt(entry.type) : entry.tag == arrayTag ? arrayType(entry) : plainType(entry);
+    --depth_;
     return entry.resolved;
   }
 
   const DataType* plainType(const Entry& entry) {
-    DataType& type = info.types.emplace_back();
+    DataType& type = info_.types.emplace_back();
     type.bytes = std::min(entry.count, limit::variableBytes);
     type.alignment = entry.alignment;
-    if (entry.tag == BaseTypeTag || entry.tag == EnumerationTag) {
-      type.kind = DataType::Kind::Scalar;
-    } else if (entry.tag == PointerTag || entry.tag == ReferenceTag || entry.tag == RvalueReferenceTag) {
-      type.kind = DataType::Kind::Pointer;
+    if (entry.tag == baseTypeTag || entry.tag == enumerationTag) {
+      type.kind = DataType::Kind::scalar;
+    } else if (entry.tag == pointerTag || entry.tag == referenceTag || entry.tag == rvalueReferenceTag) {
+      type.kind = DataType::Kind::pointer;
       type.bytes = sizeof(void*);
-      pointers.emplace_back(&type, entry.type);
-    } else if (entry.tag == StructTag || entry.tag == ClassTag) {
-      type.kind = DataType::Kind::Struct;
+      pointers_.emplace_back(&type, entry.type);
+    } else if (entry.tag == structTag || entry.tag == classTag) {
+      type.kind = DataType::Kind::structure;
       addMembers(entry, type);
     }
     return &type;
@@ -275,9 +275,9 @@ class Reader {
   const DataType* arrayType(const Entry& entry) {
     const DataType* element = typeAt(entry.type);
     for (const std::size_t dimension : reversed(entry.children)) {
-      const std::size_t count = entries[dimension].count;
+      const std::size_t count = entries_[dimension].count;
       const std::size_t bytes = element->bytes * (count <= limit::variableBytes / (element->bytes + 1) ? count : 0);
-      element = &info.types.emplace_back(DataType{DataType::Kind::Array, bytes, element, {}, 0, element->nesting + 1});
+      element = &info_.types.emplace_back(DataType{DataType::Kind::array, bytes, element, {}, 0, element->nesting + 1});
       limit::check(element->nesting, limit::typeNesting, translatable("nested types"));
     }
     return element;
@@ -285,8 +285,8 @@ class Reader {
 
   void addMembers(const Entry& entry, DataType& type) {
     for (const std::size_t child : entry.children) {
-      const Entry& member = entries[child];
-      if ((member.tag != MemberTag && member.tag != InheritanceTag) || member.location.empty() || member.bitField) {
+      const Entry& member = entries_[child];
+      if ((member.tag != memberTag && member.tag != inheritanceTag) || member.location.empty() || member.bitField) {
         continue;
       }
       Cursor cursor(member.location);
@@ -300,11 +300,11 @@ class Reader {
     }
   }
 
-  const ParsedSection& section;
-  DebugInfo& info;
-  std::unordered_map<std::size_t, Entry> entries;
-  std::vector<std::pair<DataType*, std::size_t>> pointers;  // Each with the entry of what it points to.
-  std::uint64_t depth = 0;
+  const ParsedSection& section_;
+  DebugInfo& info_;
+  std::unordered_map<std::size_t, Entry> entries_;
+  std::vector<std::pair<DataType*, std::size_t>> pointers_;  // Each with the entry of what it points to.
+  std::uint64_t depth_ = 0;
 };
 
 }  // namespace

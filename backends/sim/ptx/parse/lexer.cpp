@@ -104,16 +104,16 @@ ParsedOperand Lexer::takeLiteral() {
   const std::string_view word = take();
   const char prefix = word.size() > 2 && word[0] == '0' ? static_cast<char>(word[1] | ' ') : '\0';
   ParsedOperand literal;
-  literal.kind = Kind::Integer;
+  literal.kind = Kind::integer;
   if (prefix == 'f' || prefix == 'd') {
-    literal.kind = prefix == 'f' ? Kind::Float32 : Kind::Float64;
+    literal.kind = prefix == 'f' ? Kind::float32 : Kind::float64;
     literal.bits = parseDigits(word.substr(2), 16) ^ (std::uint64_t{negative} << (prefix == 'f' ? 31 : 63));
     return literal;
   }
   if (prefix != 'x' && word.find_first_of(".e") != std::string_view::npos) {
     double value = 0;
     std::from_chars(word.data(), word.data() + word.size(), value);
-    literal.kind = Kind::Float64;
+    literal.kind = Kind::float64;
     literal.bits = std::bit_cast<std::uint64_t>(negative ? -value : value);
     return literal;
   }

@@ -16,11 +16,11 @@ namespace {
 using Kind = ParsedOperand::Kind;
 
 std::optional<Space> spaceNamed(std::string_view word) {
-  if (word == ".global") return Space::Global;
-  if (word == ".const") return Space::Constant;
-  if (word == ".shared") return Space::Shared;
-  if (word == ".local") return Space::Local;
-  if (word == ".param") return Space::Parameter;
+  if (word == ".global") return Space::global;
+  if (word == ".const") return Space::constant;
+  if (word == ".shared") return Space::shared;
+  if (word == ".local") return Space::local;
+  if (word == ".param") return Space::parameter;
   return std::nullopt;
 }
 
@@ -78,23 +78,23 @@ ParsedVariable parseVariable(Lexer& lexer, Space space) {
 
 class FunctionParser {
  public:
-  FunctionParser(Lexer& lexer, ParsedModule& module) : lexer(lexer), module(module) {}
+  FunctionParser(Lexer& lexer, ParsedModule& module) : lexer_(lexer), module_(module) {}
 
   void parse(bool isKernel, Linkage linkage) {
-    function.isKernel = isKernel;
-    function.linkage = linkage;
-    function.resultCount = isKernel ? 0 : parseParameters();
-    function.name = lexer.take();
-    function.parameterCount = parseParameters();
-    while (lexer.peek() != "{") {
-      if (lexer.accept(";")) return;  // Only a declaration.
-      if (lexer.take() != ".maxntid") continue;
-      function.maxThreads = lexer.takeInteger();
-      while (lexer.accept(",")) function.maxThreads *= lexer.takeInteger();
+    function_.isKernel = isKernel;
+    function_.linkage = linkage;
+    function_.resultCount = isKernel ? 0 : parseParameters();
+    function_.name = lexer_.take();
+    function_.parameterCount = parseParameters();
+    while (lexer_.peek() != "{") {
+      if (lexer_.accept(";")) return;  // Only a declaration.
+      if (lexer_.take() != ".maxntid") continue;
+      function_.maxThreads = lexer_.takeInteger();
+      while (lexer_.accept(",")) function_.maxThreads *= lexer_.takeInteger();
     }
     parseBody();
     resolveLabels();
-    module.functions.push_back(std::move(function));
+    module_.functions.push_back(std::move(function_));
   }
 
  private:
@@ -111,106 +111,106 @@ class FunctionParser {
 
   std::uint32_t parseParameters() {
     std::uint32_t count = 0;
-    if (!lexer.accept("(")) return count;
-    for (; !lexer.accept(")"); ++count) {
-      lexer.expect(".param");
-      addLocal(Space::Parameter);
-      lexer.accept(",");
+    if (!lexer_.accept("(")) return count;
+    for (; !lexer_.accept(")"); ++count) {
+      lexer_.expect(".param");
+      addLocal(Space::parameter);
+      lexer_.accept(",");
     }
     return count;
   }
 
   void addLocal(Space space) {
-    ParsedVariable local = parseVariable(lexer, space);
-    local.scope = scope;
-    limit::check(frameBytes += local.bytes + local.alignment, limit::frameBytes,
+    ParsedVariable local = parseVariable(lexer_, space);
+    local.scope = scope_;
+    limit::check(frameBytes_ += local.bytes + local.alignment, limit::frameBytes,
                  translatable("bytes of local variables in a function"));
-    scopes[scope].names[local.name] = {Kind::Local, static_cast<std::uint32_t>(function.locals.size())};
-    function.locals.push_back(std::move(local));
+    scopes_[scope_].names[local.name] = {Kind::local, static_cast<std::uint32_t>(function_.locals.size())};
+    function_.locals.push_back(std::move(local));
   }
 
   void parseBody() {
     do {
-      const std::string_view word = lexer.take();
+      const std::string_view word = lexer_.take();
       if (word == "{") {
-        limit::check(scopes[scope].depth + 1, limit::scopeNesting, translatable("nested blocks"));
-        scopes.push_back({scope, scopes[scope].depth + 1, {}, {}});
-        scope = scopes.size() - 1;
+        limit::check(scopes_[scope_].depth + 1, limit::scopeNesting, translatable("nested blocks"));
+        scopes_.push_back({scope_, scopes_[scope_].depth + 1, {}, {}});
+        scope_ = scopes_.size() - 1;
       } else if (word == "}") {
-        scope = scopes[scope].parent;
+        scope_ = scopes_[scope_].parent;
       } else if (word.starts_with('.')) {
         parseDirective(word);
-      } else if (lexer.accept(":")) {
-        scopes[scope].names[word] = {Kind::Label, static_cast<std::uint32_t>(function.statements.size())};
+      } else if (lexer_.accept(":")) {
+        scopes_[scope_].names[word] = {Kind::label, static_cast<std::uint32_t>(function_.statements.size())};
       } else if (word != ";") {
         parseStatement(word);
       }
-    } while (scope != 0);
+    } while (scope_ != 0);
   }
 
   void parseDirective(std::string_view word) {
     if (word == ".loc") {
-      line.file = lexer.takeInteger();
-      line.line = lexer.takeInteger();
-      line.column = lexer.takeInteger();
-      lexer.skipLine();
+      line_.file = lexer_.takeInteger();
+      line_.line = lexer_.takeInteger();
+      line_.column = lexer_.takeInteger();
+      lexer_.skipLine();
       return;
     }
     if (word.starts_with(".reg")) {
-      parseRegisters(word == ".reg" ? lexer.take() : word.substr(4));
+      parseRegisters(word == ".reg" ? lexer_.take() : word.substr(4));
     } else if (word == ".local" || word == ".param") {
       addLocal(*spaceNamed(word));
     } else if (const auto space = spaceNamed(word)) {
-      module.variables.push_back(parseVariable(lexer, *space));
+      module_.variables.push_back(parseVariable(lexer_, *space));
     }
-    lexer.skipPast(";");
+    lexer_.skipPast(";");
   }
 
   void parseRegisters(std::string_view type) {
     const bool wide = typeBytes(type.substr(1)) == 8;
     do {
-      const std::string_view name = lexer.take();
-      const auto first = static_cast<std::uint32_t>(function.registers.size());
+      const std::string_view name = lexer_.take();
+      const auto first = static_cast<std::uint32_t>(function_.registers.size());
       std::uint64_t count = 1;
-      if (lexer.accept("<")) {
-        count = std::min(lexer.takeInteger(), limit::registersOfFile);
-        lexer.expect(">");
-        scopes[scope].registerRanges[name] = {first, count};
+      if (lexer_.accept("<")) {
+        count = std::min(lexer_.takeInteger(), limit::registersOfFile);
+        lexer_.expect(">");
+        scopes_[scope_].registerRanges[name] = {first, count};
       } else {
-        scopes[scope].names[name] = {Kind::Register, first};
+        scopes_[scope_].names[name] = {Kind::reg, first};
       }
       limit::check(first + count, limit::registersOfFunction, translatable("registers in a function"));
-      limit::check(module.registerCount += count, limit::registersOfFile, translatable("registers in a file"));
-      function.registers.resize(first + count, {wide, name == "%SP" || name == "%SPL"});
-    } while (lexer.accept(","));
+      limit::check(module_.registerCount += count, limit::registersOfFile, translatable("registers in a file"));
+      function_.registers.resize(first + count, {wide, name == "%SP" || name == "%SPL"});
+    } while (lexer_.accept(","));
   }
 
   void parseStatement(std::string_view word) {
     Statement statement;
-    statement.line = line;
-    statement.scope = scope;
+    statement.line = line_;
+    statement.scope = scope_;
     if (word == "@") {
       statement.guard = parseOperand();
-      word = lexer.take();
+      word = lexer_.take();
     }
     statement.opcode = word;
     try {
-      while (lexer.peek() != ";") {
-        if (!statement.operands.empty()) lexer.expect(",");
+      while (lexer_.peek() != ";") {
+        if (!statement.operands.empty()) lexer_.expect(",");
         statement.operands.push_back(parseOperand());
       }
     } catch (const UnsupportedPtx&) {
       statement.malformed = true;  // Inline assembly can hold anything. It matters only if it runs.
     }
-    lexer.skipPast(";");
-    function.statements.push_back(std::move(statement));
+    lexer_.skipPast(";");
+    function_.statements.push_back(std::move(statement));
   }
 
   ParsedOperand parseList(std::string_view closing, std::uint64_t depth) {
     ParsedOperand list;
-    list.kind = Kind::List;
-    while (!lexer.accept(closing)) {
-      if (!list.items.empty()) lexer.expect(",");
+    list.kind = Kind::list;
+    while (!lexer_.accept(closing)) {
+      if (!list.items.empty()) lexer_.expect(",");
       list.items.push_back(parseOperand(depth + 1));
     }
     return list;
@@ -218,24 +218,24 @@ class FunctionParser {
 
   ParsedOperand parseOperand(std::uint64_t depth = 0) {
     limit::check(depth, limit::operandNesting, translatable("nested lists in an operand"));
-    if (lexer.accept("{")) return parseList("}", depth);
-    if (lexer.accept("(")) return parseList(")", depth);
-    if (lexer.accept("[")) {
+    if (lexer_.accept("{")) return parseList("}", depth);
+    if (lexer_.accept("(")) return parseList(")", depth);
+    if (lexer_.accept("[")) {
       ParsedOperand list = parseList("]", depth);
       return list.items.size() == 1 ? list.items[0] : list;
     }
-    if (lexer.atNumber() || lexer.peek() == "-") return lexer.takeLiteral();
-    if (lexer.peek() == ";") throw UnsupportedPtx{phrase("a missing operand")};
+    if (lexer_.atNumber() || lexer_.peek() == "-") return lexer_.takeLiteral();
+    if (lexer_.peek() == ";") throw UnsupportedPtx{phrase("a missing operand")};
 
     ParsedOperand operand;
-    operand.negated = lexer.accept("!");
-    operand.name = lexer.take();
-    operand.kind = operand.name == "_" ? Kind::Ignored : Kind::Name;
-    bind(operand, scope);
-    if (lexer.accept("+") || lexer.peek() == "-") operand.bits = lexer.takeInteger();
-    if (!lexer.accept("|")) return operand;
+    operand.negated = lexer_.accept("!");
+    operand.name = lexer_.take();
+    operand.kind = operand.name == "_" ? Kind::ignored : Kind::name;
+    bind(operand, scope_);
+    if (lexer_.accept("+") || lexer_.peek() == "-") operand.bits = lexer_.takeInteger();
+    if (!lexer_.accept("|")) return operand;
     ParsedOperand pair;
-    pair.kind = Kind::List;
+    pair.kind = Kind::list;
     pair.items = {operand, parseOperand(depth + 1)};
     return pair;
   }
@@ -244,8 +244,8 @@ class FunctionParser {
     const std::size_t digits = operand.name.find_last_not_of("0123456789") + 1;
     std::uint32_t number = UINT32_MAX;
     std::from_chars(operand.name.data() + digits, operand.name.data() + operand.name.size(), number);
-    for (std::uint32_t at = innermost;; at = scopes[at].parent) {
-      const Scope& candidate = scopes[at];
+    for (std::uint32_t at = innermost;; at = scopes_[at].parent) {
+      const Scope& candidate = scopes_[at];
       if (const auto named = candidate.names.find(operand.name); named != candidate.names.end()) {
         operand.kind = named->second.kind;
         operand.index = named->second.index;
@@ -253,7 +253,7 @@ class FunctionParser {
       }
       const auto range = candidate.registerRanges.find(operand.name.substr(0, digits));
       if (range != candidate.registerRanges.end() && number < range->second.second) {
-        operand.kind = Kind::Register;
+        operand.kind = Kind::reg;
         operand.index = range->second.first + number;
         return;
       }
@@ -263,20 +263,20 @@ class FunctionParser {
 
   // A branch may name a label that comes after it.
   void resolveLabels() {
-    for (Statement& statement : function.statements) {
+    for (Statement& statement : function_.statements) {
       if (statement.opcode.starts_with("bra") && !statement.operands.empty()) {
         bind(statement.operands[0], statement.scope);
       }
     }
   }
 
-  Lexer& lexer;
-  ParsedModule& module;
-  ParsedFunction function;
-  std::vector<Scope> scopes{1};
-  std::uint32_t scope = 0;
-  std::uint64_t frameBytes = 0;
-  LineInfo line;
+  Lexer& lexer_;
+  ParsedModule& module_;
+  ParsedFunction function_;
+  std::vector<Scope> scopes_{1};
+  std::uint32_t scope_ = 0;
+  std::uint64_t frameBytes_ = 0;
+  LineInfo line_;
 };
 
 void parseFile(Lexer& lexer, ParsedModule& module) {
@@ -324,11 +324,11 @@ ParsedModule parseModule(std::string_view text) {
   limit::check(text.size(), limit::textBytes, translatable("bytes"));
   ParsedModule module;
   Lexer lexer(text);
-  Linkage linkage = Linkage::Internal;
+  Linkage linkage = Linkage::internal;
   while (!lexer.peek().empty()) {
     const std::string_view word = lexer.take();
     if (word == ".visible" || word == ".weak" || word == ".common" || word == ".extern") {
-      linkage = word == ".extern" ? Linkage::External : Linkage::Visible;
+      linkage = word == ".extern" ? Linkage::external : Linkage::visible;
       continue;
     }
     if (word == ".entry" || word == ".func") {
@@ -344,7 +344,7 @@ ParsedModule parseModule(std::string_view text) {
     } else {
       lexer.skipLine();
     }
-    linkage = Linkage::Internal;
+    linkage = Linkage::internal;
   }
   return module;
 }

@@ -16,12 +16,12 @@ struct UnsupportedPtx {
   Phrase feature;
 };
 
-enum class Space : std::uint8_t { Generic, Global, Constant, Shared, Local, Parameter };
+enum class Space : std::uint8_t { generic, global, constant, shared, local, parameter };
 
 struct ParsedOperand {
-  enum class Kind : std::uint8_t { Register, Local, Label, Name, Integer, Float32, Float64, Ignored, List };
+  enum class Kind : std::uint8_t { reg, local, label, name, integer, float32, float64, ignored, list };
 
-  Kind kind = Kind::Ignored;
+  Kind kind = Kind::ignored;
   bool negated = false;
   std::uint32_t index = 0;  // Of the register, the frame variable or the labelled statement.
   std::uint64_t bits = 0;   // A literal, or the offset that is added to an address.
@@ -53,12 +53,12 @@ struct Relocation {
   int shift = 0;
 };
 
-enum class Linkage : std::uint8_t { Internal, Visible, External };
+enum class Linkage : std::uint8_t { internal, visible, external };
 
 struct ParsedVariable {
   std::string_view name;
-  Space space = Space::Global;
-  Linkage linkage = Linkage::Internal;
+  Space space = Space::global;
+  Linkage linkage = Linkage::internal;
   std::size_t bytes = 0;
   std::size_t alignment = 1;
   std::uint32_t scope = 0;
@@ -73,7 +73,7 @@ struct ParsedRegister {
 
 struct ParsedFunction {
   std::string_view name;
-  Linkage linkage = Linkage::Internal;
+  Linkage linkage = Linkage::internal;
   bool isKernel = false;
   std::uint32_t maxThreads = 0;  // From __launch_bounds__, or 0.
   // The return value if there is one, the parameters, and then the variables of the body.

@@ -13,19 +13,19 @@ namespace {
 class RegisterPlacer {
  public:
   RegisterPlacer(FlowGraph& graph, int warpSize, Function& function)
-      : graph(graph), warpSize(warpSize), function(function), registers(graph.registerCount) {}
+      : graph_(graph), warpSize_(warpSize), function_(function), registers_(graph.registerCount) {}
 
   void place() {
-    const std::vector<bool> decides = findControlRegisters(graph);
-    for (std::size_t at = 0; at < registers.size(); ++at)
-      registers[at].outlivesBlock = registers[at].isControl = decides[at];
-    for (const BasicBlock& block : graph.blocks) {
+    const std::vector<bool> decides = findControlRegisters(graph_);
+    for (std::size_t at = 0; at < registers_.size(); ++at)
+      registers_[at].outlivesBlock = registers_[at].isControl = decides[at];
+    for (const BasicBlock& block : graph_.blocks) {
       for (const Instruction& instruction : block) {
         for (const Operand& source : instruction.sources()) noteAccess(source, block, instruction, true);
         for (const Operand& result : instruction.results()) noteAccess(result, block, instruction, false);
       }
     }
-    for (BasicBlock& block : graph.blocks) {
+    for (BasicBlock& block : graph_.blocks) {
       for (Instruction& instruction : block) placeOperands(instruction);
     }
   }
@@ -43,7 +43,7 @@ class RegisterPlacer {
 
   void noteAccess(const Operand& operand, const BasicBlock& block, const Instruction& instruction, bool reads) {
     if (operand.constant) return;
-    Register& entry = registers[operand.index];
+    Register& entry = registers_[operand.index];
     entry.outlivesBlock |= entry.block == nullptr ? reads : entry.block != &block;
     entry.block = &block;
     entry.lastAccess = &instruction;
@@ -56,10 +56,10 @@ class RegisterPlacer {
         operand.index = placeConstant(operand);
         continue;
       }
-      Register& entry = registers[operand.index];
+      Register& entry = registers_[operand.index];
       if (entry.offset == unplaced) {
         entry.offset = takeStorage(operand.wide, !entry.outlivesBlock);
-        if (entry.isControl) function.controlRegisters.push_back({entry.offset, false, operand.wide});
+        if (entry.isControl) function_.controlRegisters.push_back({entry.offset, false, operand.wide});
       }
       operand.index = entry.offset;
       if (!entry.outlivesBlock && entry.lastAccess == &instruction) {
@@ -67,56 +67,56 @@ class RegisterPlacer {
         entry.lastAccess = nullptr;
       }
     }
-    for (const Operand& operand : ended) unused[operand.wide ? 1 : 0].push_back(operand.index);
+    for (const Operand& operand : ended) unused_[operand.wide ? 1 : 0].push_back(operand.index);
     for (const Operand& result : instruction.results()) {
       instruction.overwritesSource |= std::ranges::count(instruction.sources(), result) != 0;
     }
   }
 
   std::uint32_t takeStorage(bool wide, bool mayReuse) {
-    std::vector<std::uint32_t>& pool = unused[wide ? 1 : 0];
+    std::vector<std::uint32_t>& pool = unused_[wide ? 1 : 0];
     if (mayReuse && !pool.empty()) {
       const std::uint32_t offset = pool.back();
       pool.pop_back();
       return offset;
     }
-    const std::size_t offset = function.registerBytes;
-    function.registerBytes += warpSize * (wide ? 8 : 4);
+    const std::size_t offset = function_.registerBytes;
+    function_.registerBytes += warpSize_ * (wide ? 8 : 4);
     return offset;
   }
 
   std::uint32_t placeConstant(const Operand& operand) {
-    const std::size_t end = function.constants.size() * sizeof(LaneStorage);
-    const auto [entry, added] = constantOffsets.try_emplace({operand.index, operand.wide}, end);
+    const std::size_t end = function_.constants.size() * sizeof(LaneStorage);
+    const auto [entry, added] = constantOffsets_.try_emplace({operand.index, operand.wide}, end);
     if (added) {
       const std::size_t bytes = operand.wide ? 8 : 4;
-      function.constants.resize((end + warpSize * bytes) / sizeof(LaneStorage));
-      std::byte* lanes = reinterpret_cast<std::byte*>(function.constants.data()) + end;
-      for (std::size_t lane = 0; lane < warpSize; ++lane) {
-        std::memcpy(lanes + lane * bytes, &graph.constants[operand.index], bytes);
+      function_.constants.resize((end + warpSize_ * bytes) / sizeof(LaneStorage));
+      std::byte* lanes = reinterpret_cast<std::byte*>(function_.constants.data()) + end;
+      for (std::size_t lane = 0; lane < warpSize_; ++lane) {
+        std::memcpy(lanes + lane * bytes, &graph_.constants[operand.index], bytes);
       }
     }
     return entry->second;
   }
 
-  FlowGraph& graph;
-  std::size_t warpSize;
-  Function& function;
-  std::vector<Register> registers;
-  std::array<std::vector<std::uint32_t>, 2> unused;  // Narrow, and wide.
-  std::map<std::pair<std::uint32_t, bool>, std::uint32_t> constantOffsets;
+  FlowGraph& graph_;
+  std::size_t warpSize_;
+  Function& function_;
+  std::vector<Register> registers_;
+  std::array<std::vector<std::uint32_t>, 2> unused_;  // Narrow, and wide.
+  std::map<std::pair<std::uint32_t, bool>, std::uint32_t> constantOffsets_;
 };
 
 void joinBlocks(FlowGraph& graph, Function& function) {
   std::vector<std::uint32_t> starts;
   for (BasicBlock& block : graph.blocks) {
     starts.push_back(function.code.size());
-    if (block.back().opcode == Opcode::Jump && block.back().target == starts.size()) block.pop_back();
+    if (block.back().opcode == Opcode::jump && block.back().target == starts.size()) block.pop_back();
     std::ranges::move(block, std::back_inserter(function.code));
   }
   for (Instruction& instruction : function.code) {
-    if (instruction.opcode == Opcode::Jump) instruction.otherTarget = instruction.target;
-    if (instruction.opcode != Opcode::Jump && instruction.opcode != Opcode::Branch) continue;
+    if (instruction.opcode == Opcode::jump) instruction.otherTarget = instruction.target;
+    if (instruction.opcode != Opcode::jump && instruction.opcode != Opcode::branch) continue;
     instruction.target = starts[instruction.target];
     instruction.otherTarget = starts[instruction.otherTarget];
   }
@@ -128,7 +128,7 @@ void placeObjects(Function& function) {
   std::fill_n(used.begin(), function.resultCount + function.parameterCount, true);
   for (const Instruction& instruction : function.code) {
     const Opcode opcode = instruction.opcode;
-    if (opcode == Opcode::LocalAddress || opcode == Opcode::LoadFrame || opcode == Opcode::StoreFrame) {
+    if (opcode == Opcode::localAddress || opcode == Opcode::loadFrame || opcode == Opcode::storeFrame) {
       used[instruction.object] = true;
     }
     for (const std::uint32_t object : instruction.callObjects) used[object] = true;

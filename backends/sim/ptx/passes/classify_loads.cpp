@@ -13,18 +13,18 @@ constexpr std::size_t peekDistance = 48;
 // right even if the load is stale.
 void markPeeks(std::span<Instruction> before) {
   for (Instruction& earlier : reversed(before)) {
-    if (earlier.opcode == Opcode::Barrier) return;
-    if (earlier.opcode == Opcode::Load && earlier.strength == Strength::Plain) earlier.strength = Strength::Peek;
+    if (earlier.opcode == Opcode::barrier) return;
+    if (earlier.opcode == Opcode::load && earlier.strength == Strength::plain) earlier.strength = Strength::peek;
   }
 }
 
 // A loop that only reads is waiting for another thread, and is meant to overlap with that thread's write.
 void markPolls(std::span<Instruction> loop) {
   const bool onlyReads = std::ranges::none_of(loop, [](const Instruction& instruction) {
-    return instruction.opcode == Opcode::Store || instruction.opcode == Opcode::Barrier;
+    return instruction.opcode == Opcode::store || instruction.opcode == Opcode::barrier;
   });
   for (Instruction& instruction : loop) {
-    if (onlyReads && instruction.strength == Strength::Volatile) instruction.strength = Strength::Atomic;
+    if (onlyReads && instruction.strength == Strength::volatileAccess) instruction.strength = Strength::atomic;
   }
 }
 
@@ -33,14 +33,14 @@ void markPolls(std::span<Instruction> loop) {
 void classifyLoads(std::vector<Instruction>& code) {
   for (std::size_t at = 0; at < code.size(); ++at) {
     const Instruction& instruction = code[at];
-    if (instruction.opcode == Opcode::Atomic) {
+    if (instruction.opcode == Opcode::atomic) {
       const auto kind = instruction.modeAs<AtomicKind>();
       const std::size_t distance = std::min(at, peekDistance);
-      if (instruction.resultUsed || kind == AtomicKind::Cas || kind == AtomicKind::Min || kind == AtomicKind::Max ||
-          kind == AtomicKind::Or) {
+      if (instruction.resultUsed || kind == AtomicKind::cas || kind == AtomicKind::min || kind == AtomicKind::max ||
+          kind == AtomicKind::bitOr) {
         markPeeks(std::span(code).subspan(at - distance, distance));
       }
-    } else if (instruction.opcode == Opcode::Jump || instruction.opcode == Opcode::Branch) {
+    } else if (instruction.opcode == Opcode::jump || instruction.opcode == Opcode::branch) {
       const std::size_t start = std::min(instruction.target, instruction.otherTarget);
       if (start <= at) markPolls(std::span(code).subspan(start, at - start));
     }

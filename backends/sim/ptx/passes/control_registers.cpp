@@ -7,14 +7,14 @@ namespace {
 // Whether an instruction's results follow from its sources alone, in all the lanes that run it.
 bool dependsOnlyOnSources(const Instruction& instruction) {
   switch (instruction.opcode) {
-    case Opcode::Special: return instruction.modeAs<SpecialRegister>() != SpecialRegister::Clock;
-    case Opcode::Compute:
-    case Opcode::Copy:
-    case Opcode::LocalAddress:
-    case Opcode::LoadParameter:
-    case Opcode::Barrier:
-    case Opcode::Collective:
-    case Opcode::ActiveMask: return true;
+    case Opcode::special: return instruction.modeAs<SpecialRegister>() != SpecialRegister::clock;
+    case Opcode::compute:
+    case Opcode::copy:
+    case Opcode::localAddress:
+    case Opcode::loadParameter:
+    case Opcode::barrier:
+    case Opcode::collective:
+    case Opcode::activeMask: return true;
     default: return false;
   }
 }
@@ -27,7 +27,7 @@ std::vector<bool> findControlRegisters(FlowGraph& graph) {
     changed = false;
     for (BasicBlock& block : reversed(graph.blocks)) {
       for (Instruction& instruction : reversed(block)) {
-        bool matters = instruction.opcode == Opcode::Branch || instruction.opcode == Opcode::Call;
+        bool matters = instruction.opcode == Opcode::branch || instruction.opcode == Opcode::call;
         for (const Operand& result : instruction.results()) matters = matters || decides[result.index];
         if (!matters) continue;
         instruction.feedsControlFromOutside = instruction.resultCount != 0 && !dependsOnlyOnSources(instruction);

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "base/utility/reversed.h"
-#include "ptx/passes/passes.h"
 #include "ptx/parse/limits.h"
+#include "ptx/passes/passes.h"
 
 namespace gpulab::sim {
 namespace {
@@ -12,20 +12,20 @@ using BlockList = std::vector<std::uint32_t>;
 template <class Change>
 void changeTargets(BasicBlock& block, Change change) {
   Instruction& last = block.back();
-  if (last.opcode == Opcode::Jump || last.opcode == Opcode::Branch) last.target = change(last.target);
-  if (last.opcode == Opcode::Branch) last.otherTarget = change(last.otherTarget);
+  if (last.opcode == Opcode::jump || last.opcode == Opcode::branch) last.target = change(last.target);
+  if (last.opcode == Opcode::branch) last.otherTarget = change(last.otherTarget);
 }
 
 // Sorts strongly connected components topologically, and then the inside of each with its way back cut.
 class BlockSorter {
  public:
-  explicit BlockSorter(std::vector<BasicBlock>& blocks) : blocks(blocks) {}
+  explicit BlockSorter(std::vector<BasicBlock>& blocks) : blocks_(blocks) {}
 
   BlockList sort() {
-    BlockList all(blocks.size());
+    BlockList all(blocks_.size());
     for (std::uint32_t block = 0; block < all.size(); ++block) all[block] = block;
     sortRegion(all, 0);
-    return order;
+    return order_;
   }
 
  private:
@@ -40,18 +40,18 @@ class BlockSorter {
       BlockList next;
       int lowest;
     };
-    number.resize(blocks.size(), outside);
-    for (const std::uint32_t block : region) number[block] = unvisited;
+    number_.resize(blocks_.size(), outside);
+    for (const std::uint32_t block : region) number_[block] = unvisited;
     std::vector<BlockList> components;
     std::vector<Visit> visits;
     BlockList open;
     const auto enter = [&](std::uint32_t block) {
       open.push_back(block);
-      number[block] = static_cast<int>(open.size());
-      BlockList next = successors(blocks[block]);
+      number_[block] = static_cast<int>(open.size());
+      BlockList next = successors(blocks_[block]);
       std::erase(next, entry);
       std::ranges::sort(next);  // Visiting the later block first keeps the source's order.
-      visits.push_back({block, std::move(next), number[block]});
+      visits.push_back({block, std::move(next), number_[block]});
     };
     enter(entry);
     while (!visits.empty()) {
@@ -59,15 +59,15 @@ class BlockSorter {
       if (!visit.next.empty()) {
         const std::uint32_t next = visit.next.back();
         visit.next.pop_back();
-        if (number[next] == unvisited) {
+        if (number_[next] == unvisited) {
           enter(next);
-        } else if (number[next] != outside) {
-          visit.lowest = std::min(visit.lowest, number[next]);
+        } else if (number_[next] != outside) {
+          visit.lowest = std::min(visit.lowest, number_[next]);
         }
         continue;
       }
       const int lowest = visit.lowest;
-      const bool isRoot = lowest == number[visit.block];
+      const bool isRoot = lowest == number_[visit.block];
       visits.pop_back();
       if (!isRoot) {
         visits.back().lowest = std::min(visits.back().lowest, lowest);
@@ -75,9 +75,9 @@ class BlockSorter {
       }
       components.emplace_back(open.begin() + lowest - 1, open.end());
       open.resize(lowest - 1);
-      for (const std::uint32_t block : components.back()) number[block] = outside;
+      for (const std::uint32_t block : components.back()) number_[block] = outside;
     }
-    for (const std::uint32_t block : region) number[block] = outside;
+    for (const std::uint32_t block : region) number_[block] = outside;
     return components;
   }
 
@@ -86,7 +86,7 @@ class BlockSorter {
     const std::vector<BlockList> components = findComponents(region, entry);
     for (const BlockList& component : reversed(components)) {
       if (component.size() == 1) {
-        order.push_back(component[0]);
+        order_.push_back(component[0]);
       } else {
         sortRegion(component, component[0], depth + 1);
         joinBackEdges(component);
@@ -97,29 +97,29 @@ class BlockSorter {
   // Lanes that `continue` must wait for the rest of the iteration, so every way back passes the loop's last block.
   void joinBackEdges(const BlockList& loop) {
     const std::uint32_t header = loop[0];
-    const auto leadsBack = [&](std::uint32_t block) { return std::ranges::count(successors(blocks[block]), header); };
-    if (std::ranges::count_if(loop, leadsBack) == 1 && leadsBack(order.back()) != 0) return;
+    const auto leadsBack = [&](std::uint32_t block) { return std::ranges::count(successors(blocks_[block]), header); };
+    if (std::ranges::count_if(loop, leadsBack) == 1 && leadsBack(order_.back()) != 0) return;
 
-    const auto latch = static_cast<std::uint32_t>(blocks.size());
+    const auto latch = static_cast<std::uint32_t>(blocks_.size());
     Instruction jump = makeJump(header);
     for (const std::uint32_t block : loop) {
-      if (leadsBack(block) != 0) jump.site = blocks[block].back().site;
-      changeTargets(blocks[block], [&](std::uint32_t target) { return target == header ? latch : target; });
+      if (leadsBack(block) != 0) jump.site = blocks_[block].back().site;
+      changeTargets(blocks_[block], [&](std::uint32_t target) { return target == header ? latch : target; });
     }
-    blocks.push_back({jump});
-    order.push_back(latch);
+    blocks_.push_back({jump});
+    order_.push_back(latch);
   }
 
-  std::vector<BasicBlock>& blocks;
-  std::vector<int> number;
-  BlockList order;
+  std::vector<BasicBlock>& blocks_;
+  std::vector<int> number_;
+  BlockList order_;
 };
 
 // Skips blocks that only jump on, keeping the jumps back that carry a loop's line.
 void skipForwardingBlocks(std::vector<BasicBlock>& blocks) {
   for (BasicBlock& block : blocks) {
     changeTargets(block, [&](std::uint32_t target) {
-      while (blocks[target].size() == 1 && blocks[target][0].opcode == Opcode::Jump &&
+      while (blocks[target].size() == 1 && blocks[target][0].opcode == Opcode::jump &&
              blocks[target][0].target > target) {
         target = blocks[target][0].target;
       }

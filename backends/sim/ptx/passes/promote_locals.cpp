@@ -17,7 +17,7 @@ struct Slot {
 using Slots = std::map<std::pair<std::uint32_t, std::int64_t>, Slot>;
 
 bool accessesFrame(const Instruction& instruction) {
-  return instruction.opcode == Opcode::LoadFrame || instruction.opcode == Opcode::StoreFrame;
+  return instruction.opcode == Opcode::loadFrame || instruction.opcode == Opcode::storeFrame;
 }
 
 Slot& slotOf(Slots& slots, const Instruction& access) { return slots[{access.object, access.offset}]; }
@@ -28,7 +28,7 @@ Slots findSlots(const FlowGraph& graph) {
   std::vector<std::int64_t> firstEscaping(graph.objects.size(), INT64_MAX);
   for (const BasicBlock& block : graph.blocks) {
     for (const Instruction& instruction : block) {
-      if (instruction.opcode == Opcode::LocalAddress) {
+      if (instruction.opcode == Opcode::localAddress) {
         std::int64_t& first = firstEscaping[instruction.object];
         first = graph.objects[instruction.object].name.empty() ? std::min(first, instruction.offset) : 0;
       } else if (accessesFrame(instruction)) {
@@ -61,7 +61,7 @@ void excludeSlotsReadWhileUnset(const FlowGraph& graph, Slots& slots) {
       for (const Instruction& instruction : graph.blocks[at]) {
         if (!accessesFrame(instruction)) continue;
         Slot& slot = slotOf(slots, instruction);
-        if (instruction.opcode == Opcode::LoadFrame) {
+        if (instruction.opcode == Opcode::loadFrame) {
           slot.promotable &= !unset.contains(slot.number);
         } else {
           slot.promotable &= instruction.elementBytes == slot.bytes;
@@ -96,7 +96,7 @@ void promoteLocals(FlowGraph& graph) {
       if (!accessesFrame(instruction) || !slotOf(slots, instruction).promotable) continue;
       const Operand home = slotOf(slots, instruction).home;
       const SiteId site = instruction.site;
-      instruction = instruction.opcode == Opcode::LoadFrame ? readFromRegister(instruction, home)
+      instruction = instruction.opcode == Opcode::loadFrame ? readFromRegister(instruction, home)
                                                             : makeCopy(home, instruction.operands[0]);
       instruction.site = site;
     }

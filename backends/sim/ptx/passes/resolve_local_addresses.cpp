@@ -17,24 +17,24 @@ bool isAddition(const Instruction& instruction) {
 // Turns a constant step from a local address into a local address, and an access at one into an access to the frame.
 bool resolve(const FlowGraph& graph, Instruction& instruction, LocalPlace base) {
   const LocalObject& object = graph.objects[base.object];
-  if (instruction.opcode == Opcode::Compute) {
-    const bool isOr = instruction.flow == BitFlow::Or;
+  if (instruction.opcode == Opcode::compute) {
+    const bool isOr = instruction.flow == BitFlow::bitOr;
     if ((!isOr && !isAddition(instruction)) || !instruction.sources()[1].constant) return false;
     const auto step = static_cast<std::int64_t>(graph.constants[instruction.sources()[1].index]);
     const auto lowBits = static_cast<std::int64_t>(object.lowBits);
-    instruction.opcode = Opcode::LocalAddress;
+    instruction.opcode = Opcode::localAddress;
     instruction.offset = isOr ? ((lowBits + base.offset) | step) - lowBits : base.offset + step;
     instruction.operands.resize(1);
   } else {
     const std::int64_t offset = base.offset + instruction.offset;
-    const bool isLoad = instruction.opcode == Opcode::Load;
-    if ((!isLoad && instruction.opcode != Opcode::Store) || instruction.elementCount != 1 || offset < 0 ||
+    const bool isLoad = instruction.opcode == Opcode::load;
+    if ((!isLoad && instruction.opcode != Opcode::store) || instruction.elementCount != 1 || offset < 0 ||
         offset + instruction.elementBytes > static_cast<std::int64_t>(object.bytes)) {
       return false;
     }
-    instruction.opcode = isLoad ? Opcode::LoadFrame : Opcode::StoreFrame;
+    instruction.opcode = isLoad ? Opcode::loadFrame : Opcode::storeFrame;
     instruction.offset = offset;
-    instruction.strength = Strength::Plain;
+    instruction.strength = Strength::plain;
     instruction.operands.erase(instruction.operands.begin() + instruction.resultCount);
   }
   instruction.object = base.object;
@@ -52,7 +52,7 @@ bool resolveLocalAddresses(FlowGraph& graph) {
       if (!instruction.sources().empty() && !instruction.sources()[0].constant) {
         if (const auto base = places[instruction.sources()[0].index]) changed |= resolve(graph, instruction, *base);
       }
-      if (instruction.opcode == Opcode::LocalAddress && writes[instruction.operands[0].index] == 1) {
+      if (instruction.opcode == Opcode::localAddress && writes[instruction.operands[0].index] == 1) {
         places[instruction.operands[0].index] = {instruction.object, instruction.offset};
       }
     }

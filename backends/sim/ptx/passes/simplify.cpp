@@ -10,7 +10,7 @@ namespace gpulab::sim {
 namespace {
 
 void foldConstants(FlowGraph& graph, Instruction& instruction) {
-  if (instruction.opcode != Opcode::Compute || instruction.resultCount != 1 || instruction.acrossLanes ||
+  if (instruction.opcode != Opcode::compute || instruction.resultCount != 1 || instruction.acrossLanes ||
       !std::ranges::all_of(instruction.sources(), &Operand::constant)) {
     return;
   }
@@ -50,7 +50,7 @@ void propagateCopies(FlowGraph& graph) {
         if (counts.writes[result.index] == 1) continue;
         forget([&](std::uint32_t copy) { return copy == result.index || original[copy] == result; });
       }
-      if (instruction.opcode != Opcode::Copy) continue;
+      if (instruction.opcode != Opcode::copy) continue;
       const Operand result = instruction.operands[0];
       const Operand source = instruction.operands[1];
       original[result.index] = source;
@@ -64,8 +64,8 @@ void propagateCopies(FlowGraph& graph) {
 
 bool isPure(const Instruction& instruction) {
   const Opcode opcode = instruction.opcode;
-  return opcode == Opcode::Compute || opcode == Opcode::Copy || opcode == Opcode::Special ||
-         opcode == Opcode::LocalAddress || opcode == Opcode::LoadParameter;
+  return opcode == Opcode::compute || opcode == Opcode::copy || opcode == Opcode::special ||
+         opcode == Opcode::localAddress || opcode == Opcode::loadParameter;
 }
 
 void removeUnusedResults(FlowGraph& graph) {
@@ -89,7 +89,7 @@ void writeResultsInPlace(FlowGraph& graph) {
   for (BasicBlock& block : graph.blocks) {
     BasicBlock kept;
     for (Instruction& instruction : block) {
-      if (instruction.opcode == Opcode::Copy && !kept.empty() && kept.back().resultCount == 1 &&
+      if (instruction.opcode == Opcode::copy && !kept.empty() && kept.back().resultCount == 1 &&
           kept.back().operands[0] == instruction.operands[1] && counts.reads[instruction.operands[1].index] == 1) {
         kept.back().operands[0] = instruction.operands[0];
       } else {

@@ -13,13 +13,13 @@ struct Expression {
 
 class Expressions {
  public:
-  explicit Expressions(const FlowGraph& graph) : registers(graph.registerCount) {
+  explicit Expressions(const FlowGraph& graph) : registers_(graph.registerCount) {
     const std::vector<int> writes = countRegisterAccesses(graph).writes;
-    for (std::size_t at = 0; at < registers.size(); ++at) registers[at].hash = 2 * at + 1;
+    for (std::size_t at = 0; at < registers_.size(); ++at) registers_[at].hash = 2 * at + 1;
     for (const BasicBlock& block : graph.blocks) {
       for (const Instruction& instruction : block) {
         for (const Operand& source : instruction.sources()) {
-          if (!source.constant) registers[source.index].isOnlyCompared &= instruction.compares;
+          if (!source.constant) registers_[source.index].isOnlyCompared &= instruction.compares;
         }
         if (instruction.resultCount == 1 && writes[instruction.operands[0].index] == 1) define(instruction);
       }
@@ -27,14 +27,14 @@ class Expressions {
   }
 
   [[nodiscard]] Expression of(const Operand& operand) const {
-    return operand.constant ? Expression{2ULL * operand.index, true, false} : registers[operand.index];
+    return operand.constant ? Expression{2ULL * operand.index, true, false} : registers_[operand.index];
   }
 
  private:
   void define(const Instruction& instruction) {
-    const bool isPure = instruction.opcode == Opcode::Compute || instruction.opcode == Opcode::LoadParameter;
-    if (!isPure && instruction.opcode != Opcode::Load) return;
-    Expression& result = registers[instruction.operands[0].index];
+    const bool isPure = instruction.opcode == Opcode::compute || instruction.opcode == Opcode::loadParameter;
+    if (!isPure && instruction.opcode != Opcode::load) return;
+    Expression& result = registers_[instruction.operands[0].index];
     result.hash = reinterpret_cast<std::uintptr_t>(instruction.run) + instruction.variant + instruction.offset;
     result.isUniform = isPure;
     for (const Operand& source : instruction.sources()) {
@@ -43,7 +43,7 @@ class Expressions {
     }
   }
 
-  std::vector<Expression> registers;
+  std::vector<Expression> registers_;
 };
 
 }  // namespace
@@ -53,10 +53,10 @@ void markTestsAndSets(FlowGraph& graph) {
   std::vector<std::pair<std::uint64_t, std::int64_t>> testedAddresses;
   for (BasicBlock& block : graph.blocks) {
     for (Instruction& instruction : block) {
-      if ((instruction.opcode != Opcode::Load && instruction.opcode != Opcode::Store) || instruction.elementCount != 1)
+      if ((instruction.opcode != Opcode::load && instruction.opcode != Opcode::store) || instruction.elementCount != 1)
         continue;
       const std::pair address(expressions.of(instruction.sources()[0]).hash, instruction.offset);
-      if (instruction.opcode == Opcode::Load) {
+      if (instruction.opcode == Opcode::load) {
         instruction.isTestOrSet = expressions.of(instruction.operands[0]).isOnlyCompared;
         if (instruction.isTestOrSet) testedAddresses.push_back(address);
       } else {
