@@ -11,8 +11,8 @@
 namespace gpulab::harness {
 namespace {
 
-using Bytes = std::span<const std::byte>;
-using Pieces = std::vector<Bytes>;
+using ByteView = std::span<const std::byte>;
+using Pieces = std::vector<ByteView>;
 using Kind = report::Transfer::Kind;
 
 // The host cannot work out the results from less of the input than this.
@@ -22,7 +22,7 @@ constexpr std::size_t fewResultsFactor = 64;
 
 std::size_t bytesIn(const Pieces& pieces) {
   return std::accumulate(pieces.begin(), pieces.end(), std::size_t{0},
-                         [](std::size_t sum, Bytes piece) { return sum + piece.size(); });
+                         [](std::size_t sum, ByteView piece) { return sum + piece.size(); });
 }
 
 std::size_t bytesIn(const std::vector<ArrayContents>& arrays) {
@@ -31,7 +31,7 @@ std::size_t bytesIn(const std::vector<ArrayContents>& arrays) {
   return bytes;
 }
 
-std::uint64_t wordAt(Bytes bytes, std::size_t offset, std::size_t width) {
+std::uint64_t wordAt(ByteView bytes, std::size_t offset, std::size_t width) {
   std::uint64_t word = 0;
   std::memcpy(&word, &bytes[offset], width);
   return word;
@@ -53,7 +53,7 @@ std::optional<double> shareFoundIn(const Pieces& data, const ArrayContents& arra
     ++sampled;
   }
   if (sampled == 0) return std::nullopt;
-  for (const Bytes piece : data) {
+  for (const ByteView piece : data) {
     for (std::size_t offset = 0; offset + width <= piece.size() && !wanted.empty(); offset += width) {
       if (const auto entry = wanted.extract(wordAt(piece, offset, width))) found += entry.mapped();
     }
@@ -63,17 +63,17 @@ std::optional<double> shareFoundIn(const Pieces& data, const ArrayContents& arra
 }
 
 // How much of an array is in the data in the same order, judging by a sample of its stretches that are not all zeros.
-double shareCopiedFrom(const Pieces& data, Bytes array) {
+double shareCopiedFrom(const Pieces& data, ByteView array) {
   constexpr std::size_t samples = 16, longestStretch = 256;
   const std::size_t length = std::min(longestStretch, array.size());
   std::size_t sampled = 0, found = 0;
   for (std::size_t offset = 0; length > 0 && offset + length <= array.size();
        offset += std::max(length, array.size() / samples)) {
-    const Bytes stretch = array.subspan(offset, length);
+    const ByteView stretch = array.subspan(offset, length);
     if (std::ranges::all_of(stretch, [](std::byte byte) { return byte == std::byte{0}; })) continue;
     ++sampled;
     found += std::ranges::any_of(
-        data, [&](Bytes piece) { return memmem(piece.data(), piece.size(), stretch.data(), length) != nullptr; });
+        data, [&](ByteView piece) { return memmem(piece.data(), piece.size(), stretch.data(), length) != nullptr; });
   }
   return sampled == 0 ? 0 : std::min(1.0 * found / sampled, 1.0 * bytesIn(data) / array.size());
 }
@@ -81,14 +81,14 @@ double shareCopiedFrom(const Pieces& data, Bytes array) {
 // Data that the host was given. To send stretches of it to the device is to pass it on, and no work.
 class GivenData {
  public:
-  void add(Bytes piece) {
+  void add(ByteView piece) {
     for (std::size_t offset = 0; offset + blockBytes <= piece.size(); offset += blockBytes) {
       blocks_.try_emplace(blockAt(piece, offset), piece, offset);
     }
   }
 
   // Adds what is left of the piece without those stretches.
-  void addNewParts(Bytes piece, Pieces& parts) const {
+  void addNewParts(ByteView piece, Pieces& parts) const {
     std::size_t newFrom = 0;
     for (std::size_t offset = 0; offset + blockBytes <= piece.size(); ++offset) {
       const auto known = blocks_.find(blockAt(piece, offset));
@@ -110,11 +110,11 @@ class GivenData {
  private:
   static constexpr std::size_t blockBytes = 32;
 
-  static std::string_view blockAt(Bytes piece, std::size_t offset) {
+  static std::string_view blockAt(ByteView piece, std::size_t offset) {
     return {reinterpret_cast<const char*>(&piece[offset]), blockBytes};
   }
 
-  std::unordered_map<std::string_view, std::pair<Bytes, std::size_t>> blocks_;  // Where each block was first seen.
+  std::unordered_map<std::string_view, std::pair<ByteView, std::size_t>> blocks_;  // Where each block was first seen.
 };
 
 // What the host sent to the device that is of its own making. It leaves `given` with all that the host was given.
@@ -126,10 +126,10 @@ Pieces sentOfHostsMaking(const CallData& call, GivenData& given) {
       notYetAdded.emplace_back(transfer.bytes);
       continue;
     }
-    for (const Bytes piece : std::exchange(notYetAdded, {})) given.add(piece);
+    for (const ByteView piece : std::exchange(notYetAdded, {})) given.add(piece);
     given.addNewParts(transfer.bytes, made);
   }
-  for (const Bytes piece : notYetAdded) given.add(piece);
+  for (const ByteView piece : notYetAdded) given.add(piece);
   return made;
 }
 
@@ -168,9 +168,9 @@ HostWork findHostWork(const CallData& call) {
   if (startedOnHost + fetched < enoughOfInput) return work;
 
   work.mayBeFinalStep = resultsAreFew && fetched < enoughOfInput;
-  const report::Bytes poison = poisonBytes(outputPoison, 64), zeros(64);
+  const report::ByteView poison = poisonBytes(outputPoison, 64), zeros(64);
   GivenData given;
-  for (const Bytes filler : {Bytes(poison), Bytes(zeros)}) given.add(filler);
+  for (const ByteView filler : {ByteView(poison), ByteView(zeros)}) given.add(filler);
   const Pieces made = sentOfHostsMaking(call, given);
   Pieces inputs;
   for (const ArrayContents& input : call.inputs) {
