@@ -1,4 +1,4 @@
-// Every observer, in the order in which they hear of an event.
+// Every observer, in the order in which they receive an event.
 #pragma once
 
 #include "launch/undo.h"

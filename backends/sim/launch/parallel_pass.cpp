@@ -11,7 +11,7 @@ namespace {
 // Starting a thread takes about as long as this many steps.
 constexpr std::uint64_t stepsWorthAThread = 20'000;
 
-// Signals are for the program's own threads, so ours block them all.
+// Signals must go to the program's own threads, so the simulator's threads block all of them.
 template <class Work>
 std::thread startWithoutSignals(Work work) {
   sigset_t all;
@@ -21,7 +21,7 @@ std::thread startWithoutSignals(Work work) {
   std::thread thread;
   try {
     thread = std::thread(work);
-  } catch (const std::system_error&) {  // A limit on processes only makes the run slower.
+  } catch (const std::system_error&) {  // If no thread can be started, the other workers do its share.
   }
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   return thread;
@@ -32,7 +32,8 @@ class ParallelPass {
   explicit ParallelPass(Pass& pass)
       : pass_(pass),
         blockCount_(volume(pass.launch.grid)),
-        // Neighbouring blocks share pages, which are locked; but a block that waits for its turn holds up its batch.
+        // A worker takes consecutive blocks in batches, since they share pages and would contend for their locks. With
+        // atomics, a batch is one block, because each block waits for all the earlier ones.
         batch_(pass.kernel.hasOrderedAccesses
                    ? 1
                    : std::clamp<std::uint64_t>(blockCount_ / (8 * pass.workers.size()), 1, 32)) {}
@@ -54,7 +55,7 @@ class ParallelPass {
     }
   }
 
-  // The first worker starts the others, once the grid has proved large enough.
+  // The first worker starts the others, but only if the remaining work is worth the cost of starting threads.
   void runBatches(Worker& worker) {
     const bool isFirst = worker.index == 0;
     const auto start = std::chrono::steady_clock::now();
@@ -71,7 +72,7 @@ class ParallelPass {
         if (block.run() != BlockOutcome::finished) throw Restart();
         stepsPerBlock = block.steps;
       }
-      // A helper that mostly waits for its turn only slows the others down.
+      // A worker that spends most of its time waiting for earlier blocks only slows the others, so it stops.
       if (!isFirst && worker.waited > std::chrono::milliseconds(5) &&
           2 * worker.waited > std::chrono::steady_clock::now() - start)
         return;
@@ -84,7 +85,7 @@ class ParallelPass {
       runBatches(worker);
     } catch (const Restart& reason) {
       if (pass_.abandon()) outcome_.restart = reason;
-    } catch (const KernelStopped& stopped) {  // The block had its turn, so the earlier blocks' results stand.
+    } catch (const KernelStopped& stopped) {  // All earlier blocks had finished, so their results are valid.
       if (pass_.abandon()) {
         worker.fault = stopped.fault;
         outcome_.stoppedAtBlock = worker.currentBlock;

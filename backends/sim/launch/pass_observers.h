@@ -7,7 +7,7 @@ namespace gpulab::sim {
 
 class PassObservers {
  public:
-  // Attaches itself to the pass, whose blocks then make their own observers.
+  // Registers itself in the pass. Each Block of the pass then creates its own observers from it.
   PassObservers(Pass& pass, Origins& origins);
   ~PassObservers();
 

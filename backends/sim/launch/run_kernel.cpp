@@ -1,6 +1,7 @@
-// A launch must give the results of running its blocks one after another. It first tries them on all host threads,
-// where a block waits for the ones before it only when it reaches an atomic. That is exact unless blocks race, or one
-// waits for a later one. If so, or on any error, memory is restored and a serial pass runs the blocks in order.
+// A launch must give the same results as running its blocks in order. It first tries a parallel pass on all host
+// threads, in which a block waits for the earlier ones only at a global atomic or volatile access. That gives the same
+// results unless blocks race, or a block waits for a later one. In those cases, and on any error, memory is restored
+// and a serial pass runs the blocks in order.
 #include "launch/run_kernel.h"
 
 #include <algorithm>
@@ -61,7 +62,7 @@ BuildResult runBuild(Gpu& gpu, Origins& origins, const Launch& launch, PassPlan 
   }
 }
 
-// Findings and traffic come from the checked build, and the other counters from the counted one.
+// Findings and the bytes read and written come from the checked build. The other counters come from the optimised one.
 LaunchResult runBothBuilds(Gpu& gpu, Origins& origins, const Launch& launch) {
   const bool keepsCounted = gpu.settings.keptBuild == Build::optimized;
   const BuildResult undone = runBuild(gpu, origins, launch, {.isCounting = !keepsCounted, .isUndone = true});
@@ -84,7 +85,7 @@ LaunchResult runBothBuilds(Gpu& gpu, Origins& origins, const Launch& launch) {
   return result;
 }
 
-// A read that races with a write may come first, and then also reads an unset value. Only the race is reported.
+// A read that races with a write may run before it, and so also read an uninitialised value. Only the race is reported.
 void dropConsequencesOfRaces(std::vector<Finding>& findings, const Program& program) {
   std::set<std::pair<std::string, std::uint32_t>> racingLines;
   const auto lineOf = [&](const Location& location) {

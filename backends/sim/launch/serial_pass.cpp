@@ -7,7 +7,7 @@
 namespace gpulab::sim {
 namespace {
 
-// Blocks that loop without polling are probably stuck, so only a few more get the chance to free them.
+// A block that loops without polling is probably stuck. So at most this many blocks are made resident to unblock it.
 constexpr std::size_t mostRepeatingBlocks = 8;
 
 std::size_t residentCapacity(const Pass& pass) {

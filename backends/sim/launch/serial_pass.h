@@ -5,8 +5,8 @@
 
 namespace gpulab::sim {
 
-// Runs one block at a time. Only when all that are resident wait for something does it start more, up to as many as
-// the GPU would hold.
+// Runs one block at a time. It starts more blocks only when all resident blocks are waiting, and never more than the
+// GPU could hold at once.
 void runInOrder(Pass& pass);
 
 }  // namespace gpulab::sim

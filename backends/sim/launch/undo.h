@@ -5,7 +5,7 @@
 
 namespace gpulab::sim {
 
-// Bytes as they were. Those that were all the same, as most states and fresh buffers are, take no space.
+// A saved copy of some bytes. If all of them are equal, as in most shadow memory and new buffers, only one is stored.
 class SavedBytes {
  public:
   void save(const void* bytes, std::size_t count, Arena& arena);
@@ -16,7 +16,7 @@ class SavedBytes {
   std::uint8_t filler = 0;
 };
 
-// The pages that a pass has written, by their address, as they are after it.
+// The contents, after a pass, of the pages that it has written. The key is the page's address.
 using WrittenPages = std::map<Address, std::vector<std::byte>>;
 
 class UndoLog : public Observer {
@@ -39,7 +39,7 @@ class UndoLog : public Observer {
     PageStates<SavedPage> pages;
   };
 
-  // A serial pass is never run again.
+  // A serial pass never restarts, so it saves pages only if its plan says to undo it.
   UndoLog(const ObserverSetup& setup, Shared& shared)
       : Observer(setup, shared), shared(shared), mayBeUndone(block.pass.plan.isUndone || !block.pass.plan.isSerial) {}
 

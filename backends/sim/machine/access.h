@@ -14,18 +14,18 @@ struct Region {
   std::size_t bytes = 0;
   std::byte* data = nullptr;
   std::size_t laneStride = 0;      // In local memory, where each lane has a copy.
-  std::size_t offsetInShared = 0;  // In the block's shared memory.
+  std::size_t offsetInShared = 0;  // The offset within the block's shared memory.
   std::string_view name;
   const DataType* type = nullptr;
   Allocation* allocation = nullptr;
   Buffer* buffer = nullptr;
-  Frame* frame = nullptr;  // Whose local memory it is.
+  Frame* frame = nullptr;  // For local memory: the frame that owns it.
   bool isDynamicShared = false;
 };
 
 Region regionOf(Allocation& allocation);
 Region regionOf(Frame& frame, std::uint32_t object);
-// The region that the address lies in or was derived from. Its kind is None if there is none.
+// The region that the address lies in or was derived from. Its kind is `none` if there is no such region.
 Region regionNear(const Step& step, Address address);
 
 struct Access {

@@ -14,7 +14,7 @@ struct Step;
 
 class AsyncCopies {
  public:
-  // Only differences between group numbers matter, so those need no reset.
+  // The group counters need no reset, because only the differences between them are used.
   void clear() { copies.clear(); }
   void start(const Access& store);
   void commit(LaneMask lanes);

@@ -11,7 +11,8 @@ namespace {
 
 constexpr int idleRoundsToStall = 4;
 
-// The ready path that is furthest behind, merged with those that have reached the same place. Null if none is ready.
+// Returns the ready path that is furthest behind, after merging into it the paths at the same instruction. Returns null
+// if no path is ready.
 LanePath* nextPath(Warp& warp) {
   std::vector<LanePath>& paths = warp.paths;
   std::size_t best = paths.size();
@@ -124,10 +125,11 @@ void Block::runWarp(Warp& warp) {
     warp.paths.pop_back();
     const PathEnd end = runPath(*this, warp, path);
     if (end == PathEnd::mayCompleteCollective) completeCollectives(*this, warp);
-    if (end != PathEnd::sliceOver && steps < sliceEnd + sliceSteps) continue;  // Recursion needs no loop to run on.
+    // runPath ends a time slice only at a backward branch. Recursion has none, so the steps are also limited here.
+    if (end != PathEnd::sliceOver && steps < sliceEnd + sliceSteps) continue;
     idleRounds = 0;
     if (end != PathEnd::sliceOver || steps >= rotatesPathsUntil) return;
-    // The lanes behind may be waiting for the lanes ahead, without saying so through an atomic.
+    // Let the warp's other paths run. This one may be spinning on a plain load, waiting for one of them.
     warp.paths.back().state = PathState::asleep;
     sliceEnd = steps + sliceSteps;
   }

@@ -12,14 +12,14 @@ namespace gpulab::sim {
 enum class BlockOutcome : std::uint8_t {
   finished,
   atGridBarrier,
-  stalled,    // It polls memory that nobody in it changes.
-  repeating,  // It has come back to an earlier state.
+  stalled,    // Its warps spin on memory that no thread of this block changes.
+  repeating,  // It has returned to an earlier state, so it may be in an endless loop.
 };
 
-// Reused for block after block of one pass.
+// One Block object runs many blocks of a pass, one after another, so that its memory is allocated only once.
 class Block {
  public:
-  // A warp runs this many instructions before the next gets its turn.
+  // The time slice: a warp runs about this many steps before the scheduler moves to the next warp.
   static constexpr std::uint64_t sliceSteps = 8192;
 
   explicit Block(Worker& worker);
@@ -30,7 +30,7 @@ class Block {
 
   Frame& enterFunction(const Function& function, LaneMask lanes);
   void leaveFunction(Frame& frame, LaneMask lanes);
-  // Waits, the first time, until the blocks before this one have finished.
+  // The first call waits until all blocks with a lower index have finished. Later calls return at once.
   void takeTurn();
 
   [[nodiscard]] Gpu& gpu() const { return pass.gpu; }
@@ -50,12 +50,12 @@ class Block {
   std::uint64_t steps = 0;
   std::uint64_t sliceEnd = 0;
   std::size_t printedBytes = 0;
-  int idleRounds = 0;  // In which a warp polled, since anything happened that could end its wait.
+  int idleRounds = 0;  // Rounds in which a warp was spinning and nothing happened that could end its wait.
   bool polledThisRound = false;
 
   // An observer may set these two.
   bool isRepeating = false;             // The block has come back to an earlier state, so run() returns.
-  std::uint64_t rotatesPathsUntil = 0;  // Up to this step every path of a warp gets turns, and not only the last one.
+  std::uint64_t rotatesPathsUntil = 0;  // Until this step, the paths of a divergent warp get time slices in turn.
 
   BlockEvents events{*this};
 

@@ -10,7 +10,7 @@
 
 namespace gpulab::sim {
 
-// Global memory is locked, watched and saved in pages of this size, whatever the host's is.
+// Global memory is locked, checked and saved for undo in pages of this size, whatever the host's page size is.
 constexpr int watchedPageBits = 12;
 constexpr std::size_t watchedPageBytes = 1 << watchedPageBits;
 
@@ -35,18 +35,18 @@ struct BufferPage {
   Allocation& allocation;
   std::size_t offset;
   std::size_t bytes;
-  std::array<void*, 6> attachments{};  // For the observers: see PageStates.
+  std::array<void*, 6> attachments{};  // The observers' state for this page: see PageStates.
 };
 
-// Most buffers are only read by a kernel, and need no locks. So a buffer is taken to be of that kind until a write
-// proves the guess wrong, and then the pass starts again.
+// A kernel only reads most of its buffers, and those need no locks. So a buffer whose first access is a read is assumed
+// to be read-only. If a write comes later, the pass restarts with the buffer marked as written.
 enum class BufferUse : std::uint8_t { untouched, onlyRead, written };
 
 class Buffer {
  public:
   Buffer(Allocation& allocation, BufferUse initialUse);
 
-  // Settles the use on the first access, and returns it.
+  // The first access sets the use. Returns the use that is now in force.
   BufferUse claim(BufferUse wanted) {
     BufferUse current = use.load(std::memory_order_relaxed);
     return current == BufferUse::untouched && use.compare_exchange_strong(current, wanted) ? wanted : current;

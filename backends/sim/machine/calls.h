@@ -7,11 +7,11 @@ namespace gpulab::sim {
 
 constexpr int maxCallDepth = 4096;
 
-// `position` is that of the call. Both add the paths on which the lanes go on.
+// Both functions add to the warp the paths on which the lanes continue. `position` is that of the call instruction.
 void callFunction(const Step& step, std::uint32_t position);
 void returnFromFunction(const Step& step);
 
-// Between the two frames' local memories, or between any two arrays that are laid out like those.
+// Copies an object between the local memories of two frames, or between two shadow arrays with the same layout.
 void copyObjectBytes(const ObjectCopy& copy, void* toLocals, const void* fromLocals);
 
 }  // namespace gpulab::sim

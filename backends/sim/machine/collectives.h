@@ -1,4 +1,4 @@
-// Shuffles, votes, matches and reductions. As since Volta, the lanes in a mask may arrive one after another.
+// Shuffles, votes, matches and reductions. As on Volta and later GPUs, the lanes may arrive one after another.
 #pragma once
 
 #include "machine/block.h"

@@ -8,7 +8,7 @@
 namespace gpulab::sim {
 namespace {
 
-// A GPU's buffer overflows much sooner. These two keep a loop that prints for ever from filling the host's memory.
+// These two limits keep an endless loop that prints from filling the host's memory. A GPU's buffer is much smaller.
 constexpr std::size_t mostBytesPerBlock = 16 << 20;
 constexpr std::uint64_t stepsPerCall = 200;
 
@@ -18,7 +18,7 @@ class Arguments {
   Arguments(const Step& step, int lane)
       : step_(step), lane_(lane), address_(step.get(step.source(1), lane)), region_(regionNear(step, address_)) {}
 
-  // Zero once they run out, which the compiler has warned of.
+  // Returns zero if there are no more arguments. The compiler has already warned about such a call.
   template <class Value>
   Value next() {
     address_ = roundUp(address_, sizeof(Value));
@@ -51,7 +51,7 @@ void appendFormatted(std::string& text, const std::string& specification, Value 
   std::snprintf(&text[text.size() - length], length + 1, specification.c_str(), value);
 }
 
-// `directive` is what follows a percent sign, up to and with its conversion letter.
+// `directive` is the text after a percent sign, up to and including the conversion letter.
 void appendDirective(std::string& text, std::string_view directive, const Step& step, int lane, Arguments& arguments) {
   const char conversion = directive.back();
   std::string specification = "%";

@@ -1,4 +1,4 @@
-// The GPUs that the simulator can pass for.
+// The GPU models that the simulator can imitate.
 #pragma once
 
 #include <cstddef>
@@ -22,12 +22,12 @@ struct DeviceProfile {
   int memoryBusBits;
   int l2Bytes;
   int copyEngines;
-  // Of one multiprocessor.
+  // The limits of one multiprocessor.
   int maxThreads;
   int maxBlocks;
   int registers;
   int sharedBytes;
-  // Of one block.
+  // The limits of one block.
   int defaultSharedBytes;
   int optInSharedBytes;
   int reservedSharedBytes;

@@ -1,5 +1,5 @@
-// All that the interpreter tells of a running block. It does not know who listens: launch/events.cpp hands each event
-// to the observers, whose list is fixed at compile time.
+// The events that the interpreter emits while a block runs. The interpreter does not know the observers:
+// launch/events.cpp passes each event to them, and their list is fixed at compile time.
 //
 // An observer may throw Restart or KernelStopped (see pass.h) from any event.
 #pragma once
@@ -45,25 +45,25 @@ struct ObjectCopy {
 #define GPULAB_BLOCK_EVENTS(EVENT)                                                                                      \
   EVENT(blockStarted, (), ())                                                                                           \
   EVENT(blockFinished, (), ())                                                                                          \
-  /* Each warp has had a turn. */                                                                                       \
+  /* The scheduler has run each warp once. */                                                                           \
   EVENT(roundEnded, (), ())                                                                                             \
   EVENT(frameEntered, (Frame& frame), (frame))                                                                          \
   EVENT(objectCopied, (const ObjectCopy& copy), (copy))                                                                 \
-  /* Before it runs; only in a frame with `isObserved`, and for one with `feedsControlFromOutside`. */                  \
+  /* Before an instruction runs. Sent only if the frame has `isObserved` or it has `feedsControlFromOutside`. */        \
   EVENT(instruction, (const Step& step), (step))                                                                        \
   EVENT(matrixInstruction, (const Step& step), (step))                                                                  \
   EVENT(branched, (const Step& step, LaneMask taken), (step, taken))                                                    \
-  /* The lanes have jumped back by `length` instructions, or with 0 have called their own function. */                  \
+  /* The lanes have jumped back by `length` instructions. A length of 0 means a recursive call. */                      \
   EVENT(loopRepeated, (const Step& step, LaneMask lanes, std::uint32_t length), (step, lanes, length))                  \
   /* After a load, a store or an atomic. `unchanged` are the lanes that wrote the value which was already there. */     \
   EVENT(accessed, (const Access& access, LaneMask unchanged), (access, unchanged))                                      \
-  /* After an access to a local variable that needed no address. */                                                     \
+  /* After an access to a local variable at a fixed offset in the frame. */                                             \
   EVENT(frameAccessed, (const Access& access), (access))                                                                \
   /* These two come before and after the part of a global access that is in one page, while that page is locked. */     \
   EVENT(pageWillChange, (const Access& access, BufferPage& page), (access, page))                                       \
   EVENT(pageAccessed, (const Access& access, BufferPage& page, LaneMask lanes, LaneMask unchanged),                     \
         (access, page, lanes, unchanged))                                                                               \
-  /* The thread has waited for an asynchronous copy, whose store to shared memory this was. */                          \
+  /* The threads have waited for an asynchronous copy. `store` is that copy's store to shared memory. */                \
   EVENT(copyArrived, (const Access& store), (store))                                                                    \
   EVENT(textureFetched, (const Step& step, int lane, int bytes), (step, lane, bytes))                                   \
   /* printf reads an argument from this offset of a local object. */                                                    \

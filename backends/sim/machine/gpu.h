@@ -17,7 +17,7 @@ struct Settings {
   bool checks = true;
   bool counters = false;
   bool pictures = false;
-  std::uint64_t maxSteps = 2'000'000'000;  // Warp instructions, in one block.
+  std::uint64_t maxSteps = 2'000'000'000;  // The step budget: warp instructions in one block.
   int hostThreads = 1;
 
   // With counters, both builds of a kernel run, and the effects of one are undone.
@@ -43,7 +43,7 @@ struct Gpu {
   std::size_t heapLimit = 8 << 20;
   std::deque<Arena> arenas;  // One for each host thread.
   std::uint64_t passes = 0;
-  // Whether the program has ordinary memory at an address. Only a serial pass may ask.
+  // Tells whether an address is mapped in the program's process. Only a serial pass may call it.
   std::function<bool(Address)> isHostMemory = [](Address) { return false; };
 };
 
@@ -64,7 +64,7 @@ struct Launch {
   std::size_t dynamicSharedBytes = 0;
   std::vector<std::byte> arguments;
   bool cooperative = false;
-  bool mayOverlap = false;  // With other work or with the host, so that even its reads must be recorded.
+  bool mayOverlap = false;  // Other work or the host may use its buffers meanwhile, so its reads are recorded too.
   std::uint64_t clockAtStart = 0;
 };
 

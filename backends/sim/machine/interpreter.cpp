@@ -13,7 +13,7 @@ namespace gpulab::sim {
 namespace {
 
 constexpr int maxResults = 8;
-// How long lanes wait for others of their warp that are spinning, before they ask which lanes are active.
+// Lanes at `activemask` wait at most this many rounds for spinning lanes of their warp to reconverge with them.
 constexpr int mostRoundsToReconverge = 1000;
 
 template <class Word>
@@ -49,7 +49,7 @@ std::uint64_t specialValue(const Step& step, int lane) {
     case SpecialRegister::lanesUpTo: return firstLanes(lane + 1);
     case SpecialRegister::lanesAbove: return firstLanes(block.warpSize) & ~firstLanes(lane + 1);
     case SpecialRegister::lanesFrom: return firstLanes(block.warpSize) & ~firstLanes(lane);
-    case SpecialRegister::clock:  // Fast enough that a kernel which waits for a second of it ends soon.
+    case SpecialRegister::clock:  // It runs fast, so that a kernel which spins for a second of clock time ends soon.
       return block.launch().clockAtStart + 64 * block.steps;
     case SpecialRegister::dynamicSharedBytes: return block.launch().dynamicSharedBytes;
   }
@@ -98,7 +98,7 @@ bool mustWaitToReconverge(const Warp& warp, const LanePath& path) {
          });
 }
 
-// Where the path would catch up with another that is ready.
+// The first position at which the path would reconverge with another ready path.
 std::uint32_t meetingPoint(const Warp& warp, const LanePath& path) {
   std::uint32_t position = UINT32_MAX;
   for (const LanePath& other : warp.paths) {
@@ -107,7 +107,7 @@ std::uint32_t meetingPoint(const Warp& warp, const LanePath& path) {
   return position;
 }
 
-// Instructions after which the same lanes go on with the next.
+// Runs the instruction if the same lanes then continue with the next one. Returns false for any other instruction.
 [[gnu::always_inline]] inline bool runStraight(const Step& step) {
   const Instruction& instruction = step.instruction;
   switch (instruction.opcode) {
@@ -141,7 +141,7 @@ std::uint32_t meetingPoint(const Warp& warp, const LanePath& path) {
   }
 }
 
-// Instructions that hand the path back to the scheduler.
+// Runs an instruction that returns control to the scheduler: a call, a return, an exit or a synchronisation.
 PathEnd leavePath(const Step& step, LanePath path) {
   Warp& warp = step.warp;
   switch (step.instruction.opcode) {

@@ -8,11 +8,11 @@ namespace gpulab::sim {
 enum class PathEnd : std::uint8_t {
   other,
   mayCompleteCollective,  // Its lanes have reached a shuffle or a vote, or have exited.
-  sliceOver,              // It is the warp's last path, and can go on.
+  sliceOver,              // The warp's time slice has ended. The path is still ready, and is last in Warp::paths.
 };
 
-// Runs a path that was taken out of the warp until it splits, waits, calls, returns or catches up with another. Puts
-// back what becomes of it.
+// Runs a path that the caller has removed from the warp, until it diverges, waits, calls, returns or reaches another
+// path. Then adds the resulting paths to the warp.
 PathEnd runPath(Block& block, Warp& warp, LanePath path);
 
 // Runs an operation for the step's lanes, from and to any storage that is laid out like registers.

@@ -26,7 +26,7 @@ template <class Visit>
   for (; lanes != 0; lanes &= lanes - 1) visit(firstLane(lanes));
 }
 
-// The same, with counted loops for whole groups, which can be unrolled and vectorised.
+// Like forEachLane, but a full warp gets a counted loop, which the compiler can unroll and vectorise.
 template <class Visit>
 [[gnu::always_inline]] inline void forAllLanes(LaneMask lanes, Visit visit) {
   if (lanes != firstLanes(laneGroup) && lanes != firstLanes(maxLanes)) return forEachLane(lanes, visit);
@@ -36,7 +36,7 @@ template <class Visit>
   }
 }
 
-// Baseline vector units cannot shift each lane by its own amount, but they can look the bit up.
+// A table of 1 << lane. SSE2 cannot shift each vector element by a different amount, but it can load this table.
 template <int WordsPerLane>
 constexpr auto laneBitOfWord = [] {
   std::array<std::uint32_t, laneGroup * WordsPerLane> bits{};

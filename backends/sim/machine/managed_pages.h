@@ -1,4 +1,4 @@
-// Which side has each page of a managed buffer, as far as the counters need to know.
+// Tracks whether each page of a managed buffer is on the host or on the device, in order to count page faults.
 #pragma once
 
 #include <algorithm>
@@ -12,14 +12,14 @@ class ManagedPages {
  public:
   static constexpr std::size_t pageBytes = 4096;
 
-  // Coming: a prefetch to the device has been queued, and the host has not touched the page since.
+  // `coming` means that a prefetch to the device is queued, and the host has not touched the page since.
   enum class Side : std::uint8_t { host, coming, device };
 
-  // Until then there are no pages, and nothing is counted.
+  // Starts the tracking. Before this call, no page faults are counted.
   void startOnHost(std::size_t bytes) { sides.assign((bytes + pageBytes - 1) / pageBytes, Side::host); }
   [[nodiscard]] bool areTracked() const { return !sides.empty(); }
 
-  // Of the pages that these bytes touch, those on one side go to the other.
+  // Of the pages that these bytes touch, moves those that are on side `from` to side `to`.
   void move(std::size_t offset, std::size_t bytes, Side from, Side to) {
     const std::size_t end = std::min(sides.size(), (offset + bytes + pageBytes - 1) / pageBytes);
     for (std::size_t page = offset / pageBytes; page < end; ++page) {

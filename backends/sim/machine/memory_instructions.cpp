@@ -7,7 +7,8 @@
 namespace gpulab::sim {
 namespace {
 
-// So that the step budget stands for about the same time, whatever a loop does.
+// An access is slower to simulate than arithmetic. Charging more for it makes the step budget last about the same time
+// for any loop.
 constexpr int extraStepsPerAccess = 8;
 
 // Returns the lanes that wrote, and did not change memory.
@@ -36,7 +37,7 @@ void perform(const Access& access) {
   const Step& step = access.step;
   const RegionKind kind = access.region.kind;
   const bool writes = step.instruction.opcode != Opcode::load;
-  // Other threads can see in which order these happen.
+  // Other threads can observe the order of atomic and volatile accesses, so in global memory they follow block order.
   const bool isOrdered = step.instruction.strength >= Strength::volatileAccess &&
                          (kind == RegionKind::global || kind == RegionKind::shared);
   if (isOrdered && kind == RegionKind::global) step.block.takeTurn();
@@ -48,7 +49,7 @@ void perform(const Access& access) {
   if (isOrdered) notePolling(access, unchanged);
 }
 
-// Fills in each lane's offset into the region, and returns the lanes that it can serve.
+// Fills in each lane's offset into the region, and returns the lanes whose access is valid there.
 LaneMask findOffsets(const Step& step, const Region& region, LaneMask lanes, std::uint64_t* __restrict offsets) {
   const Instruction& instruction = step.instruction;
   const std::uint64_t bytes = instruction.accessBytes();
@@ -60,7 +61,7 @@ LaneMask findOffsets(const Step& step, const Region& region, LaneMask lanes, std
   const auto* bases = step.words<std::uint64_t>(step.source(0));
   const std::uint64_t shift = instruction.offset - region.begin;
   const std::uint64_t last = region.bytes - bytes;
-  // A bad offset sets the top bit of one of the first two, and a misaligned address sets a low bit of the third.
+  // An offset out of bounds sets the top bit of `offset` or `slack`. A misaligned access sets a low bit of `address`.
   const auto isBad = [&](std::uint64_t offset, std::uint64_t slack, std::uint64_t address) {
     return (offset | slack) >> 63 != 0 || (address & (instruction.alignment() - 1)) != 0;
   };

@@ -10,7 +10,8 @@ namespace {
 constexpr std::size_t freedRecordsKept = 4096;
 constexpr std::size_t widestGap = std::size_t{64} << 30;
 
-// Wide enough for any 32-bit index into floats at first, and narrower once a program has used up many.
+// The gap between buffers. At first it is wide enough for any 32-bit index into floats. It shrinks as the program uses
+// up the address range.
 std::size_t gapAfter(Address address) {
   const Address third = (lastDeviceAddress - firstDeviceAddress) / 3;
   const Address used = address - firstDeviceAddress;

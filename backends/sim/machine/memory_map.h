@@ -23,10 +23,10 @@ struct Place {
   SiteId site = noSite;
   CallStack hostStack{};
 
-  auto fields() { return std::tie(hostStack); }  // The host can name only its own lines.
+  auto fields() { return std::tie(hostStack); }  // Only the stack is serialised: the host cannot name a site.
 };
 
-// From Managed on, the host can use the memory too, and at the same address.
+// The host can also access `managed` and the kinds after it, at the same address as the device.
 enum class MemoryKind : std::uint8_t { device, array, variable, constant, heap, managed, pinned, registered };
 
 constexpr bool isHostVisible(MemoryKind kind) { return kind >= MemoryKind::managed; }
@@ -38,7 +38,7 @@ struct Allocation {
   Address begin = 0;
   std::size_t bytes = 0;
   std::byte* data = nullptr;
-  std::uint8_t* state = nullptr;  // A byte for each byte, for the observers. Null where the host can write unseen.
+  std::uint8_t* state = nullptr;  // Shadow memory: is each byte initialised? Null if the host can write the buffer.
 
   bool freed = false;
   bool freeIsQueued = false;
@@ -46,7 +46,7 @@ struct Allocation {
   Place allocatedAt;
   Place freedAt;
 
-  // What the program calls it and keeps in it, as far as its kernels' parameters have shown.
+  // The buffer's name and element type, for findings. They are learnt from the parameters of kernels.
   std::string name;
   const DataType* type = nullptr;
   bool hasFixedName = false;
@@ -58,7 +58,7 @@ struct Allocation {
 
   ManagedPages managedPages;
   Pages storage;
-  std::size_t guardBytes = 0;  // Unmapped, on each side of memory that was mapped for the host.
+  std::size_t guardBytes = 0;  // The size of the inaccessible region on each side of a pinned or managed buffer.
 
   [[nodiscard]] bool isHostVisible() const { return sim::isHostVisible(kind); }
   [[nodiscard]] bool holds(Address address, std::size_t count) const {
@@ -66,7 +66,7 @@ struct Allocation {
   }
 };
 
-// Device buffers get addresses from the half of the address space that belongs to the kernel. No host mapping can
+// Device buffers get addresses from the half of the address space that belongs to the Linux kernel. No host mapping can
 // collide with them, and a host access to one faults.
 constexpr Address firstDeviceAddress = 0xffff'9000'0000'0000;
 constexpr Address lastDeviceAddress = 0xffff'f000'0000'0000;
@@ -80,9 +80,10 @@ class MemoryMap {
   // Whether adopt() may take this range.
   [[nodiscard]] bool isVacant(Address begin, std::size_t bytes) const;
 
-  // The record stays for a while, to explain a later use.
+  // Frees the memory. The record is kept for some time, so that a use after free can be explained.
   void release(Allocation& allocation, const Place& place);
-  // Returns the records that it has dropped. Not while a kernel runs, since that holds on to records.
+  // Removes the oldest records of freed buffers, and returns them. Do not call it while a kernel runs, because a pass
+  // holds references to records.
   std::vector<Allocation> dropOldRecords();
 
   // The buffer, freed or not, that the address lies in or was most likely derived from. Null if there is none.

@@ -46,7 +46,7 @@ std::byte* Arena::take(std::size_t bytes) {
   if (chunksInUse == 0 || taken + bytes > chunkBytes) {
     if (chunksInUse++ == chunks.size()) {
       chunks.push_back(allocatePages(chunkBytes));
-      // Small launches never get this far, and large ones spend much of their time in page faults.
+      // Only a large launch needs a second chunk. Huge pages save it many page faults.
       if (chunks.size() > 1) madvise(chunks.back().get(), chunkBytes, MADV_HUGEPAGE);
     }
     taken = 0;

@@ -18,7 +18,8 @@ Pages allocatePages(std::size_t bytes);
 
 std::size_t hostPageBytes();
 
-// Hands out memory for the length of one pass over a grid. It keeps some for the next, to spare page faults.
+// A bump allocator whose memory lasts for one pass over a grid. It keeps some chunks for the next pass, to avoid page
+// faults.
 class Arena {
  public:
   template <class Value>

@@ -1,11 +1,11 @@
-// Numbered barriers for part of a block: `bar.sync id, threads`, which tiles wider than a warp are built on.
+// Numbered barriers for part of a block: PTX's `bar.sync id, threads` and `bar.arrive`.
 #pragma once
 
 #include "machine/block.h"
 
 namespace gpulab::sim {
 
-// For a path that has reached one. Puts it back in its warp, and releases all that wait if it was the last.
+// Puts the path back in its warp. If its lanes are the last to arrive, releases all the threads that wait there.
 void arriveAtPartialBarrier(const Step& step, LanePath path);
 
 }  // namespace gpulab::sim

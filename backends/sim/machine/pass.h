@@ -1,4 +1,5 @@
-// What the blocks of one attempt at running a grid share. launch/run_kernel.cpp says why there may be several attempts.
+// A pass is one attempt at running a grid, and this is the state that its blocks share. launch/run_kernel.cpp says why
+// a launch may need several passes.
 #pragma once
 
 #include <chrono>
@@ -10,7 +11,8 @@ namespace gpulab::sim {
 
 // Thrown to end a parallel pass.
 struct Restart {
-  Allocation* writtenAfterReads = nullptr;  // If null, the next pass is the serial one.
+  // A buffer that was assumed to be read-only. If null, the next pass is serial.
+  Allocation* writtenAfterReads = nullptr;
 };
 
 // Thrown once the observers have been told the cause.
@@ -19,11 +21,11 @@ struct KernelStopped {
 };
 
 struct PassPlan {
-  bool isCounting = false;  // The counted build runs, and not the checked one.
+  bool isCounting = false;  // The pass runs the optimised build for counters, not the checked build.
   bool isUndone = false;    // Memory is restored afterwards, even if the pass succeeds.
   bool isSerial = false;    // The blocks run in order, on one host thread.
 
-  // Buffers that an earlier attempt wrongly took to be only read.
+  // Buffers to treat as written from the start, because an earlier pass wrongly assumed that they were read-only.
   bool everyBufferIsWritten = false;
   const Allocation* writtenBuffer = nullptr;
 };
@@ -53,7 +55,7 @@ struct Worker {
   std::chrono::steady_clock::duration waited{};
 
   Fault fault = Fault::none;
-  std::vector<std::pair<std::uint64_t, std::string>> output;  // With the block that printed it.
+  std::vector<std::pair<std::uint64_t, std::string>> output;  // Text from printf, with the index of its block.
 };
 
 class Pass {

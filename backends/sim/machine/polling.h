@@ -1,4 +1,4 @@
-// Notices a warp that waits in a loop for another, so that the scheduler lets the other run.
+// Detects a warp that spins while it waits for another, so that the scheduler can run the other warp.
 #pragma once
 
 #include "machine/access.h"

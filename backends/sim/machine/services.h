@@ -1,4 +1,4 @@
-// What device code asks of its surroundings: printing, the heap, textures, and stopping.
+// The instructions that need the runtime: printf, malloc and free, texture reads, assertions and traps.
 #pragma once
 
 #include "machine/block.h"

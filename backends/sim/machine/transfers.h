@@ -38,7 +38,7 @@ inline std::uint64_t extend(std::uint64_t bits, const Instruction& load) {
 }
 
 void loadLanes(const Access& access, LaneMask lanes);
-// These go lane by lane, and return the lanes that left memory as it was.
+// These two work in lane order. They return the lanes whose write did not change memory.
 LaneMask storeLanes(const Access& access, LaneMask lanes);
 LaneMask updateLanes(const Access& access, LaneMask lanes);
 

@@ -11,17 +11,17 @@ namespace gpulab::sim {
 // One call of a function, by the lanes that made it together.
 struct Frame {
   std::uint32_t index = 0;  // Among its block's frames, which are reused.
-  bool isObserved = false;  // An observer wants to hear of each instruction.
+  bool isObserved = false;  // An observer wants the `instruction` event for every instruction.
   const Function* function = nullptr;
   Frame* caller = nullptr;
   std::uint32_t callPosition = 0;
-  SiteId callSite = noSite;  // The innermost in the user's code.
+  SiteId callSite = noSite;  // The site of the innermost call that is in the user's code.
   int depth = 0;
   std::uint32_t firstObject = 0;
   LaneMask lanes = 0;  // Those that have not yet returned.
 
   std::vector<LaneStorage> registers;
-  std::vector<std::byte> locals;  // Lane after lane.
+  std::vector<std::byte> locals;  // All of lane 0's local memory, then lane 1's, and so on.
   std::size_t localStride = 0;
 };
 
@@ -36,7 +36,7 @@ struct LanePath {
   int roundsWaited = 0;
 
   [[nodiscard]] const Instruction& instruction() const { return frame->function->code[position]; }
-  // Callees first and then the lowest instruction, so that the lanes which are behind catch up and paths merge.
+  // A deeper call is behind, and then a lower position. Running the path that is behind first makes lanes reconverge.
   [[nodiscard]] bool isBehind(const LanePath& other) const {
     return frame->depth != other.frame->depth ? frame->depth > other.frame->depth : position < other.position;
   }
@@ -51,7 +51,7 @@ struct Warp {
   std::array<PerLane<std::uint32_t>, 3> threadIndex{};
   AsyncCopies asyncCopies;
 
-  // A warp that reads the same values from the same places again and again is waiting, and lets others run.
+  // Hashes of the latest volatile and atomic reads. A warp that repeats one is spinning, and yields to the others.
   std::array<std::uint64_t, 4> recentPolls{};
   std::size_t pollCount = 0;
   bool isSpinning = false;

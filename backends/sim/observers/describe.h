@@ -1,4 +1,4 @@
-// Words for memory, in the terms of the user's source.
+// Describes memory for findings, with the names and types of the user's source.
 #pragma once
 
 #include "machine/access.h"

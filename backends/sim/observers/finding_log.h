@@ -15,7 +15,7 @@ class FindingLog {
   Finding* report(const Step& step, FindingKind kind, LaneMask faulty, Severity severity = Severity::error,
                   SiteId otherSite = noSite);
 
-  // Only counts, and fills in nothing but the kind, the severity and the count.
+  // A lower-level form of report(). It fills in only the kind, the severity and the count, and never throws Restart.
   Finding* add(FindingKind kind, Severity severity, SiteId site, SiteId otherSite, std::uint64_t block,
                std::uint64_t count);
 

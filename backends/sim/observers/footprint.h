@@ -21,7 +21,7 @@ class PageBytes {
   std::array<std::uint64_t, watchedPageBytes / 64> words{};
 };
 
-// With whom an access may overlap.
+// Who may access the same bytes at the same time without a race.
 enum class Sharing : std::uint8_t { nobody, otherKernels, hostToo };
 
 struct Touch {

@@ -1,7 +1,8 @@
-// The base of every observer. docs/simulator-internals.md says how to add one.
+// The base class of every observer. docs/simulator-internals.md says how to add one.
 //
-// An observer is made for each Block, and hides those of the functions below that it wants to hear. What it must share
-// with the other blocks of the pass goes in a nested type `Shared`, of which there is one.
+// Each Block has its own instance of each observer. To receive an event, an observer declares a function of that name,
+// which hides the empty one below. State that all blocks share goes in a nested type `Shared`, which has one instance
+// for each pass.
 #pragma once
 
 #include <span>
@@ -14,7 +15,7 @@
 
 namespace gpulab::sim {
 
-// What a pass has shown.
+// The results that the observers collect from a pass.
 struct Observations {
   std::vector<Finding> findings;
   report::Launch profile;  // Only its counters and lines.
@@ -23,14 +24,14 @@ struct Observations {
 
 struct ObserverSetup {
   Block& block;
-  FindingLog& findings;  // Of the block's host thread.
+  FindingLog& findings;  // The log of the host thread that runs the block.
   Origins& origins;
 };
 
-// A serial pass in which no block has finished and no other can start.
+// The state of a serial pass when no resident block finishes and no further block can start.
 struct StalledGrid {
   std::span<Block* const> resident;
-  bool allRepeat;  // None of them polls memory.
+  bool allRepeat;  // Every block that is not at a grid barrier loops without polling memory.
   bool blocksAreLeft;
 };
 
@@ -39,7 +40,7 @@ class Observer {
   struct Shared {
     explicit Shared(Pass& /*pass*/) {}
 
-    // These three come in a serial pass only.
+    // Only a serial pass sends these three events.
     void gridAdvanced() {}
     void gridStalled(const StalledGrid& /*grid*/) {}
     void gridBarrierReached(std::span<Block* const> /*resident*/) {}

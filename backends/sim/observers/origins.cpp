@@ -11,7 +11,7 @@ OriginId Origins::add(Finding finding, std::uint64_t pass, std::uint64_t block) 
            known.finding.locations[0].place.site == finding.locations[0].place.site;
   });
   if (entry == entries.end()) {
-    // When the numbers run out, the origin that has been unused for longest gives up its own.
+    // When all ids are taken, the one from the oldest pass is reused.
     const bool full = entries.size() == computedFlag - 2;
     entry = full ? std::ranges::min_element(entries, {}, &Entry::pass) : entries.insert(entries.end(), Entry());
     entry->pass = 0;

@@ -1,4 +1,5 @@
-// Where undefined values came from. A byte of memory and a register each carry one byte that says so.
+// Origin tracking for undefined values. The shadow of each byte of memory, and of each register, holds a one-byte id of
+// the place where its undefined value came from.
 #pragma once
 
 #include <mutex>
@@ -12,13 +13,13 @@ using OriginId = std::uint8_t;
 // Any other state of a byte of memory is the origin of the undefined value that was stored there.
 constexpr std::uint8_t neverWritten = 0;
 constexpr std::uint8_t defined = 0xff;
-// Set in an origin once the value has been through arithmetic, and so is no longer just a copy of padding.
+// This bit is set in an origin once arithmetic has used the value. Such a value cannot be just copied struct padding.
 constexpr OriginId computedFlag = 0x80;
 
 // An origin is the finding that will be reported if its value is used.
 class Origins {
  public:
-  // A site has one origin. Its description is that from the latest pass, and there from the lowest block.
+  // There is one origin for each site and kind. It keeps the description from the lowest block of the latest pass.
   OriginId add(Finding finding, std::uint64_t pass, std::uint64_t block);
   [[nodiscard]] Finding describe(OriginId origin);
 

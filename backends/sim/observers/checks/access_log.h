@@ -1,5 +1,6 @@
-// Lists of accesses that plainly cannot race. Listing one is much cheaper than entering it in a cell for each word,
-// which is done only if an access comes that might race with it.
+// The race checker's fast path: logs of accesses that clearly cannot race with each other. Logging a warp's access is
+// much cheaper than updating a shadow cell for each word. The log is replayed into the cells only when an access
+// arrives that might race with it.
 #pragma once
 
 #include <vector>
@@ -10,13 +11,13 @@
 
 namespace gpulab::sim {
 
-// An access, with what the race checker knows of its block.
+// An access, together with the happens-before state of its block.
 struct OrderedAccess {
   const Access& access;
   const BlockOrder& order;
   FindingLog& findings;
 
-  // Of the warp's first lane.
+  // The epoch of the warp's first lane. Add a lane's number to `thread` to get that lane's epoch.
   [[nodiscard]] Epoch epoch() const {
     const Step& step = access.step;
     return {order.block, order.now,  static_cast<std::uint16_t>(step.warp.firstThread), step.instruction.strength,
@@ -32,10 +33,10 @@ struct LoggedAccess {
   bool writes;
 };
 
-// For a page of shared memory: reads between two barriers with no write between them.
+// For a page of shared memory: logs the reads since the last barrier, as long as there has been no write since then.
 class SharedReadLog {
  public:
-  // Returns false if the access must go to the cells, after all that is listed.
+  // Returns false if it cannot log the access. The caller must then drain the log into the cells, and check the access.
   bool add(const OrderedAccess& ordered, LaneMask lanes, bool writes);
 
   // Calls visit(access, offsetOfLane) for each, and empties the list.
@@ -57,7 +58,7 @@ class SharedReadLog {
   bool writtenInInterval = false;
 };
 
-// For a page of global memory: warps that each stream through consecutive elements of their own.
+// For a page of global memory: logs plain accesses to consecutive elements, as long as no two threads conflict.
 class StreamingLog {
  public:
   bool add(const OrderedAccess& ordered, LaneMask lanes, bool writes);

@@ -10,7 +10,7 @@ namespace {
 
 // A loop that has run off the end of an array may never stop.
 constexpr std::uint64_t mostFaultsPerBlock = 1 << 20;
-// Hardware protects memory in pages, so it misses an overrun that stays this close.
+// A GPU protects memory in large pages, so it does not detect an overrun that is smaller than this.
 constexpr std::int64_t unnoticedGlobalOverrun = 2 << 20;
 constexpr std::int64_t sharedGranularity = 1024;
 
@@ -59,7 +59,7 @@ class BadAddress {
     }
   }
 
-  // The nearest argument before the address, if one is near.
+  // Names the pointer argument that lies closest below the address, or says "a pointer" if none is close.
   [[nodiscard]] Phrase argumentBehind() const {
     Phrase name = phrase("a pointer");
     Address nearest = unnoticedGlobalOverrun;

@@ -1,5 +1,5 @@
-// Explains an address that device code may not use. The kernel goes on, so that the faulty threads can be counted; but
-// if hardware would have noticed too, the launch ends in an error.
+// Reports an access to an invalid address. The kernel continues, so that all faulty threads are counted. If a GPU would
+// have detected the access too, the launch ends with an error.
 #pragma once
 
 #include "observers/observer.h"
@@ -17,7 +17,7 @@ class AddressChecker : public Observer {
   bool isHostMemory(Address address);
 
   std::uint64_t faultyAccesses = 0;
-  std::map<Address, bool> hostPages;  // Asking the host may take a message to another process.
+  std::map<Address, bool> hostPages;  // A cache, because asking the host may need a message to another process.
 };
 
 }  // namespace gpulab::sim

@@ -9,7 +9,7 @@
 namespace gpulab::sim {
 namespace {
 
-// A barrier in a function is another barrier when the function is called from another place.
+// Compares the call stacks too: a barrier in a function counts as a different barrier for each call site.
 bool isSamePlace(const LanePath& one, const LanePath& other) {
   if (&one.instruction() != &other.instruction()) return false;
   const Frame* left = one.frame;
@@ -20,7 +20,7 @@ bool isSamePlace(const LanePath& one, const LanePath& other) {
   return left->caller == right->caller;
 }
 
-// The sites where two paths part: of the barriers, or of the calls that lead to one barrier.
+// The sites at which two paths differ: the two barriers, or the two calls that lead to the same barrier.
 std::pair<SiteId, SiteId> partingSites(const Step& one, const Step& other) {
   std::pair sites(one.site(), other.site());
   for (const Frame *left = &one.frame, *right = &other.frame;
@@ -85,7 +85,7 @@ void BarrierChecker::allWaiting() {
       if (path.state == PathState::atCollective) reportMissingLanes(findings, Step(block, warp, path));
       if (path.state == PathState::atPartialBarrier) reportIncompleteBarrier(findings, Step(block, warp, path));
       if (first.second == nullptr) first = {&warp, &path};
-      // The optimiser duplicates barriers, so in its build any two of a kind are the same.
+      // The optimiser duplicates barriers, so in the optimised build any two barriers of the same kind match.
       const bool same =
           block.pass.plan.isCounting ? path.state == first.second->state : isSamePlace(path, *first.second);
       if (!same && different.second == nullptr) different = {&warp, &path};

@@ -1,4 +1,4 @@
-// Checks that threads which wait for each other wait at the same place, and stops the kernel if they never can go on.
+// Checks that all threads wait at the same barrier, and stops the kernel if they are deadlocked.
 #pragma once
 
 #include "observers/observer.h"

@@ -5,7 +5,8 @@
 namespace gpulab::sim {
 namespace {
 
-// A volatile flag is how a kernel talks to the host. An atomic is for other threads, unless it is one for the system.
+// A kernel signals the host through volatile flags and system-scope atomics, so those may overlap with host accesses.
+// Other atomics may overlap only with other kernels.
 Sharing sharingOf(const Instruction& instruction) {
   if (instruction.strength < Strength::volatileAccess) return Sharing::nobody;
   return instruction.opcode != Opcode::atomic || instruction.isSystemWide ? Sharing::hostToo : Sharing::otherKernels;

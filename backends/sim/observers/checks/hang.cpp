@@ -107,7 +107,8 @@ void HangChecker::checkProgress() {
   watch.nextCheck = std::min(block.steps + checkInterval, budget);
   watch.suspectsHang |= block.steps > budget / 4;
   if (watch.cycles.repeats(fingerprint())) {
-    // A repeat proves a hang only if every path had its turns, so the first repeat only turns that on.
+    // A repeated state proves a hang only if every path of each warp has had time to run. So the first repeat only
+    // makes the scheduler rotate among the paths, and the second one counts.
     watch.cycles = {};
     block.isRepeating = std::exchange(watch.suspectsHang, true);
   } else if (watch.cycles.hasJustKept()) {

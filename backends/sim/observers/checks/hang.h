@@ -1,4 +1,5 @@
-// Stops kernels that never end: at once if they come back to an earlier state, and otherwise by a budget of steps.
+// Stops kernels that never end. It detects a kernel that returns to an earlier state, and otherwise enforces a budget
+// of steps.
 #pragma once
 
 #include <unordered_map>
@@ -7,7 +8,7 @@
 
 namespace gpulab::sim {
 
-// Brent's cycle detection: compares each state with one that is kept at ever longer intervals.
+// Brent's cycle detection: compares each state with a saved one, and doubles the interval between saves.
 class CycleFinder {
  public:
   bool repeats(std::uint64_t fingerprint);
@@ -45,7 +46,7 @@ class HangChecker : public Observer {
   void blockStarted();
   void instruction(const Step& step) { watch.controlSawMemory |= step.instruction.feedsControlFromOutside; }
 
-  // The outermost loop that still goes round is the one that never ends.
+  // Remembers the outermost loop that is still iterating, because a hang is reported at that loop.
   void loopRepeated(const Step& step, LaneMask lanes, std::uint32_t length) {
     const int depth = step.frame.depth;
     if (depth < watch.outermost.depth || (depth == watch.outermost.depth && length > watch.outermost.length)) {
@@ -80,7 +81,7 @@ class HangChecker : public Observer {
     Loop outermostBefore;
     CycleFinder cycles;
 
-    // While no branch looks at memory, the registers that branches depend on are all the state that matters.
+    // If no branch depends on memory, it is enough to compare the registers that the branches depend on.
     bool controlSawMemory = false;
     CycleFinder controlCycles;
   };

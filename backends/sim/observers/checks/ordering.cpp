@@ -75,7 +75,7 @@ void BlockOrder::barrier() {
     joinAll(common, thread.acquired);
     thread.acquired.clear();
   }
-  // Threads that fence and then meet at a barrier may leave the signalling to any one of them.
+  // If a thread fenced before this barrier, any thread may do the release after it. So the block gets a common fence.
   for (const FenceScope scope : {FenceScope::block, FenceScope::device}) {
     if (!std::exchange(fencedSinceBarrier[static_cast<int>(scope)], false)) continue;
     commonFences[static_cast<int>(scope)] = std::make_shared<Fence>(Fence{block, now, 0, 0, scope, {}, common});
@@ -92,7 +92,7 @@ void BlockOrder::warpMeets(int warp, LaneMask lanes, bool wholeWarp, bool orders
   VectorClock joined;
   forEachLane(lanes, [&](int lane) { joinAll(joined, warpThreads[lane].acquired); });
   forEachLane(lanes, [&](int lane) { warpThreads[lane].acquired = joined; });
-  // As at a barrier, lanes that have fenced may leave the signalling to any one of them.
+  // As at a barrier: if one of these lanes has fenced, any of them may do the release afterwards.
   for (const FenceScope scope : {FenceScope::block, FenceScope::device}) {
     const auto which = static_cast<int>(scope);
     if (!ordersWrites || (warps[warp].fencedSinceSync[which] & lanes) == 0) continue;
@@ -140,7 +140,7 @@ bool BlockOrder::covers(const Signal::Release& release, const Epoch& earlier) co
   const Fence& fence = *release.fence;
   if (fence.scope == FenceScope::block && fence.block != block) return false;
   if (earlier.time < fence.barrierTime || (earlier.thread == fence.thread && earlier.time < fence.time)) return true;
-  // The signalling atomic itself.
+  // A release also covers the releasing thread's atomics up to that time, including the one that did the release.
   if (earlier.strength == Strength::atomic && earlier.thread == release.thread && earlier.time <= release.time) {
     return true;
   }

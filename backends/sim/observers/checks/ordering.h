@@ -10,38 +10,40 @@
 
 namespace gpulab::sim {
 
-// Who made an access, and when by its block's clock, which ticks at each synchronisation.
+// Identifies an access: its thread, its site, and its block's logical time. Each synchronisation advances that time.
 struct Epoch {
   std::uint32_t block;  // Counted from 1; 0 means no access.
   std::uint32_t time;
   std::uint16_t thread;
   Strength strength;
-  bool repeated;  // Other threads wrote the same value at the same time.
+  bool repeated;  // Other threads wrote the same value, with nothing to order the writes.
   SiteId site;
 };
 
 struct Signal;
 
-// A sparse vector clock, with an entry for each signal and not for each thread: a thread has acquired the first so many
-// releases of each. Acquiring then copies no clocks, so a counter that every block increments costs linear time.
+// A sparse vector clock, with an entry for each signal and not for each thread. An entry says that the thread has
+// acquired the first `releases` releases of that signal. An acquire therefore copies no clocks, and a counter that
+// every block increments costs only linear time.
 struct Observed {
   const Signal* signal;
   std::uint32_t releases;
 };
 using VectorClock = std::vector<Observed>;
 
-// All that had happened before a fence, as its thread knew.
+// A snapshot, taken at a fence, of everything that happens before the fence.
 struct Fence {
   std::uint32_t block = 0;
   std::uint32_t barrierTime = 0;
   std::uint32_t thread = 0;
   std::uint32_t time = 0;
   FenceScope scope = FenceScope::block;
-  std::vector<std::uint32_t> laneTimes;  // Of its warp; empty if the warp has not synchronised since the barrier.
+  // The thread's row of its warp's LaneClock. Empty without a __syncwarp since the last barrier.
+  std::vector<std::uint32_t> laneTimes;
   VectorClock inherited;
 };
 
-// A synchronisation variable: a location that was written atomically after a fence.
+// A synchronisation variable: a location that a thread wrote with an atomic or volatile access after a fence.
 struct Signal {
   struct Release {
     std::shared_ptr<const Fence> fence;
@@ -50,10 +52,10 @@ struct Signal {
   };
   std::vector<Release> releases;
   std::unordered_map<std::uint32_t, std::vector<std::uint32_t>> releasesByBlock;
-  std::vector<std::uint32_t> releasesThatInherit;  // From other signals.
+  std::vector<std::uint32_t> releasesThatInherit;  // The releases whose fence had acquired some other signal.
 };
 
-// For each pair of a warp's lanes, the time before which one's accesses are visible to the other.
+// A matrix clock for one warp: the accesses of lane `other` before time seenBy(lane, other) happen before `lane`.
 class LaneClock {
  public:
   void reset();
@@ -82,7 +84,8 @@ class BlockOrder {
   void release(std::uint32_t thread, Signal& signal);
   void acquire(std::uint32_t thread, const Signal& signal);
 
-  // Whether an access that no barrier orders before `thread` is ordered in some other way.
+  // Whether `earlier` happens before the thread's current access through warp synchronisation, or through a chain of
+  // releases and acquires. The caller has already tested barriers and program order.
   [[nodiscard]] bool precedes(const Epoch& earlier, bool isRead, std::uint32_t thread) const;
   [[nodiscard]] std::uint32_t readsDoneInWarp(int warp) const { return warps[warp].reads.seenByEveryone(); }
 
@@ -108,7 +111,7 @@ class BlockOrder {
   int warpSize = 0;
   std::vector<WarpOrder> warps;
   std::vector<ThreadOrder> threads;  // Empty until a thread fences or acquires.
-  VectorClock common;                // What a barrier has passed on to every thread.
+  VectorClock common;                // What all threads have acquired, because one of them had before a barrier.
   Fences commonFences;
   std::array<bool, 2> fencedSinceBarrier{};
 };

@@ -88,7 +88,7 @@ class RaceShadow::Checker {
     return cells;
   }
 
-  // An access from a log, which is known not to race with any before it.
+  // Enters a logged access into the cells. It needs no check, because the log holds no accesses that race.
   template <class OffsetOfLane>
   void enter(const LoggedAccess& logged, OffsetOfLane offsetOf) {
     fitCells(logged.bytes);
@@ -167,7 +167,7 @@ class RaceShadow::Checker {
       Epoch& other = shadow_.otherWrites[cell];
       if (isUnordered(other, own) && races(asWrite(other), asWrite(own)))
         return report(lane, asWrite(other), asWrite(own));
-      // A thread that looks at an atomic's result has seen the atomics before it.
+      // A non-atomic write replaces the other write. So does an atomic whose result is used: it has seen that write.
       if (own.strength != Strength::atomic || step_.instruction.resultUsed) other = {};
     }
     if (lastIsUnordered && own.strength == Strength::atomic && !step_.instruction.resultUsed) {
@@ -181,7 +181,7 @@ class RaceShadow::Checker {
   }
 
  private:
-  // By barriers and program order, which is quick to tell and settles nearly every case.
+  // Tests only barriers and program order. That is fast, and decides nearly every case.
   [[nodiscard]] bool isUnordered(const Epoch& earlier, const Epoch& own) const {
     if (earlier.block != own.block) return otherBlocksMatter_ && earlier.block != 0;
     return earlier.time >= barrierTime_ && earlier.thread != own.thread;
@@ -216,12 +216,13 @@ class RaceShadow::Checker {
   [[nodiscard]] bool races(Party earlier, Party own) const {
     const auto [weaker, stronger] = std::minmax(earlier.epoch.strength, own.epoch.strength);
     if (weaker != Strength::plain && stronger == Strength::atomic) return false;
-    // Blocks pass flags and values through volatile global memory, which PTX makes safe.
+    // Blocks pass flags and values through volatile global memory. PTX treats such accesses as relaxed atomics, so a
+    // volatile read does not race with a volatile write.
     if (weaker == Strength::volatileAccess && otherBlocksMatter_ && earlier.writes != own.writes) return false;
     return !order_.precedes(earlier.epoch, !earlier.writes, own.epoch.thread);
   }
 
-  // Returns false, since one report is enough for a lane's access.
+  // Always returns false, which makes forEachCell skip the other cells of this lane's access.
   [[gnu::noinline]] bool report(int lane, Party first, Party second) {
     const auto& [earlier, earlierWrites] = first;
     const auto& [own, ownWrites] = second;

@@ -7,8 +7,9 @@
 
 namespace gpulab::sim {
 
-// The latest accesses to one page: for each word, or for each byte once something smaller than a word is accessed.
-// Two reads and two writes are enough to show a race, as long as they are the two that are farthest apart.
+// The latest accesses to one page. There is a cell for each 4-byte word, or for each byte once the page has had a
+// smaller access. A cell keeps only two reads and a few writes. It prefers those whose threads are farthest apart (in
+// different blocks, then in different warps), because a later access is least likely to be ordered after both.
 class RaceShadow {
  public:
   explicit RaceShadow(std::size_t bytes) : bytes(bytes) {}
@@ -23,17 +24,19 @@ class RaceShadow {
   class Checker;
   using ReadPair = std::array<Epoch, 2>;
 
-  // Returns whether a log took the access. If not, the cells are up to date.
+  // Tries the fast path, and returns whether the access was logged. If not, the log has been replayed into the cells.
   bool log(const OrderedAccess& ordered, LaneMask lanes, bool writes);
   [[nodiscard]] std::size_t cellCount() const { return roundUp(bytes, 16) >> cellBits; }
   void splitIntoBytes(Arena& arena);
 
   std::size_t bytes;
   int cellBits = 2;
-  // Each is allocated on first use.
+  // Each of these arrays of cells is allocated on first use.
   Epoch* lastWrites = nullptr;
-  Epoch* otherWrites = nullptr;    // A second write that does not race with the last: an atomic, or of the same value.
-  Epoch* coveredWrites = nullptr;  // A plain write that atomics have replaced, and that later atomics can race with.
+  // An earlier write, unordered with the last but harmless: atomic, or of the same value.
+  Epoch* otherWrites = nullptr;
+  // The last plain write before an atomic or volatile one. Later accesses can race with it.
+  Epoch* coveredWrites = nullptr;
   ReadPair* reads = nullptr;
   SharedReadLog sharedReads;
   StreamingLog streaming;

@@ -12,7 +12,7 @@ RaceChecker::RaceChecker(const ObserverSetup& setup, Shared& shared)
   }
 }
 
-// The shadows of shared memory stay: an epoch of another block never races there.
+// The shadow of shared memory need not be cleared, because epochs from other blocks are ignored there.
 void RaceChecker::blockStarted() {
   sharedSignals.clear();
   order.reset(block.index % UINT32_MAX + 1, block.threadCount, block.warpSize);
@@ -33,7 +33,8 @@ void RaceChecker::checkSharedMemory(const Access& access, LaneMask unchanged) {
               [&](std::size_t page, LaneMask lanes) { check(access, sharedPages[page], lanes, unchanged & lanes); });
 }
 
-// An atomic or volatile write releases what its thread has fenced, and a read of the same address acquires that.
+// An atomic or volatile write is a release of its thread's latest fences. An atomic or volatile read of the same
+// address is an acquire, if its result is used.
 void RaceChecker::passSignals(const Access& access, LaneMask unchanged) {
   const RegionKind kind = access.region.kind;
   if (kind != RegionKind::shared && kind != RegionKind::global) return;

@@ -21,7 +21,7 @@ class RaceChecker : public Observer {
 
     PageStates<RaceShadow> pages;
     WorkerStates<std::deque<Signal>> signalStores;
-    SignalsByAddress globalSignals;  // Only the block whose turn it is uses these.
+    SignalsByAddress globalSignals;  // This needs no lock: takeTurn() lets only one block at a time use it.
   };
 
   RaceChecker(const ObserverSetup& setup, Shared& shared);

@@ -67,7 +67,7 @@ PerLane<std::uint64_t> RegisterShadow::moveShadows(const Step& step) const {
   return bits;
 }
 
-// A defined 0 settles a bit of an `and`, and a defined 1 settles a bit of an `or`.
+// A result bit of `and` is defined if either input is a defined 0. For `or`, a defined 1 has the same effect.
 std::uint64_t RegisterShadow::maskShadows(const Step& step, int lane) const {
   const std::uint64_t invert = step.instruction.flow == BitFlow::bitOr ? ~0ULL : 0;
   const std::uint64_t left = undefinedBits(step.source(0), lane);
@@ -76,9 +76,9 @@ std::uint64_t RegisterShadow::maskShadows(const Step& step, int lane) const {
          (right & (step.get(step.source(0), lane) ^ invert));
 }
 
-// A matrix instruction keeps rows and columns apart, and padded tiles rely on that, so it runs on the shadows. An
-// undefined float is a NaN there, and spoils the sums that it enters. An undefined integer does so only together with
-// another, since a zero in the other factor would make it harmless.
+// Runs the matrix instruction on the shadows. An undefined row or column then affects only its own results, which
+// padded tiles rely on. The shadow of an undefined float is a NaN, so it marks every sum that it enters. An undefined
+// integer marks a sum only if the other factor is undefined too, because a defined factor might be zero.
 void RegisterShadow::propagateThroughMatrix(const Step& step, OriginId origin) {
   const Instruction& instruction = step.instruction;
   std::vector<std::array<LaneStorage, 4>> scratch(instruction.operands.size());

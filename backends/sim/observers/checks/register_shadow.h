@@ -8,7 +8,7 @@
 
 namespace gpulab::sim {
 
-// It has the layout of the registers themselves, and takes no space until a bit is undefined.
+// The shadow has the same layout as the registers. It is allocated only when some bit becomes undefined.
 class RegisterShadow {
  public:
   void reset() { inUse = false; }
@@ -26,7 +26,7 @@ class RegisterShadow {
             const PerLane<std::uint64_t>& bits);
   void markDefined(const Step& step, const Operand& result, LaneMask lanes);
 
-  // Before a Compute or a Copy instruction runs.
+  // Computes the shadows of the results. Call it before a `compute` or `copy` instruction runs.
   void propagate(const Step& step);
 
  private:

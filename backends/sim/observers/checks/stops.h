@@ -1,4 +1,4 @@
-// Explains why a kernel stops, and a bad call of free.
+// Reports why a kernel stops (an assertion, a trap, a bad call and so on), and reports an invalid free in device code.
 #pragma once
 
 #include "observers/observer.h"

@@ -69,7 +69,7 @@ void UndefinedValueChecker::followUndefinedValues(const Step& step) {
                                        : translatable("it is used here"));
     registers.markDefined(step, step.source(at), lanes);
   }
-  // A shuffle's result may be the register that it has yet to read.
+  // A shuffle's result is marked later, in shuffling(), because its register may also be the source.
   for (const Operand& result : instruction.results().subspan(shuffles ? 1 : 0))
     registers.markDefined(step, result, step.lanes);
 }
@@ -134,7 +134,8 @@ void UndefinedValueChecker::noteUndefinedStore(const Access& access, std::uint8_
   const RegisterShadow& registers = registersOf(step);
   const OriginId origin = registers.originOf(value);
   if (state == nullptr) {
-    // The host can read managed memory unobserved, so a number that is stored there has reached it.
+    // This memory has no shadow, and the host can read it at any time. So storing an undefined number counts as a use.
+    // Other undefined bytes may be struct padding.
     const DataType* type = innermostElement(access.region.type);
     const bool isNumber = (origin & computedFlag) != 0 || (type != nullptr && type->kind == DataType::Kind::scalar);
     const LaneMask faulty = registers.undefinedLanes(value, access.lanes);
@@ -145,7 +146,7 @@ void UndefinedValueChecker::noteUndefinedStore(const Access& access, std::uint8_
   forEachLane(access.lanes, [&](int lane) {
     const std::uint64_t bits = registers.undefinedBits(value, lane);
     for (std::size_t byte = 0; byte < bytes; ++byte) {
-      // A byte with some defined bits holds a bit field that was set.
+      // A byte with some defined bits counts as defined: it holds a bit field that was set.
       if ((bits >> (8 * byte) & 0xff) == 0xff) state[access.positionOf(lane) + element * bytes + byte] = origin;
     }
   });
@@ -158,7 +159,7 @@ void UndefinedValueChecker::noteUpdate(const Access& access, std::uint8_t* state
   const bool mayReport = isChecking && usesOldValue && !hasReportedFault(access.region);
   forEachLane(access.lanes, [&](int lane) {
     std::uint8_t* bytes = state + access.positionOf(lane);
-    // A compare-and-swap on a word may be meant for only those of its bytes that are defined.
+    // Report only if no byte is defined: a compare-and-swap on a word is often used to update just one of its bytes.
     if (mayReport && std::find(bytes, bytes + access.bytes, defined) == bytes + access.bytes) {
       reportUse(access.step, laneBit(lane), originOfByte(access, state, lane, 0),
                 translatable("an atomic updates it here"));
@@ -197,7 +198,7 @@ void UndefinedValueChecker::printing(const Step& step, int lane, const Region& r
     reportUse(step, laneBit(lane), origin, translatable("it is printed here"));
 }
 
-// The lanes may have come from several places, so each path has registers of its own.
+// The lanes may be on different paths and in different frames, so each lane's shadow is found through its path.
 void UndefinedValueChecker::shuffling(Warp& warp, LaneMask lanes, const PerLane<int>& sources) {
   if (!isChecking) return;
   const auto forEachArrival = [&](auto visit) {
@@ -240,7 +241,8 @@ OriginId UndefinedValueChecker::originOfByte(const Access& access, const std::ui
   return originAt(access.step, lane, FindingKind::uninitialized, [&](Finding& finding) {
     const Region& region = access.region;
     const auto offset = static_cast<std::int64_t>(access.offsets[lane] + byte);
-    // A struct is copied in pieces on one line, and the piece that is used later may be another than this one.
+    // A struct is copied in several pieces on one line, and the piece that is used later may not be this one. So the
+    // message names no member.
     const bool isStruct =
         region.allocation == nullptr && region.type != nullptr && region.type->kind == DataType::Kind::structure;
     const Phrase element =

@@ -1,7 +1,7 @@
-// Follows values that nothing initialised through registers and memory, bit by bit, and reports them when they decide
-// something: a branch, an address, an atomic, or printed text. A result that is never looked at is no fault.
+// Tracks uninitialised values through registers (by bit) and memory (by byte). It reports one only when it affects a
+// branch, an address, an atomic or printed text. Computing with such a value is not an error if the result is unused.
 //
-// Each byte of memory has a state: neverWritten, defined, or the origin of the undefined value that was stored there.
+// Each byte of memory has a shadow state: neverWritten, defined, or the origin of the undefined value stored there.
 #pragma once
 
 #include <unordered_map>
@@ -53,17 +53,17 @@ class UndefinedValueChecker : public Observer {
   void hideUntilArrival(const Access& store, std::uint8_t* state);
 
   OriginId originOfByte(const Access& access, const std::uint8_t* state, int lane, std::size_t byte);
-  // The origin of the step's site. `describe` fills in its finding, and is called once in a pass.
+  // Returns the origin for the step's site. `describe` fills in its finding, once for each pass and host thread.
   OriginId originAt(const Step& step, int lane, FindingKind kind, const std::function<void(Finding&)>& describe);
   void reportUse(const Step& step, LaneMask lanes, OriginId origin, std::string_view label);
 
   const bool isChecking;
-  const bool marksStores;  // Also in a pass that checks nothing, if its results are kept for kernels that are checked.
+  const bool marksStores;  // A pass without checks also marks its stores if they are kept, for later kernels.
   Origins& origins;
   std::unordered_map<SiteId, OriginId>& originsBySite;
   std::vector<FrameState> frames;  // By Frame::index.
   std::vector<std::uint8_t> sharedState;
-  std::vector<std::uint8_t> stateOnArrival;  // Of the shared bytes that asynchronous copies are on their way to.
+  std::vector<std::uint8_t> stateOnArrival;  // The shadow that shared bytes get when their asynchronous copy completes.
 };
 
 }  // namespace gpulab::sim

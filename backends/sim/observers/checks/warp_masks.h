@@ -13,7 +13,7 @@ class WarpMaskChecker : public Observer {
   void matrixInstruction(const Step& step);
 };
 
-// For lanes that wait at a warp function for others which will never come.
+// Reports a deadlock: these lanes wait at a warp function for lanes that will never arrive.
 [[noreturn]] void reportMissingLanes(FindingLog& findings, const Step& step);
 
 // Reading from a lane that does not take part is a fault only if the value is used.

@@ -33,7 +33,7 @@ template <int UnitBytes>
 class DistinctUnits {
  public:
   DistinctUnits(const Access& access, LaneMask lanes) {
-    // Most accesses ascend, and are done after one pass.
+    // In most accesses the addresses ascend with the lanes, and then no sort is needed.
     bool ascends = true;
     forEachLane(lanes, [&](int lane) {
       const std::uint64_t unit = (access.region.offsetInShared + access.offsets[lane]) / UnitBytes;
@@ -51,7 +51,7 @@ class DistinctUnits {
 };
 
 int countWavefronts(const Access& access, LaneMask lanes) {
-  // Most accesses have no conflict, which shows without sorting.
+  // Most accesses have no bank conflict, and this loop detects that without sorting.
   std::array<std::uint32_t, bankCount> wordInBank{};
   bool conflicts = false;
   forEachLane(lanes, [&](int lane) {
@@ -102,7 +102,8 @@ void countManaged(const Access& access, Counters& counters) {
               [&](int lane) { counters.pageFaults += buffer->managedPages.faultOn(access.offsets[lane]); });
 }
 
-// Wide accesses go in phases of fewer lanes. Their later words repeat the pattern of the first in the next banks.
+// An access wider than 4 bytes is served in phases of fewer lanes. Only each lane's first word is examined, because the
+// later words repeat the same pattern in the next banks.
 void countShared(const Access& access, SiteProfile& site, bool isStore) {
   Counters& counters = site.counters;
   const int phaseLanes = bankCount * 4 / std::max(access.bytes, 4);

@@ -1,4 +1,4 @@
-// Counts what a profiler would, for each line of the source. It works in the counting pass only.
+// Counts what a hardware profiler would, for each source line. It is active only for the optimised build.
 #pragma once
 
 #include "observers/counters/load_waits.h"
@@ -6,14 +6,14 @@
 
 namespace gpulab::sim {
 
-// One warp's instruction, kept to be drawn.
+// The worst execution of an instruction by one warp, kept so that the report can draw it.
 template <class Picture>
 struct Example {
   int badness = 0;
   std::uint64_t block = 0;
   std::optional<Picture> picture;
 
-  // Among equals, the one from the lowest block is kept.
+  // Whether the other example should replace this one. In a tie the lower block wins, so the result is deterministic.
   [[nodiscard]] bool yieldsTo(int otherBadness, std::uint64_t otherBlock) const {
     return !picture || std::pair(-otherBadness, otherBlock) < std::pair(-badness, block);
   }

@@ -1,5 +1,5 @@
-// Finds where a warp would have to stop for global memory. A load returns at once on a GPU; the warp waits only when
-// it needs the value, and one wait covers all the loads that it has under way.
+// Finds where a warp would stall on global memory. On a GPU a load does not block: the warp stalls only when it needs
+// the value, and one stall covers all of its outstanding loads.
 #pragma once
 
 #include <bitset>
@@ -8,8 +8,8 @@
 
 namespace gpulab::sim {
 
-// PTX is not in its final order, so this allows for what an assembler does: it puts off arithmetic until the result is
-// needed or the loop goes round, and it lifts read-only loads over stores. It moves no load over a branch.
+// ptxas reorders instructions, so this models its scheduling. It delays arithmetic until the result is needed or the
+// loop iterates, and it hoists read-only loads above stores. It moves no load across a branch.
 class LoadWaits {
  public:
   // Call before each instruction. Returns whether the warp waits there.
@@ -23,7 +23,7 @@ class LoadWaits {
   std::bitset<slots> pending;  // The registers whose values have not arrived.
   bool isAnyPending = false;
   bool hasPutOffArithmetic = false;
-  bool onlyStoredSinceWait = false;  // So a read-only load could have been started before that wait.
+  bool onlyStoredSinceWait = false;  // If so, a read-only load could have been hoisted above that wait.
 };
 
 }  // namespace gpulab::sim
