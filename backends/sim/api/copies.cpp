@@ -42,7 +42,7 @@ Address inSymbol(Runtime& runtime, const void* symbol, std::size_t offset) {
 
 namespace gpulab::sim {
 
-// Within the device, even the plain cudaMemcpy returns at once.
+// A copy from device to device does not block the host, even with the synchronous cudaMemcpy.
 void runCopy(Runtime& runtime, const CopyWork& copy) {
   if (!runtime.submit(runtime.defaultStream, {copy, currentHostPlace()}).staysOnDevice)
     runtime.synchronize(runtime.defaultStream);
@@ -129,7 +129,7 @@ cudaError_t cudaMemset2DAsync(void* pointer, size_t pitch, int byte, size_t rowB
   });
 }
 
-// The plain form waits only for memory that the host can see.
+// The synchronous form blocks the host only if the memory is pinned or managed.
 cudaError_t cudaMemset2D(void* pointer, size_t pitch, int byte, size_t rowBytes, size_t rows) {
   return runApiCall([&](Runtime& runtime) {
     const Work work = makeFill({pointer, pitch, static_cast<unsigned>(byte), 1, rowBytes, rows});

@@ -1,4 +1,4 @@
-// The API's way to the device, which is in this process unless a judge has started it in another.
+// The API's connection to the device. The device is in this process, unless a judge has started it in another.
 #pragma once
 
 #include "base/system/wire.h"
@@ -24,7 +24,7 @@ class DeviceLink {
 
   [[nodiscard]] DeviceState state() const { return local_ ? local_->state() : remote_->state(); }
 
-  // A device in another process has its images from the judge.
+  // Passes an image to a device in this process. A device in another process gets its images from the judge.
   void offer(const DeviceImage& image) {
     if (local_) local_->modules.trust(image);
   }

@@ -38,7 +38,7 @@ struct Capture {
   bool ended = false;
 };
 
-// Where a stream has got to, or had when an event was recorded. While capturing, that is a place in the graph.
+// The position of a stream, now or when an event was recorded. During a capture, it is a set of nodes in the graph.
 struct Progress {
   Frontier queued;
   std::shared_ptr<Capture> capture;

@@ -65,7 +65,7 @@ cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t rowBytes, size
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
   return runApiCall([&](Runtime& runtime) {
     forbidInGraph(runtime, stream);
-    // The pool would reuse what earlier calls have freed.
+    // If memory is short, run the stream's pending frees first. CUDA's memory pool would reuse those buffers.
     if (bytes > runtime.device(operation::Query{}).freeBytes) runtime.synchronize(runtime.stream(stream));
     allocateInto(runtime, pointer, {MemoryKind::device, bytes});
     // The buffer exists from this point of its stream on, so other streams must wait for that too.

@@ -32,7 +32,7 @@ CUresult cuModuleLoadData(CUmodule* module, const void* image) {
   });
 }
 
-// The code stays, for work that is still queued.
+// The module's code is kept, because queued work may still use it.
 CUresult cuModuleUnload(CUmodule module) {
   return runDriverCall([&](Runtime& runtime) {
     runtime.lookUp(runtime.modules, module, translatable("module"));

@@ -20,7 +20,8 @@ namespace {
 
 constexpr std::string_view nameHolder = "gpulab_lowered_name_";
 
-// Each expression becomes the value of a variable, which instantiates a template and shows its name in the PTX.
+// Declares a device variable that holds each name expression. That instantiates a template, and puts the mangled name
+// in the PTX.
 std::string variablesHoldingNames(const _nvrtcProgram& program) {
   std::string text;
   int number = 0;

@@ -29,7 +29,7 @@ extern "C" {
 
 void gpulabSimVariableSections(char* managedBegin, char* managedEnd, char* deviceBegin, char* deviceEnd) {
   runApiCall([&](Runtime&) { managedSections().emplace_back(managedBegin, managedEnd); }, AfterFault::works);
-  // The host's copy of a device variable is only its name: any access to it is a mistake, and should fault.
+  // The host copy of a device variable only identifies it. Any access to that copy is a bug, so make it fault.
   if (hostPageBytes() == watchedPageBytes) closePages(deviceBegin, deviceEnd);
 }
 
@@ -70,7 +70,7 @@ void __cudaRegisterFatBinaryEnd(void* handle) {
   runApiCall(load, AfterFault::works);
 }
 
-// The code stays, for work that is still queued at exit.
+// The code is kept, because work may still be queued at exit.
 void __cudaUnregisterFatBinary(void* /*file*/) {}
 }
 #pragma GCC visibility pop

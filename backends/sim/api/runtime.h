@@ -48,7 +48,7 @@ class Runtime {
   void synchronizeDevice();
   void forbidDuringCapture(const Progress& progress);
   void forbidDuringAnyCapture();
-  // Runs the queue from another thread if the host seems to wait for it without calling us.
+  // Starts a thread that runs the queue if the host stops making API calls, since it may be spinning on a flag.
   void watchForSilentWait();
 
   std::recursive_mutex mutex;
@@ -69,7 +69,7 @@ class Runtime {
   HandleTable<cudaArray_t, TextureArray> arrays;
   HandleTable<CUmodule, ModuleId> modules;
   HandleTable<CUfunction, CUmodule> moduleFunctions;
-  Frontier destroyedStreams;  // Their work, which the default stream still waits for.
+  Frontier destroyedStreams;  // The pending work of destroyed streams. The default stream must still wait for it.
 
   static thread_local cudaError_t lastError;
   std::uint64_t callCount = 0;

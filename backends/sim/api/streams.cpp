@@ -129,7 +129,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
                    phrase("the time is read before the GPU is known to have reached the events"),
                    phrase("call cudaEventSynchronize on the second event first"));
     }
-    // Programs divide by the time, so it is never zero; but it counts jobs and measures nothing.
+    // The time is a count of jobs, and not a measurement. It is never zero, because programs divide by it.
     const auto jobs = static_cast<std::int64_t>(*second.recordedAt - *first.recordedAt);
     *milliseconds = jobs == 0 ? 0.5F : static_cast<float>(jobs);
     static bool warned = false;

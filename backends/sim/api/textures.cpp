@@ -132,7 +132,8 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaReso
   });
 }
 
-// Programs often destroy a texture straight after the launch that reads it, and get away with it.
+// Programs often destroy a texture right after the launch that reads it, and on a GPU that usually works. So this runs
+// the queued work first.
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
   return runApiCall([&](Runtime& runtime) {
     runtime.synchronizeDevice();

@@ -62,7 +62,7 @@ Allocation& bufferBehind(Device& device, const operation::Free& free) {
   return *buffer;
 }
 
-// From the first texel to the last, or nothing if the texture is malformed.
+// The number of bytes from the first texel to the end of the last, or nothing if the texture is malformed.
 std::optional<std::size_t> bytesOfTexture(const Texture& texture) {
   constexpr std::size_t longestSide = std::size_t{1} << 31;
   const auto isOneTwoOrFour = [](int number) { return number == 1 || number == 2 || number == 4; };
@@ -105,7 +105,7 @@ operation::FindBuffer::Result Device::handle(const operation::FindBuffer& find) 
 }
 
 Address Device::handle(const operation::Allocate& allocate) {
-  modules.link();  // As on a GPU, the first allocation pays for starting up, and not the first launch.
+  modules.link();  // As on a GPU, the start-up cost falls on the first allocation and not on the first launch.
   const bool isOnDevice = allocate.kind == MemoryKind::device || allocate.kind == MemoryKind::array;
   require(allocate.bytes != 0 && (isOnDevice || allocate.kind >= MemoryKind::managed));
   require(allocate.bytes <= (isOnDevice ? freeDeviceBytes(gpu) : 4 * gpu.profile.memoryBytes),
@@ -126,7 +126,8 @@ Nothing Device::handle(const operation::Free& free) {
   bufferBehind(*this, free);
   queue.waitForAll();
   require(stickyError == cudaSuccess, stickyError);
-  releaseBuffer(*this, bufferBehind(*this, free), free.place);  // The queue may have freed it.
+  // Look the buffer up again, because a cudaFreeAsync in the queue may have freed it.
+  releaseBuffer(*this, bufferBehind(*this, free), free.place);
   dropOldRecords(*this);
   return {};
 }
@@ -154,7 +155,7 @@ void prepare(Device& device, Job& job, const LifetimeWork& lifetime) {
   buffer->freedAt = job.work.place;
 }
 
-// To the check of streams, both count as a write of the whole buffer.
+// The stream-order check treats both an allocation and a free as a write of the whole buffer.
 void perform(Device& device, Job& job, const LifetimeWork& lifetime) {
   Allocation* buffer = device.gpu.memory.containing(lifetime.buffer);
   if (buffer == nullptr) return;
@@ -172,7 +173,8 @@ void prepare(Device& device, Job& job, const PrefetchWork& prefetch) {
   device.queue.catchUpWithHost();
   buffer->managedPages.move(prefetch.begin - buffer->begin, prefetch.bytes, ManagedPages::Side::host,
                             ManagedPages::Side::coming);
-  job.hostRanges = {{prefetch.begin, prefetch.bytes, true}};  // So that the host is seen if it takes a page back.
+  // Guard the pages, to detect a host access that moves one of them back to the host.
+  job.hostRanges = {{prefetch.begin, prefetch.bytes, true}};
 }
 
 void perform(Device& device, Job& /*job*/, const PrefetchWork& prefetch) {

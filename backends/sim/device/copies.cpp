@@ -11,7 +11,7 @@ namespace {
 
 bool isEmpty(const Extent& extent) { return extent.rowBytes == 0 || extent.rows == 0 || extent.slices == 0; }
 
-// From the first byte to the last. Sizes that overflow give one that no buffer can hold.
+// The number of bytes from the first to the last. On overflow it returns SIZE_MAX, which no buffer can hold.
 std::size_t spanOf(const Strided& side, const Extent& extent) {
   std::uint64_t ofSlices = 0, ofRows = 0, span = 0;
   const bool overflows = __builtin_mul_overflow(extent.slices - 1, side.slicePitch, &ofSlices) ||
@@ -42,7 +42,7 @@ std::uint8_t* stateAt(Allocation* buffer, Address address) {
   return buffer != nullptr && buffer->state != nullptr ? buffer->state + (address - buffer->begin) : nullptr;
 }
 
-// The buffer that one side lies in, or null for pageable memory.
+// Checks the source or the destination of a copy. Returns the buffer that it lies in, or null for pageable memory.
 Allocation* checkSide(Device& device, const Place& call, const Strided& side, const Extent& extent,
                       std::string_view role) {
   if (extent.rows > 1 && side.pitch < extent.rowBytes) {
@@ -94,12 +94,12 @@ void checkDirection(Device& device, const Place& call, int kind, const Allocatio
   Phrase help =
       phrase("the destination comes first, and pointers go without &: cudaMemcpy(to, from, bytes, direction)");
   if (fails) device.fail(call, cudaErrorInvalidValue, FindingKind::invalidCopy, std::move(message), std::move(help));
-  // CUDA calls this undefined, but goes by the pointers.
+  // CUDA documents a wrong direction as undefined, but in practice it follows the pointers. So this is a warning.
   device.reporter.report(
       {FindingKind::invalidCopy, Severity::warning, std::move(message), {{call, {}}}, std::move(help)});
 }
 
-// The buffer that a side of queued work lies in. Null, with a finding, if it has been freed since the work was checked.
+// Returns the buffer of a queued copy or fill. If it has been freed in the meantime, reports that and returns null.
 Allocation* bufferStillThere(Device& device, const Job& job, const Strided& side, const Extent& extent) {
   Allocation* buffer = device.gpu.memory.nearest(side.start);
   if (buffer != nullptr && !buffer->freed && buffer->holds(side.start, spanOf(side, extent))) return buffer;
@@ -128,7 +128,7 @@ void addHostRange(Job& job, const Allocation* buffer, const Strided& side, const
   }
 }
 
-// What a failed call should have written is missing later, and that must not be reported as well.
+// A failed call leaves its buffer unwritten. Mark the buffer, so that this is not also reported as uninitialised.
 void noteFailedCall(Device& device, Address address) {
   if (Allocation* buffer = device.gpu.memory.nearest(address)) buffer->faultReported = true;
 }

@@ -17,7 +17,8 @@ ErrorWords describeError(cudaError_t error) {
   return {"unrecognized error code", "unrecognized error code"};
 }
 
-// A format of the host's own making could ask for any amount of memory when it is shown.
+// Only format strings from the message catalogue are accepted. One that the program made up could use a huge field
+// width, and exhaust memory when it is formatted.
 bool isFromCatalogue(const Phrase& phrase) {
   const auto isSafe = [](const Phrase::Argument& argument) {
     return !std::holds_alternative<Phrase>(argument) || isFromCatalogue(std::get<Phrase>(argument));
@@ -51,7 +52,7 @@ void Device::fail(const Place& call, cudaError_t code, FindingKind kind, Phrase 
 }
 
 void Device::die(const Finding& finding) {
-  host.print("");  // The program's output comes first.
+  host.print("");  // Flush the program's output, so that it appears before the finding.
   reporter.report(finding);
   throw FatalError{finding.kind == FindingKind::unsupported ? 2 : 1};
 }

@@ -1,4 +1,4 @@
-// The simulated device. It knows nothing of the program's process but what a HostPort tells it.
+// The simulated device. It reaches the program's process only through a HostPort.
 #pragma once
 
 #include "base/system/files.h"
@@ -10,7 +10,7 @@ namespace gpulab::sim {
 struct DeviceSetup {
   Settings settings;
   Path folder;          // lib/gpulab/sim, for compiling at run time.
-  Path program;         // Whose lines findings name.
+  Path program;         // The executable whose line tables give the host lines in findings.
   int reportFile = -1;  // Without one, findings go to standard error.
   bool isRemote = false;
 };
@@ -48,7 +48,7 @@ class Device {
   // Reports an error at the line of an API call, and makes that call return `code`.
   [[noreturn]] void fail(const Place& call, cudaError_t code, FindingKind kind, Phrase message, Phrase help,
                          std::vector<Note> notes = {});
-  // For a fault that would have killed the process.
+  // Reports a fault that the program cannot survive, and throws FatalError.
   [[noreturn]] void die(const Finding& finding);
 
   Gpu gpu;
@@ -95,7 +95,7 @@ class Device {
   std::map<std::size_t, DataType> judgesElementTypes;           // By size.
 };
 
-// Each kind of work has a function that checks it and describes its job, and one that does it when it is due.
+// Each kind of work has two functions. prepare() checks it and fills in its job when it is queued. perform() runs it.
 void prepare(Device& device, Job& job, const KernelWork& kernel);
 void perform(Device& device, Job& job, const KernelWork& kernel);
 void prepare(Device& device, Job& job, const CopyWork& copy);

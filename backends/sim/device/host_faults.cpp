@@ -8,7 +8,7 @@
 namespace gpulab::sim {
 namespace {
 
-// malloc keeps a block's size just before it, which is the first thing that free reads.
+// malloc stores a block's size just before the block, and free reads that first. So a fault there suggests a free.
 bool looksLikeFree(std::int64_t offset) { return offset == -8 || offset == -16; }
 
 Finding describeHostFault(Allocation& buffer, Address address, const Place& place) {
@@ -46,8 +46,8 @@ Finding describeHostFault(Allocation& buffer, Address address, const Place& plac
 operation::HostFault::Result Device::handle(const operation::HostFault& fault) {
   const Address address = modules.deviceAddressOf(fault.address).value_or(fault.address);
   Allocation* buffer = gpu.memory.nearest(address);
-  if (buffer == nullptr)
-    buffer = gpu.memory.containing(address & ~(hostPageBytes() - 1));  // Beside a managed variable.
+  // The address may be in the page of a managed variable, past its end.
+  if (buffer == nullptr) buffer = gpu.memory.containing(address & ~(hostPageBytes() - 1));
 
   if (fault.guardedWrite) {
     if (buffer != nullptr) queue.noteHostAccess(*buffer, address, *fault.guardedWrite, fault.place);
@@ -74,7 +74,7 @@ operation::HostFault::Result Device::handle(const operation::HostFault& fault) {
   if (!buffer->isHostVisible() || buffer->guardBytes == 0 || buffer->freed || !buffer->holds(address, 1)) {
     die(describeHostFault(*buffer, address, fault.place));
   }
-  return {};  // Another thread has opened the page meanwhile.
+  return {};  // Another thread has made the page accessible in the meantime, so the access can be retried.
 }
 
 }  // namespace gpulab::sim

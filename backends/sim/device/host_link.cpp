@@ -40,7 +40,7 @@ void forEachRunOfPages(std::size_t bytes, IsWanted isWanted, Visit visit) {
 void HostLink::record(Kind kind, std::span<const std::byte> bytes) {
   if (!isRemote || bytes.empty() || recordedBytes + bytes.size() > mostRecordedBytes) return;
   recordedBytes += bytes.size();
-  // Data joins the transfer before it only if its elements stay aligned.
+  // Append the data to the previous transfer only if that keeps its elements aligned.
   const bool joins =
       !transfers.empty() && transfers.back().kind == kind && transfers.back().bytes.size() % sizeof(Address) == 0;
   if (!joins && transfers.size() < report::mostTransfers) transfers.push_back({kind, {}});
@@ -124,7 +124,8 @@ Patch HostLink::takePatch(const Allocation& buffer, Mirror& mirror, std::size_t 
   return patch;
 }
 
-// The host gets a buffer that has pages of its own a page at a time, when it touches one. Others it gets at once.
+// A buffer from request::Map is updated lazily: its changed pages are marked stale, and the host fetches each one when
+// it touches it. Registered memory and managed variables are updated at once.
 void HostLink::pushChanges() {
   for (auto& [address, mirror] : mirrors) {
     const Allocation& buffer = memory.all().at(address);

@@ -1,8 +1,8 @@
 // All data that passes between the program's host code and the device goes through here.
 //
-// In the program's own process, the device works on pinned and managed memory in place. In another process it keeps a
-// copy of its own, which it reconciles with the host's before and after work runs. So the host cannot change memory
-// under a running kernel, and the device knows exactly what the host has given and received.
+// In the program's own process, the device uses pinned and managed memory in place. In another process it keeps its own
+// copy, which it synchronises with the host's before and after work runs. So the host cannot change memory while a
+// kernel runs, and the device knows exactly which data the host has sent and received.
 #pragma once
 
 #include "device/host_port.h"
@@ -21,9 +21,9 @@ class HostLink {
   void write(Address to, std::span<const std::byte> from, const Place& copy);
   void print(const std::string& text);
 
-  // Adds a host-visible buffer at a vacant address. Throws std::bad_alloc.
+  // Adds a host-visible buffer at an address that no other buffer uses. Throws std::bad_alloc.
   Allocation& adopt(MemoryKind kind, Address begin, std::size_t bytes, const Place& place);
-  // Before the buffer is released.
+  // Call this before the buffer is released.
   void detach(const Allocation& buffer) { mirrors.erase(buffer.begin); }
 
   [[nodiscard]] bool keepsOwnCopies() const { return isRemote; }
@@ -33,14 +33,14 @@ class HostLink {
   void overwriteHostCopy(const Allocation& buffer);
   Patch fetch(Address page);
 
-  // For a judge. Only a device in another process keeps this record.
+  // Records a transfer for the judge. Only a device in another process keeps this record.
   void record(report::Transfer::Kind kind, std::span<const std::byte> bytes);
   std::vector<report::Transfer> takeTransfers();
   std::optional<report::Tampering> tampering;
 
  private:
   struct Mirror {
-    Pages hostCopy;             // What the host had when the device last looked.
+    Pages hostCopy;             // The host's contents at the last synchronisation.
     std::vector<bool> isStale;  // By page: the host must fetch it before it can use it.
   };
 

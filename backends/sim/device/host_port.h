@@ -19,7 +19,7 @@ struct Map {
   auto fields() { return std::tie(bytes); }
 };
 
-// The buffer is freed. Its addresses stay reserved, so that a later use faults, until `forgets`.
+// Frees a buffer. Its addresses stay reserved, so that a use after free faults, until a request with `forgets` set.
 struct Unmap {
   Address begin = 0;
   bool forgets = false;
@@ -29,11 +29,11 @@ struct Unmap {
 struct Inspect {
   Address begin = 0;
   std::uint64_t bytes = 0;
-  bool needsAllMapped = false;  // And not only the first byte.
+  bool needsAllMapped = false;  // Check the whole range, and not only its first byte.
   auto fields() { return std::tie(begin, bytes, needsAllMapped); }
 };
 
-// Closes pages that queued work uses, so that the host's accesses fault. With no ranges, opens them all.
+// Protects the pages that queued work uses, so that a host access to them faults. An empty list removes all guards.
 struct Guard {
   std::vector<HostRange> ranges{};
   auto fields() { return std::tie(ranges); }
@@ -69,7 +69,7 @@ class HostPort {
 
   virtual HostAnswer ask(const HostRequest& request) = 0;
 
-  // `copy` is the place to blame if the memory is not there.
+  // `copy` is the place of the API call, which is reported if the memory is not mapped.
   virtual void read(Address from, std::span<std::byte> to, const Place& copy) = 0;
   virtual void write(Address to, std::span<const std::byte> from, const Place& copy) = 0;
 };

@@ -28,11 +28,11 @@ using SlotSet = std::bitset<queueSlots>;
 struct Job {
   Work work;
   JobKind kind = JobKind::kernel;
-  std::string name{};  // A kernel's own, or else a word for phraseOf().
+  std::string name{};  // The kernel's name, or a translatable noun such as "copy".
   std::size_t bytes = 0;
-  std::vector<HostRange> hostRanges{};  // The host should leave these alone until the job is done.
+  std::vector<HostRange> hostRanges{};  // The host must not use these until the job is done.
 
-  // Of a copy.
+  // These three are for copies only.
   bool fromPageable = false;
   bool toPageable = false;
   std::vector<std::byte> staged{};

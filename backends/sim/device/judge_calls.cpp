@@ -1,4 +1,4 @@
-// A judge puts a call's arrays on the device and takes them off itself, so the program's host code has no part in it.
+// The judge itself copies a call's arrays to the device and back, so they do not pass through the student's host code.
 #include <algorithm>
 
 #include "device/device.h"
@@ -31,7 +31,8 @@ report::EndCall::Result Device::handle(const report::EndCall& /*call*/) {
     if (buffer == nullptr || buffer->id != id) continue;
     contents.emplace(buffer->data, buffer->data + buffer->bytes);
 
-    // The judge itself says which elements were never written. An unset value that was stored there is a finding.
+    // The judge reports elements that were never written, so those are not reported here. An undefined value that a
+    // kernel stored in the array is reported.
     std::replace(buffer->state, buffer->state + buffer->bytes, neverWritten, defined);
     UnwrittenResults unwritten(*buffer);
     if (gpu.settings.checks && stickyError == cudaSuccess) unwritten.scan(0, buffer->bytes);

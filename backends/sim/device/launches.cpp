@@ -20,7 +20,7 @@ std::string describeExtent(const Index3& extent) {
 
 void checkShape(Device& device, const Place& call, const Launch& launch) {
   const auto fail = [&](Phrase message, Phrase help) {
-    // As CUDA 13 does on an H200. HIP, and CUDA before 13, have a code of their own for it.
+    // CUDA 13 returns cudaErrorInvalidValue on an H200. HIP and earlier CUDA versions return the other code.
     device.fail(call, device.gpu.profile.isAmd ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue,
                 FindingKind::invalidLaunch, std::move(message), std::move(help));
   };
@@ -89,7 +89,8 @@ void checkResources(Device& device, const Place& call, const Launch& launch, std
   }
 }
 
-// Every word of the arguments that points into a buffer, whatever its type: a lambda's captures have none that we know.
+// Returns the buffers that the kernel's arguments point to, and the variables that it uses. It tests every 8-byte word
+// of the arguments, because the types of a lambda's captures are not known.
 std::vector<Allocation*> buffersPassed(MemoryMap& memory, const Launch& launch) {
   std::vector<Allocation*> buffers;
   for (std::size_t at = 0; at + sizeof(Address) <= launch.kernel->parameterBytes; at += sizeof(Address)) {
@@ -108,7 +109,8 @@ std::vector<HostRange> hostRangesOf(MemoryMap& memory, const Launch& launch) {
     if (buffer->isHostVisible()) ranges.push_back({buffer->begin, buffer->bytes, true});
     usesManaged |= buffer->kind == MemoryKind::managed;
   }
-  // Managed structures point to each other. Host-visible buffers sort before the device's.
+  // A managed buffer may hold pointers to other managed buffers, so guard those too. The loop can stop at the first
+  // device buffer, because host-visible buffers have lower addresses.
   std::size_t seen = 0;
   for (const auto& [address, buffer] : memory.all()) {
     if (!usesManaged || !buffer.isHostVisible() || ++seen > mostGuardedBuffers) break;
@@ -117,7 +119,7 @@ std::vector<HostRange> hostRangesOf(MemoryMap& memory, const Launch& launch) {
   return ranges;
 }
 
-// Findings call a buffer by the parameter that points to it, and count in its elements.
+// Gives each buffer the name and the element type of the parameter that points to it, for use in findings.
 void nameBuffers(MemoryMap& memory, const std::byte* value, const DataType& type, const std::string& name) {
   for (const DataType::Member& member : reversed(type.members)) {
     nameBuffers(memory, value + member.offset, *member.type, member.name.empty() ? name : name + "." + member.name);
@@ -146,7 +148,7 @@ Launch launchOf(Device& device, const KernelWork& work) {
   return launch;
 }
 
-// Pointers to buffers are left out: they say where data is, and are no data themselves.
+// Records the arguments for the judge. Pointers to buffers are left out, because they carry no input data.
 void recordArguments(Device& device, const Launch& launch) {
   const std::span arguments = std::span(launch.arguments).first(launch.kernel->parameterBytes);
   for (std::size_t at = 0; device.host.keepsOwnCopies() && at < arguments.size(); at += sizeof(Address)) {

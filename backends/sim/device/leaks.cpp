@@ -6,7 +6,7 @@
 namespace gpulab::sim {
 
 void reportLeaks(Device& device) {
-  // After a fault, freeing fails too.
+  // After a kernel fault, cudaFree fails too, so the program could not have freed its buffers.
   if (device.stickyError != cudaSuccess || !device.gpu.settings.checks) return;
   struct Leak {
     const Allocation* first = nullptr;

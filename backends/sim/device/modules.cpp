@@ -44,7 +44,8 @@ void Modules::initialize(Address address, std::span<const std::byte> bytes) {
 }
 
 void Modules::link() {
-  if (std::exchange(isLinking, true)) return;  // The host has faulted while it was given a variable's value.
+  // Writing a managed variable's value can fault on the host, and the fault handler calls link() again.
+  if (std::exchange(isLinking, true)) return;
   gpu.program.link({[this](const Symbol& symbol) { return allocate(symbol); },
                     [this](const Symbol& symbol, std::span<const std::byte> bytes) {
                       initialValues.emplace_back(symbol.address, std::vector(bytes.begin(), bytes.end()));
@@ -71,7 +72,7 @@ std::optional<KernelId> Modules::findKernel(const SourceUnit& unit, const std::s
   LoadedKernel kernel{gpu.program.kernel(unit, name, Build::checked)};
   if (kernel.checked == nullptr) return std::nullopt;
   if (gpu.settings.counters) {
-    // A file that was compiled without --counters has none, unless a judge needs them.
+    // A file that was compiled without --counters has no optimised build. For a judge, the checked build is counted.
     kernel.counted = gpu.program.kernel(unit, name, Build::optimized);
     if (kernel.counted == nullptr && gpu.settings.comparesBuilds) kernel.counted = kernel.checked;
   }

@@ -15,7 +15,9 @@ class Modules {
   Modules(Gpu& gpu, HostLink& host) : gpu(gpu), host(host) {}
 
   // For an image that comes straight from the compiler. When its checked PTX is loaded, the rest comes with it. Any
-  // other PTX serves as both builds, so the host cannot have one kernel checked and another counted.
+  // Registers an image that comes directly from the compiler. When the program loads the same checked PTX, the device
+  // takes the rest of the image from here. Any other PTX is used as both builds. So the program cannot have one kernel
+  // checked and a different kernel counted.
   void trust(DeviceImage image) { trusted.push_back(std::move(image)); }
 
   // These throw UnsupportedPtx.
@@ -28,9 +30,9 @@ class Modules {
   std::optional<KernelId> findKernel(const SourceUnit& unit, const std::string& name);
   [[nodiscard]] const LoadedKernel& kernel(KernelId id) const;
 
-  // By the address of the host's copy. Null if it is not that of a variable.
+  // Finds a variable by the address of its host copy. Returns null if no variable has that address.
   Allocation* variable(Address hostAddress);
-  // For an address within the host's copy of a variable that only the device can use.
+  // Translates an address within the host copy of a __device__ or __constant__ variable to the device address.
   std::optional<Address> deviceAddressOf(Address hostAddress);
   void restoreVariables();
 

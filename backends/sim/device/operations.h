@@ -1,5 +1,5 @@
-// The device's boundary: all that the API can ask of it. Each operation and its Result is plain data, so the device
-// may be in the program's own process or in another. It trusts none of them.
+// The device boundary: every operation that the API can ask of the device. Each operation and its Result is plain data,
+// so the device can be in the program's own process or in another. The device validates every operation.
 #pragma once
 
 #include "device/work.h"
@@ -24,7 +24,7 @@ inline void require(bool condition, cudaError_t code = cudaErrorInvalidValue) {
 // What the API must know after each operation.
 struct DeviceState {
   int stickyError = cudaSuccess;
-  // The host may wait for a host function or a flag in memory, without calling the API again.
+  // The host might wait for queued work by spinning on a flag in memory, without another API call.
   bool mayBeAwaitedSilently = false;
 
   auto fields() { return std::tie(stickyError, mayBeAwaitedSilently); }
@@ -58,7 +58,7 @@ namespace operation {
 
 struct Query {
   struct Result {
-    std::uint32_t profile = 0;  // Among deviceProfiles().
+    std::uint32_t profile = 0;  // An index into deviceProfiles().
     std::uint64_t freeBytes = 0;
     std::uint64_t heapLimit = 0;
 
@@ -78,14 +78,14 @@ struct Compile {
     auto fields() { return std::tie(name, text); }
   };
   struct Result {
-    std::optional<std::string> ptx;  // Nothing if the source is wrong.
+    std::optional<std::string> ptx;  // Empty if the source does not compile.
     std::string log;
 
     auto fields() { return std::tie(ptx, log); }
   };
 
   std::vector<Source> files;         // The first is compiled, and may include the others.
-  std::vector<std::string> options;  // NVRTC's.
+  std::vector<std::string> options;  // In NVRTC's syntax.
   Place place{};
 
   auto fields() { return std::tie(files, options, place); }
@@ -177,7 +177,7 @@ struct SetTexture {
 
   std::uint64_t handle = 0;
   Address texels = 0;
-  std::optional<Texture> texture{};  // Nothing destroys it.
+  std::optional<Texture> texture{};  // If empty, the texture is destroyed.
 
   auto fields() { return std::tie(handle, texels, texture); }
 };
@@ -194,17 +194,17 @@ struct Enqueue {
   Work work;
   Frontier after{};
   int stream = 0;
-  bool onlyChecks = false;  // For work that goes into a graph.
+  bool onlyChecks = false;  // Check the work but do not queue it. This is for the nodes of a graph.
 
   auto fields() { return std::tie(work, after, stream, onlyChecks); }
 };
 
-// Queued work runs only during this operation.
+// Waits for queued work, and so makes it run. Free, Reset, Finish and a full queue also run it.
 struct Wait {
   using Result = bool;  // Whether the work is done.
 
-  // A poll says "not done" the first time that it asks about some work, and runs it the second time. A peek runs
-  // nothing.
+  // A poll answers "not done" the first time that it asks about some work, and runs the work the second time. A peek
+  // only answers, and runs nothing.
   enum class Mode : std::uint8_t { forFrontier, forAll, poll, peek };
 
   Mode mode = Mode::forAll;
@@ -215,7 +215,7 @@ struct Wait {
 
 constexpr Wait::Mode lastOf(Wait::Mode) { return Wait::Mode::peek; }
 
-// Brings up to date a page that the device has told the host to be stale.
+// Fetches the new contents of a page that the device has marked as stale with request::Invalidate.
 struct Fetch {
   using Result = Patch;
 
@@ -224,10 +224,11 @@ struct Fetch {
   auto fields() { return std::tie(page); }
 };
 
-// The host has touched memory that is closed to it. If that is a fault in the use of the GPU, this throws FatalError.
+// The host has had a segmentation fault. If the cause is a misuse of GPU memory, the device reports it and throws
+// FatalError.
 struct HostFault {
   struct Result {
-    bool crashes = false;  // It has nothing to do with the GPU. Otherwise the access can be tried again.
+    bool crashes = false;  // The fault is not related to the GPU. If false, the access can be retried.
     std::string line{};
 
     auto fields() { return std::tie(crashes, line); }
@@ -235,14 +236,14 @@ struct HostFault {
 
   Address address = 0;
   Place place{};
-  std::optional<bool> guardedWrite{};  // If the page was only closed for queued work: whether the access is a write.
+  std::optional<bool> guardedWrite{};  // Set if the page was guarded for queued work. True for a write.
   std::optional<Place> copy{};         // The copy that was reading or writing there.
   bool isInCall = false;
 
   auto fields() { return std::tie(address, place, guardedWrite, copy, isInCall); }
 };
 
-// A fault that the API finds by itself.
+// Reports an error that the API has detected without the device.
 struct Report {
   using Result = Nothing;
 

@@ -1,7 +1,7 @@
 // The work that the host has queued and not yet waited for.
 //
-// Work runs only when the host waits for it. So a program sees its streams at their most asynchronous, and all that
-// has run is ordered before whatever the host does next.
+// Work runs only when the host waits for it. That is the latest time that CUDA allows, so a missing wait has a visible
+// effect. It also means that all work that has run happens before whatever the host does next.
 #pragma once
 
 #include <deque>
@@ -24,12 +24,13 @@ class Queue {
   bool poll(const Frontier& frontier);
   [[nodiscard]] bool isDone(const Frontier& frontier) const { return (ancestry(frontier) & pending).none(); }
 
-  // The host has touched a page that was closed to it for queued work.
+  // The host has accessed a page that was guarded because queued work uses it.
   void noteHostAccess(Allocation& buffer, Address address, bool writes, const Place& place);
-  // Takes in what the host has written to pinned and managed memory so far.
+  // Copies to the device what the host has written to pinned and managed memory so far.
   void catchUpWithHost();
 
-  // Reports findings of a job. Those of unset memory wait until it is clear that no missing wait explains them.
+  // Reports a job's findings. If jobs overlap, `uninitialized` findings are held back, and are dropped if a missing
+  // synchronisation is found, since that is their likely cause.
   void report(std::vector<Finding> findings);
 
   [[nodiscard]] bool isRunning() const { return running; }

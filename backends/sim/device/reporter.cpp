@@ -35,7 +35,7 @@ void Reporter::append(const std::string& line) const {
   for (std::string_view rest = line; !rest.empty();) {
     const ssize_t written = write(file, rest.data(), rest.size());
     if (written < 0 && errno == EINTR) continue;
-    if (written < 0) {  // Going on would pass a program whose findings were lost.
+    if (written < 0) {  // Exit, or a program with errors could pass because its findings were lost.
       std::perror(tr("gpulab simulator: cannot write the report").c_str());
       _exit(2);
     }

@@ -11,23 +11,23 @@ namespace gpulab::sim {
 
 class Reporter {
  public:
-  // Without a file, findings go to standard error, as a compiler's do. A judge gets their phrases as data, and always
-  // gets the timeline.
+  // Without a file, findings go to standard error in the style of compiler messages. For a judge, messages are written
+  // as format strings with arguments, so that it can translate them, and the timeline is always written.
   Reporter(const Gpu& gpu, const Path& program, int file, bool isForJudge)
       : gpu(gpu), hostLines(program), file(file), isForJudge(isForJudge) {}
 
   void report(const Finding& finding);
-  // Those of one launch. Findings of one kind on the same lines become one.
+  // Reports the findings of one launch. Findings of the same kind on the same lines are merged.
   void report(const std::vector<Finding>& findings);
 
   void reportLaunch(const Launch& launch, const LaunchResult& result, int stream) const;
   void reportJob(const Job& job);
-  // Source that is in no file, for the report's reader to quote.
+  // Adds source that was compiled at run time to the report, so that findings can quote it although no file has it.
   void reportSource(const std::string& name, const std::string& text) const;
 
   std::optional<SourceLine> lineOf(const Place& place);
 
-  // What the process should exit with because of its findings, or 0. With a report, that is up to its reader.
+  // The exit status that the findings call for, or 0. With a report file it is always 0, and the file's reader decides.
   [[nodiscard]] int exitStatus() const { return status; }
 
  private:

@@ -8,7 +8,7 @@
 namespace gpulab::sim {
 namespace {
 
-// A name is only a label to NVRTC, but here it becomes a path in a folder of ours.
+// NVRTC accepts any string as a file name. Here it becomes a path, which must stay inside the scratch folder.
 std::string labelAsPath(const std::string& label) {
   Path path;
   for (const Path& part : Path(label.c_str()).relative_path()) {
@@ -17,7 +17,7 @@ std::string labelAsPath(const std::string& label) {
   return path.empty() ? "default_program" : path;
 }
 
-// Macros and include folders matter here. The other options steer a code generator that the simulator does not have.
+// Only macros and include folders are passed on. The other options affect machine code, and the simulator has none.
 void addCompilerFlag(std::string_view option, Flags& flags) {
   static constexpr std::pair<std::string_view, std::string_view> spellings[] = {{"--define-macro=", "-D"},
                                                                                 {"--undefine-macro=", "-U"},
@@ -33,7 +33,7 @@ void addCompilerFlag(std::string_view option, Flags& flags) {
   }
 }
 
-// Makes the paths of the `.file` directives start at `folder`, since what is above it is about to be removed.
+// Shortens the paths in `.file` directives to start at `folder`, because the scratch folder above it will be removed.
 std::string withRelativePaths(const std::string& ptx, const std::string& folder) {
   std::string result;
   std::istringstream lines(ptx);
@@ -63,7 +63,7 @@ operation::Compile::Result Device::handle(const operation::Compile& compile) try
   for (const std::string& option : compile.options) contents += option;
   host.record(report::Transfer::Kind::toDevice, std::as_bytes(std::span(contents)));
 
-  // Findings say that the files are in a folder which is named after their contents.
+  // Findings show the files in a folder whose name is a hash of their contents, so the name is the same in every run.
   const std::string shownFolder = fmt::format("rtc-{:06x}", std::hash<std::string>()(contents) & 0xffffff);
   const ScratchFolder scratch;
   const Path sources = scratch.path() / shownFolder;

@@ -24,7 +24,7 @@ void StreamOrder::noteHostAccess(const Allocation& buffer, Address address, bool
                                  const SlotSet& pending) {
   const std::size_t offset = address - buffer.begin;
   std::vector<HostVisit>& page = hostVisits[{buffer.begin, offset >> watchedPageBits}];
-  // A write to a closed page faults twice, and the first time looks like a read.
+  // A write to a protected page faults twice, and the first fault looks like a read. Remove that false read.
   if (writes && !page.empty() && page.back().place.hostStack == place.hostStack && !page.back().writes) page.pop_back();
   page.push_back({offset % watchedPageBytes, writes, place, pending});
 }
@@ -80,7 +80,8 @@ std::vector<Finding> StreamOrder::check(Job& job) {
       std::erase_if(earlierVisits, [&](const Visit& earlier) {
         const Touch& other = earlier.touch;
         if (earlier.job == &job) return false;
-        // A visit that this one repeats, and comes after, can race with nothing that this one does not.
+        // Drop an earlier access that happens before this one and touches the same bytes no more strongly. Any later
+        // access that races with it also races with this one.
         if (job.before[earlier.job->slot])
           return touch.writes >= other.writes && touch.sharing <= other.sharing && touch.bytes == other.bytes;
         if ((touch.writes || other.writes) && std::min(touch.sharing, other.sharing) == Sharing::nobody &&

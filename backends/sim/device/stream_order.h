@@ -15,9 +15,9 @@ class StreamOrder {
   // `pending` are the jobs that the host had not waited for.
   void noteHostAccess(const Allocation& buffer, Address address, bool writes, const Place& place,
                       const SlotSet& pending);
-  // For a job that has just run. Takes its footprint.
+  // Checks a job that has just run against earlier jobs and host accesses. It moves the footprint out of the job.
   std::vector<Finding> check(Job& job);
-  // When the queue is empty.
+  // Call this when the queue is empty.
   void clear();
 
  private:

@@ -8,7 +8,7 @@
 namespace gpulab::sim {
 namespace {
 
-// Where no kernel has shown a buffer's type, a gap this short between written bytes is taken for padding.
+// If a buffer's element type is not known, a run of up to this many unwritten bytes is assumed to be struct padding.
 constexpr std::size_t longestPadding = 15;
 
 }  // namespace
@@ -36,7 +36,7 @@ void UnwrittenResults::scan(std::size_t offset, std::size_t bytes) {
         buffer.type == nullptr && (*gap & computedFlag) == 0 && length <= longestPadding && length < bytes;
     for (std::size_t at = gap - state; state + at < gapEnd && !mayBePadding; ++at) {
       if (at / elementBytes() == lastElement || !carriesData(at)) continue;
-      // The line that read an undefined value says more than a gap does.
+      // Prefer to report a stored undefined value over a byte that was never written, because its origin names a line.
       if (count++ == 0 || (state[first] == neverWritten && state[at] != neverWritten)) first = at;
       lastElement = at / elementBytes();
     }

@@ -13,7 +13,7 @@ namespace gpulab::sim {
 using KernelId = std::uint32_t;
 using JobId = std::uint64_t;
 
-// The jobs that something comes after. Their own predecessors are implied.
+// The jobs that some work must wait for. The jobs that those wait for are implied, and need not be listed.
 using Frontier = std::vector<JobId>;
 
 inline void join(Frontier& frontier, const Frontier& other) {
@@ -36,7 +36,7 @@ struct KernelWork {
   }
 };
 
-// One side of a copy.
+// The source or the destination of a copy.
 struct Strided {
   Address start = 0;
   std::uint64_t pitch = 0;
@@ -72,7 +72,7 @@ struct FillWork {
   auto fields() { return std::tie(to, extent, value, valueBytes); }
 };
 
-// The device hands these numbers back to the host when the function is due.
+// The device sends these values back to the host when it is time to call the function.
 struct HostFunctionWork {
   std::uint64_t function = 0;
   std::uint64_t data = 0;
@@ -81,7 +81,7 @@ struct HostFunctionWork {
   auto fields() { return std::tie(function, data, callbackStream); }
 };
 
-// The point of its stream from which a buffer of cudaMallocAsync exists, or no longer does.
+// cudaMallocAsync or cudaFreeAsync: the point in a stream at which the buffer's lifetime begins or ends.
 struct LifetimeWork {
   Address buffer = 0;
   bool frees = false;

@@ -40,7 +40,7 @@ struct Unwinding {
 _Unwind_Reason_Code addFrame(_Unwind_Context* context, void* data) {
   static const Executable executable = findExecutable();
   auto& unwinding = *static_cast<Unwinding*>(data);
-  int isExact = 0;  // It is for the frame that a signal interrupted; the others point behind their calls.
+  int isExact = 0;  // Set for a frame that a signal interrupted. In other frames the address is the one after the call.
   const Address next = _Unwind_GetIPInfo(context, &isExact);
   if (next == 0) return _URC_END_OF_STACK;
   if (next >= executable.begin && next < executable.end) {

@@ -7,7 +7,7 @@ namespace gpulab::sim {
 
 Place currentHostPlace();
 
-// Whether a range starts in one frame of this thread's stack and ends in another, as no variable does.
+// Whether a range starts in one frame of this thread's stack and ends in another, and so overruns a local variable.
 bool crossesStackFrames(Address begin, std::size_t bytes);
 
 }  // namespace gpulab::sim

@@ -15,7 +15,8 @@ void onSignal(int /*signal*/, siginfo_t* fault, void* /*context*/) {
   const int savedErrno = errno;
   if (!faultHandler(reinterpret_cast<Address>(fault->si_addr))) {
     sigaction(SIGSEGV, &previousAction, nullptr);
-    if (fault->si_code <= 0) raise(SIGSEGV);  // It was sent, so no instruction will raise it again.
+    // The signal came from kill() or raise(), so returning will not repeat it.
+    if (fault->si_code <= 0) raise(SIGSEGV);
   }
   errno = savedErrno;
 }

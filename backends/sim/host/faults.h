@@ -5,10 +5,10 @@
 
 namespace gpulab::sim {
 
-// Returns whether the access can be tried again. If not, the program crashes as it would have without us.
+// The handler returns whether the access can be retried. If not, the program crashes as it would without the simulator.
 //
-// The fault is the program's own access, made on its own thread. So the handler may lock and allocate, as any function
-// called from there could.
+// The signal is synchronous: it comes from the program's own access, on the same thread. So the handler may lock and
+// allocate, like any function that is called from that place.
 using FaultHandler = bool (*)(Address address);
 
 void catchHostFaults(FaultHandler handler);

@@ -1,4 +1,5 @@
-// Stands in front of the C library's file functions, which a program may give a pinned buffer that is partly guarded.
+// Interposes read, write, fread and fwrite. A program may pass them a pinned buffer with protected pages, and the
+// system call would then fail with EFAULT.
 #include <dlfcn.h>
 #include <sys/types.h>
 
@@ -15,7 +16,7 @@ Function* inCLibrary(Function* /*ours*/, const char* name) {
 
 }  // namespace
 
-// The assembler names keep these apart from the inline wrappers in the C library's headers.
+// The asm labels give these functions the C library's symbols without clashing with the inline wrappers in its headers.
 #pragma GCC visibility push(default)
 ssize_t guardedRead(int file, void* buffer, size_t bytes) asm("read");
 ssize_t guardedWrite(int file, const void* buffer, size_t bytes) asm("write");

@@ -50,7 +50,7 @@ void Host::write(Address to, std::span<const std::byte> from, const Place& copy)
   copyInProgress.reset();
 }
 
-// Wide guards catch more wild indices, but a limit on the address space refuses them.
+// Wide guard regions catch more bad indices. If a limit on the address space refuses them, one page is used.
 HostAnswer Host::answer(const request::Map& map) {
   const std::size_t bytes = roundUp(map.bytes, hostPageBytes());
   const std::size_t wide = mappingsMade_++ < 256 ? 64 << 20 : 1 << 20;

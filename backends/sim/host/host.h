@@ -13,7 +13,7 @@ class Host : public HostPort {
   void write(Address to, std::span<const std::byte> from, const Place& copy) override;
 
   PageGuard pages;
-  std::optional<Place> copyInProgress;  // A fault now means that the host's side of it is too small.
+  std::optional<Place> copyInProgress;  // While this is set, a fault means that the copy overruns its host buffer.
   bool isInHostFunction = false;
 
  private:

@@ -74,7 +74,8 @@ void PageGuard::removeGuards() {
   highest = 0;
 }
 
-// Each kind of processor has its own way to tell a read from a write. Opening the page for reading first works on all.
+// There is no portable way to tell from the signal whether an access was a write. So the first fault allows reading,
+// and a second fault on the same page must be a write.
 std::optional<bool> PageGuard::letThrough(Address address) {
   const HostRange page{pageOf(address), hostPageBytes()};
   const int protection = protectionOf(page.begin);
@@ -95,7 +96,7 @@ void PageGuard::markStale(const HostRange& pages) {
   setProtection(pages.begin, endOf(pages), PROT_NONE);
 }
 
-// The page is made elsewhere and then moved into place, so that no other thread can see it half done.
+// The page is built at another address and moved into place with mremap, so no other thread sees it half written.
 void PageGuard::refresh(const Patch& ofOnePage) {
   const Address page = ofOnePage.begin;
   void* fresh = mmap(nullptr, hostPageBytes(), readAndWrite, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -1,7 +1,8 @@
-// Closes pinned and managed pages to the host, so that its next access to one faults.
+// Protects pinned and managed pages with mprotect, so that the host's next access to one faults. A page is protected
+// ("closed") for one of two reasons.
 //
-// A guarded page is in use by queued work: the access is noted with its line, and then let through. A stale page has
-// newer contents in a device that is in another process: they are fetched first.
+// A guarded page is in use by queued work: the access is recorded with its line, and then allowed. A stale page has
+// newer contents on a device in another process: they are fetched before the access continues.
 #pragma once
 
 #include <atomic>
@@ -22,7 +23,8 @@ class PageGuard {
  public:
   void guard(const HostRange& range);
   void removeGuards();
-  // Lets a faulting access through. Returns whether it must be a write, or nothing if the page is not guarded.
+  // Lowers the page's protection by one step, so that the faulting access can be retried. Returns true if the access is
+  // known to be a write, false if it may be a read, and nothing if the page is not guarded.
   std::optional<bool> letThrough(Address address);
 
   void markStale(const HostRange& pages);
@@ -31,8 +33,8 @@ class PageGuard {
   // For a buffer that is freed.
   void forgetStale(const HostRange& pages);
 
-  // A system call fails on a closed page or a device pointer, where an instruction would fault. So its buffer is
-  // touched first.
+  // A system call on a protected page or a device pointer fails with EFAULT and raises no signal. Touching the buffer
+  // first lets the fault handler see the access.
   static void touchBeforeSystemCall(const void* buffer, std::size_t bytes, bool writes);
 
  private:

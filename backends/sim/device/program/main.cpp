@@ -35,7 +35,8 @@ DeviceSetup setupFor(const Path& program) {
 
 int main(int count, char** words) try {
   if (count < 2) throw std::runtime_error("usage: device PROGRAM IMAGE...");
-  // Where there is no sandbox, this keeps the program from tracing us. No compiler that we start may inherit our ends.
+  // Without a sandbox, this stops the program from using ptrace on this process. Close-on-exec keeps the sockets and
+  // the report from any compiler that this process starts.
   prctl(PR_SET_DUMPABLE, 0);
   for (const int inherited : {report::judgeSocketOfDevice, report::programSocketOfDevice, report::reportFileOfDevice}) {
     orThrow(fcntl(inherited, F_SETFD, FD_CLOEXEC), "it must be started by a judge");

@@ -29,7 +29,7 @@ std::string Client::carryOut(const AnyOperation& operation) try {
   require(reply.error == cudaSuccess, static_cast<cudaError_t>(reply.error));
   return std::move(reply.result);
 } catch (const ChannelClosed&) {
-  throw FatalError{2};  // The judge knows why the device has gone.
+  throw FatalError{2};  // The device's process has ended. The judge reports why.
 }
 
 }  // namespace gpulab::sim::remote

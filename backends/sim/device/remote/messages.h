@@ -1,7 +1,8 @@
-// What a program and a device in another process say to each other.
+// The messages between a program and a device in another process.
 //
-// The program sends an operation and gets a Reply. Before that, the device may ask things of the program, and gets an
-// Answer to each. While the program works out an answer it may fault, and so send an operation of its own again.
+// The program sends an operation and gets a Reply. Before it replies, the device may send requests to the program, and
+// gets an Answer to each. While the program serves a request it may have a page fault, and then it sends a nested
+// operation.
 #pragma once
 
 #include "device/host_port.h"
@@ -10,7 +11,7 @@ namespace gpulab::sim::remote {
 
 // The largest message that the device accepts: a module's PTX, and a little more.
 constexpr std::size_t mostMessageBytes = 65 << 20;
-// Copies cross in pieces of this size.
+// Copies are sent in pieces of this size.
 constexpr std::size_t pieceBytes = 1 << 20;
 
 struct Reply {

@@ -6,7 +6,7 @@
 namespace gpulab::sim::remote {
 namespace {
 
-// These change nothing that an operation in progress may be using.
+// Only these operations may be nested, because they change nothing that the outer operation may be using.
 bool mayInterrupt(const AnyOperation& operation) {
   return std::holds_alternative<operation::HostFault>(operation) ||
          std::holds_alternative<operation::Fetch>(operation) || std::holds_alternative<operation::Report>(operation);
@@ -79,7 +79,7 @@ bool Server::serveProgram() {
            {},
            phrase("look for host code that writes outside an array, or to a file that it did not open")});
     }
-  } catch (const ChannelClosed&) {  // The judge sees for itself how the program has ended.
+  } catch (const ChannelClosed&) {  // The program has ended, and the judge gets its exit status directly.
   }
   // An operation may have stopped half way, so nothing more may run.
   depth_ = 0;

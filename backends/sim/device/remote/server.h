@@ -1,5 +1,5 @@
-// A device for a program in another process, and for the judge of that program. It trusts nothing that the program
-// says.
+// Serves a device to a program in another process, and to that program's judge. Every message from the program is
+// treated as untrusted input.
 #pragma once
 
 #include "device/device.h"
@@ -15,14 +15,14 @@ struct Connection {
 
 class Server : private HostPort {
  public:
-  // How many operations may interrupt each other, as a fault within a host function does.
+  // The most operations that may be in progress at once. One nests in another when, say, a host function faults.
   static constexpr int deepestNesting = 4;
 
   Server(const DeviceSetup& setup, Connection program) : program_(std::move(program)), device_(setup, *this) {}
 
   void trust(DeviceImage image) { device_.modules.trust(std::move(image)); }
 
-  // Carries out the program's next operation. Returns false when the program has ended, or has sent nonsense.
+  // Carries out the program's next operation. Returns false if the program has ended or has sent an invalid message.
   bool serveProgram();
   // Takes a JudgeRequest and gives its Result, both in their wire form.
   std::string serveJudge(std::string_view request);
@@ -37,7 +37,7 @@ class Server : private HostPort {
 
   Connection program_;
   Device device_;
-  int depth_ = 0;  // Of the program's operations. At 0, the program is not listening.
+  int depth_ = 0;  // The number of operations in progress. At 0 the program cannot answer requests.
 };
 
 }  // namespace gpulab::sim::remote
