@@ -4,7 +4,8 @@ if(NOT EXISTS "${GPULAB_NVCC}")
   set(missing "There is no nvcc. ${remedy}")
   return()
 endif()
-# The oldest that CUDA 13 has. Newer GPUs compile its PTX, and the gpulab command builds for the GPU at hand.
+# 7.5 is the oldest that CUDA 13 supports. Newer GPUs compile its PTX, and the gpulab command builds for the installed
+# GPU.
 set(GPULAB_CUDA_ARCHITECTURES 75 CACHE STRING "The NVIDIA architectures that CMake builds for")
 
 execute_process(COMMAND "${GPULAB_NVCC}" --version OUTPUT_VARIABLE version)

@@ -50,7 +50,7 @@ MaybeOperation decodeSingle(OpcodeText& opcode) {
   return std::nullopt;
 }
 
-// The unit sees, and gives, only the upper word of a double.
+// The special function unit reads and writes only the upper 32 bits of a double.
 double upperWord(double value) {
   return flushSubnormal(std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) >> 32 << 32));
 }

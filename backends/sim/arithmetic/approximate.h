@@ -1,5 +1,5 @@
-// A model of the special function unit. It is not the hardware's bits, but it loses accuracy in the same places and by
-// about as much: the unit works in fixed point, so its errors are absolute rather than relative.
+// A model of the special function unit (SFU). Its results are not bit-exact, but it loses accuracy for the same inputs
+// as the hardware, and by about as much. The unit works in fixed point, so its errors are absolute and not relative.
 #pragma once
 
 namespace gpulab::sim {

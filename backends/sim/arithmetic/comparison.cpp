@@ -15,7 +15,7 @@ constexpr uint8_t greater = 4;
 constexpr uint8_t unordered = 8;
 
 std::optional<uint8_t> takeCondition(OpcodeText& opcode) {
-  // Listed in the order of their sets, from 1 up.
+  // The order is such that a condition's position plus 1 is its set of outcomes.
   if (auto position = opcode.takeOneOf(
           {"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu", "gtu", "neu", "geu"})) {
     return *position + 1;

@@ -15,7 +15,7 @@ struct Conversion {
   Scalar to;
   Scalar from;
   Rounding rounding;
-  std::uint8_t toWhole : 1;  // The rounding is to a whole number: .rni and its kin.
+  std::uint8_t toWhole : 1;  // It rounds to an integer value: .rni, .rzi, .rmi or .rpi.
   std::uint8_t flushes : 1;
   std::uint8_t saturates : 1;
   std::uint8_t relu : 1;
@@ -65,8 +65,8 @@ uint64_t convertInteger(Conversion conversion, uint64_t bits) {
   return conversion.saturates != 0 ? clampedInteger(conversion.to, negative, magnitude) : extended(conversion.to, bits);
 }
 
-// Where a double is involved, a NaN keeps its sign and what fits of its payload, or becomes the integer with only its
-// top bit set.
+// If the source is a double or the result has 64 bits, a NaN keeps its sign and as much of its payload as fits. As an
+// integer, it then has only its top bit set.
 uint64_t convertNan(Conversion conversion, uint64_t bits) {
   bool wide = conversion.from == Scalar::f64 || bitsOf(conversion.to) == 64;
   if (isInteger(conversion.to))
@@ -165,7 +165,7 @@ uint32_t narrowToBfloat(float value) {
   return std::isnan(value) ? 0x7fff : dropBits(std::bit_cast<uint32_t>(value), 16);
 }
 
-// Adding a half leaves a subnormal result in the low bits, rounded.
+// For a subnormal result, adding 0.5 shifts the value into the low bits of the float, and rounds it.
 uint32_t narrowToHalf(float value) {
   float magnitude = std::abs(value) < 0x1p16F ? std::abs(value) : 0x1p16F;
   uint32_t subnormal = std::bit_cast<uint32_t>(magnitude + 0.5F) - std::bit_cast<uint32_t>(0.5F);

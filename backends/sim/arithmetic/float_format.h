@@ -39,12 +39,12 @@ constexpr FloatFormat tensorFloatFormat{8, 10};
 constexpr FloatFormat floatFormat{8, 23};
 constexpr FloatFormat doubleFormat{11, 52};
 
-// Hosts disagree on the bits of a NaN that arithmetic makes, so every result passes through one of these.
+// Host CPUs produce different NaN bits, so every result passes through one of these to get the GPU's bits.
 inline float canonical(float value) { return std::isnan(value) ? std::bit_cast<float>(0x7fffffffU) : value; }
 
 inline double quieted(double nan) { return std::bit_cast<double>(std::bit_cast<std::uint64_t>(nan) | 1ULL << 51); }
 
-// Double precision hands on the first NaN among the operands.
+// In double precision the GPU propagates the first NaN among the operands, made quiet.
 template <class... Operands>
 double canonical(double value, Operands... operands) {
   if (!std::isnan(value)) return value;

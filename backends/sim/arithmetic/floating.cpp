@@ -24,7 +24,7 @@ constexpr bool isSingle = std::is_same_v<Real, float>;
 template <class Real>
 using BitsOf = std::conditional_t<isSingle<Real>, uint32_t, uint64_t>;
 
-// Each names the host's operation, and the order in which a double's NaN operands are handed on.
+// Each struct gives the host's operation, and the priority of the operands when a double NaN is propagated.
 struct Add {
   static auto apply(auto a, auto b) { return a + b; }
   static double fixNan(double result, double a, double b) { return canonical(result, b, a); }
@@ -60,7 +60,8 @@ Real exactly(Operands... operands) {
   }
 }
 
-// A result that only a subnormal's coarser rounding lifted to the smallest normal number is flushed too.
+// Tininess is detected after rounding. So a result is also flushed if it reaches the smallest normal number only
+// because subnormals are rounded with less precision.
 template <class Kind, class... Operands>
 bool isTiny(double result, Operands... operands) {
   constexpr float smallestNormal = std::numeric_limits<float>::min();
@@ -80,7 +81,8 @@ void runInRoundingMode(void* const* operands, uint32_t variant) {
 
 #ifndef FP_FAST_FMAF
 // The product is exact in double, so only the sum is rounded twice. That matters only if the first rounding lands
-// halfway between two floats, or if the result is subnormal: those give NaN, to be done again.
+// halfway between two floats, or if the result is subnormal. Those cases return NaN, so that the caller recomputes them
+// with std::fma.
 float multiplyAddThroughDouble(float a, float b, float c) {
   double sum = static_cast<double>(a) * b + c;
   auto bits = std::bit_cast<uint32_t>(static_cast<float>(sum));
@@ -122,7 +124,7 @@ MaybeOperation decodeRounded(OpcodeText& opcode) {
   return costing(std::move(operation), isSingle<Real> ? Unit::fp32 : Unit::fp64, sizeof...(Operands) == 3 ? 2 : 1);
 }
 
-// A number wins over a NaN, and -0 is less than +0.
+// If only one operand is a NaN, the result is the other operand. -0 counts as less than +0.
 template <class Real, bool Minimum>
 Real extreme(Real a, Real b) {
   auto left = std::bit_cast<BitsOf<Real>>(a);

@@ -44,7 +44,7 @@ Int lowProduct(Int a, Int b) {
 template <class Int>
 Doubled<Int> wideProduct(Int a, Int b) {
   if constexpr (std::is_same_v<Int, int32_t>) {
-    // Every array index takes this path, and x86-64's baseline can only vectorise the unsigned product.
+    // Every array index uses this, and SSE2 has only an unsigned widening multiply. So correct the unsigned product.
     uint32_t excess = static_cast<uint32_t>(a >> 31 & b) + static_cast<uint32_t>(b >> 31 & a);
     return static_cast<int64_t>(wideProduct<uint32_t>(a, b) - (uint64_t{excess} << 32));
   }

@@ -79,7 +79,7 @@ MaybeOperation lanewise(Function /*function*/) {
       [](void* const* operands, std::uint32_t) { LoopOf<Function>::run(operands, Function{}); });
 }
 
-// The function's first parameter gets `options`, which travel in the operation's variant and so must be 4 bytes.
+// The function's first parameter receives `options`. They are stored in Operation::variant, so they must be 4 bytes.
 template <class Options, class Function>
 void runWithOptions(void* const* operands, std::uint32_t variant) {
   auto options = std::bit_cast<Options>(variant);

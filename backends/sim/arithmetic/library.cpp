@@ -1,5 +1,5 @@
-// libdevice. A function is an instruction under another name, or is computed in double precision and rounded. That is
-// closer to the true value than the GPU's own routine is, and so within its documented error.
+// libdevice. Each function is either an alias of an instruction, or is computed in double precision and then rounded.
+// That is closer to the true value than the GPU's own routine, and so within its documented error.
 #include <climits>
 #include <string>
 
@@ -213,11 +213,11 @@ constexpr RealFunction<double(int, double)> besselFunctions[] = {{"jn", besselJ,
 template <class Value>
 using InSingle = std::conditional_t<std::is_same_v<Value, double>, float, Value>;
 
-// The C library makes pow(1, NaN) a NaN if that NaN is a signalling one. The GPU tells no difference.
+// In the C library, pow(1, NaN) is NaN if the NaN is signalling. The GPU treats signalling NaNs like quiet ones.
 double withoutSignal(double value) { return std::isnan(value) ? quieted(value) : value; }
 int withoutSignal(int value) { return value; }
 
-// A table's function is the double version, and with an f after its name, the float one.
+// A name in a table is that of the double function. The same name with the suffix f is the float function.
 template <const auto& Table, class... Parameters>
 MaybeOperation findInTable(string_view name, double (* /*signature*/)(Parameters...)) {
   for (int row = 0; row < static_cast<int>(std::size(Table)); row++) {

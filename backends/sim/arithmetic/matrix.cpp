@@ -19,8 +19,8 @@ struct Product {
   Scalar left;
   Scalar right;
   Scalar sum;
-  uint8_t rowGroups : 2;    // Of 8 rows.
-  uint8_t depthGroups : 5;  // Of 4 registers' worth, one from each lane of a quad.
+  uint8_t rowGroups : 2;    // The number of groups of 8 rows.
+  uint8_t depthGroups : 5;  // Groups along k. A group is one register from each of the 4 lanes of a quad.
   uint8_t saturates : 1;
 
   int rows() const { return 8 * rowGroups; }
@@ -63,7 +63,7 @@ struct Line {
   }
 };
 
-// A register holds part of 8 lines: a quad of lanes for each, with neighbours along the depth.
+// Each register holds parts of 8 lines. Four consecutive lanes (a quad) hold consecutive elements of one line.
 void gatherLines(Scalar type, void* const* registers, int lineGroups, int depthGroups, Line* lines) {
   int packing = elementsPerRegister(type);
   for (int index = 0; index < lineGroups * depthGroups; index++) {
@@ -139,8 +139,8 @@ void multiplyTiles(void* const* operands, uint32_t variant) {
   }
 }
 
-// AMD's MFMA of 16 x 16 x 16. Lane l holds a row of A, a column of B and a column of D, all of number l % 16, and of
-// each the four elements from l / 16 * 4 on.
+// AMD's 16 x 16 x 16 MFMA. Lane l holds four elements each of row l % 16 of A, and of column l % 16 of B and of D. The
+// four elements start at index l / 16 * 4.
 void multiplyWaveTiles(void* const* operands, uint32_t variant) {
   constexpr int size = 16, perLane = 4, lanes = 2 * laneGroup;
   const auto product = std::bit_cast<Product>(variant);

@@ -44,7 +44,7 @@ MaybeOperation binary(NarrowModifiers modifiers, Function /*function*/) {
                   [](NarrowModifiers options, uint32_t a, uint32_t b) { return apply(options, Function{}, a, b); });
 }
 
-// An inexact sum gets an odd last bit, so that rounding it again cannot mistake it for a tie.
+// Rounds to odd: an inexact sum gets an odd last bit, so that the second rounding cannot mistake it for a tie.
 double multiplyAddToOdd(double a, double b, double c) {
   double product = a * b;
   double sum = product + c;
@@ -81,7 +81,7 @@ MaybeOperation decodeNarrowRounded(const OpcodeText& opcode, NarrowModifiers mod
 MaybeOperation decodeNarrow(OpcodeText& opcode) {
   Scalar type = opcode.types[0];
   if (!isNarrow(type)) return std::nullopt;
-  opcode.take("noftz");  // How atomics spell the default.
+  opcode.take("noftz");  // Atomics write .noftz explicitly, although it is the default.
   NarrowModifiers modifiers{type, opcode.take("ftz"),
                             static_cast<Limit>(opcode.takeOneOf({"sat", "relu"}).value_or(-1) + 1), opcode.take("NaN")};
   int valuesPerLane = isPair(type) ? 2 : 1;

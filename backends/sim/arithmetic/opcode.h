@@ -52,8 +52,8 @@ constexpr FloatFormat formatOf(Scalar type) {
   }
 }
 
-// A decoder takes each modifier that it honours. One that is left over makes the instruction unsupported, so none is
-// ever silently ignored.
+// A decoder removes, with take(), each modifier that it implements. If one remains, the instruction is unsupported, so
+// no modifier is silently ignored.
 class OpcodeText {
  public:
   explicit OpcodeText(std::string_view text);

@@ -11,7 +11,7 @@ constexpr Wide pi = 3.14159265358979323846264338327950288L;
 constexpr Wide rootPi = 1.77245385090551602729816748334114518L;
 constexpr Wide rootTwo = 1.41421356237309504880168872420969808L;
 
-// The C library takes time in proportion to the order, and a lane that is switched off may hold any number.
+// The C library's time grows with the order, and an inactive lane may hold any number. So the order is limited.
 constexpr int highestBesselOrder = 1 << 16;
 
 // Newton's method on the logarithm of erfc, which is concave, so it converges from anywhere. For 0 < x <= 1.
@@ -84,7 +84,7 @@ double normalCdf(double x) { return static_cast<double>(std::erfc(-x / rootTwo) 
 
 double inverseNormalCdf(double x) { return static_cast<double>(0 - rootTwo * wideInverseErfc(2 * Wide{x})); }
 
-// lgamma itself writes a global variable.
+// This uses lgamma_r, because lgamma writes a global variable and so is not thread-safe.
 double logGamma(double x) {
   int sign = 0;
   return lgamma_r(x, &sign);

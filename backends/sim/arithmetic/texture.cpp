@@ -20,7 +20,7 @@ constexpr int64_t wholeWeight = 1 << weightBits;
 
 // A normalised coordinate is cut to this many bits after the point.
 constexpr int coordinateBits = 21;
-// Before blending, texels are aligned to the largest in their slice, and keep this many bits beyond its last.
+// Before blending, texels are aligned to the largest exponent in their slice, and keep this many extra low bits.
 constexpr int guardBits = 4;
 
 constexpr int64_t inBorder = -1;
@@ -99,7 +99,8 @@ Span locate(const Texture& texture, int axis, float coordinate, bool filters) {
 
 int64_t shareOf(int64_t weight, int64_t share) { return (weight * share + wholeWeight / 2) >> weightBits; }
 
-// The whole weight is split along z, x and then y, and rounded each time. A corner's bits are its sides: x, y, z.
+// The weight is split along z, then x, then y, and is rounded each time. Bits 0, 1 and 2 of `corner` select the side in
+// x, y and z.
 int64_t cornerWeight(const std::array<Span, 3>& spans, int corner) {
   int64_t slice = (corner & 4) != 0 ? spans[2].weight : wholeWeight - spans[2].weight;
   int64_t right = shareOf(slice, spans[0].weight);
@@ -166,7 +167,7 @@ Texel sampleTexture(const Texture& texture, const std::byte* texels, int dimensi
     auto lastLayer = static_cast<int64_t>(texture.extent[2]) - 1;
     spans[2].indices[0] = std::min<int64_t>(static_cast<uint32_t>(layer), lastLayer);
   }
-  // A line is sampled as an image at y = 0, so a border along y shows through the filter.
+  // A 1D texture is sampled as a 2D one at y = 0. So with border addressing in y, the filter blends in the border.
   if (dimensions == 1) position[1] = 0;
   for (int axis = 0; axis < std::max(dimensions, 2); axis++)
     spans[axis] = locate(texture, axis, position[axis], filters);

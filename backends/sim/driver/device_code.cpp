@@ -27,8 +27,8 @@ std::string withLaunchesRespaced(std::string text) {
   return text;
 }
 
-// __builtin_constant_p and __builtin_object_size ask what the optimiser knows, so with them the two builds could run
-// different code. This gives each the answer "nothing".
+// The results of __builtin_constant_p and __builtin_object_size depend on the optimiser, so the two builds could run
+// different code. This replaces each in the LLVM IR with its result for "not known".
 std::string withoutOptimizerQueries(const std::string& intermediateCode) {
   std::string settled;
   std::istringstream lines(intermediateCode);
@@ -66,7 +66,7 @@ Flags dependencyFlags(const report::ObjectRequest& request) {
 DeviceCodeCompiler::DeviceCodeCompiler(const Toolchain& toolchain, const report::ObjectRequest& request,
                                        bool withColors)
     : toolchain_(toolchain), request_(request), withColors_(withColors) {
-  // A macro or a flag of the user's might change what our headers say.
+  // The precompiled headers cannot be used if a macro or a flag of the user's might change their meaning.
   const auto mayChangeHeaders = [](const std::string& flag) {
     return flag.starts_with('-') && flag.find_first_of("IWw") != 1;
   };
@@ -96,7 +96,7 @@ DeviceCodeCompiler::OptimizedBuild DeviceCodeCompiler::compileThroughIntermediat
   return {readFile(ptx), settled != original};
 }
 
-// Clang reads a copy in the file's place.
+// The user's file is not changed: -remap-file makes clang read a corrected copy.
 void DeviceCodeCompiler::respaceLaunchesIn(const std::string& file) {
   const auto isRemapped = [&](const std::string& flag) { return flag.starts_with(file + ';'); };
   if (!is_regular_file(Path(file)) || mentions(file, ";") || std::ranges::any_of(workarounds_, isRemapped)) return;
@@ -145,7 +145,7 @@ CompileResult DeviceCodeCompiler::compile() {
     return {report::CompileStatus::unsupported, "", unsupported};
   }
 
-  // If only the optimiser fails, the simulator counts the checked build.
+  // If only the optimised build has failed, its PTX is empty and the program still runs.
   image_ = {readFile(scratch_.path() / "checked.ptx"), optimized.ptx, overrunsAmong(diagnostics)};
   if (optimized.askedOptimizer) {
     const std::string settled = compileThroughIntermediateCode(ClangPass::checked).ptx;

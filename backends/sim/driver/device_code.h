@@ -29,7 +29,7 @@ class DeviceCodeCompiler {
  private:
   struct OptimizedBuild {
     std::string ptx;
-    bool askedOptimizer = false;  // See withoutOptimizerQueries.
+    bool askedOptimizer = false;  // The source uses a builtin that withoutOptimizerQueries() replaces.
   };
 
   Finished compileChecked() const;
@@ -46,7 +46,7 @@ class DeviceCodeCompiler {
   DeviceImage image_;
 };
 
-// The flags for the preprocessor, and then the others that suit every pass.
+// The user's -I and -D flags, and then the other flags except those for optimisation and debug information.
 Flags userFlags(const report::ObjectRequest& request);
 Flags dependencyFlags(const report::ObjectRequest& request);
 

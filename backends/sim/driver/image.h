@@ -28,7 +28,7 @@ struct KernelResources {
   auto fields() { return std::tie(kernel, registers, stackBytes, spillBytes); }
 };
 
-// The figures have fields of their own, because inline assembly can write anything into the PTX.
+// Overruns and resources are separate fields and not text in the PTX, because inline assembly could forge such text.
 struct DeviceImage {
   std::string checkedPtx{};    // At -O0, with debug information.
   std::string optimizedPtx{};  // At -O2. Empty unless counters were asked for.
@@ -40,7 +40,7 @@ struct DeviceImage {
 
 // The bytes of a file, or of the data in an object. They start with their own length.
 std::string packImage(const DeviceImage& image);
-// Throws MalformedMessage if they are not of this version's making.
+// Throws MalformedMessage if the bytes are not an image in this version's format.
 DeviceImage unpackImage(const char* packed);
 
 }  // namespace gpulab::sim

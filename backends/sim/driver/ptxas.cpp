@@ -27,7 +27,8 @@ std::vector<KernelResources> resourcesIn(const std::string& log) {
 
 }  // namespace
 
-// nvcc and ptxas run apart, because the source can make nvcc print anything.
+// PTX is generated and assembled in separate runs, and only the second run's output is parsed. The source could make
+// the first run print false figures.
 std::vector<KernelResources> askPtxas(const Toolchain& toolchain, const report::ObjectRequest& request) {
   const ScratchFolder scratch;
   const report::ObjectRequest toPtx{.source = request.source,

@@ -57,7 +57,7 @@ Toolchain::Toolchain(const Path& folder) : folder_(absolute(folder).lexically_no
       if (!canRun(candidate)) continue;
       clang_ = candidate;
       hasPrecompiledHeaders_ = stamp == stampFor(candidate);
-      // Asking takes as long as a pass does, and the clang that made our headers is known to work.
+      // writesPtx() takes as long as a compiler pass, so skip it for the clang that precompiled the headers.
       if (hasPrecompiledHeaders_ || isChosen || writesPtx(candidate)) return;
     }
   }
@@ -73,7 +73,7 @@ std::string Toolchain::stampFor(const Path& clang) const {
 }
 
 Flags Toolchain::languageFlags() {
-  // The last two warnings are errors in clang alone, and old CUDA programs are full of them.
+  // The last two flags turn off diagnostics that are errors in clang but not in nvcc. Old CUDA code often has them.
   return {"-x",
           "cuda",
           "-std=c++17",

@@ -18,7 +18,7 @@ inline Flags operator+(Flags first, const Flags& second) {
 
 enum class ClangPass : std::uint8_t { checked, optimized, host };
 
-// The child stays in our process group, so that whoever limits or stops us does the same to it.
+// The child stays in this process group, so that a limit or a signal for the group applies to it too.
 Finished runTool(const Flags& command, const Environment& environment = {});
 
 class Toolchain {
@@ -35,12 +35,12 @@ class Toolchain {
   static Flags languageFlags();
   Flags headerFlags() const;
 
-  // The command of a pass, but for the source, the output and the user's flags.
+  // The command line of a pass, without the source, the output and the user's flags.
   Flags command(ClangPass pass, bool withPrecompiledHeader) const;
-  // The command that finishes a device pass which was stopped at LLVM's intermediate code.
+  // The command line that compiles the LLVM IR of a device pass to PTX.
   Flags commandForIntermediateCode(ClangPass pass) const;
 
-  // Without them everything works, at half the speed.
+  // Compiling also works without precompiled headers, but takes about twice as long.
   bool hasPrecompiledHeaders() const { return hasPrecompiledHeaders_; }
   void precompileHeaders() const;
 

@@ -31,7 +31,7 @@ bool isVendorHeader(const std::string& name) {
                               "nccl", "npp", "nvml", "nvjpeg", "nvToolsExt", "hipblas", "rocblas"});
 }
 
-// The list has the runtime's names without their prefix, and device functions whole.
+// The list has the runtime's names without their cuda or hip prefix, and the full names of device functions.
 bool isVendorName(const std::string& name, const Names& names) {
   for (std::string_view prefix : {"cuda", "hip"}) {
     if (name.starts_with(prefix)) return names.contains(name.substr(prefix.size()));
@@ -47,13 +47,13 @@ bool isDriverName(const std::string& name) {
          !startsWithAny(name, {"cuComplex", "cuFloatComplex", "cuDoubleComplex"});
 }
 
-// An initialiser that is written out is an error for nvcc too.
+// An explicit initialiser on a __shared__ variable is an error in nvcc too, so it is not a limit of the simulator.
 bool hasWrittenInitializer(const Diagnostic& error) {
   const std::size_t next = error.code.find_first_of(";=", std::max(error.column - 1, 0));
   return next != std::string::npos && error.code[next] == '=';
 }
 
-// nvcc lets these pass with a warning.
+// Describes code that clang rejects and nvcc accepts with a warning.
 Phrase whereClangIsStricter(const Diagnostic& error) {
   if (error.says({"initialization is not supported for __shared__"}) && !hasWrittenInitializer(error)) {
     return phrase(
@@ -73,7 +73,7 @@ Phrase whereClangIsStricter(const Diagnostic& error) {
   return {};
 }
 
-// Empty if the error is the program's own.
+// Describes the missing feature. Returns an empty phrase if the error is a mistake in the program.
 Phrase whatIsLacking(const Diagnostic& error, const Names& names) {
   const std::string name = error.quotedName();
   if (error.says({" file not found"}) && isVendorHeader(name)) {

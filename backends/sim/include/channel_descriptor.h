@@ -1,4 +1,4 @@
-// Programs include this by habit; all that the simulator has of it is in the runtime header.
+// Many programs include this header. The parts that the simulator supports are in cuda_runtime.h.
 #pragma once
 
 #include "cuda_runtime.h"

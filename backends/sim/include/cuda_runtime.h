@@ -1,4 +1,4 @@
-// The simulator's CUDA runtime. As with nvcc, every .cu file includes it without asking.
+// The simulator's CUDA runtime. As with nvcc, every .cu file includes it implicitly.
 #ifndef __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_H__
 

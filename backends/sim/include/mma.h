@@ -73,7 +73,8 @@ GPULAB_DEVICE void load_matrix_sync(fragment<Use, Rows, Columns, Depth, Element,
   using Word = typename gpulab_sim::Access<Input::packing * sizeof(*matrix)>::Word;
   constexpr bool isLeftOperand = __is_same(Use, matrix_a) != gpulab_sim::MatrixShape<Rows, Columns>::transposed;
   constexpr bool depthIsContiguous = __is_same(Use, matrix_a) == __is_same(Layout, row_major);
-  // A register covers 8 lines (rows of A, or columns of B) by 4 words. An instruction's registers go by line first.
+  // One register covers 8 lines (rows of A, or columns of B) by 4 words. Consecutive registers advance by lines first,
+  // and then along k.
   constexpr unsigned lineGroups = isLeftOperand ? Input::rows / 8 : 1;
   constexpr unsigned depthGroups = Depth / (4 * Input::packing);
 

@@ -5,7 +5,8 @@
 
 namespace gpulab::sim {
 
-// Never throws: what cannot be decoded becomes an instruction that reports it when it runs.
+// An instruction that cannot be decoded becomes one that reports `unsupported` when it runs. Throws UnsupportedPtx only
+// if the function exceeds a limit in parse/limits.h.
 void decodeFunction(Program& program, Symbol& symbol, Build build, Function& function);
 
 // Marks the functions that an indirect call could reach because the unit's code takes their address.

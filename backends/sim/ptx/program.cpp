@@ -31,7 +31,7 @@ std::string plainKernelName(std::string_view mangled) {
   return name;
 }
 
-// ptxas needs a few registers besides the live values, and gives none of these kernels fewer than 16.
+// ptxas needs a few registers in addition to the live values, and in practice it assigns at least 16.
 int estimateRegisters(int liveValues, std::uint32_t maxThreads) {
   const int limit = maxThreads == 0 ? 255 : std::min(255, 65536 / static_cast<int>(roundUp(maxThreads, 128)) / 8 * 8);
   return std::clamp(liveValues + 4, 16, std::max(limit, 16));
@@ -149,7 +149,7 @@ void Program::link(const Loader& loader) {
   if (linkedUnits == units.size()) return;
   const std::size_t firstNew = symbols.size();
   if (symbols.empty()) {
-    // `warpSize` is a variable that the headers declare and only the run can define.
+    // The headers only declare `warpSize`. It is defined here, because its value is not known until run time.
     warpSizeVariable = {"warpSize", Space::constant, Linkage::visible, sizeof lanes, sizeof lanes, 0, {}, {}};
     const auto bytes = std::as_bytes(std::span(&lanes, 1));
     warpSizeVariable.initial.assign(bytes.begin(), bytes.end());
@@ -248,7 +248,8 @@ const Kernel* Program::kernel(const SourceUnit& unit, std::string_view name, Bui
     if (demangle(measured.kernel) == demangle(name)) kernel.ptxas = &measured;
   }
   kernel.registersFromPtxas = build == Build::optimized && lanes == laneGroup && kernel.ptxas != nullptr;
-  // Unoptimised code keeps more values alive than real code would, and must not make a launch fail for that.
+  // Unoptimised code has more live values than real code, and that must not make a launch fail. So the estimate for the
+  // checked build is capped at what a block of 1024 threads can have.
   const std::uint32_t threads = build == Build::checked ? 1024 : kernel.maxThreads;
   kernel.registers = kernel.registersFromPtxas ? kernel.ptxas->registers : estimateRegisters(kernel.registers, threads);
   return &kernel;

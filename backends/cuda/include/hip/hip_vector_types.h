@@ -1,4 +1,5 @@
-// Drop-in: HIP's vectors have arithmetic operators, and CUDA's do not. These are templates, so a program's own win.
+// Drop-in: HIP's vectors have arithmetic operators, and CUDA's do not. These are templates, so overload resolution
+// prefers a program's own operators.
 #pragma once
 
 #include <cuda_runtime.h>

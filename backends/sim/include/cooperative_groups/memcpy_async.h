@@ -1,4 +1,5 @@
-// A copy that a group shares out. It happens at once, so reading before wait() shows as a race between the members.
+// A copy that is divided among the threads of a group. It happens at once, so a read before wait() is reported as a
+// race between the threads.
 #pragma once
 
 #include "../cooperative_groups.h"

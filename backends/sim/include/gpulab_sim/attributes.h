@@ -20,14 +20,16 @@
 #define __constant__ __attribute__((constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 
-// The host's copy of a managed variable is the variable. It gets pages of its own, so that the runtime can guard them.
+// The device uses the host copy of a managed variable as the variable itself. It gets separate pages, so that the
+// runtime can protect them.
 #ifdef __CUDA_ARCH__
 #define __managed__ __attribute__((device))
 #else
 #define __managed__ __attribute__((device, section("gpulab_managed"), aligned(4096)))
 #endif
 
-// The standard library writes __attribute__((__noinline__)), which survives only a keyword or an empty macro.
+// The standard library writes __attribute__((__noinline__)). That compiles only if __noinline__ is a keyword or an
+// empty macro.
 #if !__has_feature(cuda_noinline_keyword)
 #define __noinline__
 #endif

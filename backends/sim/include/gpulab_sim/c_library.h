@@ -22,7 +22,8 @@ static GPULAB_DEVICE void __assert_fail(const char* condition, const char* file,
 }
 }
 
-// A using-declaration names only the overloads that precede it, so the standard library's own miss ours.
+// A using-declaration covers only the overloads that precede it. So these are repeated, to add the device overloads to
+// namespace std.
 namespace std {
 using ::clock;
 using ::free;

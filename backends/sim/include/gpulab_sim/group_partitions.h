@@ -5,7 +5,7 @@
 
 namespace gpulab_sim {
 
-// The one maker of subgroups, whose constructors are not public.
+// All subgroups are created here. Their constructors are not public.
 struct Partitioner {
   using Group = cooperative_groups::thread_group;
   using Coalesced = cooperative_groups::coalesced_group;
@@ -14,7 +14,8 @@ struct Partitioner {
     return {Group::Kind::Lanes, size, rankInBlock() & (size - 1), lanesOfTile(size)};
   }
 
-  // Numbering the tiles as nodes of a binary tree over the largest block keeps tiles of different sizes apart.
+  // Each tile gets its own counter. Tiles are numbered as the nodes of a binary tree over 1024 threads, so tiles of
+  // different sizes never share one.
   template <class Parent>
   static GPULAB_DEVICE void giveBarrier(Group& tile, const Parent& parent) {
     __shared__ unsigned cooperativeGroupsArrivals[32];

@@ -1,4 +1,4 @@
-// Everything that nvcc gives a .cu file without being asked. A plain C++ file gets the attributes and vector types.
+// Everything that nvcc declares implicitly in a .cu file. A plain C++ file gets only the attributes and vector types.
 #pragma once
 
 #include "attributes.h"

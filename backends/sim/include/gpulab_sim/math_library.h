@@ -61,7 +61,7 @@ GPULAB_MIN_MAX_MIXED(float, double)
 #undef GPULAB_MIN_MAX_MIXED
 #undef GPULAB_MIN_MAX
 
-// What multiplying and dividing std::complex calls. It needs max.
+// The helper functions that multiplication and division of std::complex call. They need max, so they come after it.
 #include <__clang_cuda_complex_builtins.h>
 
 // The float overloads of the functions that CUDA adds to <cmath>.
@@ -90,7 +90,8 @@ GPULAB_DEVICE float __tanhf(float x) {
   return result;
 }
 
-// nvcc offers these on the host too. They are templates so as to give way to a C library that has its own.
+// nvcc offers these on the host too. They are templates, so that the C library's own function is preferred if it
+// exists.
 #define GPULAB_HOST_MATH(name, expression) \
   template <class = void>                  \
   double name(double x) {                  \

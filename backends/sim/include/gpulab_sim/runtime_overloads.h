@@ -1,5 +1,5 @@
-// The parts of the host API that are another spelling of a function in runtime_api.h, or that tune what a simulator
-// does not have.
+// The inline parts of the host API: other forms of the functions in runtime_api.h, and tuning calls that have no effect
+// in the simulator.
 #pragma once
 
 #include "runtime_api.h"
@@ -124,7 +124,7 @@ inline cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) 
 }
 inline cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*) { return cudaSuccess; }
 
-// A symbol is taken by reference: its address is its identity.
+// A symbol is passed by reference, because the runtime identifies it by the address of its host copy.
 
 template <class T>
 cudaError_t cudaGetSymbolAddress(void** pointer, const T& symbol) {

@@ -1,4 +1,4 @@
-// The group of any kind, and the two that a launch makes: the block and the grid.
+// The generic thread_group, and the two groups that every launch has: the block and the grid.
 #pragma once
 
 #include "language.h"
@@ -9,8 +9,8 @@ GPULAB_DEVICE unsigned rankInBlock() { return (threadIdx.z * blockDim.y + thread
 GPULAB_DEVICE unsigned threadsInBlock() { return blockDim.x * blockDim.y * blockDim.z; }
 GPULAB_DEVICE void syncGrid() { asm volatile("gpulab.grid.sync;" : : : "memory"); }
 
-// A tile of several warps has no barrier instruction. One lane of each warp counts itself in, and waits until the count
-// is a whole number of rounds.
+// A software barrier for a tile of several warps. One lane of each warp increments a counter, and spins until all the
+// warps have done so.
 GPULAB_DEVICE void syncWarpsOfTile(unsigned* arrivals, unsigned size) {
   __syncwarp();
   if (__lane_id() == 0) {
@@ -29,7 +29,7 @@ struct Partitioner;
 
 namespace cooperative_groups {
 
-// Each derived group hides these functions with ones that need not ask what kind it is.
+// Each derived group hides these functions with versions that need no run-time test of `kind`.
 class thread_group {
  public:
   GPULAB_DEVICE unsigned long long size() const { return count; }
@@ -62,7 +62,7 @@ class thread_group {
   unsigned* arrivals = nullptr;  // The barrier, if they are a tile of several warps.
 };
 
-// Hardware before compute capability 8.0 needs it for tiles of several warps.
+// CUDA needs this memory for tiles of several warps before compute capability 8.0. Here it is empty.
 template <unsigned MaxBlockSize = 1024>
 struct block_tile_memory {};
 

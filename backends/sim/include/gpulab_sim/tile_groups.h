@@ -31,7 +31,7 @@ GPULAB_DEVICE unsigned long long ranksOf(unsigned long long lanes, unsigned long
   return ranks;
 }
 
-// A word for each thread, through which the warps of one tile talk.
+// One word of shared memory for each thread, for shuffles between the warps of a tile.
 GPULAB_DEVICE unsigned* tileScratch() {
   __shared__ unsigned cooperativeGroupsScratch[1024];
   return cooperativeGroupsScratch;

@@ -3,10 +3,10 @@
 
 #include "attributes.h"
 
-// Clang copies a struct in pieces of 8 bytes, where nvcc makes one access of 16. So that it is counted
-// and checked for alignment as one, assignment goes through a vector. The type stays a trivially copyable aggregate
-// because a template is never a copy assignment operator, and the real one is only for temporaries.
-// That makes a union of such vectors impossible to assign; for such a program the compile script turns it off.
+// Clang copies a struct in pieces of 8 bytes, where nvcc makes one access of 16. So assignment goes through a vector
+// type, and is counted and checked for alignment as one access. The struct remains a trivially copyable aggregate: a
+// template is never a copy assignment operator, and the real operator applies only to temporaries. A union of such
+// structs cannot be assigned, so for such a program the driver defines GPULAB_PLAIN_VECTORS and compiles again.
 #if defined(__CUDA_ARCH__) && !defined(GPULAB_PLAIN_VECTORS)
 #define GPULAB_WIDE_ASSIGNMENT(Vector, Element)                                                \
   Vector& operator=(const Vector&)&& = default;                                                \

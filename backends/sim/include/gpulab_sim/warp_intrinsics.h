@@ -70,7 +70,7 @@ GPULAB_DEVICE void __syncwarp(Mask mask = ~0ULL) {
   GPULAB_MASKED("gpulab.shfl." mode ".b32 %0, %1, %2, %3, %4;", "=" constraint(word), constraint(word), "r"(lane), \
                 "r"(width))
 
-// The common types come first and take no address, so that they stay in registers without the optimiser.
+// The common types have their own branches, which take no address. So they stay in registers in the unoptimised build.
 #define GPULAB_SHUFFLE(name, mode)                                                                              \
   template <class Mask, class Value>                                                                            \
   GPULAB_DEVICE Value name##_sync(Mask mask, Value value, int lane, int width = warpSize) {                     \

@@ -1,5 +1,5 @@
-// The address space that kernels see. Every array sits alone in a wide gap, so that an index which overruns it never
-// lands in a neighbour, and the nearest array is the one that was meant.
+// The address space that kernels see. Arrays are placed far apart, so an index out of bounds never reaches another
+// array, and the nearest array is the one that the program meant.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@ namespace gpulab::sim {
 
 using Address = std::uint64_t;
 
-// The top byte of an address. Global memory is wherever these are not.
+// The top byte of an address selects its state space. Any other value of that byte means global memory.
 enum class Window : std::uint8_t { shared = 0x10, local = 0x20, parameter = 0x30, function = 0x40 };
 
 constexpr Window windowOf(Address address) { return static_cast<Window>(address >> 56); }

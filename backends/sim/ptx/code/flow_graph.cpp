@@ -11,7 +11,8 @@ bool convertsIntegers(std::string_view opcode) {
   return opcode.starts_with("cvt.") && opcode.find_first_of("fa") == std::string_view::npos;
 }
 
-// Struct copies pass padding through shifts and masks, so those must not count as using it.
+// Tells the check for uninitialised values which instructions only move bits. A struct copy passes its padding through
+// shifts and masks, and that must not make the other bits undefined.
 void describeBitFlow(std::string_view opcode, Instruction& instruction) {
   const std::string_view name = opcode.substr(0, opcode.find('.'));
   if (name == "and" || name == "or") {

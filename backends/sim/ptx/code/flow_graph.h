@@ -9,7 +9,7 @@
 
 namespace gpulab::sim {
 
-// Its last instruction is a Jump, a Branch, a Return or an Exit. Targets are the numbers of blocks.
+// Its last instruction is a jump, a branch, a return or an exit. Their targets are indices of basic blocks.
 using BasicBlock = std::vector<Instruction>;
 
 std::vector<std::uint32_t> successors(const BasicBlock& block);

@@ -112,11 +112,11 @@ enum class CollectiveKind : std::uint8_t {
 
 constexpr bool isShuffle(CollectiveKind kind) { return kind < CollectiveKind::sync; }
 
-// What an access may overlap with, without a race.
+// The memory-model strength of an access, which decides what it may overlap with and not race.
 enum class Strength : std::uint8_t {
   plain,
-  peek,            // A plain load that an atomic goes on to check, as before a compare-and-swap loop.
-  volatileAccess,  // Only strong once it is known to signal, which a volatile array in shared memory does not.
+  peek,            // A plain load whose value an atomic checks later, as before a compare-and-swap loop.
+  volatileAccess,  // It counts as atomic only if it signals: a load in a spin loop, or a store after a fence.
   atomic,
 };
 
@@ -139,7 +139,8 @@ struct Instruction {
   std::uint8_t resultCount = 0;
   std::uint8_t mode = 0;
   bool overwritesSource = false;
-  bool feedsControlFromOutside = false;  // A branch depends on its result, which comes from memory or the clock.
+  // A branch depends on its result, and that result comes from memory or the clock.
+  bool feedsControlFromOutside = false;
   SiteId site = noSite;
   std::vector<Operand> operands;
 
@@ -160,19 +161,20 @@ struct Instruction {
   Strength strength = Strength::plain;
   std::uint8_t elementBytes = 0;
   std::uint8_t elementCount = 1;
-  std::uint8_t structAlignment = 0;  // Of the struct that this access is the first piece of, if that is more.
+  std::uint8_t structAlignment = 0;  // For the first piece of a struct copy: the struct's alignment, if that is larger.
   bool isSigned = false;
   bool resultUsed = false;
   bool isTestOrSet = false;
   bool isSystemWide = false;
-  bool isReadOnly = false;  // A load of what no store of the kernel can change.
+  bool isReadOnly = false;  // A load from memory that the kernel does not write (ld.global.nc).
   bool isAsynchronous = false;
-  bool plainWidth = false;  // A shuffle's segment is a width, and not PTX's packed clamp.
+  bool plainWidth = false;  // A shuffle's last operand is CUDA's `width`, and not PTX's packed mask and clamp.
   std::uint32_t object = 0;
   std::int64_t offset = 0;
 
   const Function* callee = nullptr;
-  std::vector<std::uint32_t> callObjects;  // The objects of a call's return value (mode counts it) and arguments.
+  // The local objects for a call's return value (if `mode` is 1) and arguments.
+  std::vector<std::uint32_t> callObjects;
   Phrase feature;
 
   [[nodiscard]] std::span<Operand> results() { return std::span(operands).first(resultCount); }
@@ -192,10 +194,10 @@ struct LocalObject {
   std::string name;
   const DataType* type = nullptr;
   std::size_t bytes = 0;
-  std::size_t offset = 0;        // In the frame.
-  std::size_t lowBits = 0;       // Of its address. The compiler relies on them when it turns `+ 4` into `| 4`.
-  std::uint32_t callScope = 0;   // The arguments of different calls share their space.
-  bool passesArguments = false;  // In registers, on a GPU.
+  std::size_t offset = 0;   // In the frame.
+  std::size_t lowBits = 0;  // The low bits of its address. The compiler relies on them when it turns `+ 4` into `| 4`.
+  std::uint32_t callScope = 0;   // Objects in different call scopes share the same bytes of the frame.
+  bool passesArguments = false;  // It holds an argument or a return value, which a GPU would keep in registers.
 };
 
 // Lanes of registers, aligned for the vector unit.

@@ -80,16 +80,16 @@ struct Kernel {
   int registers = 0;
   bool registersFromPtxas = false;
   bool fromModule = false;
-  const KernelResources* ptxas = nullptr;  // Null if it was not asked.
-  bool hasOrderedAccesses = false;         // Atomics or volatile accesses, whose order among blocks can be observed.
-  bool needsOneHostThread = false;         // It uses the heap or a grid barrier.
+  const KernelResources* ptxas = nullptr;  // Null if ptxas was not run.
+  bool hasOrderedAccesses = false;  // It has atomic or volatile accesses, so the order of its blocks is observable.
+  bool needsOneHostThread = false;  // It uses the heap or a grid barrier.
 };
 
 std::vector<KernelParameter> layOutParameters(const ParsedFunction& kernel);
 
 class Program {
  public:
-  // The variables of global and constant memory belong to the runtime.
+  // The device allocates and initialises the variables in global and constant memory, through these callbacks.
   struct Loader {
     std::function<Address(const Symbol&)> allocate;
     std::function<void(const Symbol&, std::span<const std::byte>)> initialize;

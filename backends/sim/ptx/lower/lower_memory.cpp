@@ -31,7 +31,8 @@ ValueType valueTypeOf(const Modifiers& modifiers) {
 
 }  // namespace
 
-// An object's number is that of its frame variable. The depot's variables follow those.
+// The first local objects have the same indices as the function's PTX variables. The variables inside the depot follow
+// them. (The depot, `__local_depot`, is the one array in which clang puts a function's stack variables.)
 void Lowering::findLocalObjects() {
   if (parsed.isKernel) {
     kernelParameters = layOutParameters(parsed);
@@ -49,7 +50,7 @@ void Lowering::findLocalObjects() {
   if (depotLocal) splitDepot(parsed.locals[*depotLocal]);
 }
 
-// Debug information gives the named variables. What lies between them is the compiler's temporaries.
+// Splits the depot into the variables that the debug information names. The bytes between them hold temporaries.
 void Lowering::splitDepot(const ParsedVariable& depot) {
   std::vector<SourceVariable> variables;
   const auto described = unit.debugInfo.variables.find(depot.name);
@@ -163,7 +164,8 @@ void Lowering::lowerStore(const Modifiers& modifiers) {
   }
 }
 
-// Unoptimised code copies a float4 into a variable as two halves, where a GPU needs all 16 bytes aligned.
+// Unoptimised code copies a float4 as two 8-byte halves, but a GPU would use one load that needs 16-byte alignment. So
+// this makes the load of the lower half require that alignment.
 void Lowering::requireAlignmentOfCopy(FramePlace place) {
   const DataType* type = graph.objects[place.object].type;
   BasicBlock& block = graph.blocks[currentBlock];
@@ -178,7 +180,8 @@ void Lowering::requireAlignmentOfCopy(FramePlace place) {
   }
 }
 
-// A constant index past a local array is folded into the address of a neighbour, and only clang's warning tells.
+// Clang folds a constant index past the end of a local array into the address of another variable, so the PTX does not
+// show the overrun. Clang's warning does, and this emits a load at that index so that it is reported.
 void Lowering::repeatKnownOverruns(const SourceLine& line) {
   for (const KnownOverrun& overrun : unit.image.overruns) {
     if (overrun.line != line.line || !line.file.ends_with(overrun.file)) continue;

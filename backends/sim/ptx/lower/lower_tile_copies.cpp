@@ -1,4 +1,4 @@
-// The instructions that move matrix tiles, cp.async and ldmatrix, as ordinary accesses that the checkers know.
+// Lowers cp.async and ldmatrix to ordinary loads and stores, so that the checkers see their accesses.
 #include "base/language/phrase.h"
 #include "ptx/lower/lowering.h"
 
@@ -51,7 +51,7 @@ void Lowering::lowerAsyncCopy(const Modifiers& modifiers) {
   emitWordAccess(Opcode::store, Space::shared, operand(0), words).isAsynchronous = true;
 }
 
-// Each lane loads the row that it names, and then the warp deals the elements out.
+// Each lane loads the row at its own address, and then a second instruction distributes the elements among the lanes.
 void Lowering::lowerMatrixLoad(const Modifiers& modifiers) {
   const std::span<const ParsedOperand> destinations = itemsOf(operand(0));
   if (!modifiers.has("m8n8") || !modifiers.has("x4") || destinations.size() != 4) unsupported();

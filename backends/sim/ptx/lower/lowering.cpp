@@ -10,7 +10,7 @@ namespace {
 
 using Kind = ParsedOperand::Kind;
 
-// The builds share their vtables, so either may reach a function that only the other one has kept.
+// The two builds share their vtables, so one build may call a function that is defined only in the other.
 int definedBuild(const Symbol& symbol, Build build) {
   const int wanted = static_cast<int>(build);
   return symbol.definitions[wanted] != nullptr ? wanted : 1 - wanted;
@@ -64,7 +64,7 @@ FlowGraph Lowering::lower() {
     if (at < parsed.statements.size()) lowerStatement(parsed.statements[at]);
   }
   emit(parsed.isKernel ? Opcode::exit : Opcode::returnToCaller);
-  // A statement that turned out to be unsupported half way may have left a block that it had planned.
+  // A statement that proved to be unsupported may have left an empty basic block. Every block needs a terminator.
   for (currentBlock = 0; currentBlock < graph.blocks.size(); ++currentBlock) {
     if (!graph.blocks[currentBlock].empty()) continue;
     emit(Opcode::trap);
@@ -128,7 +128,7 @@ void Lowering::lowerUnguarded(const Modifiers& modifiers) {
     return lowerCollective(modifiers);
   }
   if (name == "bar" || name == "barrier" || statement->opcode == "gpulab.grid.sync") return lowerBarrier(modifiers);
-  if (isOneOf(name, {"nanosleep", "prefetch", "prefetchu", "pmevent"})) return;  // They change nothing but time.
+  if (isOneOf(name, {"nanosleep", "prefetch", "prefetchu", "pmevent"})) return;  // They affect only timing.
   if (name == "trap" || name == "brkpt") {
     emit(Opcode::trap);
   } else if (name == "ret" || name == "exit") {
@@ -139,7 +139,7 @@ void Lowering::lowerUnguarded(const Modifiers& modifiers) {
   }
 }
 
-// Code from library headers, and code that the compiler gave no line, keeps the user's line before it.
+// Code from library headers, and code without line information, is attributed to the previous line of the user's code.
 void Lowering::noteLine(const LineInfo& line) {
   const auto file = module.files.find(line.file);
   if (line.line != 0 && file != module.files.end() && !isLibraryFile(file->second)) {

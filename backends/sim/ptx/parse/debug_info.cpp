@@ -1,4 +1,4 @@
-// DWARF libraries read ELF files, and this DWARF has never been assembled, so the little that is needed is read here.
+// A small DWARF reader. Existing libraries need an ELF file, but this DWARF is still text in the PTX.
 #include "ptx/parse/debug_info.h"
 
 #include <algorithm>
@@ -242,8 +242,8 @@ class Reader {
     if (!parameters.empty()) info_.parameters[std::string(name)] = std::move(parameters);
   }
 
-  // A type that holds itself passes the limit of nesting. One that points to itself does not: pointers are followed
-  // later.
+  // A type that contains itself exceeds the nesting limit. A type that points to itself does not, because pointers are
+  // resolved later.
   const DataType* typeAt(std::size_t offset) {
     Entry& entry = entries_[offset];
     if (entry.resolved != nullptr) return entry.resolved;

@@ -1,5 +1,5 @@
-// The largest PTX that the simulator reads. A program can write any PTX itself, so nothing about it is taken on trust.
-// Each limit is far beyond what a compiler writes; docs/simulator-support.md states them.
+// Limits on the PTX that the simulator reads. A program can supply any text as PTX, so it is untrusted input. Each
+// limit is far above what a compiler generates. docs/simulator-support.md lists them.
 #pragma once
 
 #include <cstdint>

@@ -9,7 +9,8 @@
 namespace gpulab::sim {
 namespace {
 
-// Registers that live within one block share their storage, which keeps a warp's state in the host's cache.
+// Register allocation. Registers that are live in only one basic block reuse storage, so that a warp's state is small
+// enough for the host's cache.
 class RegisterPlacer {
  public:
   RegisterPlacer(FlowGraph& graph, int warpSize, Function& function)
@@ -37,7 +38,7 @@ class RegisterPlacer {
     const BasicBlock* block = nullptr;
     const Instruction* lastAccess = nullptr;
     bool outlivesBlock = false;
-    bool isControl = false;  // It then keeps storage of its own, for the hang check to look at.
+    bool isControl = false;  // A branch depends on it. Its storage is not reused, because the hang check hashes it.
     std::uint32_t offset = unplaced;
   };
 
@@ -122,7 +123,7 @@ void joinBlocks(FlowGraph& graph, Function& function) {
   }
 }
 
-// Objects that were promoted whole take no space.
+// Lays out the frame. An object that was completely promoted to registers takes no space.
 void placeObjects(Function& function) {
   std::vector<bool> used(function.objects.size());
   std::fill_n(used.begin(), function.resultCount + function.parameterCount, true);

@@ -18,7 +18,8 @@ void markPeeks(std::span<Instruction> before) {
   }
 }
 
-// A loop that only reads is waiting for another thread, and is meant to overlap with that thread's write.
+// A loop with no store and no barrier is taken to be a spin loop. Its volatile loads are meant to overlap with another
+// thread's write, so they count as atomic.
 void markPolls(std::span<Instruction> loop) {
   const bool onlyReads = std::ranges::none_of(loop, [](const Instruction& instruction) {
     return instruction.opcode == Opcode::store || instruction.opcode == Opcode::barrier;

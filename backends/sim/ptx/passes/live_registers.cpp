@@ -7,7 +7,7 @@
 namespace gpulab::sim {
 namespace {
 
-// Each register has two bits in the set, and a narrow one uses the first alone.
+// Each register has two bits in the set, one for each 32-bit half. A 32-bit register uses only the first.
 class LiveValues {
  public:
   explicit LiveValues(const BitSet& initial) : halves(initial), count(initial.size()) {}

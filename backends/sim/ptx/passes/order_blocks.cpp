@@ -16,7 +16,8 @@ void changeTargets(BasicBlock& block, Change change) {
   if (last.opcode == Opcode::branch) last.otherTarget = change(last.otherTarget);
 }
 
-// Sorts strongly connected components topologically, and then the inside of each with its way back cut.
+// Sorts the strongly connected components topologically. Then sorts each component in the same way, ignoring the back
+// edges to its header.
 class BlockSorter {
  public:
   explicit BlockSorter(std::vector<BasicBlock>& blocks) : blocks_(blocks) {}
@@ -32,8 +33,8 @@ class BlockSorter {
   static constexpr int outside = -1;
   static constexpr int unvisited = 0;
 
-  // Tarjan's algorithm, with a stack of its own since generated code can chain thousands of blocks. It lists each
-  // component after those that it leads to, with its entry first.
+  // Tarjan's algorithm. It uses an explicit stack, because generated code can chain thousands of blocks. It lists the
+  // components in reverse topological order, each with its entry block first.
   std::vector<BlockList> findComponents(const BlockList& region, std::uint32_t entry) {
     struct Visit {
       std::uint32_t block;
@@ -94,7 +95,7 @@ class BlockSorter {
     }
   }
 
-  // Lanes that `continue` must wait for the rest of the iteration, so every way back passes the loop's last block.
+  // Gives the loop a single back edge, in its last block. Lanes that `continue` then wait there for the other lanes.
   void joinBackEdges(const BlockList& loop) {
     const std::uint32_t header = loop[0];
     const auto leadsBack = [&](std::uint32_t block) { return std::ranges::count(successors(blocks_[block]), header); };
@@ -115,7 +116,7 @@ class BlockSorter {
   BlockList order_;
 };
 
-// Skips blocks that only jump on, keeping the jumps back that carry a loop's line.
+// Jump threading: skips blocks that hold only a forward jump. Backward jumps stay, because they carry a loop's line.
 void skipForwardingBlocks(std::vector<BasicBlock>& blocks) {
   for (BasicBlock& block : blocks) {
     changeTargets(block, [&](std::uint32_t target) {

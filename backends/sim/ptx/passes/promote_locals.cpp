@@ -24,7 +24,8 @@ Slot& slotOf(Slots& slots, const Instruction& access) { return slots[{access.obj
 
 Slots findSlots(const FlowGraph& graph) {
   Slots slots;
-  // An unnamed object may hold several temporaries; those below the first address that is taken stay private.
+  // Escape analysis. An unnamed object may hold several temporaries, and those below the lowest address that is taken
+  // do not escape.
   std::vector<std::int64_t> firstEscaping(graph.objects.size(), INT64_MAX);
   for (const BasicBlock& block : graph.blocks) {
     for (const Instruction& instruction : block) {

@@ -14,7 +14,7 @@ bool isAddition(const Instruction& instruction) {
   return instruction.run == operationNamed("add.s64").run || instruction.run == operationNamed("add.u64").run;
 }
 
-// Turns a constant step from a local address into a local address, and an access at one into an access to the frame.
+// Folds a local address plus a constant into a new local address, and an access at a local address into a frame access.
 bool resolve(const FlowGraph& graph, Instruction& instruction, LocalPlace base) {
   const LocalObject& object = graph.objects[base.object];
   if (instruction.opcode == Opcode::compute) {

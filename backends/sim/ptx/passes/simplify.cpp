@@ -27,8 +27,9 @@ void foldConstants(FlowGraph& graph, Instruction& instruction) {
   instruction = makeCopy(result, graph.constant(bits, result.wide));
 }
 
-// A copy between registers that are each written once holds everywhere; any other holds until either is written again
-// or the block ends. The blocks are in order, so a register's only write is seen before its reads.
+// A copy between two registers that are each written once is valid in the whole function. Any other copy is valid until
+// one of its registers is written, or the basic block ends. The blocks are in topological order, so this sees a
+// register's only write before its reads.
 void propagateCopies(FlowGraph& graph) {
   const RegisterAccesses counts = countRegisterAccesses(graph);
   std::vector<std::optional<Operand>> original(graph.registerCount);

@@ -8,7 +8,7 @@ template <int bytes>
 __device__ __forceinline__ void startCopy(void* shared, const void* global, bool inside) {
   auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
   int bytesToRead = inside ? bytes : 0;
-  // Only 16 bytes can go past the L1 cache.
+  // Only a copy of 16 bytes can bypass the L1 cache (.cg).
   if constexpr (bytes == 16) {
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(global), "r"(bytesToRead)
                  : "memory");

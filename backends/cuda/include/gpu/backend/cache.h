@@ -1,4 +1,4 @@
-// Before compute capability 7.0, volatile is what PTX has for a relaxed access.
+// Before compute capability 7.0, PTX has no relaxed accesses, so volatile ones are used.
 #pragma once
 
 namespace gpu::backend {

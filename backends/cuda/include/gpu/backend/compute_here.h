@@ -1,4 +1,4 @@
-// ptxas orders the instructions anew, with an eye on the registers, and no hint reaches it.
+// This does nothing on NVIDIA: ptxas reorders instructions itself to limit register use, and takes no hints.
 #pragma once
 
 namespace gpu::backend {

@@ -27,7 +27,8 @@ __device__ __forceinline__ void multiplyTiles(detail::TileSums<float>& sums, con
   }
 }
 
-// The instruction takes a lane's four bytes for neighbours. That only reorders the sum, since it does so for A and B.
+// The instruction assumes that a lane's four bytes are consecutive along k. It assumes that for both A and B, so
+// another layout only changes the order of the sum.
 __device__ __forceinline__ void multiplyTiles(detail::TileSums<int>& sums, const detail::TileLines<signed char>& a,
                                               const detail::TileLines<signed char>& b) {
 #pragma unroll
@@ -41,7 +42,7 @@ __device__ __forceinline__ void multiplyTiles(detail::TileSums<int>& sums, const
   }
 }
 
-// Eight lanes name the rows of each 8 x 8 quarter. The quarters go in the order in which mma.sync wants its registers.
+// Eight lanes give the row addresses of each 8 x 8 quarter. The quarters are in the order of mma.sync's registers.
 template <bool isA, bool linesAreRows, typename Address>
 __device__ __forceinline__ void loadSharedLines(detail::TileLines<gpuHalf>& lines, const Address& address) {
   unsigned lane = gpuLaneId();

@@ -2,7 +2,8 @@
 
 using gpuLaneMask = unsigned;
 
-// A literal, unlike CUDA's warpSize, so that loops over it unroll. Not constexpr, since other backends' cannot be.
+// This is a literal, unlike CUDA's warpSize, so that loops over it unroll. It is not constexpr, because it cannot be on
+// the other backends.
 __device__ __forceinline__ int gpuWarpSize() { return 32; }
 
 namespace gpu::backend {

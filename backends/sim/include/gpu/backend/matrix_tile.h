@@ -21,8 +21,8 @@ __device__ __forceinline__ void mfma(int (&sums)[4], const unsigned (&a)[1], con
                : "r"(a[0]), "r"(b[0]));
 }
 
-// Clang would merge the last stores of two branches into one at a computed address. The tile would then lie in local
-// memory, and its profile would say so.
+// Without this, clang merges the last stores of two branches into one store at a computed address. The tile would then
+// be in local memory, and the profile would show local traffic that a GPU does not have.
 __device__ __forceinline__ void keepBranchApart() { asm volatile("" ::: "memory"); }
 
 template <typename Sum, typename Lines>
