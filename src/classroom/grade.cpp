@@ -56,7 +56,7 @@ class Grading {
         out_(options.out, inputsOf(assignment, options)),
         seed_(secretSeed(assignment, out_.path())),
         examiner_(assignment, seed_, out_.results(), withSecretsHidden(assignment, options)) {
-    const MarksSheet checked(out_.marks(), assignment);  // Its faults show before the long part.
+    const MarksSheet checked(out_.marks(), assignment);  // Reports errors in the sheet before the slow tests run.
     for (const AssignedLab& assigned : assignment.labs) detectors_.emplace_back(assigned.lab);
     receiveAll(options.submissions, roster);
   }
@@ -90,8 +90,8 @@ class Grading {
  private:
   // One submission. It is run once, however many students share it.
   struct Work {
-    Student owner;  // The student or the group, with the answers, the scores and the doubts about them.
-    std::map<size_t, std::vector<Examiner::Ticket>> tickets{};  // By lab: the answer's, and then its alternatives'.
+    Student owner;  // The student or the group, with the answers, the scores and the review flags.
+    std::map<size_t, std::vector<Examiner::Ticket>> tickets{};  // For each lab: the answer, then its alternatives.
   };
 
   const std::string& labName(size_t lab) const { return assignment_.labs[lab].lab.name; }
@@ -115,7 +115,8 @@ class Grading {
           .push_back(tr("{} is in no student's folder: {}", stray.name, useOfUnchosen(stray)));
     }
     for (const Student& student : graded_.students) {
-      if (!student.handedIn || student.submission < works_.size()) continue;  // They come in the download's order.
+      // A lower index has already been received.
+      if (!student.handedIn || student.submission < works_.size()) continue;
       Work& work = works_.emplace_back(Work{{.label = student.sharesWork ? student.person.group : student.label,
                                              .slug = student.workSlug,
                                              .workSlug = student.workSlug,
@@ -181,7 +182,7 @@ class Grading {
         tr("right answers to {} are much alike, so a copy of its solution may well go unnoticed", labName(lab)));
   }
 
-  // A limit on registers, for one, cannot be checked without nvcc. It then counts as kept by every file.
+  // Some limits cannot be checked on this machine: a limit on registers needs nvcc. Every file then passes them.
   void warnOfWhatIsUnchecked(size_t lab) {
     const course::Outcome& solution = examiner_.rubric(lab).solution.simulated.outcome;
     if (!solution.leftUnchecked) return;
@@ -246,7 +247,7 @@ class Grading {
     return text + marksFeedback(assignment_, student) + (student.handedIn ? readFile(filesPart(student)) : "");
   }
 
-  // What all members may see: it has the group's marks, and none that were given to one member.
+  // Returns the view that all members may see. It has the group's marks, but no marks given to a single member.
   Student wholeGroupOf(const Student& member, const MarksSheet& sheet) const {
     Student group = works_[member.submission].owner;
     group.sender = member.sender;
@@ -263,7 +264,7 @@ class Grading {
       Student group = wholeGroupOf(student, sheet);
       return zip.add(group, feedbackFor(group));
     }
-    // A number that the gradebook does not confirm may be a group's, and so lead to another student.
+    // If the gradebook does not confirm the user ID, it may be a group's, and another student could get the feedback.
     return (gradebook_ == nullptr || student.placeInGradebook) && zip.add(student, feedback);
   }
 
@@ -304,7 +305,7 @@ class Grading {
 }  // namespace
 
 GradeResult gradeClass(const Assignment& assignment, const GradeOptions& options) {
-  // Whatever is wrong with the teacher's files or GPU shows before the long part.
+  // Report problems with the teacher's files or the GPU before the slow tests run.
   if (!is_directory(options.submissions)) requireFile(options.submissions);
   std::optional<ClassList> roster;
   std::optional<Gradebook> gradebook;

@@ -9,7 +9,7 @@ namespace gpulab::classroom {
 struct GradeOptions {
   Path submissions{};
   Path out{};
-  Path gradebook{};  // These two may be empty.
+  Path gradebook{};  // The gradebook and the column may be empty.
   std::string column{};
   RunnerOptions runner{};
 };
@@ -19,7 +19,7 @@ struct GradeResult {
   RunSummary runs;
 };
 
-// What it writes is in the assignment's language. Throws Error, and then leaves the last run's files as they were.
+// Writes its files in the assignment's language. If it throws Error, the last run's files are unchanged.
 GradeResult gradeClass(const Assignment& assignment, const GradeOptions& options);
 
 }  // namespace gpulab::classroom

@@ -6,8 +6,8 @@
 
 namespace gpulab::classroom {
 
-// Runs each lab's starter and solution, so that no submission has to. Throws Error unless the solutions earn full
-// points. Both functions return sentences for the teacher.
+// Runs each lab's starter and solution in advance and caches the results. Throws Error unless the solutions earn full
+// points. Both functions return messages for the teacher.
 std::vector<std::string> prepareAutograder(const Assignment& assignment, const Path& root, RunnerOptions options);
 
 // Replaces results/results.json after each lab.

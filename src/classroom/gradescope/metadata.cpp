@@ -11,14 +11,15 @@
 namespace gpulab::classroom {
 namespace {
 
-// The name in an account proves nothing, so only a roster can lead from the address to an extension by name.
+// Students choose their own account names. So an extension that is given by name applies only if the roster links that
+// name to the email address.
 std::optional<TimeRange> extensionOf(const std::string& address, const Assignment& assignment) {
   ClassList list = assignment.roster.empty() ? ClassList() : loadRoster(assignment.roster);
-  for (Person& person : list.people) person.due = person.extension = "";  // Those are another system's dates.
+  for (Person& person : list.people) person.due = person.extension = "";  // These dates come from another LMS.
   return enrol({{.name = address}}, assignment, &list, nullptr).students.front().handIn.ownDeadline;
 }
 
-// The file has the class's dates under "assignment", and each user has their own under the same name.
+// The file has the class's dates under "assignment". Each user has an "assignment" key too, with personal dates.
 std::optional<Time> dueDateIn(const nlohmann::json& holder) {
   const nlohmann::json::json_pointer place("/assignment/due_date");
   if (!holder.contains(place) || holder.at(place).is_null()) return std::nullopt;
@@ -28,7 +29,7 @@ std::optional<Time> dueDateIn(const nlohmann::json& holder) {
 void readMetadata(const nlohmann::json& metadata, const Assignment& assignment, Student& student) {
   std::optional<Time> classDue = dueDateIn(metadata), usual = assignment.deadline ? assignment.deadline : classDue;
   std::optional<TimeRange>& latest = student.handIn.ownDeadline;
-  for (const nlohmann::json& user : metadata.at("users")) {  // There is none when a teacher tries the autograder.
+  for (const nlohmann::json& user : metadata.at("users")) {  // The list is empty when a teacher tests the autograder.
     std::optional<TimeRange> own = extensionOf(user.at("email"), assignment);
     if (std::optional<Time> due = dueDateIn(user); due && due != (classDue ? classDue : usual))
       own = laterOf(own, TimeRange::exactly(*due));

@@ -5,8 +5,8 @@
 
 namespace gpulab::classroom {
 
-// With the lateness settled. A group has the latest of its members' deadlines. If the file cannot be used, the late
-// penalty is not known.
+// Also computes the late penalty, which stays unknown if the file cannot be read.
+// A group gets the latest of its members' deadlines.
 Student studentFromMetadata(const Assignment& assignment, const Path& file);
 
 }  // namespace gpulab::classroom

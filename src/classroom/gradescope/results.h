@@ -5,8 +5,8 @@
 
 namespace gpulab::classroom {
 
-// `feedback` and the student's scores are of the labs that are done, which come first. The rest are shown as not
-// graded.
+// `feedback` and the student's scores cover only the labs that are finished so far.
+// The remaining labs are shown as not graded.
 std::string resultsJson(const Assignment& assignment, const Student& student, const std::vector<std::string>& feedback,
                         const std::string& filesReceived = "");
 

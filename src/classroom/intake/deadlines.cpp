@@ -11,7 +11,7 @@ namespace {
 
 using Members = std::vector<Student*>;
 
-// Adds the assignment file's extensions to the deadlines that the LMS gave.
+// Merges the extensions in the assignment file with the deadlines from the LMS. The later date counts.
 void grantExtensions(const Assignment& assignment, GradedClass& graded) {
   ClassList everyone;
   for (const Student& student : graded.students) {
@@ -41,7 +41,7 @@ void grantExtensions(const Assignment& assignment, GradedClass& graded) {
   }
 }
 
-// Each member's row may have the time. Where they differ, any of them may be the time of the group's work.
+// Each member's row may have a submission time. If the times differ, the group's time is the range between them.
 HandIn handInOf(const Members& members, const Assignment& assignment) {
   HandIn handIn{.mark = members[0]->sender.lateMark};
   bool anyHasClassDeadline = false;

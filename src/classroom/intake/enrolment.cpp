@@ -19,7 +19,7 @@
 namespace gpulab::classroom {
 namespace {
 
-// An LMS's own number for a user could equal some other student's ID, so those numbers are tried last.
+// An LMS's internal user ID could equal another student's ID, so the caller tries the internal IDs last.
 Places placesById(const Person& person, const ClassList& list, bool withLmsNumbers) {
   for (const std::string& id : person.ids) {
     Places places = list.findById(id);
@@ -41,7 +41,7 @@ Places placesOf(const Student& student, const ClassList& list) {
   return !byNumber.empty() && (places.empty() || std::ranges::count(places, byNumber[0]) > 0) ? byNumber : places;
 }
 
-// The teacher's own roster goes before an LMS for names, IDs and times. An LMS knows best who is in which group.
+// For names, IDs and times, the teacher's roster takes priority over an LMS export. For groups, the LMS does.
 void learnFrom(const Person& listed, bool isRoster, Person& person) {
   if (person.name.empty() || (isRoster && !listed.name.empty())) person.name = listed.name;
   person.ids.insert(isRoster ? person.ids.begin() : person.ids.end(), listed.ids.begin(), listed.ids.end());
@@ -65,7 +65,7 @@ std::string idsOf(const Places& places, const ClassList& list) {
   return ids;
 }
 
-// Joins the students so far to one list, and adds those of the list who are not among them.
+// Matches the students found so far to one class list, and adds the listed people who are still missing.
 class ListJoin {
  public:
   ListJoin(std::vector<Student>& students, const ClassList& list, bool isRoster)
@@ -94,7 +94,7 @@ class ListJoin {
     if (places.size() < 2) return;
     std::string doubt = tr("{} students in {} fit this name ({}); put the ID in the folder's name", places.size(),
                            name_, idsOf(places, list_));
-    // An LMS's number or the other list tells whose the work is, even where the name does not.
+    // The name is ambiguous, but an LMS user ID or the other class list may still identify the owner.
     if (student.sender.lms != nullptr || !student.person.ids.empty()) {
       student.doubts.push_back(doubt);
     } else {
@@ -103,7 +103,7 @@ class ListJoin {
     for (size_t place : places) perhapsSent_[place] = student.sender.name;
   }
 
-  // A folder that fits nobody may be a listed student's, with a slip in its name.
+  // A folder name that matches nobody may be a misspelling of a listed student's name.
   void doubtClosestAbsentee(const std::string& stranger) {
     std::vector<std::string> names;
     for (size_t place = 0; place < list_.people.size(); ++place) {
@@ -144,12 +144,12 @@ class ListJoin {
   const ClassList& list_;
   bool isRoster_;
   std::string name_;
-  std::map<size_t, Places> senders_, absentees_;  // The students who fit each place of the list.
+  std::map<size_t, Places> senders_, absentees_;  // For each index in the list, the students who match it.
   std::map<size_t, std::string> perhapsSent_;
   std::vector<std::string> strangers_;
 };
 
-// "Ann", "ann" and "ann (1)" may be one student or several. Where no list tells, only the teacher can.
+// "Ann", "ann" and "ann (1)" may be one student or several. If no class list decides it, flag them for the teacher.
 void doubtLookAlikes(std::vector<Student>& students) {
   static const std::regex repeatNumber(R"(\(\d\d?\)$)");
   std::map<std::string, std::vector<Student*>> alike;
@@ -166,7 +166,8 @@ void doubtLookAlikes(std::vector<Student>& students) {
   }
 }
 
-// The download may be of one section only, or older than the worksheet.
+// Flags a student who has a submission time but no files.
+// The download may cover only one section, or be older than the worksheet.
 void doubtAbsence(Student& student) {
   if (student.person.submitted.empty() || !student.ownerDoubt.empty()) return;
   student.ownerDoubt =
@@ -215,7 +216,7 @@ GradedClass enrol(const std::vector<Sender>& senders, const Assignment& assignme
   std::vector<Given> lists;
   if (roster != nullptr) lists.push_back({*roster, true});
   if (gradebook != nullptr) lists.push_back({*gradebook, false});
-  // The export of the download's own LMS goes first, because it knows the senders by number.
+  // Match against the export of the download's own LMS first, because it identifies the senders by user ID.
   if (lists.size() == 2 && std::ranges::count(senders, gradebook->lms, &Sender::lms) > 0) std::swap(lists[0], lists[1]);
   for (Given& given : lists) {
     readDates(given.list, assignment, graded.warnings);

@@ -11,7 +11,7 @@ namespace {
 
 // Returns nothing if the submission is named for no group.
 std::optional<std::string> groupNamedBy(const Sender& sender, const ClassList& list) {
-  // If the list knows the sender by number, then the list's group is the right one, whatever the files are named.
+  // If the list identifies the sender by user ID, we use the list's group and ignore the name on the files.
   if (sender.lms != nullptr && sender.lms == list.lms && !list.groupsNeedProof) return std::nullopt;
   for (const Person& person : list.people) {
     if (isSameTitle(person.group, sender.name)) return person.group;
@@ -20,10 +20,10 @@ std::optional<std::string> groupNamedBy(const Sender& sender, const ClassList& l
 }
 
 struct Group {
-  Places named, senders, absent;  // Submissions with the group's name, and the members with and without one.
+  Places named, senders, absent;  // Submissions with the group's name; members who sent one; members who did not.
 };
 
-// In the order in which they first appear.
+// Returns the groups in the order in which they first appear.
 std::vector<Group> groupsAmong(const std::vector<Student>& students) {
   std::vector<std::string> names;
   std::vector<Group> groups;
@@ -49,7 +49,7 @@ bool areCopies(const Student& first, const Student& second) {
                                                                  {}, &Attachment::number, &Attachment::number);
 }
 
-// Returns the submission that the members who sent nothing get, if it is sure.
+// Returns the submission to give to the members who sent nothing, or nothing if there is no clear choice.
 std::optional<size_t> workOf(const Group& group, std::vector<Student>& students) {
   Places all = group.named;
   all.insert(all.end(), group.senders.begin(), group.senders.end());
@@ -72,7 +72,8 @@ std::optional<size_t> workOf(const Group& group, std::vector<Student>& students)
   return std::nullopt;
 }
 
-// The number on the files is a listed student's, but the name on them has nothing of that student's.
+// Detects a Canvas group that no list describes: the user ID in the file names belongs to a listed student, but the
+// name shares no word with that student's name.
 bool isUnknownGroup(const Student& student) {
   const Sender& sender = student.sender;
   if (sender.lms == nullptr || !sender.lms->hasGroupRepresentatives || student.person.lms != sender.lms) return false;
@@ -81,7 +82,7 @@ bool isUnknownGroup(const Student& student) {
   });
 }
 
-// If most submissions are of groups whose members nobody has named, then those who sent nothing may be members.
+// If most submissions come from groups with unknown members, a student who sent nothing may be one of those members.
 void doubtUnlistedMembers(std::vector<Student>& students) {
   if (2 * std::ranges::count_if(students, isUnknownGroup) <= std::ranges::count(students, true, &Student::handedIn))
     return;
@@ -115,7 +116,7 @@ void findGroupSubmissions(std::vector<Student>& students, ClassList& list) {
 }
 
 void shareGroupWork(std::vector<Student>& students) {
-  std::map<size_t, Places> members;  // By the student who stands for the submission.
+  std::map<size_t, Places> members;  // The key is the index of the student entry that holds the submission.
   std::vector<bool> isMoved(students.size());
   std::vector<Group> groups = groupsAmong(students);
   if (groups.empty()) doubtUnlistedMembers(students);

@@ -6,12 +6,12 @@
 
 namespace gpulab::classroom {
 
-// Marks as shared each submission that is named for one of the list's groups. If the list's groups need proof, removes
-// those that no submission is named for.
+// Marks a submission as shared if it has the name of a group in the list. If `list.groupsNeedProof` is set, also
+// removes from the list each group that has no such submission.
 void findGroupSubmissions(std::vector<Student>& students, ClassList& list);
 
-// A group's work is the submission with its name, or else the only one that a member sent. The members who sent nothing
-// of their own take its place among the students.
+// A group's work is the submission with the group's name, or else the only one that a member sent. In `students`, that
+// submission is replaced by one entry for each member who shares it.
 void shareGroupWork(std::vector<Student>& students);
 
 }  // namespace gpulab::classroom

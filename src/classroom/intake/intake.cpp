@@ -12,9 +12,9 @@
 namespace gpulab::classroom {
 namespace {
 
-constexpr size_t mostRefusalsTold = 10;  // The list of files has them all.
+constexpr size_t mostRefusalsTold = 10;  // The full list of files still shows every refusal.
 
-// The smallest are kept, so that a large library is refused before the answer that it came with.
+// Keeps the smallest files, so that a large library is refused but the answer beside it is not.
 void refuseLargestSources(std::vector<Upload>& files, std::uint64_t mostBytes) {
   std::multimap<std::uint64_t, Upload*> bySize;
   for (Upload& file : files) {
@@ -28,7 +28,7 @@ void refuseLargestSources(std::vector<Upload>& files, std::uint64_t mostBytes) {
   }
 }
 
-// `source` is that of the file that would be graded, if there is one.
+// `source` is the text of the file that would be graded, or empty if there is none.
 bool mayHoldAnswer(const Upload& refused, const std::string& lab, const std::string& source) {
   if (refused.refusal.empty()) return false;
   bool hasLabsName = isProgramName(refused.name) && squeezed(stemOf(refused.name)) == squeezed(lab);
@@ -36,7 +36,7 @@ bool mayHoldAnswer(const Upload& refused, const std::string& lab, const std::str
   return source.empty() || hasLabsName || isIncluded;
 }
 
-// Such as transpose.txt or transpose.docx, which are not read.
+// Finds a file such as transpose.txt or transpose.docx, which has the lab's name but cannot be graded.
 const Upload* otherFileNamedFor(const std::string& lab, const std::vector<Upload>& files) {
   auto found = std::ranges::find_if(files, [&](const Upload& file) {
     return file.refusal.empty() && !isProgramName(file.name) && !clutterIn(file.name) &&

@@ -1,4 +1,4 @@
-// From one student's uploads to a folder for each lab, with an account of every file.
+// Sorts one student's uploads into a folder for each lab, and records how each file was used.
 #pragma once
 
 #include "classroom/intake/lab_finder.h"
@@ -11,10 +11,10 @@ struct Intake {
   std::vector<Answer> answers;  // In the assignment's order.
   std::vector<FileUse> files;
   std::vector<std::string> writtenFiles;  // Their names in the folder.
-  std::vector<std::string> refusals;      // Sentences for the student and the teacher.
+  std::vector<std::string> refusals;      // Messages about refused files, for the student and the teacher.
 };
 
-// What becomes of a file that answers no lab.
+// Describes why a file that is no lab's answer was not used.
 std::string useOfUnchosen(const Upload& upload);
 
 // Writes `folder`/<lab>/, and copies written work into `folder`. Archives are unpacked in `scratch`, which is removed

@@ -17,7 +17,7 @@ namespace {
 
 using Code = std::vector<std::string>;
 
-// The names before a "(" outside any braces: in lab.h, the functions that it declares.
+// Returns each name that comes before a "(" outside all brackets. For lab.h, these are the declared functions.
 std::vector<std::string> functionsIn(const Code& code) {
   std::vector<std::string> names;
   int depth = 0;
@@ -47,16 +47,16 @@ int repeatNumberOf(const std::string& stem) {
 
 struct LabFinder::Candidate {
   const Upload* upload = nullptr;
-  std::string lab{};  // Empty if nothing tells.
+  std::string lab{};  // Empty if neither the name nor the code identifies a lab.
   std::vector<std::string> functions{};
   size_t codeHash = 0;
   bool isStarter = false;
   bool isBackup = false;
   bool hasFunctions = false;
   bool hasLabsName = false;
-  std::vector<int> repeats{};  // For the file, and each archive around it, from the outside in.
+  std::vector<int> repeats{};  // The repeat number of each enclosing archive, outermost first, and then of the file.
 
-  // A file with a higher standing is surely the one that is meant. The rest of the rank is only a guess.
+  // A file with a higher standing is certainly the intended one. The other parts of the rank are only a guess.
   auto standing() const { return std::tuple(!isStarter, !isBackup, hasLabsName || hasFunctions); }
   auto rank() const {
     return std::tuple(standing(), hasFunctions, hasLabsName, upload->attachment, repeats, upload->modified);
@@ -72,7 +72,7 @@ LabFinder::LabFinder(const Assignment& assignment) {
   for (const course::Lab& lab : course::loadCourse(labsFolder())) labNames_.push_back(lab.name);
 }
 
-// The longest, since one lab's name may be part of another's.
+// Returns the longest lab name in the text, because one lab's name may be part of another's.
 std::string LabFinder::labNamedIn(const std::string& text) const {
   std::string named, letters = squeezed(text);
   for (const std::string& lab : labNames_) {
@@ -96,7 +96,8 @@ LabFinder::Candidate LabFinder::describe(const Upload& upload) const {
     candidate.repeats.push_back(repeatNumberOf(stemOf(part)));
   }
 
-  // A name that is exactly a lab's decides. If it only contains one, as hello_world.zip does, the code decides.
+  // If the file or its folder has exactly a lab's name, that is the lab. If a name only contains a lab's name, as
+  // hello_world.zip does, the functions in the code decide.
   std::string folder = parts.size() > 1 ? parts[parts.size() - 2] : "", hinted;
   for (const std::string& part : parts) {
     if (std::string named = labNamedIn(part); !named.empty()) hinted = named;
@@ -117,7 +118,7 @@ LabFinder::Candidate LabFinder::describe(const Upload& upload) const {
   return candidate;
 }
 
-// A function that two of the labs share tells nothing.
+// Ignores a function that several labs declare, because it does not identify a lab.
 bool LabFinder::definesOwnFunction(const Candidate& candidate, const Wanted& lab) const {
   return std::ranges::any_of(candidate.functions, [&](const std::string& function) {
     auto declares = [&](const Wanted& each) { return std::ranges::count(each.functions, function) > 0; };
@@ -125,7 +126,8 @@ bool LabFinder::definesOwnFunction(const Candidate& candidate, const Wanted& lab
   });
 }
 
-// A lab with no answer of its own takes a file that answers several labs, or that has another lab's name by mistake.
+// If a lab has no answer of its own, consider other files that define its function. One file may answer several labs,
+// or have another lab's name by mistake.
 std::vector<LabFinder::Candidate> LabFinder::candidatesFor(const Wanted& lab, const CandidatesByLab& byLab) const {
   std::vector<Candidate> candidates = byLab.contains(lab.name) ? byLab.at(lab.name) : std::vector<Candidate>();
   if (std::ranges::any_of(candidates, [](auto& each) { return each.hasFunctions && !each.isStarter; }))
@@ -174,7 +176,7 @@ Choice LabFinder::choose(const std::vector<Upload>& uploads) const {
     Candidate candidate = describe(upload);
     byLab[candidate.lab].push_back(candidate);
   }
-  // With one lab and one program, there is nothing else that it could be.
+  // If the assignment has one lab and the student sent one program, that program is the answer.
   if (wanted_.size() == 1 && byLab.size() == 1 && byLab[""].size() == 1)
     byLab[wanted_[0].name] = std::exchange(byLab[""], {});
 

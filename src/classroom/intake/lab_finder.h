@@ -10,21 +10,21 @@ namespace gpulab::classroom {
 
 struct ChosenFile {
   const Upload* upload = nullptr;             // Null if there is none.
-  bool isStarter = false;                     // Unchanged, but perhaps for comments and layout.
+  bool isStarter = false;                     // The file equals the starter, apart from comments and layout.
   std::string doubt{};                        // For the teacher, if another file might have been meant.
-  std::vector<const Upload*> alternatives{};  // Those files, one for each different program.
+  std::vector<const Upload*> alternatives{};  // The other files that may be meant, without duplicates.
 };
 
 struct Choice {
   std::vector<ChosenFile> labs;            // In the assignment's order.
-  std::vector<const Upload*> unexplained;  // Programs that seem to be of no lab at all.
+  std::vector<const Upload*> unexplained;  // Programs that match no lab.
 };
 
 class LabFinder {
  public:
   explicit LabFinder(const Assignment& assignment);
 
-  // The assignment's and the course's, since a workspace has them all.
+  // The labs of the assignment and of the whole course, because a student may upload a workspace with all of them.
   const std::vector<std::string>& labNames() const { return labNames_; }
 
   Choice choose(const std::vector<Upload>& uploads) const;

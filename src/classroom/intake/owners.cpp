@@ -28,8 +28,8 @@ struct Context {
 
 // The distinct names at one level of the paths.
 struct Level {
-  std::set<std::string> all, names, namesWithWork, folders;  // `names` are of folders, programs and archives.
-  Claims claims;                                             // Of the LMS that made the names, if one did.
+  std::set<std::string> all, names, namesWithWork, folders;  // `names` has only folders, programs and archives.
+  Claims claims;                                             // The owners of the names that an LMS generated.
 
   Level(const std::vector<Upload>& uploads, size_t level, const Context& context) {
     for (const Upload& upload : uploads) {
@@ -56,7 +56,7 @@ struct Level {
     });
   }
 
-  // A few programs, or folders such as a project has.
+  // True for a few programs, or for folders such as src/. That looks like one student's project and not a class.
   bool looksLikeAProject() const {
     constexpr size_t fewestOfAClass = 6;
     static const Names usual = {"src", "old", "backup", "build", "final", "code", "labs", "work", "test", "tests"};
@@ -69,10 +69,10 @@ struct Level {
 
 struct Wrappers {
   size_t count = 0;
-  std::string unsure{};  // The innermost one, if it could also be a single student's folder.
+  std::string unsure{};  // The name of the innermost wrapper, if it could also be one student's folder.
 };
 
-// The folders that lie around the whole class. One student's folder must not be taken for such a folder.
+// Finds the folders that wrap the whole class. A single student's folder must not be mistaken for a wrapper.
 Wrappers wrappersOf(const std::vector<Upload>& uploads, const std::string& stem, const Context& context) {
   Wrappers wrappers;
   for (size_t level = 0;; ++level) {
@@ -91,7 +91,8 @@ Wrappers wrappersOf(const std::vector<Upload>& uploads, const std::string& stem,
   }
 }
 
-// In an LMS's download, any other name was added by hand. It may be a student's, or the teacher's own.
+// In a download from an LMS, a name in any other format was added by hand. It may be a student's work or the teacher's
+// own file, so it is flagged.
 Claims claimsAt(const Level& level, const Names& labNames) {
   Claims claims = level.claims;
   std::set<std::string> others;
@@ -143,7 +144,7 @@ Download sortByOwner(std::vector<Upload> uploads, const std::string& stem, const
   return download;
 }
 
-// A download that was put in a folder as it came would pass for one student's archive.
+// A teacher may put the LMS's zip in a folder without unpacking it. It would then look like one student's archive.
 std::optional<Download> downloadWithin(const Download& outer, Unpacker& unpacker, const Context& context) {
   if (outer.submissions.size() != 1 || outer.submissions[0].uploads.size() != 1) return std::nullopt;
   const Upload& only = outer.submissions[0].uploads[0];

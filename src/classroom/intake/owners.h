@@ -1,4 +1,4 @@
-// Works out whose each file of a download is, from the names that an LMS or a teacher gave them.
+// Finds the owner of each file in a download, from the names that an LMS or a teacher gave the files.
 #pragma once
 
 #include "classroom/intake/unpack.h"
@@ -12,8 +12,8 @@ struct Submission {
 };
 
 struct Download {
-  std::vector<Submission> submissions;  // By name.
-  std::vector<Upload> strays;           // Nobody's.
+  std::vector<Submission> submissions;  // Sorted by name.
+  std::vector<Upload> strays;           // Files with no owner.
   std::vector<std::string> warnings;
 };
 

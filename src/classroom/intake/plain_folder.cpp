@@ -9,7 +9,7 @@
 namespace gpulab::classroom {
 namespace {
 
-// What a file's name has before and after the name of a lab. Without one, all of it is `before`.
+// The parts of a file name before and after a lab's name. If it has no lab's name, all of it is `before`.
 struct AroundLab {
   std::string before, after;
 };

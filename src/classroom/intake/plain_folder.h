@@ -1,4 +1,4 @@
-// Whose the folders and files are that a teacher has named: ann/, ann.zip and ann_transpose.cu are all ann's.
+// Finds the owners of folders and files that a teacher has named: ann/, ann.zip and ann_transpose.cu all belong to ann.
 #pragma once
 
 #include "classroom/lms/lms.h"
@@ -13,7 +13,7 @@ bool isLabName(const std::string& name, const std::vector<std::string>& labNames
 // Such as transpose.cu or transpose_v2.zip.
 bool isNamedOnlyForALab(const std::string& file, const std::vector<std::string>& labNames);
 
-// A name that tells no owner gets no claim. `folders` are those of `names` that are folders.
+// A name that identifies no owner gets no claim. `folders` is the subset of `names` that are folders.
 Claims plainClaims(const std::set<std::string>& names, const std::set<std::string>& folders,
                    const std::vector<std::string>& labNames);
 

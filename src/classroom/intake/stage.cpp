@@ -13,15 +13,16 @@ namespace {
 
 constexpr size_t mostHeaders = 100;
 
-// Canvas renames a second util.h, and Windows does not mind the case of a letter.
+// Canvas renames a second upload of util.h, and file names on Windows are case-insensitive.
 bool isSameFileName(const std::string& uploaded, const std::string& included) {
   std::string have = lowerCase(baseNameOf(uploaded)), want = lowerCase(baseNameOf(included));
-  // "tile-16.h" is a name of its own, and "tile-16-1.h" is a repeat of it.
+  // A request for "tile-16.h" must match "tile-16-1.h", but not "tile.h".
   return have == want || (have.starts_with(want.substr(0, want.find('.'))) && have.size() > want.size() &&
                           withoutRepeatMark(have) == withoutRepeatMark(want));
 }
 
-// Prefers the file that the line names. Uploads can lose their folders, so otherwise it takes the nearest of that name.
+// Prefers the newest upload, and then the exact path in the #include. An upload can lose its folders, so the fallback
+// is the nearest file with that name.
 const Upload* includedFile(const std::string& included, const Upload& from, const std::vector<Upload>& uploads) {
   std::string expected = (Path(from.name).parent_path() / included).lexically_normal();
   auto rank = [&](const Upload& upload) {

@@ -5,11 +5,11 @@
 
 namespace gpulab::classroom {
 
-// As UTF-8.
+// Returns the text as UTF-8.
 std::string sourceText(const Upload& upload);
 
-// Writes `main` as `file`, and beside it those of `uploads` that it includes, whose #include lines are made to match.
-// Returns those.
+// Writes `main` to `file`, and writes the uploads that it includes beside it. Rewrites the #include lines to match.
+// Returns the included uploads.
 std::vector<const Upload*> stageAnswer(const Upload& main, const std::vector<Upload>& uploads, const Path& file);
 
 }  // namespace gpulab::classroom

@@ -25,7 +25,7 @@ namespace {
 
 constexpr size_t longestEntryName = 1024;
 
-// The archive is at fault. An Error, such as a full disk, is ours and stops the grading.
+// Thrown for a bad archive, and affects only that archive. An Error, such as a full disk, stops the grading.
 struct Refusal {
   std::string reason;
 };
@@ -82,9 +82,9 @@ class Unpacker::Archive {
  public:
   enum class Zip { byDirectory, fromStart };
 
-  // A zip's directory is at its end, so reading by the directory refuses a zip that is cut off.
+  // A zip's central directory is at its end, so reading through that directory detects a truncated zip.
   explicit Archive(const Path& file, Zip zip = Zip::byDirectory) {
-    // These are not all that libarchive knows: some formats name files on our disk, and some filters run programs.
+    // Enable only safe formats. Some of libarchive's other formats refer to local files, and some filters run programs.
     for (auto support :
          {!startsAsZip(file)        ? archive_read_support_format_zip
           : zip == Zip::byDirectory ? archive_read_support_format_zip_seekable
@@ -99,7 +99,8 @@ class Unpacker::Archive {
     refuse();
   }
 
-  // If an uncompressed zip is cut off after a zip within it, that one's directory passes for its own.
+  // If an uncompressed zip is truncated just after a nested zip, libarchive reads the nested zip's directory instead.
+  // We detect that by comparing the first entry of the directory with the first entry of the file.
   static void requireWhole(const Path& file) {
     auto firstName = [&](Zip zip) {
       Archive archive(file, zip);
@@ -126,7 +127,7 @@ class Unpacker::Archive {
     return archive_filter_count(reader_.get()) > 1 ? archive_filter_bytes(reader_.get(), 0) : 0;
   }
 
-  // Calls `grew` with the size so far, which need not be what the entry declared. `grew` returns whether to go on.
+  // Calls `grew` with the size so far, which may differ from the entry's declared size. Stops if `grew` returns false.
   template <typename Grew>
   void copyEntry(const Path& to, Grew grew) {
     std::ofstream file(to, std::ios::binary);
@@ -219,7 +220,7 @@ std::vector<Upload> Unpacker::unpack(const Path& file, Allowance& allowance, boo
     bool isPlain = archive_entry_filetype(entry) == AE_IFREG && archive_entry_hardlink(entry) == nullptr;
     if (isFolder && !upload.isFolder()) upload.name += '/';
     if (upload.refusal.empty() && !isFolder && !isPlain) upload.refusal = refusalOfLink(upload.name);
-    // A build folder often has a harmless link, which need not cost the rest.
+    // A build folder often has a harmless link. That is no reason to refuse the whole archive.
     bool isHarmless = !isWorthStoring(upload.name) && refusalOfName(bytes, upload.name).empty();
     if (refuseWhole && !upload.refusal.empty() && !isHarmless) throw Refusal{upload.refusal};
 

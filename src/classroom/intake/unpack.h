@@ -1,4 +1,4 @@
-// Lists a folder or an archive, and stores the files that grading may need under names of our own.
+// Lists a folder or an archive, and stores the files that grading may need under generated names.
 #pragma once
 
 #include "classroom/intake/upload.h"
@@ -6,12 +6,12 @@
 namespace gpulab::classroom {
 
 struct IntakeLimits {
-  std::uint64_t sourceBytes = 1 << 20;      // Of one file.
-  std::uint64_t allSourceBytes = 32 << 20;  // Of one student.
-  std::uint64_t unpackedBytes = 1 << 30;    // Of all of a student's archives together, as are the entries.
+  std::uint64_t sourceBytes = 1 << 20;      // For one file.
+  std::uint64_t allSourceBytes = 32 << 20;  // For one student.
+  std::uint64_t unpackedBytes = 1 << 30;    // This and `entries` apply to all of a student's archives together.
   std::uint64_t entries = 50'000;
   int depth = 4;                           // Archives within archives.
-  std::uint64_t documentBytes = 64 << 20;  // Of one written file. A larger one is listed, but not copied.
+  std::uint64_t documentBytes = 64 << 20;  // For one document. A larger one is listed, but not copied.
   std::uint64_t downloadBytes = std::uint64_t{64} << 30;
   std::uint64_t downloadEntries = 1'000'000;
 };
@@ -24,10 +24,11 @@ class Unpacker {
   Unpacker& operator=(const Unpacker&) = delete;
   ~Unpacker();
 
-  // A whole class's folder or archive. A bad entry is refused alone; throws Error if the whole cannot be read.
+  // Opens a whole class's folder or archive. A bad entry does not affect the others. Throws Error if the folder or
+  // archive itself cannot be read.
   std::vector<Upload> openDownload(const Path& source);
 
-  // One student's files, with the contents of each archive in its place. An archive is refused whole.
+  // Returns one student's files, with each archive replaced by its contents. One bad entry refuses its whole archive.
   std::vector<Upload> openArchives(const std::vector<Upload>& uploads);
 
  private:

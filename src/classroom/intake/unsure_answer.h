@@ -1,4 +1,4 @@
-// What becomes of a lab's points if it is not sure which file is the answer.
+// Decides a lab's points when it is unclear which file is the answer.
 #pragma once
 
 #include "classroom/model/answer.h"
@@ -6,8 +6,8 @@
 
 namespace gpulab::classroom {
 
-// The points stand if every file that may be meant earns the same. Otherwise the lab is left to the teacher.
-// `alternatives` are the scores of those of the answer's alternatives that have a folder.
+// Keeps the points if all candidate files earn the same. Otherwise it leaves the lab for the teacher to grade.
+// `alternatives` has a score for each of the answer's alternatives that has a folder.
 LabScore allowingForOtherFiles(LabScore score, const Answer& answer, const std::vector<LabScore>& alternatives);
 
 }  // namespace gpulab::classroom

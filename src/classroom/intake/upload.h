@@ -1,4 +1,4 @@
-// A file as it came from a student, and what its name says it is.
+// A file that a student sent, and functions that classify files by name.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@
 namespace gpulab::classroom {
 
 struct Upload {
-  std::string name{};     // UTF-8, with slashes. Only ever shown and compared: no file is written by this name.
+  std::string name{};     // UTF-8, with slashes. It is only shown and compared, and never used as a path to write.
   Path stored{};          // Where its bytes are. Empty unless it is source code or an archive.
   std::string refusal{};  // Why it was not read, if it was refused.
   std::int64_t modified = 0;
@@ -30,17 +30,17 @@ bool isDocumentName(std::string_view name);  // It could have answers to written
 std::vector<std::string> partsOf(std::string_view name);
 std::string baseNameOf(std::string_view name);
 
-// Without its folders and extensions: "work" for "old/work.tar.gz".
+// Removes the folders and extensions: "old/work.tar.gz" gives "work".
 std::string stemOf(std::string_view name);
 
-// Without the mark that a site or a browser gives a repeated upload: "util.h" for "util-1.h", "util (2).h" and, from
-// Canvas's eighth upload on, "util-<UUID>.h".
+// Removes the suffix that a site or a browser adds to a repeated upload. "util-1.h", "util (2).h" and "util-<UUID>.h"
+// all give "util.h". Canvas uses a UUID from the eighth upload on.
 std::string withoutRepeatMark(const std::string& name);
 
 // Text made safe as a part of a file's name, on any system.
 std::string asFileName(const std::string& text);
 
-// The start of the name, up to the part that a system or an editor made, such as __MACOSX or .git.
+// If a part of the path was made by a tool, such as __MACOSX or .git, returns the path up to and including that part.
 std::optional<std::string> clutterIn(std::string_view name);
 
 }  // namespace gpulab::classroom

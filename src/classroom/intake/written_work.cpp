@@ -31,7 +31,7 @@ std::map<const Upload*, std::string> copyWrittenWork(const std::vector<Upload>& 
     std::string suffix = lowerCase(upload.name.substr(upload.name.rfind('.'))), bytes = readFile(upload.document);
     if (suffix.starts_with(".htm")) suffix += ".txt";  // A student's page must not run in the teacher's browser.
     if (suffix == ".md" || suffix.ends_with(".txt")) {
-      // A browser shows a text file as UTF-8 only if it has the mark.
+      // A browser shows a text file as UTF-8 only if it has a byte order mark.
       if (std::optional<DecodedText> text = decodeText(bytes)) bytes = withMarkIfNeeded(text->utf8);
     }
     std::string stem = asFileName(stemOf(upload.name)), name = stem + suffix;

@@ -8,8 +8,8 @@
 namespace gpulab::classroom {
 namespace {
 
-// A file is named <name>[_LATE]_<user>_<attachment>_<file>. A group's name may end in _1, and a file's may start with
-// 1_, so there can be a second reading, in which the first number belongs to the name.
+// A file is named <name>[_LATE]_<user>_<attachment>_<file>. A group's name may end in _1, and a file's name may start
+// with 1_. So there can be a second way to parse it, in which the first number is part of <name>.
 std::vector<Claim> readingsOf(const std::string& name) {
   static const std::regex pattern(
       R"((.*?)_(LATE_|late_)?(\d+|anon_[A-Za-z0-9]{5})_(?:(\d{1,18})_(.+)|((?:text|link)\.html)))");
@@ -32,7 +32,7 @@ std::vector<Claim> readingsOf(const std::string& name) {
 
 bool isCanvasUser(const Person& person, const Sender& sender) { return isSameId(person.lmsId, sender.lmsId); }
 
-// Chooses between two readings by the gradebook, or else by the other names of the download.
+// Chooses between the two ways to parse a name. It uses the gradebook, or else the other names in the download.
 class CanvasNames {
  public:
   CanvasNames(const std::set<std::string>& names, const ClassList* own) : own_(own) {
@@ -55,7 +55,7 @@ class CanvasNames {
       const Sender& sender = (claims[name] = readings[isGroup ? 1 : 0]).sender;
       namesById[sender.lmsId].insert(sender.name);
     }
-    // A user has one name. So a teacher's own ann_2026_10_final.zip and bob_2026_10_final.zip are not Canvas's.
+    // A Canvas user ID has only one name. So ann_2026_10_final.zip and bob_2026_10_final.zip did not come from Canvas.
     std::erase_if(claims, [&](const auto& entry) { return namesById[entry.second.sender.lmsId].size() > 1; });
     return claims;
   }
@@ -78,7 +78,7 @@ class CanvasNames {
   std::map<std::string, std::set<std::string>> namesByFirstId_, secondIdsByName_;
 };
 
-// "Week 3" of "Week 3 (4711)".
+// Returns "Week 3" for "Week 3 (4711)".
 std::optional<std::string> assignmentTitleIn(const std::string& heading) {
   size_t open = heading.rfind('(');
   if (open == std::string::npos || !heading.ends_with(')')) return std::nullopt;
@@ -159,8 +159,8 @@ std::optional<Layout> readCanvasSheet(const Sheet& sheet) {
   return std::nullopt;
 }
 
-// Canvas takes every cell of an import as the new mark, even an empty one. Any cell that we did not fill could so undo
-// a mark that was given after the export. Canvas reads only UTF-8, and needs these columns in this order.
+// On import, Canvas takes every cell as the new mark, even an empty one. So we write only our own cells: any other
+// could undo a mark that was given after the export. Canvas reads only UTF-8, and needs these columns in this order.
 std::string canvasGradesFile(const Sheet& sheet, const Layout& layout, size_t column, const GradesByRow& grades) {
   Headings headings(sheet, layout.header);
   std::vector<std::string> identifying = {"Student", "ID"};
@@ -184,8 +184,8 @@ std::string canvasGradesFile(const Sheet& sheet, const Layout& layout, size_t co
   return text;
 }
 
-// Canvas attaches the file to a comment, under the name of the upload whose number it has. So that the student can open
-// it, the best upload is one that is text, and the next best is a zip.
+// Canvas attaches the feedback to a comment, and renames it after the upload whose ID is in the file name. The student
+// must be able to open it under that name, so we prefer an upload that is text, and then a zip.
 std::optional<std::string> canvasFeedbackName(const Student& student) {
   static const std::regex textName(R"(.*\.(cu|cuh|hip|cpp|h|md|txt))");
   const Sender& sender = student.sender;

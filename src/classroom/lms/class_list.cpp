@@ -30,7 +30,7 @@ std::vector<std::string> idsWithin(const std::string& text) {
   return ids;
 }
 
-// With the family name first or last, and with or without spaces: Canvas makes "doejane" of "Jane Doe".
+// The family name may come first or last, and spaces are ignored: Canvas writes "Jane Doe" as "doejane".
 bool isSameName(const std::string& name, const std::string& letters) {
   std::string own = squeezed(name);
   if (own.empty() || own.size() != letters.size()) return false;
@@ -96,7 +96,7 @@ Places ClassList::find(const Sender& sender) const {
   if (lms != nullptr && sender.lms == lms) {
     return placesWhere(people, [&](const Person& person) { return lms->isSender(person, sender); });
   }
-  // The sender's number could equal some other student's ID, so it only decides between namesakes.
+  // The sender's LMS user ID could equal another student's ID, so we use it only to choose among equal names.
   Places places = find(sender.name), confirmed;
   std::ranges::copy_if(places, std::back_inserter(confirmed), [&](size_t place) {
     return sender.lms != nullptr && sender.lms->idsAreSiteWide &&

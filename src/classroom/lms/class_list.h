@@ -13,20 +13,20 @@ using Places = std::vector<size_t>;
 struct ClassList {
   const Lms* lms = nullptr;
   std::vector<Person> people{};
-  // The column of groups may be something else, so a group counts only if a submission is named for it.
+  // The group column may be a guess, so a group counts only if a submission has that group's name.
   bool groupsNeedProof = false;
 
-  // These return the places in `people` of those who fit best. Unless there is just one, nobody is known.
+  // These return the indices in `people` of the best matches. Only a single match identifies a student.
   Places findById(const std::string& id) const;
   Places findByName(const std::string& name) const;
   Places find(const std::string& idOrName) const;
   Places find(const Sender& sender) const;
 };
 
-// Allows for the zeros that a spreadsheet drops, and for an address in place of a login.
+// Ignores leading zeros, which spreadsheets drop, and the domain of an email address.
 bool isSameId(const std::string& first, const std::string& second);
 
-// Of groups or assignments. "Week 3" is "week3", but "Week 1.1" is not "Week 11".
+// Compares the titles of groups or assignments. "Week 3" equals "week3", but "Week 1.1" differs from "Week 11".
 bool isSameTitle(const std::string& first, const std::string& second);
 
 }  // namespace gpulab::classroom

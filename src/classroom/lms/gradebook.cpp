@@ -25,7 +25,7 @@ Layout gradebookLayout(const Sheet& sheet) {
   return *layout;
 }
 
-// Even the only column is left alone if it has another title, because its marks would be lost.
+// Never chooses a column with another title, even if it is the only one, because its marks would be overwritten.
 GradeColumn chosenColumn(const Sheet& sheet, const Layout& layout, const std::string& title,
                          const std::string& column) {
   std::string wanted = column.empty() ? title : column;

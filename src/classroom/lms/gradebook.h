@@ -17,7 +17,7 @@ class Gradebook {
 
   bool isExcused(const Person& person) const;
 
-  // Scales the grade to the column's points. Returns what the cell had, if that was another grade.
+  // Scales the grade to the column's points. Returns the cell's old text if it held a different grade.
   std::optional<std::string> enter(const Person& person, double points, double outOf);
 
   // The bytes of the file to upload.

@@ -11,7 +11,7 @@
 
 namespace gpulab::classroom {
 
-// What the name of a file or folder at the top of a download says.
+// The owner and other facts that are parsed from a top-level name in a download.
 struct Claim {
   Sender sender{};
   std::string rest{};            // The student's own name for the file, if it is part of that name.
@@ -22,8 +22,8 @@ using Claims = std::map<std::string, Claim>;
 struct GradeColumn {
   size_t index;
   std::string heading;
-  std::optional<std::string> title;  // The assignment's, if the sheet is for more than one assignment.
-  std::string possible;              // The cell with the most points, which may be empty.
+  std::optional<std::string> title;  // The assignment's title, if the sheet can hold several assignments.
+  std::string possible;              // The text of the cell with the maximum points. It may be empty.
 };
 
 // Where a system's export has its students and its grades.
@@ -40,10 +40,10 @@ using GradesByRow = std::map<size_t, std::string>;
 struct Lms {
   const char* name;
 
-  // The claims of those names that have the system's form. `own` is an export of the same system, or null.
+  // Parses the names that are in this LMS's format. `own` is an export from the same LMS, or null.
   Claims (*readNames)(const std::set<std::string>& names, const ClassList* own);
-  bool hasUnmistakableNames;  // If not, most names of a download must have the form.
-  bool idsAreSiteWide;        // So a teacher's own roster may have them too.
+  bool hasUnmistakableNames;  // If false, the format counts only if most names in the download have it.
+  bool idsAreSiteWide;        // If true, a teacher's own roster may contain the same user IDs.
 
   // Returns nothing if the sheet is not an export of this system. Throws Error if it is one, but cannot be used.
   std::optional<Layout> (*readSheet)(const Sheet& sheet);
@@ -57,10 +57,11 @@ struct Lms {
   // in .zip, the feedback is put into a zip.
   std::optional<std::string> (*feedbackName)(const Student& student);
 
-  // A group's files have the group's name and one member's number, and all members see what is uploaded for that one.
+  // If true, a group's files carry the group's name and one member's user ID. All members see the feedback that is
+  // uploaded for that member.
   bool hasGroupRepresentatives;
 
-  // For the teacher, through translated().
+  // Instructions for the teacher. Pass them through translated().
   const char* howToUploadGrades;
   const char* howToUploadFeedback;
   const char* ownLatePolicy;
@@ -69,7 +70,7 @@ struct Lms {
 extern const Lms canvasLms, moodleLms;
 inline constexpr std::array everyLms = {&canvasLms, &moodleLms};
 
-// By the first system that knows the sheet.
+// Returns the layout from the first LMS that recognises the sheet.
 inline std::optional<Layout> exportLayout(const Sheet& sheet) {
   for (const Lms* lms : everyLms) {
     if (std::optional<Layout> layout = lms->readSheet(sheet)) return layout;

@@ -56,7 +56,7 @@ const Wordings submittedHeadings = {"Last modified (submission)",    "上次修�
 const Wordings reopenedStatuses = {"Reopened",  "重新开启", "已开启重交", "Erneut geöffnet", "Rouvert",
                                    "Reabierto", "Reaberta", "Reaberto",   "Riaperto",        "Heropend"};
 
-// "participant" and "17" of "Participant 17". Some languages put no space between them.
+// Splits "Participant 17" into "participant" and "17". Some languages put no space between them.
 std::pair<std::string, std::string> splitIdentifier(const std::string& cell) {
   size_t digits = cell.find_last_not_of("0123456789") + 1;
   return {squeezed(cell.substr(0, digits)), cell.substr(digits)};
@@ -117,7 +117,7 @@ class Worksheet {
  private:
   using Column = std::optional<size_t>;
 
-  // The rows whose identifiers have the commonest word before the number.
+  // Finds the students' rows: those whose identifiers have the most common word before the number.
   void findRows(size_t header, size_t column) {
     std::map<std::string, std::vector<size_t>> rowsByWord;
     for (size_t row = header + 1; row < sheet_.rowCount(); ++row) {
@@ -138,7 +138,8 @@ class Worksheet {
     return std::ranges::all_of(rows_, [&](size_t row) { return holds(sheet_.cell(row, column)); });
   }
 
-  // One number all the way down, after a column of grades or of nothing, and before one of words.
+  // The column of maximum grades has the same number in every row. The column before it has grades or is empty, and the
+  // column after it has words.
   Column maximumByContent() const {
     for (size_t column = sheet_.width(header_); column-- > 3;) {
       std::optional<double> most = numberInCell(sheet_.cell(rows_[0], column));
@@ -181,8 +182,9 @@ class Worksheet {
            allCells(column, [](auto& text) { return text.empty() || (hasDate(text) && wordsOf(text).size() > 3); });
   }
 
-  // A department or a city may stand before the status, and a group after it. These signs tell them apart, in this
-  // order: the dates follow it, it has several parts or a draft, and it differs between rows with and without a time.
+  // Finds the status column. A department or a city may come before it, and a group after it. We rank the columns by
+  // three signs, strongest first: date columns follow it; some cell has several parts or says draft; and its text
+  // differs between rows with and without a submission time.
   Column statusByContent() const {
     Column best;
     std::array<bool, 3> bestSigns{};
@@ -204,7 +206,7 @@ class Worksheet {
     status_ = headed(statusHeadings);
     if (!status_) status_ = statusByContent();
     name_ = headed(fullNameHeadings);
-    if (!name_ && identifier_ == 0 && status_.value_or(*grade_) > 1) name_ = 1;  // Blind marking leaves it out.
+    if (!name_ && identifier_ == 0 && status_.value_or(*grade_) > 1) name_ = 1;  // Blind marking has no name column.
     due_ = headed(dueHeadings);
     team_ = headed(teamHeadings);
     if (!status_ || *status_ > *grade_) return;

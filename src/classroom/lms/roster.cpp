@@ -9,7 +9,7 @@
 namespace gpulab::classroom {
 namespace {
 
-// Headings as squeezed() gives them, in the order of preference.
+// Headings in the form that squeezed() returns, in order of preference.
 using HeadingList = std::vector<std::string>;
 const HeadingList idHeadings = {
     "studentid", "studentnumber", "studentno",      "idnumber",     "sisuserid", "sid",   "id",
@@ -37,7 +37,7 @@ bool isRoundedId(const std::string& id) {
   return exponent != std::string::npos && numberInCell(id.substr(0, exponent));
 }
 
-// Students who work alone must not end up in a group of that name.
+// Students who work alone must not be put into a group called "none".
 bool meansNoGroup(const std::string& cell) {
   static const std::vector<std::string> words = {"", "0", "na", "no", "none", "null", "alone", "solo", "无", "个人"};
   return std::ranges::count(words, squeezed(cell)) > 0;
@@ -64,7 +64,8 @@ ClassList readRosterRows(const Sheet& sheet, size_t header) {
       if (!id.empty()) person.ids.push_back(id);
     }
     if (wordsOf(person.name).empty() && (person.ids.empty() || wordsOf(person.ids[0]).empty())) continue;
-    if (!ids.empty() && first(ids) == sheet.cell(header, ids[0])) continue;  // Two lists, one after the other.
+    // A repeated header row: two lists were pasted together.
+    if (!ids.empty() && first(ids) == sheet.cell(header, ids[0])) continue;
     if (!person.ids.empty()) {
       auto [earlier, isNew] = nameById.emplace(person.ids[0], person.name);
       if (earlier->second != person.name) {
@@ -83,7 +84,7 @@ ClassList readRosterRows(const Sheet& sheet, size_t header) {
 ClassList loadRoster(const Path& file) {
   Sheet sheet(file);
   if (std::optional<Layout> layout = exportLayout(sheet)) return layout->list;
-  // The row with the most headings, since a title above it may have a "Name" too.
+  // The header is the row with the most known headings, because a title row above it may also contain "Name".
   size_t header = 0, most = 0;
   for (size_t row = 0; row < sheet.rowCount(); ++row) {
     size_t count = 0;

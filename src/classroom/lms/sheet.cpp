@@ -25,7 +25,8 @@ Sheet::Sheet(const Path& file) : file_(file) {
   }
   text_ = *decoded;
 
-  // The right separator gives many rows of one width. Commas in names and in numbers give fewer cells than it.
+  // Choose the separator that gives the most rows of equal width.
+  // Commas inside names and numbers give fewer cells than the real separator does.
   size_t mostCells = 0;
   std::optional<size_t> openQuote;
   for (char separator : {'\t', ';', ',', '|'}) {
@@ -71,7 +72,7 @@ Sheet::Rows Sheet::parse(char separator, std::optional<size_t>& openQuote) const
 
 std::string Sheet::cell(size_t row, size_t column) const {
   std::string text = column < width(row) ? rows_[row][column].text : "";
-  // Two ways to make a spreadsheet keep the zeros of 00123.
+  // ="00123" and '00123 are two ways to make a spreadsheet keep leading zeros.
   if (text.size() > 3 && text.starts_with("=\"") && text.ends_with('"')) return text.substr(2, text.size() - 3);
   return text.starts_with('\'') && isDigits(text.substr(1)) ? text.substr(1) : text;
 }
@@ -140,7 +141,7 @@ std::string Headings::cell(size_t row, const std::string& heading) const {
 
 std::optional<double> numberInCell(std::string cell) {
   cell = lowerCase(cell);  // This also turns full-width digits into plain ones.
-  // Of both marks, the first groups thousands.
+  // If the cell has both a comma and a point, the first one is the thousands separator.
   if (cell.find(',') != std::string::npos && cell.find('.') != std::string::npos) {
     std::erase(cell, char{cell[cell.find_first_of(",.")]});
   }
@@ -158,7 +159,7 @@ std::string csvLine(const std::vector<std::string>& cells, char separator) {
     bool isNegativeNumber = cell.starts_with('-') && numberInCell(cell.substr(1));
     bool isFormula = stripped(cell).find_first_of("=+-@") == 0 && !isNegativeNumber;
     if (&cell != &cells.front()) line += separator;
-    // Quoted around the other separators too, for a spreadsheet that splits at those.
+    // Also quote a cell that contains another common separator, in case the spreadsheet splits at that one.
     line += quotedCell(isFormula ? '\'' + cell : cell, std::string(",;\t") + separator);
   }
   return line + '\n';

@@ -23,13 +23,13 @@ class Sheet {
   size_t width(size_t row) const { return rows_[row].size(); }
   size_t filledCells(size_t row) const;
 
-  // Without spaces around it. Empty beyond the row's end.
+  // Returns the cell without surrounding spaces, or "" beyond the end of the row.
   std::string cell(size_t row, size_t column) const;
 
   // The file's bytes, with only these rows' cells of one column changed.
   std::string withCells(size_t column, const std::map<size_t, std::string>& textByRow) const;
 
-  // The file's bytes, with more headings from `column` on in the row `header`, and with more rows at the end.
+  // Returns the file's bytes with `headings` added to the row `header`, starting at `column`, and `rows` appended.
   std::string withMore(size_t header, size_t column, const std::vector<std::string>& headings,
                        const std::vector<std::vector<std::string>>& rows) const;
 
@@ -74,7 +74,7 @@ class Headings {
   std::map<std::string, size_t> columns_;
 };
 
-// With a decimal point or a decimal comma.
+// Accepts a decimal point or a decimal comma.
 std::optional<double> numberInCell(std::string cell);
 
 // One line of a CSV file. Text that a spreadsheet would take for a formula gets an apostrophe in front.

@@ -18,8 +18,8 @@ struct Answer {
   std::string upload{};  // The student's name for the file. Empty if there is none.
   Path folder{};         // With <lab>.cu and its headers.
   bool isStarter = false;
-  bool mayBeRefused = false;  // Something that could not be read may have been the answer, or a part of it.
-  std::string doubt{};        // For the teacher.
+  bool mayBeRefused = false;  // A refused file may have held the answer, or a part of it.
+  std::string doubt{};        // Why the teacher should review the choice of file.
   std::vector<Alternative> alternatives{};
   std::string mayBeIn{};  // If no answer was found: a file that cannot be graded, but may hold one.
 };

@@ -92,13 +92,14 @@ void readPoints(const TomlTable& file, Assignment& assignment) {
 
 Weights readWeights(const TomlTable& table) {
   table.allowOnly({"correct", "clean", "limits", "speed"});
-  // Beside the defaults a 0.7 would count for next to nothing, so a part that is left out has no weight.
+  // An omitted weight is 0. If it kept its default, such as 45, it would swamp a weight such as 0.7.
   auto weight = [&](const char* key) { return numberUpTo(table, key, 1e6, 0); };
   if (weight("correct") == 0) table.fail("correct", tr("`correct` needs a weight above 0"));
   return {weight("correct"), weight("clean"), weight("limits"), weight("speed")};
 }
 
-// A question's name heads a column of marks.csv and of grades.csv. A spreadsheet would turn 1.10 or 1-2 into another.
+// A question's name is a column heading in marks.csv and grades.csv. It needs a letter, because a spreadsheet would
+// rewrite 1.10 as 1.1, and 1-2 as a date.
 void requireUsableName(const TomlTable& table, const std::string& name, const Assignment& assignment) {
   std::vector<std::string> taken = {"student", "name",    "id",  "group",      "total",     "out_of",         "status",
                                     "notes",   "comment", "key", "adjustment", "days_late", "penalty_percent"};
@@ -183,7 +184,7 @@ void readTarget(const TomlTable& file, Assignment& assignment) {
   if (assignment.fullSpeed == 0) file.fail("full_speed", tr("`full_speed` must be above 0"));
 }
 
-// TOML knows only plain spaces, and text that was copied from a page has others.
+// TOML accepts only ASCII spaces, but text that is copied from a web page may have other kinds.
 std::string withPlainSpacing(const std::string& text) {
   std::string plain;
   for (std::string_view line : splitLines(text)) plain.append(line).append("\n");
@@ -224,7 +225,7 @@ Assignment loadAssignment(const Path& path) {
     assignment.language = oneOf(file, "language", words.empty() ? "" : words[0], {"en", "zh"});
   }
   if (file.has("roster")) assignment.roster = assignment.file.parent_path() / withForwardSlashes(file.string("roster"));
-  if (file.has("seed")) assignment.seed = wholeNumberUpTo(file, "seed", 9e15);  // As `check --seed` takes it.
+  if (file.has("seed")) assignment.seed = wholeNumberUpTo(file, "seed", 9e15);  // The same seed as in `check --seed`.
   return assignment;
 }
 

@@ -25,7 +25,7 @@ struct Question {
   std::string text{};
 };
 
-// How the parts of a lab's credit compare. Those that do not apply to a lab are left out, and the rest scaled up.
+// The relative weights of the parts of a lab's score. If a part does not apply to a lab, the others are scaled up.
 struct Weights {
   double correct = 45;
   double clean = 15;
@@ -34,8 +34,8 @@ struct Weights {
 };
 
 struct LatePolicy {
-  double percent = 0;        // Taken once.
-  double percentPerDay = 0;  // Taken for each day that has begun.
+  double percent = 0;        // Deducted once.
+  double percentPerDay = 0;  // Deducted for each day or part of a day.
   double graceMinutes = 0;
   std::optional<int> zeroAfterDays{};
 
@@ -53,7 +53,7 @@ struct Assignment {
   std::vector<AssignedLab> labs{};
   std::vector<Question> questions{};
   Weights weights{};
-  double fullSpeed = 0.8;  // The share of the speed of the lab's solution that earns all of the credit for speed.
+  double fullSpeed = 0.8;  // Reaching this fraction of the solution's speed earns all the points for speed.
 
   TimeZone timeZone{};
   DateOrder dateOrder = DateOrder::unknown;
@@ -61,20 +61,20 @@ struct Assignment {
   LatePolicy late{};
   std::vector<Extension> extensions{};
 
-  std::string language{};  // Empty for that of whoever runs the command.
+  std::string language{};  // If empty, the language of the user who runs the command.
   std::string backend = "sim";
   int warpSize = 32;
   Path roster{};
-  std::optional<std::uint64_t> seed{};  // Only if the file has it; secretSeed gives the one to use.
+  std::optional<std::uint64_t> seed{};  // Set only if the file has a seed. Call secretSeed() for the one to use.
 
-  double points() const;  // Of the labs and the questions.
+  double points() const;  // The sum over the labs and the questions.
 };
 
 // Throws Error, with the line at fault.
 Assignment loadAssignment(const Path& file);
 
-// The seed of the graded inputs, which no student may see. If the assignment has none, one is drawn once and kept
-// beside it in <name>.seed; or in `spareFolder`, if nothing can be written there.
+// Returns the seed of the graded inputs, which no student may see. If the assignment has none, a random seed is saved
+// beside the assignment file as <name>.seed, or in `spareFolder` if that folder is read-only.
 std::uint64_t secretSeed(const Assignment& assignment, const Path& spareFolder);
 
 }  // namespace gpulab::classroom

@@ -28,7 +28,8 @@ std::optional<std::string> databaseName(const std::string& name) {
   std::filesystem::path folder = chosen != nullptr ? chosen : "/usr/share/zoneinfo";
   std::error_code error;
   std::vector<std::string> words = wordsOf(name);
-  if (words.size() < 2) return std::nullopt;  // An abbreviation such as EST ignores summer time, which is not meant.
+  // Reject abbreviations such as EST, because they ignore daylight saving time.
+  if (words.size() < 2) return std::nullopt;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder, error)) {
     std::string known = entry.path().lexically_relative(folder);
     if (known.find('/') != std::string::npos && wordsOf(known) == words) return known;

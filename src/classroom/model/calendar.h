@@ -19,10 +19,11 @@ class TimeZone {
 
   const std::string& name() const { return name_; }
 
-  // The same time on the clock, so that a day is 23 or 25 hours when the clocks change.
+  // Keeps the local time of day, so a day has 23 or 25 hours when daylight saving time starts or ends.
   Time addDays(Time time, int days) const;
 
-  // The first and the last moment at which the clocks may show this. They differ where the clocks change.
+  // Returns the earliest and the latest moment that a local time may mean.
+  // They differ only when daylight saving time starts or ends.
   std::pair<Time, Time> timesAt(std::chrono::local_seconds onTheClock) const;
 
   // "2027-03-14 23:59 -04:00"

@@ -17,7 +17,7 @@ int daysLate(const Assignment& assignment, Time time, Time deadline) {
   return days;
 }
 
-// The penalty never falls with the days, so it is known if the fewest and the most days cost the same.
+// The penalty never decreases with more days. So it is known if both ends of the range give the same penalty.
 Lateness lateByBetween(int fewest, int most, const LatePolicy& policy, const std::string& cause) {
   Lateness lateness = lateBy(fewest, policy);
   if (fewest != most) lateness.days.reset();

@@ -5,19 +5,19 @@
 
 namespace gpulab::classroom {
 
-// What an LMS says by its own due date. It does not say by how much the work is late.
+// The LMS's own late flag, based on its own due date. It does not say how late the work is.
 enum class LateMark { none, onTime, late };
 
-// What is known of when the work came in. A file's own date is no part of it, since a student can set that.
+// What is known about the time of submission. File timestamps are not used, because a student can set them.
 struct HandIn {
   std::optional<TimeRange> time{};
   LateMark mark = LateMark::none;
-  std::optional<TimeRange> ownDeadline{};  // In place of the class's.
-  std::string draftStatus{};               // The LMS's words, if the student has not yet submitted the files.
+  std::optional<TimeRange> ownDeadline{};  // Replaces the class's deadline.
+  std::string draftStatus{};               // The LMS's status text, if the files are still a draft.
 };
 
 struct Lateness {
-  // Each is empty if it cannot be told. The penalty may be known although the days are not.
+  // Each is empty if it is unknown. The penalty may be known although the days are not.
   std::optional<int> days = 0;
   std::optional<double> penaltyPercent = 0;
   std::string doubt{};  // Why the penalty is not known.
@@ -25,7 +25,7 @@ struct Lateness {
 
 Lateness lateBy(int days, const LatePolicy& policy);
 
-// With neither a time nor a mark, the work is on time.
+// Work with no time and no late flag counts as on time.
 Lateness latenessOf(const Assignment& assignment, const HandIn& handIn);
 
 // The later of two deadlines, of which either may be missing.

@@ -18,8 +18,8 @@ struct Marks {
   std::optional<double> adjustment{};     // Added after the late penalty.
   std::string comment{};
 
-  // These replace what the grader found, or could not tell.
-  std::map<size_t, double> labs{};  // By their places in the assignment.
+  // These override the grader's results.
+  std::map<size_t, double> labs{};  // The key is the lab's index in the assignment.
   std::optional<int> daysLate{};
   std::optional<double> total{};
 

@@ -16,7 +16,7 @@ struct Person {
   std::string group{};
   size_t row = 0;
 
-  // These three dates are as the file has them. readDates() puts their meaning into `handIn`.
+  // These three dates are the file's raw text. readDates() parses them into `handIn`.
   std::string submitted{}, due{}, extension{};
   HandIn handIn{};
 };

@@ -16,7 +16,8 @@ namespace {
 bool createSeedFile(const Path& file) {
   std::random_device device;
   std::uint64_t seed =
-      (std::uint64_t{device()} << 32 | device()) >> 12;  // A TOML or JSON reader holds 52 bits exactly.
+      // Keep 52 bits, so that a reader that uses doubles gets the exact value.
+      (std::uint64_t{device()} << 32 | device()) >> 12;
   std::string text = fmt::format(
       "# gpulab grades with the inputs that this seed gives. Keep it with the assignment, and from students.\n"
       "format = 1\nseed = {}\n",

@@ -23,7 +23,7 @@ struct Sender {
   std::string lmsId{};       // Canvas's user, or Moodle's participant or group.
   LateMark lateMark = LateMark::none;
   std::vector<Attachment> attachments{};
-  std::string doubt{};  // Why the name may be wrong, unless a class list confirms it.
+  std::string doubt{};  // Why the name may be wrong. It is cleared if a class list confirms the name.
 };
 
 }  // namespace gpulab::classroom

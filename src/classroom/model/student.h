@@ -11,15 +11,15 @@ namespace gpulab::classroom {
 struct Student {
   Sender sender{};      // For the members of a group, whoever sent the group's work.
   std::string label{};  // The name to show, made unique.
-  std::string slug{};   // The same, as a file's name.
+  std::string slug{};   // The label, made safe as a file name.
   bool handedIn = true;
-  size_t submission = 0;    // Its place in the download, if they handed in.
+  size_t submission = 0;    // The submission's index in the download, if `handedIn`.
   std::string workSlug{};   // The submission's folder in graded/.
   bool sharesWork = false;  // The submission is that of `person.group`.
 
   Person person{};  // All that the download, the roster and the gradebook say.
   std::optional<size_t> placeInGradebook{};
-  std::string ownerDoubt{};  // Why it is not sure which work is theirs.
+  std::string ownerDoubt{};  // If set, the reason why it is unclear which submission is theirs.
   HandIn handIn{};
   Lateness lateness{};
 
@@ -28,13 +28,12 @@ struct Student {
   std::vector<std::string> writtenFiles{};  // Their names in the submission's folder.
   std::vector<std::string> refusals{};
   Marks marks{};
-  std::vector<std::string> doubts{};  // For the teacher.
+  std::vector<std::string> doubts{};  // Reasons for the teacher to review this student.
 
-  // Whether there is a grade to enter, once total() has one. Those who sent nothing have none unless the teacher gives
-  // them points.
+  // Whether the student should get a grade. A student who sent nothing gets none, unless the teacher gives points.
   bool isToBeGraded() const { return handedIn || marks.givePoints(); }
 
-  // After the late penalty and the teacher's marks. Nothing while any part of it is not known.
+  // Includes the late penalty and the teacher's marks. It is empty while any part is unknown.
   std::optional<double> total() const;
 
   // Lets the teacher's marks replace what the grader found.
@@ -43,7 +42,7 @@ struct Student {
 
 struct GradedClass {
   std::vector<Student> students{};
-  std::vector<std::string> warnings{};  // About no one student, and worth a look.
+  std::vector<std::string> warnings{};  // Problems that concern no single student.
   std::vector<std::string> notes{};
   std::vector<std::string> uploadSteps{};
   std::optional<std::vector<std::string>> changes{};  // Since the last run, if there was one.

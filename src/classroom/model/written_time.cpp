@@ -34,7 +34,7 @@ struct Pieces {
 }
 
 Pieces piecesOf(const std::string& text) {
-  // 9:05, 9h05 and 9时05分; then 9.05, which must follow the year; then 9 PM.
+  // The patterns match, in order: 9:05, 9h05 or 9时05分; 9.05, but only after the year; and 9 PM.
   static const std::regex patterns[] = {
       std::regex(R"((|.*?[^\d:+])(\d\d?)(?::|h|时|時)([0-5]\d)(?:分|:([0-5]\d)(?:[.,]\d+)?)?((?!\d).*))"),
       std::regex(R"((.*\d{4}\D* )(\d\d?)\.([0-5]\d)(?:\.([0-5]\d))?((?![\d.]).*))"),
@@ -51,7 +51,8 @@ Pieces piecesOf(const std::string& text) {
   return {lower};
 }
 
-// Takes "PM" from the start of `rest`. Chinese, Japanese and Korean put such a word, of two characters, first.
+// Removes a word such as "PM" from the start of `rest`. Chinese, Japanese and Korean put this word before the time,
+// where it is the last two characters of `date`.
 std::optional<HalfOfDay> takeHalfOfDay(Pieces& pieces) {
   constexpr size_t twoCharacters = 6;
   for (size_t end : {pieces.rest.size(), pieces.rest.find(' ')}) {
@@ -78,7 +79,7 @@ bool isNear(chrono::local_days day, const DateContext& context) {
   return context.near && chrono::abs(day.time_since_epoch() - context.near->time_since_epoch()) < chrono::years(1);
 }
 
-// There are two if the day and the month could be either way round.
+// Returns two days if the order of day and month is ambiguous.
 std::set<chrono::local_days> daysMeant(std::string date, const DateContext& context) {
   std::set<chrono::local_days> days;
   auto add = [&](int year, int month, int day) {

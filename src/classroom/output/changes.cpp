@@ -12,7 +12,8 @@
 namespace gpulab::classroom {
 namespace {
 
-// A student who has handed in since may now have the download's spelling of their name, but keeps the ID.
+// Matches by label first, and then by ID. The label of a student who submitted after the last run may change to the
+// download's spelling, but the ID stays the same.
 std::optional<size_t> earlierRow(const Headings& before, const Headings& after, size_t row,
                                  std::set<size_t>& unmatched) {
   std::string label = after.cell(row, "student"), id = after.cell(row, "id");

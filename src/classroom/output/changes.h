@@ -9,8 +9,8 @@
 
 namespace gpulab::classroom {
 
-// A sentence for each student whose marks differ between two grades.csv. Returns nothing if `before` is missing, or
-// has been edited beyond recognition.
+// Returns a message for each student whose marks differ between two grades.csv files. Returns nothing if `before` is
+// missing, or no longer has the expected columns.
 std::optional<std::vector<std::string>> changedMarks(const Path& before, const Path& after);
 
 // Whether both folders exist, and differ in their files.

@@ -57,13 +57,14 @@ std::string latenessText(const Assignment& assignment, const Student& student) {
 
 std::string findingsFeedback(const course::Outcome& outcome, const Path& folder) {
   constexpr size_t mostLines = 300;
-  report::SourceFiles sources(std::vector<Path>{});  // With #line, a program can make a finding name any file.
+  // Read no other files: with #line, a program can make a finding name any path.
+  report::SourceFiles sources(std::vector<Path>{});
   sources.addGenerated(outcome.simulator.sources());
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     std::string text = readFile(entry.path());
     for (const Path& name : {entry.path().filename(), "." / entry.path().filename()}) sources.add(name, text);
   }
-  report::SimReport failedCalls;  // They have the text of kernels that were compiled at run time.
+  report::SimReport failedCalls;  // These have the source of kernels that were compiled at run time.
   for (const harness::CaseResult& result : outcome.cases) {
     if (!result.passed() && !result.isHidden && !result.calls.empty())
       failedCalls.addLines(result.calls.back().simulatorLines);

@@ -1,4 +1,4 @@
-// What a student gets back, as plain text. It has nothing of the seed, of other students, or of the teacher's doubts.
+// The feedback for a student, as plain text. It never reveals the seed, other students, or the flags for the teacher.
 #pragma once
 
 #include "classroom/model/student.h"
@@ -6,7 +6,7 @@
 
 namespace gpulab::classroom {
 
-// `evidence` is null if nothing was run. Source is quoted from the answer's own folder alone.
+// `evidence` is null if nothing was run. Source code is quoted only from the answer's own folder.
 std::string labFeedback(const AssignedLab& assigned, const Answer& answer, const LabScore& score,
                         const Evidence* evidence);
 

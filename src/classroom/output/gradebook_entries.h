@@ -4,7 +4,7 @@
 
 namespace gpulab::classroom {
 
-// Enters the total of each student who has one, and tells in `graded` what the teacher should know of that.
+// Enters each known total in the gradebook, and adds notes for the teacher to `graded`.
 void enterGrades(Gradebook& gradebook, const Assignment& assignment, GradedClass& graded);
 
 }  // namespace gpulab::classroom

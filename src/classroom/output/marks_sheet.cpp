@@ -10,7 +10,7 @@
 namespace gpulab::classroom {
 namespace {
 
-// The version is a heading, because a spreadsheet keeps those.
+// The format version is a column heading, because spreadsheets preserve headings.
 constexpr const char* formatHeading = "format 1";
 constexpr double mostPoints = 1e6;
 
@@ -78,7 +78,7 @@ bool MarksSheet::hasTypedCells(size_t row) const {
 
 std::optional<size_t> MarksSheet::ownerOf(size_t row) const {
   std::string label = headings_->cell(row, "student"), key = headings_->cell(row, "key");
-  // A group's submission has a student's row if it was graded before its members were known.
+  // If a group's submission was graded before its members were known, its row looks like a single student's.
   for (auto [submission, owner] : ownerOfSubmission_) {
     if (isSameTitle(owners_[owner].label, label) && key.find("id:") == std::string::npos) return owner;
   }
@@ -105,7 +105,7 @@ std::optional<size_t> MarksSheet::ownerOf(size_t row) const {
   return std::nullopt;
 }
 
-// Such a column is the teacher's own, unless a question was renamed or a heading mistyped.
+// An unknown column may be the teacher's own, but it may also be a renamed question or a mistyped heading.
 std::vector<std::string> MarksSheet::unknownColumnWarnings() const {
   std::vector<std::string> known = typedHeadings(), warnings;
   known.insert(known.end(), {"student", "name", "id", "group", "key", ""});
@@ -173,7 +173,7 @@ Marks MarksSheet::marksOf(const Owner& owner) const {
   auto number = [&](const std::string& heading, double least, double most, bool isWhole = false) {
     std::optional<size_t> row = rowWith(owner, heading, marks);
     std::optional<double> value = row ? signedNumberIn(headings_->cell(*row, heading)) : std::nullopt;
-    // A lab's points may have more decimals than the teacher is shown.
+    // Allow for rounding: a lab's points may have more decimals than the teacher is shown.
     if (!row || (value >= least && value <= most + 0.005 && (!isWhole || *value == std::floor(*value)))) return value;
     std::string wanted = isWhole     ? tr("a whole number of days")
                          : least < 0 ? tr("a number of points, such as 2 or -1.5")
@@ -225,7 +225,8 @@ void MarksSheet::complete() const {
   }
   std::string text = csvLine(headings);
   for (const std::vector<std::string>& row : rows) text += csvLine(row);
-  writeFile(file_, "\uFEFF" + text);  // With the mark, Excel also saves it as UTF-8, which can hold any comment.
+  // The byte order mark makes Excel save the file as UTF-8, which can hold any comment.
+  writeFile(file_, "\uFEFF" + text);
 }
 
 std::vector<std::string> reasonsForNoTotal(const Student& student, const Assignment& assignment) {

@@ -17,7 +17,7 @@ class MarksSheet {
   // Finds each student's rows, and each group's. Returns warnings about what was typed but belongs nowhere.
   std::vector<std::string> match(const std::vector<Student>& students);
 
-  // `student` is a place among those that were matched. A member's own cell goes before the group's.
+  // `student` is an index into the vector that match() was given. A member's own cell overrides the group's.
   Marks marksOf(size_t student) const;
   Marks marksOfGroup(size_t submission) const;
 
@@ -49,7 +49,7 @@ class MarksSheet {
   std::map<size_t, size_t> ownerOfSubmission_;
 };
 
-// Why a student has no total, apart from unmarked questions, each with the way to settle it.
+// Explains why a student has no total, and how to fix each cause. Unmarked questions are not included.
 std::vector<std::string> reasonsForNoTotal(const Student& student, const Assignment& assignment);
 
 // The names of the questions that keep a student's total empty.

@@ -47,7 +47,7 @@ OutFolder::OutFolder(const Path& folder, const std::vector<Path>& inputs) : fold
   if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     throw Error(tr("another `gpulab grade` is writing to {}; wait for it to end", folder.string()));
   }
-  remove_all(scratch());  // First, as a full disk may be what stopped the last run.
+  remove_all(scratch());  // Do this first, because a full disk may have stopped the last run.
   Path marker = folder_ / ".gpulab/grades.toml";
   if (!exists(marker)) writeFile(marker, "# `gpulab grade` writes the folder above this one.\nformat = 1\n");
   TomlTable::load(marker);

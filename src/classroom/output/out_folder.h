@@ -10,8 +10,8 @@ namespace gpulab::classroom {
 
 class OutFolder {
  public:
-  // Makes it and locks it. Throws Error if it has files of someone else's under the names that grading writes, or if
-  // one of `inputs` would be replaced or would take it in.
+  // Creates and locks the folder. Throws Error if grading would overwrite a file that gpulab did not write or one of
+  // `inputs`, or if the folder is inside one of `inputs`.
   OutFolder(const Path& folder, const std::vector<Path>& inputs);
 
   Path operator/(const Path& name) const { return folder_ / name; }
@@ -24,7 +24,7 @@ class OutFolder {
   Path results() const { return folder_ / ".gpulab/results"; }
   Path scratch() const { return folder_ / ".gpulab/scratch"; }
 
-  // Where a folder or a file of this run is made. publish() then puts them all in the place of the last run's.
+  // Returns a temporary path for an output of this run. publish() moves these outputs over those of the last run.
   Path draft(const Path& name) const;
   void publish();
 

@@ -97,7 +97,7 @@ Html changesSection(const GradedClass& graded) {
 }
 
 Html spreadSection(const std::vector<double>& totals, double possible) {
-  std::array<int, 11> counts{};  // Tenths, and full marks.
+  std::array<int, 11> counts{};  // One bin for each 10%, and one for full marks.
   for (double total : totals) ++counts.at(std::min<size_t>(10, static_cast<size_t>(total / possible * 10 + 1e-9)));
   double tallest = std::max(1, std::ranges::max(counts));
   Html columns;

@@ -4,7 +4,7 @@
 
 namespace gpulab::classroom {
 
-// The teacher's page: who needs a look, the spread of scores, each lab's commonest faults, and everyone's points.
+// The teacher's page: students to review, the distribution of scores, each lab's most common errors, and all points.
 std::string overviewPage(const Assignment& assignment, const GradedClass& graded);
 
 }  // namespace gpulab::classroom

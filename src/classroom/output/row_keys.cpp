@@ -32,7 +32,7 @@ bool hasId(const std::vector<std::string>& parts) {
 
 }  // namespace
 
-// The surest part comes first.
+// The most reliable part of the key comes first.
 std::string keyOf(const Student& student) {
   const Person& person = student.person;
   const Sender& sender = student.sender;
@@ -56,7 +56,7 @@ std::optional<size_t> findKey(const std::string& key, const std::vector<std::str
     for (size_t i = 0; i < keys.size(); ++i) {
       if (keys[i].find(part) == std::string::npos) continue;
       std::vector<std::string> parts = partsOfKey(keys[i]);
-      // The IDs were tried before the folder. If both keys have one, they differ, and so do the students.
+      // The IDs were compared first and did not match. So if both keys have an ID, these are different students.
       bool isOtherStudent = part.starts_with("folder:") && hasId(wanted) && hasId(parts);
       if (std::ranges::count(parts, part) > 0 && !isOtherStudent) places.push_back(i);
     }

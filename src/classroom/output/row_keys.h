@@ -9,7 +9,7 @@ namespace gpulab::classroom {
 std::string keyOf(const Student& student);
 std::string keyOfGroup(const std::string& name);
 
-// The place in `keys` of the one that has the same owner as `key`.
+// Returns the index in `keys` of the key that has the same owner as `key`.
 std::optional<size_t> findKey(const std::string& key, const std::vector<std::string>& keys);
 
 }  // namespace gpulab::classroom

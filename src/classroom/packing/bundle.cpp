@@ -27,8 +27,8 @@ std::string tomlTime(Time time) {
 Path ownLabFolder(const course::Lab& lab) { return Path("own-labs") / lab.name; }
 Path hiddenTestFile(const course::Lab& lab) { return Path("hidden-tests") / (lab.name + ".cpp"); }
 
-// Its paths are within the zip, it leaves nothing to a default, and its backend is the simulator. It has no written
-// questions, because the teacher marks those on Gradescope itself.
+// Writes the assignment file for the autograder. Its paths are relative to the zip, its settings are explicit, and its
+// backend is the simulator. It has no written questions, because the teacher marks those on Gradescope itself.
 std::string assignmentText(const Assignment& assignment, std::uint64_t seed) {
   std::vector<std::string> labs;
   std::string points, hiddenTests;
@@ -60,7 +60,7 @@ std::string assignmentText(const Assignment& assignment, std::uint64_t seed) {
   return text;
 }
 
-// A teacher's folder may hold much else, such as slides or an earlier zip.
+// Adds only the source files and lab.toml. A teacher's folder may also hold slides or an earlier zip.
 void addOwnLab(ZipFiles& files, const course::Lab& lab) {
   for (const auto& entry : std::filesystem::recursive_directory_iterator(lab.folder)) {
     Path name = entry.path().lexically_relative(lab.folder);

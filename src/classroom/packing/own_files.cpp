@@ -130,7 +130,7 @@ class OwnFileFinder {
   course::DeliveryRecord record_;
   std::set<std::string> labsToPack_, allLabs_;
   std::set<Path> skipped_;
-  std::map<Path, std::string> labFiles_;  // Their fingerprints, which serve if the record is lost.
+  std::map<Path, std::string> labFiles_;  // Fingerprints of the labs' files, in case the delivery record is lost.
   std::vector<Candidate> candidates_;
   OwnFiles found_;
 };

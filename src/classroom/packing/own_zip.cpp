@@ -49,7 +49,7 @@ std::string zipBytes(const ZipFiles& files, const std::set<std::string>& readOnl
 
 namespace {
 
-// Nothing if it is no zip, or far larger than any of ours.
+// Returns nothing if the bytes are not a zip, or if it unpacks to far more than any zip of ours.
 std::optional<ZipFiles> filesInZip(const std::string& bytes) {
   la_int64_t bytesLeft = largestOwnZip;
   Utf8Locale locale;
@@ -103,7 +103,7 @@ bool OwnZip::isAsWritten() const {
 }
 
 void OwnZip::write(ZipFiles files, bool isSecret) const {
-  // libarchive composes the accents in a name when it reads it, so the seal is of the files as they are read back.
+  // libarchive normalises Unicode names when it reads them. So compute the checksum from the files as read back.
   files[sealName_] = sealOf(filesInZip(zipBytes(files, {})).value_or(files));
   std::string bytes = zipBytes(files, readOnly_);
   makeFolder(absolute(file_).parent_path());

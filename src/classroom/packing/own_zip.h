@@ -1,5 +1,5 @@
-// Zips that gpulab writes. Each holds a checksum of its files, the seal, so a later run can tell that nobody has
-// changed the zip before it replaces it.
+// Zips that gpulab writes. Each holds a checksum of its files, called the seal. A later run replaces the zip only if
+// the checksum shows that nobody has changed it.
 #pragma once
 
 #include <map>
@@ -10,10 +10,10 @@
 
 namespace gpulab::classroom {
 
-// By their UTF-8 names. A file that starts with "#!" is made executable.
+// Maps each UTF-8 file name to its contents. A file that starts with "#!" is made executable.
 using ZipFiles = std::map<std::string, std::string>;
 
-// Without a seal.
+// Builds a zip that has no seal.
 std::string zipBytes(const ZipFiles& files, const std::set<std::string>& readOnly = {});
 
 // Adds what is under `folder`, with `prefix` before each name.
@@ -27,10 +27,10 @@ class OwnZip {
 
   const Path& file() const { return file_; }
 
-  // That file is unzipped as read-only.
+  // Marks a file in the zip as read-only.
   void protect(const Path& name) { readOnly_.insert(name); }
 
-  // Writes all of the zip or nothing. Only its owner may read a secret one.
+  // Writes the zip atomically. If `isSecret` is set, only the file's owner can read it.
   void write(ZipFiles files, bool isSecret = false) const;
 
  private:

@@ -17,8 +17,9 @@ struct Packed {
   std::vector<std::string> warnings{};
 };
 
-// Packs the labs that are named, or else all. The work in a broken lab is packed too, since the teacher's copy of the
-// lab may be whole. Throws Error if there is no work at all, or if `zip` is anything but an earlier submission.
+// Packs the named labs, or all labs if none is named. It also packs the work in a lab that cannot be loaded, because
+// the teacher's copy of that lab may be intact. Throws Error if there is no work at all, or if `zip` exists and is not
+// an earlier submission.
 Packed packSubmission(const course::Workspace& workspace, const std::vector<std::string>& named, const Path& zip);
 
 }  // namespace gpulab::classroom

@@ -14,7 +14,7 @@ class Digest {
  public:
   Digest() { sha256_init(&context_); }
 
-  // Where one piece ends and the next begins is part of the digest.
+  // Also hashes the length, so that "ab" + "c" differs from "a" + "bc".
   void add(std::string_view piece);
   void addFile(const Path& folder, const Path& name);
 
@@ -24,10 +24,10 @@ class Digest {
   sha256_ctx context_{};
 };
 
-// Relative to the folder, and sorted. Links, and names that start with a dot, are left out.
+// Returns sorted paths, relative to the folder. It skips links, and names that start with a dot.
 std::vector<Path> plainFilesIn(const Path& folder);
 
-// Leaves out the handouts and, unless it is for timing, the solutions. Builds an outside lab's judge if need be.
+// Ignores the handouts, and also the lab's .cu files unless `timed` is set. Builds an outside lab's judge if needed.
 std::string digestOfLab(const course::Lab& lab, bool timed);
 
 std::string digestOfGpulab(const Path& prefix);

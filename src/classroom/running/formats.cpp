@@ -7,7 +7,7 @@
 
 namespace gpulab::course {
 
-// JSON has no optional, and neither of these can be zero.
+// Zero stands for an unset warpSize or maxSteps, because zero is not a valid value for either.
 void to_json(nlohmann::json& json, const TargetOptions& options) {
   json = {{"backend", options.backend},
           {"warpSize", options.warpSize.value_or(0)},
@@ -47,7 +47,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TaskResult, outcome, remarks)
 
 namespace {
 
-constexpr int storeFormat = 2;  // Format 1 has text where this has phrases, and reads as it is.
+constexpr int storeFormat = 2;  // Format 1 has plain text where format 2 has Phrases. The same parser reads both.
 
 std::string lineOf(nlohmann::json document) {
   document["format"] = storeFormat;

@@ -9,7 +9,7 @@
 
 namespace gpulab::classroom {
 
-// A task as another process, perhaps on another machine, finds it.
+// A task in the form that another process, perhaps on another machine, reads from the store.
 struct StoredTask {
   std::string lab{};  // For course::openLab. Empty for a task that only describes the machine: see machine.h.
   std::string labDigest{};
@@ -23,7 +23,7 @@ struct StoredTask {
 std::string taskText(const StoredTask& task);
 std::string resultText(const TaskResult& result);
 
-// Nothing if the text is damaged, or of a later format.
+// These return nothing if the text is damaged or has a newer format.
 std::optional<StoredTask> parseTask(const std::string& text);
 std::optional<TaskResult> parseResult(const std::string& text);
 

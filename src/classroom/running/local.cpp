@@ -16,7 +16,7 @@ std::size_t usableCores() {
   cpu_set_t allowed;
   std::size_t cores =
       sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
-  // A container may see many cores and have the time of a few. Without a quota the first word is "max".
+  // A container may see many cores but have a CPU quota for only a few. Without a quota, the first word is "max".
   std::size_t quota = 0, period = 0;
   if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period)
     cores = std::min(cores, (quota + period - 1) / period);
@@ -38,7 +38,7 @@ void noteEnding(const TaskStore& store, RunningTask& task, const Exit& exit) {
   if (store.hasResult(task.id) || store.hasFault(task.id)) return;
   if (exit.status != 2) return store.saveFault(task.id, tr("gpulab's own process for this task {}", exit.describe()));
   std::string said = task.process.takeErrors();
-  said.erase(0, said.find(' ') + 1);  // Its "gpulab: ".
+  said.erase(0, said.find(' ') + 1);  // Removes the prefix "gpulab: ".
   throw Error(tr("{}What was graded so far is kept, and the same command goes on from there.", said));
 }
 
@@ -49,7 +49,8 @@ void runLocally(const TaskStore& store, const std::vector<TaskId>& ids, int jobs
   constexpr int pauseMicroseconds = 10'000;
   // A task that is killed leaves its temporary files, so keep them where they will be removed.
   ScratchFolder temporary;
-  permissions(temporary.path(), std::filesystem::perms{0711});  // For the sandboxes' users to pass through.
+  // The sandbox users must be able to traverse this folder.
+  permissions(temporary.path(), std::filesystem::perms{0711});
 
   std::size_t atOnce = jobs > 0 ? jobs : usableCores();
   std::list<RunningTask> running;

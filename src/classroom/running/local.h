@@ -7,7 +7,7 @@
 
 namespace gpulab::classroom {
 
-// Gives each task a result or a fault, `jobs` at a time; zero means one for each core that we may use.
+// Runs the tasks, `jobs` at a time, and stores a result or a fault for each. Zero jobs means one for each usable core.
 void runLocally(const TaskStore& store, const std::vector<TaskId>& ids, int jobs,
                 const std::function<void(const TaskId&)>& onEnded);
 

@@ -7,7 +7,7 @@ namespace gpulab::classroom {
 
 std::string describeMachine(const std::string& backend) {
   const course::Target target = course::chooseTarget({.backend = backend});
-  // A task names its simulated device itself.
+  // The simulated device is already part of the task.
   const std::string gpu = target.isSimulator() ? "" : target.deviceName + '\n';
   return gpu + runProcess({.command = {backendFolder(backend) / "compile", "version"}}).output;
 }

@@ -4,8 +4,8 @@
 
 namespace gpulab::classroom {
 
-// What a result depends on besides gpulab and the task: the GPU's model, and the compilers' versions. Throws Error if
-// the backend has no device here.
+// Describes the GPU's model and the compilers' versions, because stored results depend on them. Throws Error if this
+// machine has no device for the backend.
 std::string describeMachine(const std::string& backend);
 
 }  // namespace gpulab::classroom

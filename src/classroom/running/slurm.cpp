@@ -17,10 +17,10 @@ namespace gpulab::classroom {
 namespace fs = std::filesystem;
 namespace {
 
-// A task takes seconds, and so does starting a job, so a job runs several. When lost tasks are submitted again, each
-// gets its own job if there is room, so that a task which kills its job loses no other task.
+// Starting a job takes about as long as a task, so each job runs several tasks. A resubmitted task gets its own job if
+// there is room, so that a task that kills its job does not affect other tasks.
 constexpr std::size_t tasksInFirstJobs = 8;
-constexpr int mostFruitlessArrays = 3;  // In a row, without one result.
+constexpr int mostFruitlessArrays = 3;  // We give up after this many arrays in a row finish no task.
 constexpr int mostFailedPolls = 30;
 
 // Its arguments are gpulab, the subcommand and the store. Line n of the list has the tasks of job n - 1.
@@ -28,8 +28,9 @@ constexpr const char* jobScript = R"script(#!/bin/sh
 exec "$@" $(sed -n "$((SLURM_ARRAY_TASK_ID + 1))p" "$3/slurm/list")
 )script";
 
-// The user's SQUEUE_* variables filter what squeue lists, and would hide our jobs or keep listing finished ones.
-// SBATCH_* variables hold the site's account and partition, so only those that stop us from following a job go.
+// The user's SQUEUE_* variables filter squeue's output, and could hide our jobs or keep listing finished ones. We keep
+// most SBATCH_* variables, because they hold the site's account and partition. We unset only those that would stop us
+// from tracking a job.
 bool disturbsOurCommands(std::string_view variable) {
   return variable.starts_with("SQUEUE_") || variable == "SBATCH_WAIT" || variable == "SBATCH_ERROR";
 }
@@ -161,7 +162,7 @@ class SlurmRun {
             lastArray_, lastArray_));
   }
 
-  // Deals all open tasks out to that many jobs.
+  // Distributes all unfinished tasks over `jobs` jobs.
   Finished submitArray(std::size_t jobs) {
     tasksOfJobs_.assign(jobs, {});
     for (std::size_t task = 0; task < open_.size(); ++task) tasksOfJobs_[task % jobs].push_back(open_[task]);
@@ -180,7 +181,8 @@ class SlurmRun {
     return runSlurmCommand(command);
   }
 
-  // The task that a job was running when it ended may have caused that. It goes last, so that it blocks no others.
+  // The task that was running when its job ended may have killed the job.
+  // Move it to the end, so that it blocks no other task.
   void postponeInterruptedTasks() {
     for (const std::vector<TaskId>& tasks : tasksOfJobs_) {
       auto interrupted = std::ranges::find_first_of(tasks, open_);

@@ -9,8 +9,8 @@
 
 namespace gpulab::classroom {
 
-// Gives each task a result or a fault. First waits for any array that an earlier run on this store has left, and
-// submits again what an array loses.
+// Stores a result or a fault for each task. It first waits for any job array from an earlier run on this store. It
+// resubmits the tasks that an array did not finish.
 void runOnSlurm(const TaskStore& store, const std::vector<TaskId>& ids, const RunnerOptions& options,
                 const std::function<void(const TaskId&)>& onEnded);
 

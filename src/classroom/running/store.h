@@ -1,4 +1,5 @@
-// The folder that a runner and its task processes share. A file there is whole or absent, whenever a writer dies.
+// The folder that a runner shares with its task processes.
+// Files are written atomically, so a crash leaves none partial.
 //
 //   waiting/ID/task.json, files/   a task, until it has ended
 //   results/ID.jsonl
@@ -32,7 +33,7 @@ class TaskStore {
   bool hasFault(const TaskId& id) const { return exists(faultFile(id)); }
   std::string loadFault(const TaskId& id) const { return readFile(faultFile(id)); }
 
-  // Of a fault, or of a result that cannot be read.
+  // Removes the task's stored result and fault, so that it runs again.
   void forgetAnswer(const TaskId& id) const;
 
  private:

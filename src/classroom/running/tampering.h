@@ -1,5 +1,5 @@
-// On a GPU the timer runs in the student's own process, so code there can falsify what it reports. Nothing here proves
-// that: it tells the teacher which files to read.
+// On a GPU the timer runs in the student's own process, so the student's code can falsify the times. These checks
+// cannot prove tampering. They tell the teacher which files to read.
 #pragma once
 
 #include <optional>

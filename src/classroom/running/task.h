@@ -1,4 +1,4 @@
-// One check or timing of one student's file, and what came of it.
+// A task is one check or benchmark of one student's file. This header also defines its result.
 #pragma once
 
 #include <cstdint>
@@ -16,8 +16,8 @@ struct Task {
   Path folder{};
   std::uint64_t seed = 0;
   course::TargetOptions target{};  // With no backend, the simulator. On a GPU, the simulator does not run as well.
-  bool timed = false;              // As `gpulab bench`, and not as `gpulab check`.
-  std::string language = "en";     // Of a fault. A result is in no language until it is shown.
+  bool timed = false;              // If set, the task runs like `gpulab bench`, and otherwise like `gpulab check`.
+  std::string language = "en";     // The language of fault messages. A result is translated only when it is shown.
 };
 
 // A digest of all that a result depends on: the files, the lab, gpulab, the seed, the target, the limits, the GPU's
@@ -25,15 +25,14 @@ struct Task {
 using TaskId = std::string;
 
 struct TaskResult {
-  // If set, gpulab or the machine failed, and the outcome is empty. It is never the student's zero, and the next run
-  // tries the task again.
+  // If set, gpulab or the machine failed, and the outcome is empty. A fault never gives the student a zero, and the
+  // next run tries the task again.
   std::string fault{};
 
   // Its paths are relative to the task's folder. It has the cases' calls, and the findings, but no launches.
   course::Outcome outcome{};
 
-  // Why a human should look, as sentences for the teacher: a limit of the sandbox was reached, or the code could
-  // tamper with its own timing.
+  // Reasons for the teacher to review the file: it reached a sandbox limit, or it could tamper with its own timing.
   std::vector<Phrase> remarks{};
 };
 

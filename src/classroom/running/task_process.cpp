@@ -25,7 +25,7 @@ using report::Verdict;
 
 constexpr std::size_t longestMessage = 64 << 10;
 
-// To a compiler or a simulator a full disk is just an error, which would pass for the student's.
+// A full disk makes the compiler or the simulator fail, and that would look like the student's error.
 void requireTemporarySpace() {
   constexpr std::uint64_t leastBytes = 32 << 20, leastFiles = 1000;
   fs::path folder = fs::temp_directory_path();
@@ -37,7 +37,8 @@ void requireTemporarySpace() {
   }
 }
 
-// A shortage that has passed again shows only in what the tools said. A student who fakes one gains a human's look.
+// A temporary shortage of disk, memory or processes shows only in the tools' messages. A student who prints such a
+// message on purpose gains nothing: the file is only flagged for the teacher.
 void requireNoShortage(const course::Outcome& outcome) {
   std::string said = outcome.compilerMessages.text();
   for (const harness::CaseResult& result : outcome.cases) said += result.message.text() + result.printed;
@@ -117,13 +118,13 @@ class TaskRun {
   }
 
   course::Outcome judge(const fs::path& source) {
-    const LanguageScope english("en");  // For the few words that a program prints itself.
+    const LanguageScope english("en");  // This affects the few messages that the student's process prints itself.
     course::CheckOptions options = optionsFor(sandbox_);
     return task_.timed ? course::benchLab(lab_, source, target_, options)
                        : course::checkLab(lab_, source, target_, options);
   }
 
-  // A compiler or a library that is out of the sandbox's reach would fail the whole class, so try a file of ours.
+  // If the sandbox hides a compiler or a library, every student would fail. To detect that, try the lab's own file.
   void requireWorkingTools() const {
     fs::path ours = lab_.folder / (exists(lab_.folder / "solution.cu") ? "solution.cu" : "starter.cu");
     sandbox::Sandbox sandbox(settings());
@@ -181,7 +182,7 @@ void runStoredTask(const TaskStore& store, const TaskId& id) {
   } catch (const std::exception& error) {
     fault = error.what();
   }
-  // Either would have spoilt what was seen.
+  // An interrupt or a full disk would make the result invalid, so do not store it.
   throwIfInterrupted();
   requireTemporarySpace();
   if (result.empty()) return store.saveFault(id, fault);
@@ -191,7 +192,7 @@ void runStoredTask(const TaskStore& store, const TaskId& id) {
 }  // namespace
 
 void runStoredTasks(const fs::path& storeFolder, const std::vector<TaskId>& ids) {
-  prctl(PR_SET_PDEATHSIG, SIGTERM);  // If the runner is killed, there is still time to clean up.
+  prctl(PR_SET_PDEATHSIG, SIGTERM);  // If the runner is killed, we get SIGTERM and can still clean up.
   for (const char* setting : {"GPULAB_SIM_DEVICE", "GPULAB_SIM_WARP_SIZE"}) unsetenv(setting);
   TaskStore store(storeFolder);
   for (const TaskId& id : ids) runStoredTask(store, id);

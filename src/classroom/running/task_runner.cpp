@@ -19,7 +19,8 @@ namespace gpulab::classroom {
 namespace fs = std::filesystem;
 namespace {
 
-// The lock ends with its process, so a crash leaves none behind. Some clusters' file systems have no locks at all.
+// The kernel releases the lock when the process ends, so a crash leaves no stale lock. Some cluster file systems do not
+// support locks, and we then continue without one.
 Descriptor lockFolder(const fs::path& folder) {
   makeFolder(folder);
   std::error_code unsupported;
@@ -82,7 +83,7 @@ struct TaskRunner::State {
   TaskId idOf(StoredTask task, const fs::path& folder, const std::vector<fs::path>& files) {
     std::string& machine = machines[task.target.backend];
     if (machine.empty()) machine = askForMachine(task);
-    // No result depends on where things are, on the language, or on the kind of sandbox so long as there is one.
+    // Leave out what cannot change a result: the paths, the language, and which kind of sandbox is used.
     task.lab.clear();
     task.language.clear();
     task.sandbox = {.mode = task.sandbox.mode == "none" ? "none" : "",
@@ -96,7 +97,7 @@ struct TaskRunner::State {
     return digest.finish();
   }
 
-  // Refuses before any task starts, where there is no sandbox.
+  // Throws before any task starts if no sandbox is available.
   void announceSandbox() {
     if (std::exchange(hasAnnounced, true)) return;
     std::string mode = sandbox::Sandbox(options.sandbox).mode();
@@ -163,7 +164,7 @@ RunSummary TaskRunner::run() {
     if (state_->options.onProgress && !ids.empty()) state_->options.onProgress(summary.ran, ids.size());
   };
 
-  // A fault may have been a passing shortage, so its task gets a second try after the others.
+  // A fault may come from a temporary shortage, so its task gets a second try after the others.
   std::vector<TaskId> faulted;
   auto countEnding = [&](const TaskId& id) {
     ++summary.ran;

@@ -25,13 +25,13 @@ struct SlurmOptions {
 
 struct RunnerOptions {
   sandbox::SandboxSettings sandbox{};
-  int jobs = 0;  // Tasks at once on this machine. Zero for one a core.
+  int jobs = 0;  // How many tasks run at once on this machine. Zero means one for each core.
   SlurmOptions slurm{};
   std::function<void(std::size_t done, std::size_t total)> onProgress{};
   std::function<void(const std::string&)> onNews{};  // Such as the sandbox's mode, or a Slurm job's number.
 };
 
-// Of distinct tasks, since the last run.
+// Counts the distinct tasks that were added since the last run.
 struct RunSummary {
   std::size_t ran = 0;
   std::size_t reused = 0;  // An earlier run had the result.
@@ -44,7 +44,7 @@ class TaskRunner {
   TaskRunner(const Path& folder, RunnerOptions options);
   ~TaskRunner();
 
-  // Copies what it needs, so the task's folder may go at once. Equal tasks get one id, and run once.
+  // Copies the task's files, so the caller may delete the folder at once. Equal tasks get the same ID and run once.
   TaskId add(const Task& task);
 
   // Runs what was added and has no result yet; it may be called again after more are added. Throws Error if there is

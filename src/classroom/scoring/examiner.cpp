@@ -19,7 +19,8 @@ RunnerOptions withHiddenTestsSecret(RunnerOptions options, const Assignment& ass
     if (assigned.hiddenTest.empty()) continue;
     options.sandbox.secrets.push_back(assigned.hiddenTest);
     if (assigned.lab.isOutside)
-      options.sandbox.secrets.push_back(assigned.lab.folder);  // Its tasks hide only the copy.
+      // The tasks run on a copy of the lab and hide only that copy, so hide the original too.
+      options.sandbox.secrets.push_back(assigned.lab.folder);
   }
   return options;
 }
@@ -72,7 +73,7 @@ void Examiner::addFollowUps(Entry& entry) {
     task.target.noChecks = true;
     entry.unchecked = runner_.add(task);
   }
-  // What hangs in the simulator is kept off the GPU.
+  // Code that hangs in the simulator is not run on the GPU.
   if (assignment_.backend == "sim" || hasVerdict(first.outcome, isHang)) return;
   Task task = taskFor(entry);
   task.target = {.backend = assignment_.backend};

@@ -1,4 +1,4 @@
-// Runs all that scoring needs of each answer, and of each lab's own starter and solution.
+// Runs the checks that scoring needs, on each answer and on each lab's own starter and solution.
 //
 //   Examiner examiner(assignment, seed, folder, options);
 //   Examiner::Ticket ticket = examiner.add(lab, answer.folder);  // For each answer.
@@ -15,10 +15,10 @@ class Examiner {
  public:
   using Ticket = size_t;
 
-  // The results are kept in `folder`, for the next time.
+  // Results are cached in `folder` for later runs.
   Examiner(const Assignment& assignment, std::uint64_t seed, const Path& folder, const RunnerOptions& options);
 
-  // `lab` is its place in the assignment. The folder must stay until run() has returned.
+  // `lab` is the lab's index in the assignment. The folder must exist until run() returns.
   Ticket add(size_t lab, const Path& folder);
 
   RunSummary run();

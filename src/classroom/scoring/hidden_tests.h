@@ -4,8 +4,8 @@
 
 namespace gpulab::classroom {
 
-// The lab as grading runs it. If it has a hidden test, that is a copy under `folder`, whose test.cpp ends with the
-// hidden cases. So they can use the functions of the lab's own test.
+// Returns the lab to use for grading. If the lab has a hidden test, this is a copy under `folder` with the hidden cases
+// appended to test.cpp, so that they can use the functions in that file.
 course::Lab labToGrade(const AssignedLab& assigned, const Path& folder);
 
 }  // namespace gpulab::classroom

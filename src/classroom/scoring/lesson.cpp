@@ -11,7 +11,7 @@ using harness::Figure;
 using Bound = std::pair<std::string, bool>;  // A limit's name, and whether this is its upper bound.
 using Figures = std::map<Bound, Figure>;
 
-// Nothing unless the call has right results: a kernel that skips the work keeps most limits.
+// Returns nothing unless the call has right results, because a kernel that skips the work stays within most limits.
 std::optional<Figures> figuresAt(const std::vector<course::Limit>& limits, const Cases& cases, size_t caseIndex,
                                  size_t callIndex) {
   if (caseIndex >= cases.size() || callIndex >= rightCallsIn(cases[caseIndex])) return std::nullopt;
@@ -49,9 +49,9 @@ std::size_t rightCallsIn(const harness::CaseResult& result) {
 
 LessonProgress lessonProgress(const std::vector<course::Limit>& limits, const Cases& answer, const Cases& starter,
                               const Cases& solution) {
-  std::vector<double> progress;  // On each figure with which the starter breaks a limit.
-  std::map<Bound, std::optional<double>>
-      ratios;  // The worst of each bound's other figures. Nothing until one is judged.
+  std::vector<double> progress;  // One entry for each figure where the starter breaks a limit.
+  // For each bound, the worst ratio on the other figures. Empty until the answer has a right call there.
+  std::map<Bound, std::optional<double>> ratios;
   bool startsFromStarter = false;
   for (size_t i = 0; i < solution.size(); ++i) {
     for (size_t call = 0; call < solution[i].calls.size(); ++call) {

@@ -1,4 +1,5 @@
-// How much of a lab's lesson a file has done, from the figures that its limits bound. docs/grading.md gives the rules.
+// Measures how close a file comes to the lab's limits, which define the optimisation that the lab teaches (its lesson).
+// A figure is the measured value that a limit bounds. docs/grading.md gives the rules.
 #pragma once
 
 #include "course/catalogue/limits.h"
@@ -9,15 +10,16 @@ using Cases = std::vector<harness::CaseResult>;
 
 struct LessonProgress {
   double share = 0;
-  bool startsFromStarter =
-      false;  // The starter has right results that break a limit, so there is a figure to improve on.
+  // The starter is correct but breaks a limit, so progress is measured from its figure.
+  bool startsFromStarter = false;
 };
 
-// The three ran on the same inputs. `limits` are those of lab.toml; the test's own are in the calls.
+// The answer, the starter and the solution must have run on the same inputs. `limits` come from lab.toml. The limits
+// that test.cpp checks are already recorded in the calls.
 LessonProgress lessonProgress(const std::vector<course::Limit>& limits, const Cases& answer, const Cases& starter,
                               const Cases& solution);
 
-// The calls of a case that are known to have right results. A case ends with its first wrong one.
+// Returns how many of a case's calls are known to have right results. A case stops at its first wrong call.
 std::size_t rightCallsIn(const harness::CaseResult& result);
 
 }  // namespace gpulab::classroom

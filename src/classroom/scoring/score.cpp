@@ -27,7 +27,7 @@ std::string faultIn(const Evidence& evidence) {
   return "";
 }
 
-// Why no file can be scored for this lab, here and now.
+// Returns why this lab cannot be scored in this run, or "" if it can.
 std::string faultOfLab(const Rubric& rubric) {
   for (const Evidence* ours : {&rubric.solution, &rubric.starter}) {
     if (std::string fault = faultIn(*ours); !fault.empty()) return fault;
@@ -58,7 +58,7 @@ std::vector<std::string> faultKindsIn(const Evidence& evidence) {
   return kinds;
 }
 
-// With those of the hidden cases, which the outcome leaves out.
+// Includes the findings of the hidden cases, which `outcome.simulator` omits.
 std::vector<report::Finding> allFindingsOf(const course::Outcome& outcome) {
   report::SimReport simulator = outcome.simulator;
   for (const harness::CaseResult& result : outcome.cases) {
@@ -74,7 +74,7 @@ bool hasErrorFinding(const course::Outcome& outcome) {
   });
 }
 
-// Without a finding, only the clock stopped it, and that depends on the machine.
+// A hang with no finding was stopped by the wall-clock timeout, which depends on the machine's speed.
 bool ranOutOfTime(const course::Outcome& outcome) {
   return std::ranges::count(outcome.cases, Verdict::hang, &harness::CaseResult::verdict) > 0 &&
          std::ranges::count(allFindingsOf(outcome), report::FindingKind::hang, &report::Finding::kind) == 0;
@@ -93,7 +93,7 @@ Standing standingOf(const Evidence& evidence, size_t index) {
                                                                                       : Standing::right;
 }
 
-// Whether every limit was put to the test, by a large call whose result is right.
+// Whether each limit applied to at least one call in a case with right results. Limits skip small calls.
 bool wereAllApplied(const std::vector<course::Limit>& limits, const Cases& cases) {
   return std::ranges::all_of(limits, [&](const course::Limit& limit) {
     return std::ranges::any_of(cases, [&](const harness::CaseResult& result) {
@@ -102,7 +102,8 @@ bool wereAllApplied(const std::vector<course::Limit>& limits, const Cases& cases
   });
 }
 
-// Among the calls with right results. A call on which the solution breaks it too is too small to count.
+// Returns the first broken limit among the calls with right results. If the solution also breaks the limit on a call,
+// that call is too small to count.
 std::optional<report::Finding> firstBroken(const std::vector<course::Limit>& limits, const Cases& cases,
                                            const Cases& solution) {
   for (size_t i = 0; i < std::min(cases.size(), solution.size()); ++i) {
@@ -116,7 +117,8 @@ std::optional<report::Finding> firstBroken(const std::vector<course::Limit>& lim
   return std::nullopt;
 }
 
-// A loop on the host could dodge the guards by getting the large cases wrong. Then they apply to smaller ones.
+// The guards apply only to large calls, so a host loop could avoid them by failing the large cases. If that may have
+// happened, we apply the guards to smaller calls.
 std::optional<report::Finding> brokenGuard(const Rubric& rubric, const Cases& cases) {
   constexpr double smallestCall = 256;
   std::vector<course::Limit> guards = rubric.guards;
@@ -126,7 +128,7 @@ std::optional<report::Finding> brokenGuard(const Rubric& rubric, const Cases& ca
   return firstBroken(guards, cases, rubric.solution.results().cases);
 }
 
-// Each is timed beside the lab's baseline, so the two may have run on different GPUs.
+// The answer and the solution are each timed relative to the lab's baseline, so they may run on different GPUs.
 double speedShare(const Rubric& rubric, const Evidence& evidence) {
   if (!evidence.onGpu || !evidence.onGpu->outcome.passed()) return 0;
   const std::vector<course::Comparison>& theirs = evidence.onGpu->outcome.benchmarks;
@@ -164,7 +166,7 @@ std::vector<ScorePart> partsOfCredit(const Rubric& rubric, const Shares& shares)
   return parts;
 }
 
-// A case that the starter has right already counts only as far as the file has improved on the starter's figures.
+// If the starter already gets a case right, the case counts only in proportion to the progress towards the limits.
 Shares sharesOf(const Rubric& rubric, const Evidence& evidence) {
   const Cases& solution = rubric.solution.results().cases;
   const auto progressOf = [&](const Evidence& file) {
@@ -216,7 +218,7 @@ bool mayHideHostWork(const course::Outcome& outcome) {
   });
 }
 
-// A part of the lesson that was judged for the lab's solution, and could not be for this file.
+// Finds a limit that could be checked for the lab's solution, but not for this file.
 std::optional<Phrase> uncheckedPart(const course::Outcome& outcome, const course::Outcome& solution) {
   for (const harness::CaseResult& result : outcome.cases) {
     for (const Phrase& note : result.unchecked) {

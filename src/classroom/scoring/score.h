@@ -1,4 +1,4 @@
-// Turns what the runs of one file showed into points. docs/grading.md gives the rules.
+// Computes the points for one file from the results of its runs. docs/grading.md gives the rules.
 #pragma once
 
 #include <optional>
@@ -12,7 +12,7 @@ namespace gpulab::classroom {
 
 struct Evidence {
   TaskResult simulated{};
-  std::optional<TaskResult> unchecked{};  // Again without the checks, if a finding ended a case before its result.
+  std::optional<TaskResult> unchecked{};  // A second run without the checks, if a finding stopped a case early.
   std::optional<TaskResult> onGpu{};
 
   // The simulator's run that tells whether the results are right.
@@ -23,17 +23,17 @@ struct Evidence {
 struct Rubric {
   const Assignment& assignment;
   const AssignedLab& assigned;
-  std::vector<course::Limit> guards{};   // The course's limits, which say that kernels did the work.
-  std::vector<course::Limit> lessons{};  // The lab's own.
-  bool hasLesson = false;                // It has such limits, or its test checks some.
+  std::vector<course::Limit> guards{};   // The course-wide limits, which check that the kernels did the work.
+  std::vector<course::Limit> lessons{};  // The lab's own limits.
+  bool hasLesson = false;                // The lab has limits of its own, in lab.toml or in its test.
   bool hasSpeed = false;
   Evidence starter{}, solution{};
 };
 
-// All but the starter's and the solution's evidence.
+// Fills in everything except the results of the starter and the solution.
 Rubric rubricFor(const Assignment& assignment, const AssignedLab& assigned);
 
-// What there is to earn.
+// Returns the parts of the score, each with its maximum points.
 std::vector<ScorePart> possibleParts(const Rubric& rubric);
 
 LabScore scoreLab(const Rubric& rubric, const Evidence& evidence);

@@ -16,11 +16,12 @@
 namespace gpulab::classroom {
 namespace {
 
-// These count the phrases that a student has added.
+// These thresholds count the token n-grams ("phrases" in phrases.h) that a student has added.
 constexpr size_t fewestBeyondStarter = 40;   // About two statements.
 constexpr size_t fewestInLongProgram = 200;  // Well above the solution of vector-add.
 
-// A comment in so many different programs came from a slide or an earlier starter, or is what anyone would write.
+// A comment that appears in this many different programs is no sign of copying. It probably came from a slide or an
+// earlier starter, or is an obvious thing to write.
 constexpr size_t programsWithCommonComment = 5;
 constexpr size_t mostCommentsCompared = 200;
 constexpr size_t mostNamesListed = 5;
@@ -31,7 +32,7 @@ std::vector<std::string> sourcesIn(const Path& folder) {
   return sources;
 }
 
-// How much of a program was written by its author, and whether that is enough to differ from others' by chance.
+// Measures how much of a program the student wrote, and whether that is too much to equal another's by chance.
 class Yardstick {
  public:
   explicit Yardstick(const course::Lab& lab)
@@ -52,7 +53,7 @@ class Yardstick {
   // A short answer to a long lab, such as a naive kernel, also equals others by chance.
   bool mayBeEqualByChance(const std::string& source) const { return isShortLab_ || isShort(source); }
 
-  // The comments that the student was not given, by the hashes of their letters.
+  // Returns the comments that the student was not given, keyed by a hash of their letters and digits.
   std::map<size_t, std::string_view> ownComments(const std::vector<std::string>& sources) const {
     std::map<size_t, std::string_view> comments;
     size_t looked = 0;

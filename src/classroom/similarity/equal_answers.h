@@ -5,8 +5,8 @@
 
 namespace gpulab::classroom {
 
-// Adds a doubt to each such student. `labIndex` is the lab's place in the assignment. It reads the answers from their
-// folders, one at a time, and keeps only hashes of them.
+// Flags each such student. `labIndex` is the lab's index in the assignment. It reads the answers from their folders one
+// at a time, and keeps only their hashes.
 void flagEqualAnswers(const course::Lab& lab, size_t labIndex, std::vector<Student>& students);
 
 }  // namespace gpulab::classroom

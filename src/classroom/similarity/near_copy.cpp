@@ -8,10 +8,10 @@
 namespace gpulab::classroom {
 namespace {
 
-constexpr size_t fewestInWhole = 120;  // Phrases. If there is less to write, right answers are often the same file.
+constexpr size_t fewestInWhole = 120;  // In phrases. Below this size, right answers are often identical.
 constexpr double nearShare = 0.85;
 constexpr double wholeShare = 0.97;
-constexpr size_t shortestComment = 30;  // Letters.
+constexpr size_t shortestComment = 30;  // In letters.
 
 PhraseSet commentsOf(const std::string& source) {
   PhraseSet comments;

@@ -1,4 +1,4 @@
-// Whether a file is close to a lab's own solution. It is a reason to look, and never changes a grade.
+// Detects a file that is close to a lab's own solution. It flags the file for review, and never changes a grade.
 #pragma once
 
 #include <optional>
@@ -17,7 +17,8 @@ class CopyDetector {
  public:
   explicit CopyDetector(const course::Lab& lab);
 
-  // Its kernels are so short that right answers are alike: only a copy of the whole file, or of its comments, shows.
+  // True if the kernels are so short that all right answers look alike.
+  // We then detect only a copy of the whole file or of its comments.
   bool isTooShortToTell() const { return solutions_.empty() || solutions_.front().isShort; }
 
   // A sentence for the teacher.

@@ -11,7 +11,7 @@ tar -xmf tomlplusplus.tar --no-same-owner --no-same-permissions -C borrowed
 # Ubuntu 22.04 has no toml++, and Gradescope has no user namespaces for bubblewrap.
 mapfile -t packages < <(bash gpulab/dev packages | grep -vxE 'libtomlplusplus-dev|bubblewrap')
 bash gpulab/dev install "${packages[@]}"
-# clang takes the C++ library of the newest GCC that has a folder, even if that has no headers.
+# clang uses libstdc++ from the newest GCC folder that it finds, even if that version's headers are not installed.
 newest_gcc=$(basename -a /usr/lib/gcc/"$(uname -m)"-linux-gnu/* | sort -n | tail -1)
 bash gpulab/dev install "libstdc++-$newest_gcc-dev"
 
@@ -20,7 +20,7 @@ cmake -S gpulab -B "$prefix" -G Ninja -DGPULAB_BACKENDS=sim -DGPULAB_BUILD_TESTS
   -DGPULAB_TOML_HEADERS="$PWD/borrowed"
 cmake --build "$prefix" --parallel 2 --target gpulab gpulab_judge sim-worker sim-probe "${judges[@]}"
 
-# An image may keep only whole seconds, and what is cached is known by its files' times.
+# A container image may round file times to whole seconds. Our cache keys include this time, so round it now.
 find "$prefix/lib/gpulab" -name libgpulab_judge.so -exec touch -d "@$(date +%s)" {} +
 
 # Submissions run as other users, who get the headers and the libraries, and nothing else.
