@@ -1,5 +1,5 @@
-// Answers that depend on a whole input. A benchmark's input can be a gigabyte that exists only on the device, so these
-// make it again from its recipe, on all cores, and keep only what the comparison needs.
+// Reference results that depend on a whole input. A benchmark's input can be a gigabyte that exists only on the device.
+// So these functions regenerate it from its seed, on all cores, and keep only what the comparison needs.
 #pragma once
 
 #include <algorithm>

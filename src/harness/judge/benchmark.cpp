@@ -9,20 +9,20 @@
 namespace gpulab::harness {
 namespace {
 
-// A round is a few warm-up runs and then some timed ones, each on fresh inputs. Its last run is checked, and the worker
-// cannot tell which that will be.
+// A round is a few warm-up runs and then some timed runs, each on fresh inputs. Only the last run is checked. The
+// number of runs is random, so the worker cannot tell which run that is.
 constexpr int rounds = 5;
 constexpr double warmUpMilliseconds = 20;
 constexpr int mostWarmUps = 20;
 constexpr int fewestTimedRuns = 4;
 constexpr int mostTimedRuns = 16;
 
-// A long run evens out its own noise.
+// A long run averages out its own noise, so fewer runs are needed.
 constexpr double longRunMilliseconds = 8;
 constexpr int fewestLongRuns = 2;
 constexpr int mostLongRuns = 5;
 
-std::size_t sampleCount = 0;  // Of the benchmark that is running.
+std::size_t sampleCount = 0;  // How many output elements the current benchmark checks.
 
 Answer runOnce(Exchange& exchange, bool onTheTestsInputs) {
   for (size_t i = 0; i < exchange.passed.size(); ++i) {
@@ -56,8 +56,9 @@ void fetchSamples(Exchange& exchange, std::uint32_t argument, ArrayData& array) 
   request.sampledArgument = argument;
   request.sampleCount = indices.size();
   request.sampleOffset = request.sharedBytes;
-  request.sharedBytes += indexBytes.size() + array.bytes.size() * sizeof(std::uint64_t);  // Stays aligned.
-  worker.write(request.sharedBytes - 1, std::vector<std::byte>(1));                       // Grows the shared memory.
+  // This keeps the size a multiple of 8 bytes.
+  request.sharedBytes += indexBytes.size() + array.bytes.size() * sizeof(std::uint64_t);
+  worker.write(request.sharedBytes - 1, std::vector<std::byte>(1));  // Grows the shared memory.
   worker.write(request.sampleOffset, indexBytes);
   exchange.ask(Command::sample);
   worker.read(request.sampleOffset + indexBytes.size(), array.bytes);
@@ -80,7 +81,7 @@ void runTimed(Exchange& exchange) {
                                            : randomInt(fewestTimedRuns, mostTimedRuns);
   for (int left = runs; left > 0; --left) {
     Answer answer = runOnce(exchange, left == 1);
-    // Whatever the worker sends, the results must hold a number.
+    // The worker is not trusted, and JSON cannot hold NaN or infinity.
     timing.milliseconds.push_back(std::isfinite(answer.milliseconds) ? answer.milliseconds : 0);
     timing.wallMilliseconds.push_back(answer.wallMilliseconds);
   }

@@ -1,4 +1,4 @@
-// A call whose every array comes back: inputs must be unchanged, and guard zones untouched.
+// Runs a call and reads back its arrays. The inputs must be unchanged, and the guard zones around the arrays intact.
 
 #include <algorithm>
 
@@ -43,7 +43,7 @@ bool isResult(const Argument& argument) {
   return argument.place != Place::value && (argument.role == Role::output || argument.role == Role::inPlace);
 }
 
-// What a call has left in its arguments, by their positions. The return value comes last.
+// Returns the contents of each argument after the call, in order. The return value comes last.
 std::vector<Bytes> contentsAfter(const Exchange& exchange, Answer& answer) {
   std::vector<Bytes> contents(exchange.passed.size());
   for (size_t i = 0; i < contents.size(); ++i) {
@@ -65,14 +65,14 @@ CallData dataOf(const Exchange& exchange, const std::vector<Bytes>& after) {
       data.inputs.push_back({array->bytes, argument.elementBytes, argument.isOnHost()});
     if (isResult(argument)) data.results.push_back({after[i], argument.elementBytes, argument.isOnHost()});
   }
-  // Beside an output, a return value is only a status or a count.
+  // The return value counts as a result only if there is no output array. Otherwise it is just a status or a count.
   if (data.results.empty() && exchange.resultBytes > 0)
     data.results.push_back({after.back(), exchange.resultBytes, true});
   return data;
 }
 
-// Repeats the call while the device gets filler in place of the input. Results that still come out the same owe nothing
-// to the kernels. The second filler rules out that they are the same by chance.
+// Repeats the call, but the device receives filler bytes in place of the input. If the results stay the same, the
+// kernels did not compute them. A second filler value rules out a match by chance.
 bool resultsIgnoreDevice(Exchange& exchange, const std::vector<Bytes>& after, std::uint64_t resultBytes) {
   constexpr std::uint64_t slack = 64;
   WorkerLink& worker = Session::current().worker();
@@ -84,7 +84,7 @@ bool resultsIgnoreDevice(Exchange& exchange, const std::vector<Bytes>& after, st
     areSame = answer.passed() && contentsAfter(exchange, answer) == after;
     if (!areSame) break;
   }
-  worker.stop();  // The filler may have led it into a state that no real call would.
+  worker.stop();  // Restart the worker, because the filler may have left it in a state that no real call would.
   return areSame;
 }
 

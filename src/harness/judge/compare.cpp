@@ -25,7 +25,7 @@ long double valueOf(Element element, const std::byte* bytes) {
   return result;
 }
 
-// With the fewest digits that tell it from its neighbours.
+// Prints enough digits to distinguish the value from its neighbours.
 std::string show(Element element, long double value) {
   if (element == Element::f16 || element == Element::bf16) return fmt::format("{:.5g}", value);
   if (element == Element::f32) return fmt::format("{}", static_cast<float>(value));

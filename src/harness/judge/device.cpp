@@ -30,7 +30,7 @@ DeviceFacts askProbe(const Job& job) {
 }  // namespace
 
 DeviceFacts testedDevice() {
-  static std::map<Environment, DeviceFacts> known;  // A GPU takes long to start.
+  static std::map<Environment, DeviceFacts> known;  // Cached, because a GPU is slow to start.
   const Job& job = Session::current().job();
   if (!known.contains(job.environment)) known[job.environment] = askProbe(job);
   return known[job.environment];

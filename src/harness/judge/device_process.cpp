@@ -18,7 +18,7 @@ DeviceProcess::DeviceProcess(const Job& job, const Descriptor& programSocket,
                                 {report::programSocketOfDevice, programSocket.get()},
                                 {report::reportFileOfDevice, report_.get()}}}) {}
 
-// All of it is read, however long: a flood of launches must not push a finding out of sight.
+// There is no size limit, because a program could otherwise hide a finding behind a flood of launches.
 std::string DeviceProcess::takeReport() {
   struct stat status {};
   orThrow(fstat(report_.get(), &status), "fstat");

@@ -1,5 +1,5 @@
-// The judge's side of a simulated device. The device has a process of its own, which holds none of the student's host
-// code, so the judge can believe its findings, its counters and its memory.
+// The judge's connection to a simulated device. The device runs in its own process, which runs none of the student's
+// host code. So the judge can trust its findings, its counters and its memory.
 #pragma once
 
 #include <optional>
@@ -18,7 +18,7 @@ class DeviceProcess {
 
   Process& process() { return process_; }
 
-  // Nothing if the device has ended, or does not answer in time.
+  // Returns nothing if the device has exited or does not answer in time.
   template <class Request>
   std::optional<typename Request::Result> ask(Request request, const TimeIsUp& timeIsUp) try {
     channel_.send(toWire(report::JudgeRequest(std::move(request))));
@@ -28,7 +28,7 @@ class DeviceProcess {
     return std::nullopt;
   }
 
-  // The lines that it has added to its report since the last time.
+  // Returns the lines that the device has added to its report since the last call.
   std::string takeReport();
 
  private:

@@ -16,7 +16,8 @@ namespace {
 constexpr std::uint64_t guardBytes = 4096;
 constexpr std::uint64_t alignment = 256;
 
-// Splits at the commas outside brackets. An argument that is not a plain name gets an empty one.
+// Splits the argument list at the commas outside brackets.
+// An argument that is not a plain identifier gets an empty name.
 std::vector<std::string> namesIn(std::string_view spelling) {
   std::vector<std::string> names(1);
   int depth = 0;
@@ -158,7 +159,7 @@ Answer Exchange::ask(Command command) {
     }
   }
   if (answer.verdict != Verdict::passed) {
-    session.endCaseIfFailed();  // The finding says it better.
+    session.endCaseIfFailed();  // If the simulator has reported an error, keep that more precise message.
     session.failAndEndCase(answer.verdict, answer.message);
   }
   if (!failedAsMeant) {

@@ -1,4 +1,4 @@
-// One call's arguments on their way to the worker and back. Checking and timing both build on it.
+// Passes one call's arguments to the worker and back. Both checking and timing use it.
 #pragma once
 
 #include <string>
@@ -15,10 +15,11 @@ struct Exchange {
   // Names the arguments, lays them out, fills shared memory, and records the call in the current case.
   Exchange(const char* function, const char* spelling, std::vector<Passed> arguments, std::size_t resultBytes);
 
-  // Ends the case if the worker fails. An error that the simulator finds fails the case, but lets it go on to compare.
+  // Ends the case if the worker fails.
+  // If the simulator finds an error, the case fails but its outputs are still compared.
   Answer ask(Command command);
 
-  // Puts the arguments in shared memory, apart from those for a simulated device, which deviceArrays() gives.
+  // Puts the arguments in shared memory, except the arrays for a simulated device. deviceArrays() returns those.
   void shareArguments() const;
   std::vector<report::DeviceArray> deviceArrays() const;
 
@@ -30,10 +31,10 @@ struct Exchange {
   std::optional<Failure> provoked;
 };
 
-// Takes the provoked failure out of the answer. False if the simulator's lines should have it and do not.
+// Removes the expected failure from the answer. Returns false if the simulator should have reported it but did not.
 bool excuseFailure(Failure failure, Answer& answer);
 
-// The two ways to run one: once, with everything checked, or many times by the clock.
+// Runs the call once with all checks, or repeatedly for timing.
 void runChecked(Exchange& exchange);
 void runTimed(Exchange& exchange);
 

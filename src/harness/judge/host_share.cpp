@@ -15,7 +15,7 @@ using Bytes = std::span<const std::byte>;
 using Pieces = std::vector<Bytes>;
 using Kind = report::Transfer::Kind;
 
-// The host cannot work out the results from less of the input than this.
+// We assume that the host needs at least this fraction of the input to compute the results.
 constexpr double enoughOfInput = 0.75;
 // Results are few if the input is this many times larger.
 constexpr std::size_t fewResultsFactor = 64;
@@ -37,8 +37,8 @@ std::uint64_t wordAt(Bytes bytes, std::size_t offset, std::size_t width) {
   return word;
 }
 
-// How much of an array is in the data, in any order, judging by a sample of its elements. Zeros are everywhere and
-// poison was never written, so neither counts. Nothing if the array has no other element.
+// Estimates from a sample what fraction of the array's elements occur in the data, in any order. Zeros are too common
+// to count, and poison marks unwritten elements. Returns nothing if the sample has only those.
 std::optional<double> shareFoundIn(const Pieces& data, const ArrayContents& array) {
   constexpr std::size_t samples = 512;
   const std::size_t width = std::gcd(array.elementBytes, sizeof(std::uint64_t));
@@ -58,11 +58,11 @@ std::optional<double> shareFoundIn(const Pieces& data, const ArrayContents& arra
       if (const auto entry = wanted.extract(wordAt(piece, offset, width))) found += entry.mapped();
     }
   }
-  // A little data can hold every value of an array that has few, so its amount counts too.
+  // A small amount of data can hold every value of an array with few distinct values, so cap the result by size.
   return std::min(1.0 * found / sampled, 1.0 * bytesIn(data) / (sampled * step - (step - width)));
 }
 
-// How much of an array is in the data in the same order, judging by a sample of its stretches that are not all zeros.
+// Estimates what fraction of the array occurs in the data in the same order. It samples ranges that are not all zeros.
 double shareCopiedFrom(const Pieces& data, Bytes array) {
   constexpr std::size_t samples = 16, longestStretch = 256;
   const std::size_t length = std::min(longestStretch, array.size());
@@ -78,7 +78,7 @@ double shareCopiedFrom(const Pieces& data, Bytes array) {
   return sampled == 0 ? 0 : std::min(1.0 * found / sampled, 1.0 * bytesIn(data) / array.size());
 }
 
-// Data that the host was given. To send stretches of it to the device is to pass it on, and no work.
+// The data that the host received. If the host sends ranges of it to the device, it is only copying, not computing.
 class GivenData {
  public:
   void add(Bytes piece) {
@@ -87,7 +87,7 @@ class GivenData {
     }
   }
 
-  // Adds what is left of the piece without those stretches.
+  // Appends to `parts` the ranges of `piece` that are not copies of the received data.
   void addNewParts(Bytes piece, Pieces& parts) const {
     std::size_t newFrom = 0;
     for (std::size_t offset = 0; offset + blockBytes <= piece.size(); ++offset) {
@@ -117,7 +117,7 @@ class GivenData {
   std::unordered_map<std::string_view, std::pair<Bytes, std::size_t>> blocks_;  // Where each block was first seen.
 };
 
-// What the host sent to the device that is of its own making. It leaves `given` with all that the host was given.
+// Returns the data that the host computed itself and sent to the device. Adds all that the host received to `given`.
 Pieces sentOfHostsMaking(const CallData& call, GivenData& given) {
   for (const ArrayContents& input : call.inputs) given.add(input.bytes);
   Pieces made, notYetAdded;
@@ -133,8 +133,8 @@ Pieces sentOfHostsMaking(const CallData& call, GivenData& given) {
   return made;
 }
 
-// Of a result in host memory, the share that did not come from the device. The host may gather elements one by one,
-// unless they are the input's own: then their order is the result.
+// For a result in host memory, returns the fraction that did not come from the device. The host may reorder elements
+// that it received, unless they are the input's own elements. In that case, as in a sort, reordering is the work.
 double shareWrittenByHost(const ArrayContents& result, const GivenData& given, const Pieces& received,
                           const Pieces& inputs) {
   Pieces notCopied;
@@ -174,11 +174,12 @@ HostWork findHostWork(const CallData& call) {
   const Pieces made = sentOfHostsMaking(call, given);
   Pieces inputs;
   for (const ArrayContents& input : call.inputs) {
-    if (!resultsAreFew) inputs.push_back(input.bytes);  // A maximum, say, is one of the input's elements.
+    // A small result, such as a maximum, may simply equal an input element.
+    if (!resultsAreFew) inputs.push_back(input.bytes);
   }
   for (const ArrayContents& result : call.results) {
-    // A host that starts with the input may honestly build tables from it, which can hold the results' values by
-    // chance.
+    // If the input starts on the host, honest code may build tables from it, and these can hold the results' values by
+    // chance. So in that case we require a match in the same order.
     double share =
         fetched < enoughOfInput ? shareCopiedFrom(made, result.bytes) : shareFoundIn(made, result).value_or(0);
     if (result.isOnHost) share = std::max(share, shareWrittenByHost(result, given, received, inputs));

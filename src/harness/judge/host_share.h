@@ -1,9 +1,8 @@
-// Tells whether host code worked out a call's results, while its kernels only moved bytes.
+// Detects a call whose results were computed by host code, while its kernels only copied data.
 //
-// Counters cannot tell, since such kernels read all of the input and write all of the output. But the simulated device
-// records what crosses between it and the host. The host did the work if it got to see the input, and the results then
-// came from its side: they are in what it sent to the device, or they are in host memory without having come from
-// there.
+// Counters cannot detect this, because such kernels still read all input and write all output. So we use the simulated
+// device's log of transfers. The host did the work if it had access to the input, and the results came from the host.
+// That means that they appear in data sent to the device, or are in host memory without having come from the device.
 #pragma once
 
 #include <span>
@@ -25,12 +24,11 @@ struct CallData {
 };
 
 struct HostWork {
-  double share = 0;  // Of the results.
-  // The input began on the host and the results are few, so the host may only have added up the kernels' partial
+  double share = 0;  // The fraction of the results that the host computed.
+  // The input started on the host and the results are small, so the host may only have added up the kernels' partial
   // results.
   bool mayBeFinalStep = false;
-  // As much data went to the host and back as the work would need, though it is not the input and the results as they
-  // are.
+  // Enough data went to the host and back for the host to have done the work, perhaps in an encoded form.
   bool mayBeDisguised = false;
 };
 

@@ -29,7 +29,7 @@ class SessionReporter : public doctest::IReporter {
   }
   void test_case_end(const doctest::CurrentTestCaseStats&) override { Session::current().endCase(); }
 
-  // A student's code runs elsewhere, so any other exception is the test's or the machine's.
+  // The student's code runs in another process, so any other exception is a fault of the test or the machine.
   void test_case_exception(const doctest::TestCaseException& exception) override {
     if (exception.error_string != caseEndedText) Session::current().results().fault = exception.error_string.c_str();
   }
@@ -51,7 +51,7 @@ class SessionReporter : public doctest::IReporter {
   void subcase_end() override {}
   void test_case_skipped(const doctest::TestCaseData&) override {}
 
-  // With what INFO and CHECK_MESSAGE add.
+  // Adds the context from INFO and CHECK_MESSAGE to the message.
   static void fail(const Phrase& message) {
     std::ostringstream text;
     for (int i = 0; i < get_num_active_contexts(); ++i) {

@@ -17,7 +17,7 @@ struct Subject {
   bool plural;
 };
 
-// Some of the `total` things called `noun`, if they lie side by side or at even steps.
+// Describes the indices if they are consecutive or evenly spaced. They index `total` things called `englishNoun`.
 std::optional<Subject> regularRun(const Indices& indices, std::size_t total, const char* englishNoun) {
   std::size_t count = indices.size(), first = indices.front(), last = indices.back();
   Phrase noun = phraseOf(englishNoun);
@@ -38,7 +38,7 @@ std::optional<Subject> regularRun(const Indices& indices, std::size_t total, con
   return Subject{phrase("one {} in every {}, from {} to {},", noun, step, first, last), false};
 }
 
-// The lines that are wrong from end to end.
+// Returns the rows or columns in which every element is wrong.
 Indices wholeLines(const Indices& wrongInLine, std::size_t length) {
   Indices lines;
   for (std::size_t line = 0; line < wrongInLine.size(); ++line) {

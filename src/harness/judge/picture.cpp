@@ -27,7 +27,7 @@ void keepPicture(const Extents& extents, const std::function<Colour(std::size_t)
   }
 }
 
-// One byte may be the poison by chance, so its neighbour must be too.
+// A single byte may equal the poison value by chance, so a neighbouring byte must be poison too.
 bool isUnwritten(const Array<std::uint8_t>& image, std::size_t index) {
   auto poisoned = [&](std::size_t i) { return i < image.size() && image[i] == (outputPoison >> (i % 2 * 8) & 0xff); };
   return image.data.role == Role::output && poisoned(index) && (poisoned(index - 1) || poisoned(index + 1));

@@ -8,7 +8,7 @@
 namespace gpulab::harness {
 namespace {
 
-// An address that belongs to nothing is taken for the host's if it is far from every buffer.
+// The simulator reports an invalid address as a host pointer if it is far from every device buffer.
 bool isFindingOf(Failure failure, report::FindingKind kind) {
   if (failure == Failure::launch) return kind == report::FindingKind::invalidLaunch;
   return failure == Failure::kernel &&
@@ -49,7 +49,7 @@ bool excuseFailure(Failure failure, Answer& answer) {
   answer.simulatorLines = others;
 
   if (answer.verdict == Verdict::gpuError && failure == Failure::kernel) {
-    answer.verdict = Verdict::passed;  // The worker met the same sticky error, and has ended.
+    answer.verdict = Verdict::passed;  // The worker got the same sticky error, and has exited.
   } else if (answer.verdict == Verdict::gpuError) {
     answer.message += "\n" + phrase(
                                  "this call is meant to fail, but the function left the error behind for the next "

@@ -25,7 +25,7 @@ void visitElements(const Array<T>& array, std::size_t first, std::size_t end, Vi
   }
 }
 
-// Cuts `count` items into a share for each core, and gives work(first, end) of each, in order.
+// Splits `count` items into one chunk for each core, and returns work(first, end) for each chunk, in order.
 template <typename Work>
 auto workOnShares(std::size_t count, std::size_t elementsPerItem, Work work) {
   std::size_t cores = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, mostThreads);
@@ -33,7 +33,7 @@ auto workOnShares(std::size_t count, std::size_t elementsPerItem, Work work) {
   using Result = decltype(work(count, count));
   std::vector<std::future<Result>> running(shares);
   for (std::size_t i = 0; i < shares; ++i) {
-    // Where no thread can be started, the share runs in this one.
+    // If no thread can be started, the chunk runs in this thread.
     auto policy = i == 0 ? std::launch::deferred : std::launch::async | std::launch::deferred;
     running[i] = std::async(policy, work, count * i / shares, count * (i + 1) / shares);
   }
@@ -97,7 +97,8 @@ std::vector<std::uint64_t> countBytes(const Array<unsigned char>& bytes) {
   return countIntoBins(bytes, bins, [](unsigned char byte) { return byte; });
 }
 
-// Sums the input in pieces, and then goes on from the start of each place's piece, or from the place before.
+// First sums the input in chunks.
+// Each prefix sum then continues from the start of its chunk, or from the previous place.
 std::vector<unsigned> prefixSumsAt(const Array<unsigned>& input, const Places& places) {
   constexpr std::size_t pieceSize = 256;
   std::vector<unsigned> beforePiece(input.size() / pieceSize + 1);
@@ -121,7 +122,7 @@ std::vector<unsigned> prefixSumsAt(const Array<unsigned>& input, const Places& p
   return sums;
 }
 
-// Counting the keys by their upper half tells which bucket each place falls in. Only those buckets are then kept.
+// A histogram of the keys' upper 16 bits tells which bucket holds each place. We then collect only those buckets.
 std::vector<unsigned> sortedAt(const Array<unsigned>& input, const Places& places) {
   if (places.size() == input.size()) return sortAndPick(input, places);
   constexpr std::size_t bucketCount = 1 << 16;

@@ -34,7 +34,8 @@ void Session::beginCase(const std::string& name) {
 
 std::uint64_t Session::nextRandom() {
   std::uint64_t bits = randomBits(caseSeed_, randomCount_);
-  // A timed worker is given some of these, and randomBits alone can be run backwards to the seed.
+  // A benchmark's worker receives some of these numbers. randomBits() is invertible, so mix in a second stream to keep
+  // the seed secret.
   if (job_.benchmark) bits ^= randomBits(randomBits(~caseSeed_, 0), randomCount_);
   ++randomCount_;
   return bits;

@@ -27,27 +27,27 @@ class Session {
   void beginCase(const std::string& name);
   void endCase();
 
-  // A case's numbers depend only on the job's seed and the case's name.
+  // A case's random numbers depend only on the job's seed and the case's name.
   std::uint64_t nextRandom();
-  // These depend on the case's name alone.
+  // These random numbers depend only on the case's name, so they are the same for every seed.
   std::uint64_t nextArbitrary() { return randomBits(nameSeed_, arbitraryCount_++); }
 
-  // The first failure gives the verdict, and each adds to the message.
+  // The first failure sets the verdict. Every failure adds to the message.
   void fail(Verdict verdict, const Phrase& message);
   [[noreturn]] void failAndEndCase(Verdict verdict, const Phrase& message);
   void endCaseIfFailed();
 
-  // For a limit that the test checks itself. The first that is broken decides the case, unless something else fails.
+  // Records a broken limit that the test checks itself. The first one sets the verdict, unless something else fails.
   void noteBrokenLimit(const Phrase& complaint);
   void noteCall(const std::string& description);
 
   // Adds the lab's own translations to a phrase that its test has made.
   Phrase withLabsTranslations(Phrase phrase) const;
 
-  // The next call gets a new worker, on this profile of the simulator's. An empty name stands for the job's own.
+  // The next call gets a new worker, on this simulated device profile. An empty name restores the job's own device.
   void useDevice(const std::string& profile);
 
-  std::optional<Failure> provoked;  // By the next call.
+  std::optional<Failure> provoked;  // The failure that the next call is expected to cause.
 
  private:
   Job job_;

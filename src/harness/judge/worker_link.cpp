@@ -26,13 +26,13 @@ WorkerLink::~WorkerLink() { stop(); }
 
 void WorkerLink::stop() {
   socket_.close();
-  if (process_ && !device_) process_->wait(secondsFromNow(exitSeconds));  // A GPU's driver should shut down in order.
+  if (process_ && !device_) process_->wait(secondsFromNow(exitSeconds));  // Let the GPU driver shut down cleanly.
   process_.reset();
   device_.reset();
 }
 
 void WorkerLink::resize(std::uint64_t bytes) {
-  // Through zero, so that nothing of an earlier call is left.
+  // Truncate to zero first, so that no data from an earlier call remains.
   orThrow(ftruncate(sharedMemory_.get(), 0), "clearing shared memory");
   orThrow(ftruncate(sharedMemory_.get(), static_cast<off_t>(bytes)), "growing shared memory");
 }
@@ -91,8 +91,8 @@ Answer WorkerLink::ask(const Request& request, report::BeginCall call) {
 }
 
 Answer WorkerLink::askWorker(const Request& request, const TimeIsUp& timeIsUp) {
-  Clock::time_point began = Clock::now();  // First: on a busy core the worker may be done before send returns.
-  // If this fails the worker is gone or deaf, which awaitReply reports.
+  Clock::time_point began = Clock::now();  // Read the clock first: the worker may finish before send() returns.
+  // If this fails, the worker has exited or is not reading. awaitReply() reports that.
   send(socket_.get(), &request, sizeof request, MSG_NOSIGNAL | MSG_DONTWAIT);
   return awaitReply(timeIsUp, began);
 }
@@ -128,9 +128,9 @@ Answer WorkerLink::hang() const {
                                 job_.timeoutSeconds)};
 }
 
-// SIGKILL comes from a limit on memory or output, which the program has passed. Any other end is the simulator's fault.
+// SIGKILL means that the program exceeded a limit on memory or output. Any other exit is the simulator's fault.
 void WorkerLink::blameDeviceIfEnded(Answer& answer) {
-  constexpr double lateSeconds = 0.2;  // Under a sandbox, its socket closes a moment before its end shows.
+  constexpr double lateSeconds = 0.2;  // In a sandbox, the socket closes shortly before the exit is visible.
   Process& device = device_->process();
   const std::optional<Exit> exit = device.wait(secondsFromNow(answer.verdict == Verdict::gpuError ? 0 : lateSeconds));
   if (!exit) return;
@@ -156,7 +156,8 @@ Answer WorkerLink::awaitReply(const TimeIsUp& timeIsUp, Clock::time_point began)
                   : hang();
   } else if (reply.error[0] != '\0') {
     answer.verdict = Verdict::gpuError;
-    // The worker has no catalogue. It says what failed, and after a colon what the runtime said.
+    // The worker cannot translate. It sends what failed, a colon, and the runtime's message.
+    // We translate the first part.
     std::string error(reply.error, strnlen(reply.error, sizeof reply.error));
     size_t colon = std::min(error.find(':'), error.size());
     answer.message = phraseInBothLanguages(error.substr(0, colon), "") + error.substr(colon);

@@ -1,4 +1,4 @@
-// The judge's side of the protocol. The worker runs a student's code, so nothing that it does may hurt the judge.
+// The judge's side of the protocol. The worker runs the student's code, so the judge must survive whatever it does.
 #pragma once
 
 #include <cstddef>
@@ -27,14 +27,14 @@ struct Answer {
   bool passed() const { return verdict == Verdict::passed; }
 };
 
-// One worker serves call after call, since a GPU takes long to start. After a failure the next request gets a new one.
-// In the simulator, each worker has a device of its own.
+// One worker serves many calls, because a GPU is slow to start. After a failure, the next request gets a new worker. In
+// the simulator, each worker has its own device.
 class WorkerLink {
  public:
   explicit WorkerLink(const Job& job);
   ~WorkerLink();
 
-  // Shared memory. It is read and written as a file, so that a worker that truncates it cannot cause a signal here.
+  // These access the shared memory with pread and pwrite. With mmap, a worker could truncate it and cause SIGBUS here.
   void resize(std::uint64_t bytes);
   void write(std::uint64_t offset, std::span<const std::byte> bytes);
   void read(std::uint64_t offset, std::span<std::byte> bytes);

@@ -1,4 +1,4 @@
-// Something that was measured of a call, with the bound that a limit sets on it.
+// A value that was measured for a call, and the bound that a limit sets on it.
 #pragma once
 
 #include <string>

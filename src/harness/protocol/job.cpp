@@ -35,7 +35,8 @@ nlohmann::json parseChecked(const std::string& text) {
   return document;
 }
 
-// Format 1 has text where format 2 has phrases, which read as they are, and its cases and calls have fewer fields.
+// Format 1 has fewer fields in its cases and calls.
+// It also has plain text in place of Phrases, which needs no conversion.
 void addNewFields(nlohmann::json& results) {
   const nlohmann::json defaults = CallRecord();
   for (nlohmann::json& result : results.at("cases")) {

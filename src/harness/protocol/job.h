@@ -17,19 +17,20 @@ using report::Verdict;
 struct Job {
   std::vector<std::string> worker{};  // The command, with any wrapper such as a sanitizer in front.
   std::vector<std::string> device{};  // The command of the simulated device. Empty on a GPU.
-  Environment environment{};          // Of both.
+  Environment environment{};          // For both the worker and the device.
   std::uint64_t seed = 0;
-  std::vector<std::size_t> onlyCases{};  // By their places in the test. Empty for all.
-  double timeoutSeconds = 0;             // Of one call.
-  bool ownTimeOnly = false;              // Waiting for a busy processor does not count towards it.
-  bool guardDeviceMemory = true;         // Off where something else checks bounds, which guard zones would blind.
+  std::vector<std::size_t> onlyCases{};  // Indices of the cases to run. If empty, all cases run.
+  double timeoutSeconds = 0;             // For one call.
+  bool ownTimeOnly = false;              // If set, time spent waiting for a CPU does not count towards the timeout.
+  bool guardDeviceMemory = true;  // Off if another tool checks bounds, because guard zones would hide overruns from it.
   bool benchmark = false;
   bool compareOutputs = true;  // Off for a baseline that only moves the bytes.
-  // Read before each timed run. Several times any GPU's L2, and twice the cache that some AMD GPUs have behind theirs.
+  // This many bytes are read before each timed run, to flush the caches. It is several times any GPU's L2 cache, and
+  // twice the Infinity Cache of some AMD GPUs.
   std::uint64_t flushBytes = 512 << 20;
-  Translations translations{};  // Of the test's own messages.
+  Translations translations{};  // For the test's own messages.
   std::string probe{};          // The program that describes the worker's device.
-  bool sanitized = false;       // The worker's wrapper complains of any call that fails.
+  bool sanitized = false;       // The worker runs under compute-sanitizer, which reports every failed call.
   bool survivesKernelFault = true;
   bool keepPictures = false;
 
@@ -41,16 +42,16 @@ struct CallRecord {
   std::uint64_t inputBytes = 0;
   std::uint64_t outputBytes = 0;
   std::string simulatorLines;
-  double hostShare = 0;           // Of the results, the share that host code worked out. See judge/host_share.h.
-  bool mayHideHostWork = false;   // Enough data went to the host and back for it to have done the work in disguise.
-  std::vector<Figure> figures{};  // Those that the test has held against its own limits.
+  double hostShare = 0;           // The fraction of the results that host code computed. See judge/host_share.h.
+  bool mayHideHostWork = false;   // Enough data went to the host and back for it to have done the work.
+  std::vector<Figure> figures{};  // The values that the test checked with CHECK_LIMIT.
 };
 
 struct Timing {
-  double bytes = 0;                      // The least that the work must move,
-  double flops = 0;                      // and compute.
-  std::vector<double> milliseconds;      // By the worker's events.
-  std::vector<double> wallMilliseconds;  // By the judge's own clock.
+  double bytes = 0;                      // The minimum memory traffic that the work needs.
+  double flops = 0;                      // The minimum number of operations that it needs.
+  std::vector<double> milliseconds;      // Measured with GPU events in the worker.
+  std::vector<double> wallMilliseconds;  // Measured with the judge's own clock.
   int verifiedRuns = 0;
 };
 
@@ -67,26 +68,27 @@ constexpr const char* hiddenSuite = "hidden";
 struct CaseResult {
   Phrase name{};
   Verdict verdict = Verdict::passed;
-  Phrase call{};  // The one that failed.
+  Phrase call{};  // The call that failed.
   Phrase message{};
-  std::string printed{};  // By the call that failed.
+  std::string printed{};  // The output of the call that failed.
   std::vector<CallRecord> calls{};
   Timing timing{};
   std::vector<Phrase> unchecked{};  // What the case could not judge here, and why.
   Picture picture{};
-  bool isHidden = false;  // A student may learn its verdict, and nothing else of it.
+  bool isHidden = false;  // The student is told only the verdict.
 
   bool passed() const { return verdict == Verdict::passed; }
-  // Whether its results are right, whatever limit it broke.
+  // Whether the results are right, even if a limit is broken.
   bool isRight() const { return passed() || verdict == Verdict::limit; }
 };
 
 struct Results {
   std::vector<CaseResult> cases;
-  std::string fault;  // Set if the judge itself or the machine failed, which is never the student's doing.
+  std::string fault;  // Set if the judge or the machine failed. That is never the student's fault.
 };
 
-// The parsers throw if the text is damaged, or from a later version. Results are also stored, so older ones are read.
+// The parsers throw if the text is damaged or has a newer format.
+// They accept older formats, because results are stored.
 std::string toJsonText(const Job& job);
 std::string toJsonText(const Results& results);
 Job parseJob(const std::string& text);

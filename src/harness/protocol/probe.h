@@ -13,7 +13,7 @@ using ProbedDevice = std::map<std::string, std::string>;
 
 Finished runProbe(const std::string& program, const Environment& environment = {});
 
-// The first is the one that programs run on.
+// Programs run on the first device in the list.
 std::vector<ProbedDevice> devicesIn(const std::string& probeOutput);
 
 }  // namespace gpulab::harness

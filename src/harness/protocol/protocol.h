@@ -14,8 +14,8 @@ constexpr int sharedMemoryDescriptor = 4;
 constexpr int deviceSocketDescriptor = 5;  // Only in the simulator.
 constexpr int maxArguments = 24;
 
-// Repeated, each is a NaN as a half, a bfloat16, a float and a double, and an unlikely integer. They differ so that
-// copying from beyond an input to beyond an output still shows.
+// Poison patterns. When repeated, each is a NaN as a half, a bfloat16, a float and a double, and an unlikely integer.
+// They differ so that we detect a copy from an input's guard zone to an output's.
 constexpr std::uint16_t outputPoison = 0x7ff5;
 constexpr std::uint16_t inputPoison = 0x7ff3;
 
@@ -34,8 +34,8 @@ struct Argument {
   std::uint64_t offset;
   bool shared;  // If not, the worker fills it: from the recipe if it has contents, else with poison.
   Recipe recipe;
-  bool isPlacedByJudge;         // The judge puts it on a simulated device itself, and takes it off again.
-  std::uint64_t deviceAddress;  // Where.
+  bool isPlacedByJudge;         // The judge itself writes the array to the simulated device, and reads it back.
+  std::uint64_t deviceAddress;  // The array's address, if isPlacedByJudge.
 
   constexpr bool hasContents() const { return role == Role::input || role == Role::inPlace; }
   constexpr bool isOnHost() const { return place == Place::host || place == Place::pinned; }

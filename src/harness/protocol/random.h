@@ -1,5 +1,5 @@
-// Random inputs. An element depends only on the seed and its index, so a device can make a huge array while the judge
-// works out just the elements that it wants to check.
+// Random inputs. An element depends only on the seed and its index. So a device can generate a huge array, while the
+// judge computes only the elements that it checks.
 #pragma once
 
 #include <cstdint>

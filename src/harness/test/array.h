@@ -22,10 +22,10 @@ struct ArrayData {
   std::size_t byteCount() const { return size() * elementBytes; }
   std::string coordinates(std::size_t index) const;  // "[3][5]"
 
-  // In a benchmark this only keeps the recipe, and the device makes the elements.
+  // In a benchmark this only stores the seed and the distribution, and the device generates the elements.
   void randomise(Distribution distribution);
 
-  // The element's bytes. Throws for an output that is not (wholly) here.
+  // Returns the element's bytes. Throws if the output has not been read back in full.
   const std::byte* at(std::size_t index) const;
 
   Element element;
@@ -33,7 +33,7 @@ struct ArrayData {
   Extents extents;
   Role role;
   Place place = Place::device;
-  std::string name;  // As the last CALL wrote it.
+  std::string name;  // The variable's name in the last CALL.
   std::optional<Recipe> recipe;
   std::vector<std::byte> bytes;
   std::vector<std::uint64_t> sampled;  // If not empty, `bytes` has only these elements.
@@ -94,7 +94,7 @@ Array<T> randomMatrix(std::size_t rows, std::size_t columns, Distribution distri
   return randomArray<T>({rows, columns}, distribution);
 }
 
-// An input with values of the test's own making.
+// An input with values that the test supplies.
 template <typename T>
 Array<T> inputVector(const std::vector<T>& values) {
   Array<T> array({values.size()}, Role::input);
@@ -103,7 +103,7 @@ Array<T> inputVector(const std::vector<T>& values) {
   return array;
 }
 
-// Outputs start poisoned, so an element that the function never writes is seen.
+// Outputs are filled with a poison value, so the judge detects elements that the function never writes.
 template <typename T>
 Array<T> outputArray(Extents extents) {
   return Array<T>(std::move(extents), Role::output);
@@ -117,7 +117,7 @@ Array<T> outputMatrix(std::size_t rows, std::size_t columns) {
   return outputArray<T>({rows, columns});
 }
 
-// Working space for the function, which nobody looks at.
+// Working space for the function. Its contents are not checked.
 template <typename T>
 Array<T> scratchVector(std::size_t size) {
   return Array<T>({size}, Role::scratch);
@@ -143,10 +143,10 @@ Array<T> pinned(Array<T> array) {
   return array;
 }
 
-// From low to high, both included. Seeded, like the arrays, so use it for data.
+// Returns a number from low to high, inclusive. It depends on the seed, like the arrays, so use it for data.
 int randomInt(int low, int high);
-// The same, but equal for every seed. Use it for sizes and counts: a bug that shows at some sizes only must not get
-// another verdict from another seed.
+// Like randomInt(), but the same for every seed. Use it for sizes and counts, so that the verdict on a bug that shows
+// only at some sizes does not depend on the seed.
 int arbitraryInt(int low, int high);
 
 struct Shape {
@@ -154,7 +154,7 @@ struct Shape {
   int columns;
 };
 
-// For range-based loops. Each adds one arbitrary entry, up to the largest.
+// For range-based loops. Each appends one arbitrary entry that is no larger than the largest one given.
 std::vector<int> sizes(std::vector<int> chosen);
 std::vector<Shape> shapes(std::vector<Shape> chosen);
 

@@ -10,15 +10,15 @@ namespace gpulab::harness {
 
 constexpr const char* benchmarkSuite = "benchmarks";
 
-// The least that any solution must move through memory and compute. Rates are reported against it.
+// The minimum memory traffic and computation that any solution needs. Rates are computed from these.
 struct Work {
   double bytes = 0;
   double flops = 0;
 };
 
-// `test` is like any other: it makes inputs, has one CALL, and compares. Here it runs several times, its random inputs
-// are made on the device, its CALL is repeated by the clock, and its comparison looks at samples.
-// Ask for fewer samples only where one element of the reference is costly.
+// `test` is written like any other test: it makes inputs, has one CALL, and compares. Here it runs several times. Its
+// random inputs are generated on the device, its CALL is repeated for timing, and only a sample of the output is
+// compared. Ask for fewer samples only if each element of the reference is expensive.
 void measure(Work work, const std::function<void()>& test, std::size_t samples = 4096);
 
 }  // namespace gpulab::harness

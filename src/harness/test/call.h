@@ -17,7 +17,7 @@ namespace gpulab::harness {
 struct Observed {
   std::string printed;  // On standard output, by the host and by kernels.
   bool simulated = false;
-  std::vector<report::Launch> launches;  // Only when simulated, as are the operations.
+  std::vector<report::Launch> launches;  // The launches and the operations are recorded only in the simulator.
   std::vector<report::Operation> operations;
 };
 

@@ -27,9 +27,10 @@ Expected afterRounding(double value, int operations = 1) {
   return {value, std::abs(value) * operations * epsilonOf<T>()};
 }
 
-// A sum in T, in any order, of `count` independent terms with mean zero and at most this magnitude. Partial sums grow
-// as the root of the count, and so does the number of their independent rounding errors. The worst order, one by one,
-// has a standard deviation of about a twentieth of this tolerance; the sum itself is of the order of the root.
+// The tolerance for a sum in T, in any order, of `count` independent terms with mean zero and at most this magnitude.
+// The partial sums grow as sqrt(count), and their independent rounding errors add another factor of sqrt(count). In the
+// worst order, sequential, the error's standard deviation is about a twentieth of this tolerance. The sum itself is of
+// the order of sqrt(count).
 template <typename T>
 Expected afterSummingRandomTerms(double sum, std::size_t count, double magnitude) {
   return {sum, static_cast<double>(count) * magnitude * epsilonOf<T>()};
@@ -56,7 +57,7 @@ void checkEqual(const Array<T>& output, Function expected) {
 // The lines of `printed` must be these groups, one after another. Within a group they may come in any order.
 void checkLines(const std::string& printed, const std::vector<std::vector<std::string>>& groups);
 
-// Tells the student of a part of the lesson that cannot be judged here. The case goes on.
+// Tells the student that a requirement of the lab cannot be checked here. The case continues.
 void leaveUnchecked(const Phrase& whatAndWhy);
 
 // Ends the case. FAIL_BECAUSE calls it.

@@ -20,13 +20,13 @@ struct DeviceFacts {
   double bytesPerSecond;
 };
 
-// From a process of our own, in which none of the student's code runs.
+// Queried in a separate process, which runs none of the student's code.
 DeviceFacts testedDevice();
 
 bool isSimulated();
 
-// Runs `test` on the device at hand and then, in the simulator, on each of these profiles, such as "t4". No numbers
-// that are written into a file can suit them all.
+// Runs `test` on the current device and then, in the simulator, on each of these profiles, such as "t4". This catches a
+// file that hard-codes one device's numbers.
 void onDevices(const std::vector<std::string>& profiles, const std::function<void()>& test);
 
 }  // namespace gpulab::harness

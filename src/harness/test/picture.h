@@ -7,8 +7,8 @@
 
 namespace gpulab::harness {
 
-// Call these after CALL and before comparing, so that a wrong result is shown too. Of all that a test offers, the first
-// of the largest is written. What the function never wrote, and NaN, is magenta.
+// Call these after CALL and before comparing, so that a wrong result is shown too. If a test offers several pictures,
+// the largest is written (the first, in a tie). Unwritten elements and NaN are magenta.
 
 // rows x columns is grey, and rows x columns x 3 is red, green and blue.
 void offerPicture(const Array<std::uint8_t>& image);

@@ -4,13 +4,14 @@
 namespace gpulab::harness {
 
 enum class Failure {
-  allocation,  // The function must not leave the error behind,
-  launch,      // nor this one.
-  kernel,      // An illegal address. The device is lost with it, so no array comes back.
+  allocation,  // The function must clear the error before it returns.
+  launch,      // The function must clear this error too.
+  kernel,      // An illegal address. The error is sticky, so no array is read back.
 };
 
-// Says that the next CALL provokes this failure, which is then no fault of the student's. In the simulator a launch or
-// a kernel must really fail. Returns false, and tells the student why, where the test must leave that CALL out.
+// Declares that the next CALL is expected to cause this failure, so it does not count against the student. In the
+// simulator, a launch or a kernel must really fail. If the test must skip that CALL here, this returns false and tells
+// the student why.
 [[nodiscard]] bool provoke(Failure failure);
 
 }  // namespace gpulab::harness

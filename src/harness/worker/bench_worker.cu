@@ -1,4 +1,4 @@
-// The main that a file is linked to for timing. It has kernels, so it is compiled for the GPU at hand when needed.
+// The main() that a file is linked to for timing. It has kernels, so it is compiled on demand for the current GPU.
 #include <gpu/gpu.h>
 
 #include <algorithm>
@@ -20,7 +20,7 @@ __global__ void generateKernel(T* values, size_t count, Recipe recipe) {
   }
 }
 
-// Reads, because a cache full of written lines would bill their write-back to whoever comes next.
+// Evicts the cache by reading. Writing would leave dirty lines, and their write-back would slow the timed kernel.
 __global__ void evictKernel(int* zeros, size_t count) {
   int seen = 0;
   for (size_t i = blockIdx.x * blockSize + threadIdx.x; i < count; i += gridDim.x * blockSize) seen |= zeros[i];

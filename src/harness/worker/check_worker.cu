@@ -46,12 +46,12 @@ Reply call(const Request& request, char* shared) {
       values[i] = &pointers[i];
     }
   }
-  // A copy from pageable memory may return before it lands, and the function may use streams that do not wait for it.
+  // A copy from pageable memory may return before the data arrives, and the function may use non-blocking streams.
   require(gpuDeviceSynchronize(), "making the inputs failed");
 
   findEntry(request.function).call(values, shared + request.resultOffset);
 
-  // Results in host memory are due when the function returns, so take them before waiting for the device.
+  // Results in host memory must be ready when the function returns, so copy them before waiting for the device.
   for (unsigned i = 0; i < request.argumentCount; ++i) {
     if (!arguments[i].isOnHost()) continue;
     std::memcpy(shared + arguments[i].offset, copies[i], arguments[i].guardedBytes());

@@ -1,5 +1,5 @@
-// Prints the FP32 operations a second that this GPU reaches on multiply-adds alone: the flat roof of a roofline.
-// No device property tells it, since none gives the number of cores.
+// Prints the peak FP32 FLOP/s of this GPU, measured with multiply-adds: the horizontal line of a roofline plot. We have
+// to measure it, because no device property gives the number of cores.
 #include <gpu/gpu.h>
 
 constexpr int blockSize = 256;

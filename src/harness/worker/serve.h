@@ -51,7 +51,7 @@ inline void finishWork() {
 // handle(request, sharedMemory) returns the Reply.
 template <typename Handle>
 int serve(Handle handle) {
-  // Output that comes just before a crash is what explains it.
+  // Use line buffering, so that the output just before a crash is not lost.
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   require(gpuFree(nullptr), "the GPU could not be started");
   sendReply({});

@@ -3,7 +3,7 @@
 
 #include "harness/protocol/narrow_float.h"
 
-// Every backend calls the type this, so a function that takes it has one name for the linker.
+// Every backend names the type __half, so a function that takes it has the same mangled name everywhere.
 struct __half : gpulab::harness::Half {  // NOLINT(readability-identifier-naming)
   using NarrowFloat::NarrowFloat;
 };
