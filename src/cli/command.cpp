@@ -56,7 +56,7 @@ int printCompletions(CLI::App& app, std::vector<std::string> words) {
   return 0;
 }
 
-// Before the commands are defined, so that their help is in that language too. It may stand anywhere.
+// Handles --lang at any position. It runs before the commands are defined, so that their help is translated too.
 void takeLanguage(std::vector<std::string>& words) {
   for (auto word = words.begin(); word != words.end(); ++word) {
     bool isPair = *word == "--lang" && word + 1 != words.end();
@@ -76,7 +76,7 @@ void requireCommand(CLI::App& app, const std::string& word) {
                                  : tr("there is no command `{}`; `gpulab --help` lists them", word));
 }
 
-// The words of CLI11 itself. Commands inherit these.
+// Translates CLI11's own messages. Subcommands inherit these settings.
 void translateParser(CLI::App& app) {
   app.option_defaults()->group(tr("Options"));
   app.set_help_flag("-h,--help", tr("Print this help message and exit"));
@@ -175,7 +175,7 @@ int dispatch(std::vector<std::string> words, const std::function<void(Command&)>
   if (isCompleting) return printCompletions(app, {words.begin() + 1, words.end()});
   if (!words.empty()) requireCommand(app, words[0]);
   try {
-    std::ranges::reverse(words);  // As CLI11 takes them.
+    std::ranges::reverse(words);  // CLI11 expects the arguments in reverse order.
     app.parse(words);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;

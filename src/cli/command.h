@@ -1,4 +1,4 @@
-// What a subcommand needs of the argument parser, which is slow to compile and so stays in command.cpp.
+// A thin interface to CLI11 for the subcommands. CLI11 is slow to compile, so only command.cpp includes it.
 #pragma once
 
 #include <functional>
@@ -48,7 +48,7 @@ class Command {
   const std::vector<std::string>& programArguments_;
 };
 
-// For a shell's completion: what an argument such as LAB can be. Nothing where it is a file or a number.
+// Returns the values that shell completion offers for an argument such as LAB. It is empty for files and numbers.
 std::vector<std::string> valuesToOffer(const std::string& valueName);
 
 // Parses the words after the program's name, and runs the command that they choose among those that `define` adds.

@@ -14,11 +14,11 @@ class HtmlOption {
   void addTo(Command& command, const std::string& help);
   bool wanted() const { return !file_.empty(); }
 
-  // Refuses a path that would lose other work.
+  // Refuses a path where the page could overwrite an unrelated file.
   void requireUsable() const;
 
-  // Does nothing without the option. Otherwise it refuses a path that would lose other work, chooses the simulator,
-  // and asks that for pictures.
+  // Does nothing without the option. Otherwise it checks the path, selects the simulator, and turns on the counters
+  // that the page's pictures need.
   void prepare(course::TargetOptions& target, int& counters) const;
 
   void write(const course::Outcome& outcome, const std::string& title) const;

@@ -10,7 +10,7 @@ namespace gpulab::cli {
 Keyboard::Keyboard() {
   termios mode{};
   if (tcgetattr(STDIN_FILENO, &mode) != 0) return;
-  // A job in the background would be stopped for touching its terminal.
+  // A background job would get SIGTTIN or SIGTTOU if it used the terminal.
   hasEnded_ = tcgetpgrp(STDIN_FILENO) != getpgrp();
   if (hasEnded_) return;
   original_ = mode;

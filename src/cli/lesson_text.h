@@ -1,4 +1,4 @@
-// What several commands tell a student of their way through the course.
+// Output about a student's progress that several commands share.
 #pragma once
 
 #include <cstdio>

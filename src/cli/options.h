@@ -11,7 +11,7 @@ namespace gpulab::cli {
 
 void addTargetOptions(Command& command, course::TargetOptions& options);
 
-// Also draws the seed that serves when none is given.
+// Also picks a random seed, which --seed overrides.
 void addCheckOptions(Command& command, course::CheckOptions& options);
 
 // --report FILE
@@ -28,7 +28,7 @@ class ReportOption {
   std::string file_;
 };
 
-// LAB and FILE, with all that decides how one is checked against the other.
+// The LAB and FILE arguments, and the options that control the check.
 struct LabArguments {
   void addTo(Command& command, const std::string& labHelp);
   Path fileFor(const course::Lab& chosen) const;

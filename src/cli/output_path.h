@@ -7,8 +7,8 @@
 
 namespace gpulab::cli {
 
-// Throws Error unless `option` can write this file and lose no other work. `gpulab run --html a.cu b.cu` is an easy
-// slip, so the name must have one of the extensions, and so must that of a link's target.
+// Throws Error unless `option` can write this file without overwriting other work. It is easy to type `gpulab run
+// --html a.cu b.cu` by mistake, so the name must have one of the extensions. If it is a link, so must its target.
 void requireOutputPath(const std::string& option, const Path& file, const std::vector<std::string>& extensions);
 
 }  // namespace gpulab::cli

@@ -13,8 +13,8 @@ class PngOption {
  public:
   void addTo(Command& command);
 
-  // Does nothing without the option. Otherwise it refuses a path that would lose other work, and labs that are not one
-  // with a picture, and asks the check to keep pictures.
+  // Does nothing without the option. Otherwise it checks the path, requires exactly one lab that has a picture, and
+  // tells the check to keep pictures.
   void prepare(const std::vector<course::Lab>& labs, course::CheckOptions& options) const;
 
   void write(const course::Outcome& outcome) const;

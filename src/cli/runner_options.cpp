@@ -8,7 +8,7 @@
 namespace gpulab::cli {
 namespace {
 
-// One line that changes on a terminal; in a log, a line for each tenth.
+// On a terminal, this updates one line in place. In a log, it prints a line for each 10%.
 class ProgressLine {
  public:
   void show(std::size_t done, std::size_t total) {

@@ -5,7 +5,7 @@
 
 namespace gpulab::cli {
 
-// Adds --jobs, --sandbox and --slurm with their kin, and makes the runner show its progress on standard error.
+// Adds --jobs, --sandbox, --slurm and related options, and makes the runner show its progress on standard error.
 void addRunnerOptions(Command& command, classroom::RunnerOptions& options);
 
 }  // namespace gpulab::cli

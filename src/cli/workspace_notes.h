@@ -10,10 +10,10 @@ using Notes = std::vector<std::string>;
 // To standard error, so that they do not mix with JSON or with a solution's code.
 void printNotes(const Notes& notes);
 
-// Of the files that were updated or kept, and of warnings.
+// Notes on the files that were updated or kept, and on warnings.
 Notes notesOnFiles(const course::Delivered& delivered);
 
-// Of damaged progress files, and of passes that no longer count.
+// Notes on damaged progress files, and on passes that no longer count.
 Notes notesOnProgress(const course::Workspace& workspace, const std::vector<course::Lab>& labs);
 
 Notes notesOnBrokenLabs(const course::Workspace& workspace);

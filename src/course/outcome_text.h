@@ -12,7 +12,8 @@ std::string verdictLine(bool passed, const std::string& name, const Palette& pal
 // What a student's program prints may be anything, so it is made safe to show, and cut short.
 std::string casesText(const std::vector<harness::CaseResult>& cases, const Palette& palette);
 
-// The simulator advises in CUDA's names. For a lab, these advise in the layer's, in which labs are written.
+// The simulator's advice uses CUDA names such as cudaMalloc.
+// For a lab, this rewrites them to the gpu* names that labs use.
 std::vector<report::Finding> findingsToShow(const Outcome& outcome);
 
 }  // namespace gpulab::course

@@ -44,7 +44,7 @@ course::BenchResults benchOneFile(const BenchArguments& given) {
 course::BenchResults benchCourse(const BenchArguments& given) {
   std::vector<course::BenchEntry> entries = course::fastestFilesOf(course::loadCourse(labsFolder()));
   course::CheckOptions options = given.check;
-  options.alsoSimulate = false;  // These are the course's own files, and `verify` has done that.
+  options.alsoSimulate = false;  // `verify` already simulates the course's own files.
   course::Target target = course::chooseTarget(given.target);
   if (!target.isSimulator()) fmt::print(stderr, "{}\n", tr("building and checking {} labs", entries.size()));
   size_t started = 0;

@@ -44,7 +44,7 @@ void explainFinding(const report::Topic& topic, const std::string& program) {
 }
 
 void explainTerm(const course::Term& term, const std::string& asked) {
-  // Who asks in Chinese reads Chinese, whatever their locale.
+  // If the user asked in Chinese, answer in Chinese, whatever the locale.
   if (displayWidth(asked) != asked.size()) setLanguage("zh");
   const Palette palette = Palette::of(stdout);
   fmt::print("NVIDIA: {}    AMD: {}    中文: {}\n\n", palette.strong(term.nvidia), palette.strong(term.amd),

@@ -69,7 +69,7 @@ course::Outcome profileLab(const ProfileArguments& given) {
 
 int profile(ProfileArguments given, const std::vector<std::string>& programArguments) {
   given.program.arguments = programArguments;
-  given.check.counters = 2;  // The advice looks at the lanes of a branch, which come with the pictures.
+  given.check.counters = 2;  // Level 2 records each lane's path at a branch, which the advice needs.
   given.check.askPtxas = given.program.askPtxas = true;
   requireSimulator(given.target, "profile");
   given.html.prepare(given.target, given.check.counters);

@@ -119,7 +119,7 @@ class Watch {
   }
 
   const WatchArguments& given_;
-  Notes notes_ = takeInHandout();  // They wait for the next footer, since each check clears the screen.
+  Notes notes_ = takeInHandout();  // Kept until the next footer, because each check clears the screen.
   course::Workspace workspace_ = course::Workspace::here();
   std::vector<course::Lab> labs_ = workspace_.labs();
   course::Target target_;

@@ -43,7 +43,7 @@ int runCommand(int count, char** words) {
 
 int main(int count, char** words) {
   using namespace gpulab;
-  std::setvbuf(stdout, nullptr, _IOLBF, 0);  // Keeps it in step with standard error, also through a pipe.
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);  // Keeps stdout and stderr in order, even in a pipe.
   catchInterrupts();
   try {
     int status = runCommand(count, words);

@@ -42,7 +42,7 @@ bool haveSameTexts(const std::vector<Text>& ours, const std::vector<Text>& their
 
 bool passesSolutionOf(const Lab& original, const Lab& lab, const Target& target, const CheckOptions& options) {
   if (!exists(original.folder / "solution.cu")) return true;  // Nothing can show that the task has changed.
-  // In its own folder it would include the original's lab.h.
+  // Copy the solution, because in its own folder it would include the original's lab.h.
   ScratchFolder scratch;
   Path copy = scratch.newPath("solution.cu");
   writeFile(copy, readFile(original.folder / "solution.cu"));

@@ -36,7 +36,7 @@ void copyAsNewLab(const Lab& original, const Path& folder) {
   if (exists(folder) && (!is_directory(folder) || !is_empty(folder))) {
     throw Error(tr("{} is already there, and nothing in it will be replaced; name a new folder", folder.string()));
   }
-  // Listed first, since the new folder may lie within the original.
+  // List the files before copying, because the new folder may be inside the original.
   std::vector<Path> files;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(original.folder)) {
     if (entry.is_regular_file() && entry.path().filename() != originFile) files.push_back(entry);

@@ -51,7 +51,7 @@ bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options
     allHold = allHold && holds;
     onClaim({statement, holds, evidence});
   };
-  // Code that ignores the lesson passes where the lesson cannot be judged.
+  // If a limit cannot be checked here, code that breaks it passes. The claim is then skipped and does not fail.
   auto claimFailure = [&](const std::string& statement, bool holds, const Outcome& outcome) {
     if (outcome.passed() && outcome.leftUnchecked) return onClaim({statement, false, outcome, true});
     claim(statement, holds, outcome);
@@ -82,7 +82,7 @@ bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options
       solutions.emplace_back(name, epilogue.file);
     }
   }
-  if (target.isSimulator()) {  // What an alternative proves is that the limits are fair.
+  if (target.isSimulator()) {  // Alternatives show that the limits are fair, and only the simulator checks limits.
     for (const Alternative& alternative : alternatives) {
       solutions.emplace_back(tr("the alternative \"{}\"", alternative.name), scratch.newPath("alternative.cu"));
       writeFile(solutions.back().second, alternative.source);

@@ -1,4 +1,4 @@
-// Proves a lab: its starter compiles and fails, its solutions pass, and each typical mistake gets its verdict.
+// Tests a lab. Its starter must compile and fail, its solutions must pass, and each mistake must get its verdict.
 #pragma once
 
 #include <functional>
@@ -12,12 +12,12 @@ struct Claim {
   std::string statement;
   bool holds;
   std::optional<Outcome> evidence{};
-  bool skipped = false;    // It cannot be shown here; the evidence's notes say why.
-  bool isWarning = false;  // The statement is something to mend, which does not fail the lab.
+  bool skipped = false;    // The claim cannot be checked here. The evidence's notes say why.
+  bool isWarning = false;  // The statement describes something to fix, but the lab still passes.
 };
 
-// In the simulator, at both warp sizes unless the target names one. Mistakes run only there: on a GPU their effects are
-// a matter of luck. Returns whether all claims hold.
+// In the simulator it checks both warp sizes, unless the target names one. Mistakes run only in the simulator, because
+// on a GPU their effects are unpredictable. Returns whether all claims hold.
 bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options,
                const std::function<void(const Claim&)>& onClaim);
 

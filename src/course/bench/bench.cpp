@@ -30,7 +30,7 @@ void requireGpuToTime(const Target& target) {
 struct Toolbox {
   explicit Toolbox(const Target& target, Confinement* confinement = nullptr) : compiler(target, scratch, confinement) {}
 
-  // For what gpulab itself brings, which must build.
+  // Use this for gpulab's own code, where a build failure is our fault.
   Path ours(const std::optional<Path>& built) {
     if (!built) throw Error(tr("gpulab's own benchmark code does not build here:\n{}", compiler.takeMessages()));
     return *built;
@@ -47,7 +47,7 @@ struct BenchSetting {
   std::shared_future<Path> workerMain;
 };
 
-// The baseline and each file get a worker of their own, so a library never comes near a student's code.
+// The baseline and each file get separate workers, so a vendor's library is never linked with a student's code.
 class TimedWorker {
  public:
   TimedWorker(const Lab& lab, const BenchSetting& setting, Confinement* confinement = nullptr)
@@ -98,7 +98,7 @@ class Yardstick {
     worker_.tools.ours(worker_.link(worker_.tools.ours(compiler.compile({chosen_.file})), {}));
   }
 
-  // Timed when first asked for.
+  // The baseline is timed on the first call.
   const std::vector<harness::CaseResult>& results() {
     if (results_.empty()) results_ = worker_.time(chosen_.checked);
     if (results_.empty()) throw Error(tr("{} has no benchmark; its file passes the check", lab_.name));
@@ -165,7 +165,7 @@ class Contender {
   Outcome checked_;
 };
 
-// One lab's part of a run. A fault ends that part alone: the other labs' figures are still worth having.
+// The benchmarks of one lab. A fault stops only this lab, because the other labs' results are still useful.
 class Contest {
  public:
   Contest(const BenchEntry& entry, const BenchSetting& setting) : lab_(entry.lab), baseline_(lab_, setting) {
@@ -252,7 +252,7 @@ BenchResults benchLabs(const std::vector<BenchEntry>& entries, const Target& tar
   for (const BenchEntry& entry : entries) contests.emplace_back(entry, setting).addPreparations(preparations);
   runInParallel(preparations);
 
-  // Only now: a busy host is late with its launches.
+  // Time only after all builds are done, because a busy CPU delays kernel launches.
   BenchResults results{.target = target};
   for (Contest& contest : contests) {
     onTiming(contest.lab());

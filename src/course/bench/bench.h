@@ -13,21 +13,21 @@ struct BenchEntry {
   std::vector<Path> files;
 };
 
-// What has no figures for a reason other than the file itself.
+// A file that was not timed, for a reason other than an error in the file.
 struct Untimed {
   std::string lab;
   Path file;
   std::string reason;
-  bool isFault = false;  // Of the installation or the machine. Otherwise the device just lacks something.
+  bool isFault = false;  // The installation or the machine failed. Otherwise the device lacks a feature.
 };
 
 struct BenchResults {
   Target target{};
-  double peakFlopsPerSecond = 0;  // Of FP32 multiply-adds, if it was measured.
+  double peakFlopsPerSecond = 0;  // Measured with FP32 multiply-adds. Zero if it was not measured.
   std::vector<Outcome> outcomes{};
   std::vector<Untimed> untimed{};
 
-  // The worst of them all, as in Outcome.
+  // The worst exit status of all files. See Outcome::exitStatus().
   int exitStatus() const;
 };
 
@@ -36,15 +36,15 @@ bool hasBenchmark(const Lab& lab);
 // Those of the labs that have a benchmark, each with its tuned.cu or else its solution.cu, and its epilogues.
 std::vector<BenchEntry> fastestFilesOf(const std::vector<Lab>& labs);
 
-// Builds and checks everything in parallel, and then times one file at a time; nothing that is wrong is timed.
-// `onTiming` hears of each lab as its turn comes. Throws Error on the simulator.
+// Builds and checks everything in parallel, and then times one file at a time. A file that fails its check is not
+// timed. Calls `onTiming` before each lab is timed. Throws Error on the simulator.
 BenchResults benchLabs(const std::vector<BenchEntry>& entries, const Target& target, const CheckOptions& options,
                        const std::function<void(const Lab&)>& onTiming);
 
 // The same for one file. Throws Error where that would be Untimed.
 Outcome benchLab(const Lab& lab, const Path& file, const Target& target, const CheckOptions& options);
 
-// Runs a kernel of nothing but FP32 multiply-adds. Zero if it fails, which only costs a picture its roof.
+// Runs a kernel of only FP32 multiply-adds. Returns zero if that fails, and the roofline then has no compute roof.
 double measurePeakFlops(const Target& target);
 
 }  // namespace gpulab::course

@@ -9,7 +9,7 @@ namespace gpulab::course {
 // Operations a second against operations a byte, for the work that states both. Empty if none does.
 report::Html rooflinePicture(const BenchResults& results);
 
-// Bytes a second beside the memory's limit, for the work that lies left of the roofline's ridge. Empty if none does.
+// Plots bandwidth against the memory's peak, for the memory-bound benchmarks. Empty if there are none.
 report::Html bandwidthPicture(const BenchResults& results);
 
 }  // namespace gpulab::course

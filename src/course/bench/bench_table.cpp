@@ -10,7 +10,7 @@
 namespace gpulab::course {
 namespace {
 
-// Work that does more operations than this for each byte is stated in operations, and other work in bytes.
+// Above this arithmetic intensity we report FLOP/s. Below it we report bandwidth.
 constexpr double mostFlopsPerByteOfCopying = 4;
 
 std::string rateOf(const Measurement& measurement) {

@@ -15,8 +15,8 @@ struct BenchTable {
   };
 
   std::vector<Column> columns;
-  std::vector<std::vector<std::string>>
-      rows;                          // A row for each benchmark. Only a file's first names the lab and the file.
+  // One row for each benchmark. Only a file's first row names the lab and the file.
+  std::vector<std::vector<std::string>> rows;
   std::vector<std::string> remarks;  // What failed or was skipped, and the notes.
 };
 

@@ -29,9 +29,10 @@ Measurement summarise(const Phrase& name, const harness::Timing& timing) {
 }
 
 std::optional<Phrase> implausibility(const harness::Timing& timing, const Target& target) {
-  // The judge's clock also sees the messages to and fro, and a busy host can delay those: so take its best runs.
+  // The judge's clock includes the messages to and from the worker, which a busy host can delay.
+  // So use its fastest runs.
   constexpr double messageMilliseconds = 0.5;
-  // Up to a cache's worth of output may still be unwritten at the end, and drivers round their clocks.
+  // Some output may still be in the cache when the timer stops, and drivers report rounded clock rates.
   constexpr double cacheBytes = 256 << 20, clockMargin = 1.1;
 
   double median = quantile(timing.milliseconds, 0.5), wall = quantile(timing.wallMilliseconds, 0.1);

@@ -99,7 +99,7 @@ std::vector<Lab> loadCourse(const Path& labsFolder) {
 }
 
 Lab findLab(const std::vector<Lab>& labs, const std::string& name) {
-  // A shell completes a lab's folder with a slash.
+  // Shell completion adds a slash to a lab's folder name.
   std::string plain = name.ends_with('/') ? name.substr(0, name.size() - 1) : name;
   if (auto lab = std::ranges::find(labs, plain, &Lab::name); lab != labs.end()) return *lab;
   std::vector<std::string> names(labs.size());

@@ -15,7 +15,7 @@ struct Baseline {
   Path file{};
   std::string backend{};  // Empty for any.
   std::vector<std::string> libraries{};
-  bool checked = true;  // False for a copy, which moves as many bytes as the lab does but gives no answer.
+  bool checked = true;  // False for a plain copy, which moves as many bytes as the lab but computes no result.
 };
 
 // A solution for one kind of GPU alone; see epilogue.h.
@@ -35,7 +35,7 @@ struct Lab {
   std::vector<std::string> concepts{};
   double points = 0;
   std::vector<Text> hints{};
-  std::vector<std::string> needs{};  // Of deviceFeatures.
+  std::vector<std::string> needs{};  // Names from deviceFeatures.
   bool checksBothWarpSizes = false;
   std::vector<std::string> allowedLibraries{};
   std::vector<Limit> limits{};
@@ -43,7 +43,7 @@ struct Lab {
   std::vector<Epilogue> epilogues{};
   Translations messages{};  // The Chinese for its test's case names and messages, and its baselines' names.
 
-  // One of those, with its translation.
+  // Returns one of those messages with its translation.
   Phrase say(const std::string& english) const;
 };
 

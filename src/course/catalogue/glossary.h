@@ -13,7 +13,7 @@ struct Term {
   Text group;
   std::string nvidia, amd, chinese;
   std::vector<std::string> otherNames;
-  std::string lab;  // That teaches it; may be empty.
+  std::string lab;  // The lab that teaches the term. It may be empty.
   Text meaning;
 
   std::vector<std::string> names() const;
@@ -21,7 +21,7 @@ struct Term {
 
 std::vector<Term> loadGlossary(const Path& file);
 
-// By any of its names, whatever their case, spacing and dashes, and in the plural too.
+// Matches any of a term's names or their plurals. It ignores case, spaces and dashes.
 std::optional<Term> findTerm(const std::vector<Term>& glossary, const std::string& name);
 
 // A table for each group, in the current language.

@@ -14,7 +14,8 @@ std::optional<std::string> forbiddenLibraryIn(const std::string& dependencies,
     }
     return false;
   };
-  // CUB and Thrust include each other, as their AMD counterparts do, so one that is allowed brings in the others.
+  // CUB and Thrust include each other, as their AMD counterparts do.
+  // So if the file uses an allowed library, accept all.
   if (std::ranges::any_of(allowed, isUsed)) return std::nullopt;
   auto used = std::ranges::find_if(vendorLibraries, isUsed);
   if (used == vendorLibraries.end()) return std::nullopt;

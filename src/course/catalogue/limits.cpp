@@ -48,7 +48,7 @@ report::Finding describe(const Limit& limit, const harness::Figure& figure, cons
                           .notes = {phrase("this is the limit `{}`, in the call {}", limit.name, call.description)}};
   report::SimReport simulator;
   simulator.addLines(call.simulatorLines);
-  // Too little of a plain count is no one line's doing.
+  // If a plain count is too low, no single source line is the cause.
   if (auto line = simulator.lineToBlame(limit.counter);
       line && (figure.isUpperBound || report::isRatioName(limit.counter))) {
     line->label = phrase("this line is most to blame");

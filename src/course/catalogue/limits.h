@@ -1,4 +1,4 @@
-// A lab's bounds on what the simulator counts. They check how a result was reached, where a test checks what it is.
+// A lab's bounds on the simulator's counters. The test checks the result, and the limits check how it was computed.
 #pragma once
 
 #include <optional>
@@ -17,9 +17,9 @@ struct Limit {
   std::string per{};  // Empty, or what the counter is divided by.
   std::optional<double> atMost{};
   std::optional<double> atLeast{};
-  double fromBytes = 1 << 16;  // Smaller calls are mostly edges, and are not judged.
+  double fromBytes = 1 << 16;  // Smaller calls are dominated by boundary effects, so they are not checked.
   Text why{};
-  std::string partOf{};  // Another limit, without which this one is off too.
+  std::string partOf{};  // The name of another limit. Turning that one off also turns this one off.
 
   bool appliesTo(const harness::CallRecord& call) const {
     return static_cast<double>(call.inputBytes + call.outputBytes) >= fromBytes;
@@ -35,7 +35,7 @@ bool needsCounters(const std::vector<Limit>& limits);
 // Whether a limit is on registers, spills or the stack, which only NVIDIA's assembler knows.
 bool needsPtxas(const std::vector<Limit>& limits);
 
-// A note that names those limits, if some launch came without its figures.
+// If some launch has no figures from ptxas, returns a note that names the limits that could not be checked.
 std::optional<Phrase> uncheckedWithoutPtxas(const std::vector<Limit>& limits, const report::SimReport& simulator);
 
 // The call's figure for each bound of each limit that applies to it.

@@ -10,7 +10,7 @@ namespace {
 // A file of its own, a change to the solution, or a change to such a file.
 std::string variantSource(const TomlTable& table, const Path& labFolder) {
   std::string name = table.has("file") ? table.string("file") : "solution.cu";
-  // As TOML's own text is: UTF-8, with plain newlines.
+  // Convert to UTF-8 with LF line ends, to match the strings in the TOML file.
   std::string source = decodeSource(readFile(labFolder / name));
   std::erase(source, '\r');
   if (table.has("file") && !table.has("replace")) return source;

@@ -12,7 +12,7 @@ namespace gpulab::course {
 
 std::vector<std::string_view> quantityNames();
 
-// `simulator` holds the call's lines. Nothing if the quantity was not measured.
+// `simulator` is the simulator's report for this call. Returns nothing if the quantity was not measured.
 std::optional<double> quantityOf(std::string_view name, const harness::CallRecord& call,
                                  const report::SimReport& simulator);
 

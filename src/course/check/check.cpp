@@ -16,7 +16,7 @@
 namespace gpulab::course {
 namespace {
 
-// In the simulator the step budget stops a kernel first, and names its loop. The clock is for loops on the host.
+// In the simulator, the step limit stops an endless kernel first and reports its loop. The timeout is for host loops.
 constexpr double gpuSeconds = 10;
 constexpr double simulatorSeconds = 60;
 constexpr std::uint64_t labSteps = 200'000'000;
@@ -114,8 +114,8 @@ harness::Job LabProgram::jobFor(const Target& target) const {
   return options_.confinement != nullptr ? options_.confinement->confineWorker(job) : job;
 }
 
-// Counters come from an optimised build of each kernel. Where that left other results than the checked build did, as
-// rounding alone can make it do, the case is run again on the optimised build's results. So what is counted is checked.
+// Counters come from an optimised build of each kernel. Its results can differ from those of the checked build, if only
+// by rounding. We then run the case again and check the optimised build's results, so the counted code is also tested.
 std::vector<harness::CaseResult> LabProgram::runCases(harness::Job job) {
   std::vector<harness::CaseResult> results = runJudge(lab_, job, scratch_);
   for (size_t i = 0; i < results.size(); ++i) {
@@ -149,7 +149,7 @@ Outcome LabProgram::judge(const Target& target) {
 
   const harness::Job job = jobFor(target);
   for (harness::CaseResult& result : runCases(job)) {
-    report::SimReport unshown;  // Findings would tell a hidden case's inputs.
+    report::SimReport unshown;  // Findings could reveal a hidden case's inputs.
     report::SimReport& simulator = result.isHidden ? unshown : outcome.simulator;
     for (const harness::CallRecord& call : result.calls) simulator.addLines(call.simulatorLines);
     if (target.isSimulator() && result.isRight()) applyLimits(lab_, result, simulator);
@@ -164,7 +164,7 @@ Outcome LabProgram::judge(const Target& target) {
   return outcome;
 }
 
-// A GPU hides races and counts nothing, so what passed there goes through the simulator too.
+// A GPU often hides races, and gives us no counters. So a file that passes on a GPU also runs in the simulator.
 void LabProgram::addSimulatorVerdict(Outcome& outcome) {
   auto leaveUnchecked = [&](const Phrase& reason) {
     std::vector<std::string> limits(lab_.limits.size());

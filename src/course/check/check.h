@@ -11,11 +11,11 @@ namespace gpulab::course {
 
 struct CheckOptions {
   std::uint64_t seed = 0;
-  std::optional<double> timeoutSeconds{};  // Of one call.
+  std::optional<double> timeoutSeconds{};  // For one call.
   bool sanitize = false;
-  bool alsoSimulate = true;  // After passing on a GPU, for the findings and limits.
+  bool alsoSimulate = true;  // If the file passes on a GPU, also run the simulator's checks and limits.
   int counters = 0;          // As in Target::environment. A lab's limits turn them on when they need them.
-  bool askPtxas = false;     // For register counts, where nvcc is at hand. It takes a second or more.
+  bool askPtxas = false;     // Gets register counts if nvcc is installed. It takes a second or more.
   bool keepPictures = false;
   Confinement* confinement = nullptr;
 };

@@ -20,7 +20,7 @@ std::string firstLineOf(const Path& file) {
   return line;
 }
 
-// Looks at the bus, so that a card without its driver is seen too.
+// Scans the PCI bus, so that a card with no driver is found too.
 bool hasGpuOf(const std::string& backend) {
   std::error_code error;
   for (const auto& device : std::filesystem::directory_iterator("/sys/bus/pci/devices", error)) {

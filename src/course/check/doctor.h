@@ -1,4 +1,4 @@
-// Looks at this machine: which backends work, on what devices, and how to mend those that do not.
+// Examines this machine: which backends work, on what devices, and how to fix those that do not.
 #pragma once
 
 #include <string>

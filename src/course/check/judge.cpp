@@ -10,7 +10,7 @@ namespace gpulab::course {
 Path entriesObject(const Lab& lab) { return binariesOf(lab) / "entries.o"; }
 
 std::vector<harness::CaseResult> runJudge(const Lab& lab, const harness::Job& job, ScratchFolder& scratch) {
-  ScratchFolder secret;  // The job has the seed, and a confined compiler can read `scratch`.
+  ScratchFolder secret;  // The job file has the seed. A sandboxed compiler can read `scratch`, so do not put it there.
   Path jobFile = secret.newPath("job.json");
   harness::Job withMessages = job;
   withMessages.translations = lab.messages;

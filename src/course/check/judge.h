@@ -11,7 +11,7 @@ namespace gpulab::course {
 // Throws Error if the judge itself fails.
 std::vector<harness::CaseResult> runJudge(const Lab& lab, const harness::Job& job, ScratchFolder& scratch);
 
-// What joins a worker's main to the lab's functions.
+// The object file with the table through which a worker calls the lab's functions.
 Path entriesObject(const Lab& lab);
 
 }  // namespace gpulab::course

@@ -34,15 +34,15 @@ struct Comparison {
 
 struct Outcome {
   Target target{};
-  Verdict verdict = Verdict::passed;  // Otherwise the first failure's.
+  Verdict verdict = Verdict::passed;  // The verdict of the first failure, if any.
   Phrase compilerMessages{};
   report::SimReport simulator{};
   std::vector<Phrase> notes{};
-  bool leftUnchecked = false;  // Some of the lab's lesson could not be judged here, and a note says so.
+  bool leftUnchecked = false;  // Some of the lab's requirements could not be checked here. A note says which.
 
-  std::optional<Exit> programExit{};  // Of run.
+  std::optional<Exit> programExit{};  // Only for `run`.
 
-  std::string lab{};  // The rest are of check and bench.
+  std::string lab{};  // The remaining fields are only for `check` and `bench`.
   Path file{};
   std::uint64_t seed = 0;
   std::vector<harness::CaseResult> cases{};

@@ -10,7 +10,7 @@
 namespace gpulab::course {
 namespace {
 
-// A simulator's pictures are small, and viewers blur what they enlarge. So each pixel becomes a square.
+// The tests' pictures are small, and viewers blur a picture when they enlarge it. So we scale each pixel to a square.
 harness::Picture enlarged(const harness::Picture& small) {
   constexpr std::size_t comfortableSide = 800;
   std::size_t scale = std::max<std::size_t>(1, comfortableSide / std::max(small.width, small.height));

@@ -16,9 +16,9 @@ struct RunOptions {
   std::vector<std::string> libraries{};
   std::vector<std::string> arguments{};
   int counters = 0;       // As in Target::environment.
-  bool askPtxas = false;  // For register counts, where nvcc is at hand. It takes a second or more.
+  bool askPtxas = false;  // Gets register counts if nvcc is installed. It takes a second or more.
 
-  // Gets the compiler's messages before the program starts, since that shares our terminal.
+  // Receives the compiler's messages before the program starts, because the program writes to the same terminal.
   std::function<void(const std::string&)> onCompiled{};
 };
 

@@ -12,7 +12,7 @@ namespace gpulab::course {
 // Throws Error unless the target is NVIDIA's and the program is installed.
 void requireSanitizer(const Target& target);
 
-// One result a tool.
+// Returns one result for each tool that ran.
 std::vector<harness::CaseResult> sanitize(const Lab& lab, const harness::Job& job, ScratchFolder& scratch);
 
 }  // namespace gpulab::course

@@ -52,7 +52,7 @@ std::optional<Path> Compiler::compile(report::ObjectRequest request) {
   const CompileStatus status = run(request);
   if (status == CompileStatus::done) return request.object;
   if (status == CompileStatus::unsupported) unsupported_.read(request.resultFile);
-  messages_ += fullWidthMessages(source, text);  // Last, where they are seen.
+  messages_ += fullWidthMessages(source, text);  // Put these last, where the student will see them.
   return std::nullopt;
 }
 

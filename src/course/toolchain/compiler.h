@@ -17,7 +17,8 @@ class Compiler {
   Compiler(Target target, ScratchFolder& scratch, Confinement* confinement = nullptr)
       : target_(std::move(target)), scratch_(scratch), confinement_(confinement) {}
 
-  // These give nothing if the code is at fault, and throw Error if the installation is. They choose the output's path.
+  // These return the path of the output, or nothing if the code has an error.
+  // They throw Error if the installation is broken.
   std::optional<Path> compile(report::ObjectRequest request);
   std::optional<Path> link(const std::vector<Path>& objects, const std::vector<std::string>& flags = {});
   // For a worker, which has a main of its own.
@@ -29,7 +30,7 @@ class Compiler {
   // Errors and warnings since the last time.
   Phrase takeMessages() { return std::exchange(messages_, {}); }
 
-  // What the simulator lacks for the code that failed to build. It has no finding if the code was at fault.
+  // The features that the code needs and the simulator lacks. It has no finding if the build failed for another reason.
   const report::SimReport& unsupported() const { return unsupported_; }
 
  private:

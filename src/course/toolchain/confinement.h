@@ -1,4 +1,5 @@
-// How grading puts a sandbox around the compiler, the linker and the worker. A check at home has none.
+// The interface through which grading sandboxes the compiler, the linker and the worker.
+// A student's own check has no sandbox.
 #pragma once
 
 #include "base/system/files.h"
@@ -17,7 +18,7 @@ class Confinement {
  public:
   virtual ~Confinement() = default;
 
-  // If the compiler passes a limit, the source is at fault.
+  // If the compiler exceeds a resource limit, that counts as an error in the source.
   virtual Finished runCompiler(const CompilerSetting& setting, report::ObjectRequest request) = 0;
   virtual Finished runCompiler(const CompilerSetting& setting, report::LinkRequest request) = 0;
 

@@ -13,7 +13,7 @@ const Epilogue* findEpilogue(const Lab& lab, const Path& file) {
   return found == lab.epilogues.end() ? nullptr : &*found;
 }
 
-// sm_90a is sm_90 with the instructions that no later GPU has. The a of gfx90a is a digit.
+// sm_90a is sm_90 plus instructions that later GPUs lack. In gfx90a, the "a" is a hexadecimal digit and not a suffix.
 bool runsOn(const Epilogue& epilogue, const Target& target) {
   if (epilogue.backend != target.backend) return false;
   return epilogue.architecture == target.architecture ||

@@ -1,4 +1,4 @@
-// A lab's epilogue is a solution for one kind of GPU alone, which shows what the portable ones give up.
+// An epilogue is an extra solution for one GPU architecture. It shows how much speed the portable solutions give up.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,7 @@
 
 namespace gpulab::course {
 
-// A file is an epilogue by its name, so that a student's copy of one is built as the original is.
+// An epilogue is recognised by its file name, so that a student's copy is built like the original.
 bool isEpilogue(const Lab& lab, const Path& file);
 
 // Why `file` cannot run there, if it is an epilogue for another kind of device.

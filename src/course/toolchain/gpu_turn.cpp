@@ -15,7 +15,7 @@
 namespace gpulab::course {
 namespace {
 
-// Not under TMPDIR, which differs between the processes that must agree.
+// The file is not under TMPDIR, because the processes that share the lock may have different values of TMPDIR.
 std::string lockFileOfVisibleGpus(const char* ending) {
   std::string visible;
   for (const char* variable : {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"}) {
@@ -24,7 +24,7 @@ std::string lockFileOfVisibleGpus(const char* ending) {
   return fmt::format("/tmp/gpulab-{}-gpu-{:x}.{}", getuid(), std::hash<std::string>()(visible), ending);
 }
 
-// Where there can be no lock the work goes on without one, and a disturbed timing shows in its spread.
+// If locking is not possible, we continue without it. Interference then shows as a larger spread in the times.
 Descriptor takeLock(const char* ending, int kind) {
   constexpr int pauseMicroseconds = 5000;
   Descriptor lock(
@@ -39,7 +39,7 @@ Descriptor takeLock(const char* ending, int kind) {
 }  // namespace
 
 GpuTurn::GpuTurn(bool alone) {
-  // Whoever waits holds the door, so that a stream of checks cannot keep a timing out for ever.
+  // A process holds the "door" lock while it waits. That blocks new checks, so they cannot starve a benchmark.
   Descriptor door = takeLock("door", LOCK_EX);
   lock_ = takeLock("lock", alone ? LOCK_EX : LOCK_SH);
 }

@@ -1,4 +1,4 @@
-// Lets one user's gpulab processes share a GPU: any number may check at once, but one that times has it alone.
+// A readers-writer lock on the GPU, for one user's gpulab processes. Checks share it, and a benchmark holds it alone.
 #pragma once
 
 #include "base/system/descriptor.h"
@@ -7,7 +7,7 @@ namespace gpulab::course {
 
 class GpuTurn {
  public:
-  // Waits for the turn, which lasts as long as this object.
+  // Waits for the lock, and holds it until this object is destroyed.
   explicit GpuTurn(bool alone);
 
  private:

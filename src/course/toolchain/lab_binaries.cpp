@@ -20,7 +20,7 @@ Path cacheFolder() {
   throw Error(tr("there is no home folder to keep the lab's judge in; set XDG_CACHE_HOME to a folder of yours"));
 }
 
-// Changes with anything that the judge is made of.
+// The fingerprint changes when any input to the judge's build changes.
 std::size_t judgeFingerprint(const Lab& lab) {
   Path library = prefix() / "lib/gpulab/libgpulab_judge.so";
   std::string all = fmt::format("{} {}", library.string(), last_write_time(library).time_since_epoch().count());
@@ -54,7 +54,7 @@ Path binariesOf(const Lab& lab) {
   Path folder = cacheFolder() / fmt::format("judges/{}-{:x}", lab.name, judgeFingerprint(lab));
   if (exists(folder)) return folder;
 
-  // It gets its name only when whole. If another process was quicker, that one's stays.
+  // Build in a temporary folder and rename it when it is complete. If another process finished first, keep its folder.
   Path unfinished = fmt::format("{}.{}.part", folder.string(), getpid());
   makeFolder(unfinished);
   buildLabPart(lab, "judge", unfinished / "judge");

@@ -26,8 +26,8 @@ std::optional<char> asciiTwin(std::string_view text) {
   return static_cast<char>('!' + offset);
 }
 
-// The words outside comments and literals; the tokeniser counts all that is not ASCII as letters. The rest of a line
-// after a quote that is never closed counts as code, since its closing quote may be the very character that is wrong.
+// Returns the words outside comments and literals. The tokeniser treats all non-ASCII characters as letters. Text after
+// an unclosed quote counts as code, because the closing quote may be the full-width character that we look for.
 std::vector<std::string_view> wordsInCode(std::string_view source) {
   std::vector<std::string_view> words;
   while (!source.empty()) {

@@ -1,4 +1,4 @@
-// Troubles in a source file's text that compilers explain badly, and that come with a Chinese input method or editor.
+// Detects problems in source text that come from a Chinese input method or editor, and that compilers explain badly.
 #pragma once
 
 #include <optional>
@@ -9,11 +9,11 @@
 
 namespace gpulab::course {
 
-// A compiler's kind of message for each line that has full-width punctuation outside comments and strings.
+// Returns a compiler-style error for each full-width punctuation mark outside comments and strings.
 Phrase fullWidthMessages(const Path& file, const std::string& bytes);
 
-// The second byte of some GBK characters is a backslash, which at the end of a comment swallows the next line. If the
-// file has such characters: the same in UTF-8, still under the file's name.
+// The second byte of some GBK characters is a backslash. At the end of a comment, it makes the next line part of the
+// comment. If the file has such characters, this returns its text in UTF-8, with a #line that keeps the file's name.
 std::optional<std::string> withoutGbkBackslashes(const Path& file, const std::string& bytes);
 
 }  // namespace gpulab::course

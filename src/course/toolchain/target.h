@@ -12,7 +12,7 @@
 
 namespace gpulab::course {
 
-// What the user asked for. All but the backend are the simulator's, and so imply it.
+// What the user asked for. All options except the backend apply only to the simulator, so they select it.
 struct TargetOptions {
   std::string backend{};
   std::optional<int> warpSize{};

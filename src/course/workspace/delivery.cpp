@@ -18,7 +18,7 @@ constexpr const char* editorFlagsFile = "compile_flags.txt";
 // Writes files into a workspace, but never over one that the student has edited. A file's name is relative to it.
 class Courier {
  public:
-  // Without `restoresDeleted`, a file is looked at only if its text is new, so one that the student deleted stays away.
+  // Unless `restoresDeleted` is set, a file is written only if it has a new version. So a deleted file stays deleted.
   Courier(const Workspace& workspace, bool restoresDeleted)
       : folder_(workspace.folder()), record_(workspace), restoresDeleted_(restoresDeleted) {
     if (record_.problem().empty()) return;
@@ -80,7 +80,7 @@ class Courier {
     }
   }
 
-  // An earlier offer is named again until the student deletes it.
+  // Writes the new version as FILE.new. That file is reported on each run until the student deletes it.
   void offerBeside(const Path& name, const std::string& text, bool isNew) {
     Path beside = name.string() + ".new";
     for (int number = 2; stateOf(beside, text) == State::edited; ++number) {

@@ -1,4 +1,4 @@
-// Puts files into a workspace. A file that the student has edited is never replaced; any other is kept up to date.
+// Writes files into a workspace. It never replaces a file that the student has edited, and updates all others.
 #pragma once
 
 #include "course/workspace/workspace.h"
@@ -15,7 +15,7 @@ struct Delivered {
   std::size_t updatedFiles = 0;
   std::vector<KeptFile> keptFiles{};
   std::vector<std::string> warnings{};
-  std::string failure{};  // The first reason why something was not delivered. All else was.
+  std::string failure{};  // The first error, if any. The other files were still written.
 };
 
 // The lab's starter, handouts and lab.h.

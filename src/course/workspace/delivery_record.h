@@ -1,4 +1,5 @@
-// Remembers each text that gpulab has delivered to a workspace, to tell a file that is edited from one that is old.
+// Records each version of each file that gpulab has written to a workspace.
+// That distinguishes an edited file from an outdated one.
 #pragma once
 
 #include <map>
@@ -19,7 +20,7 @@ class DeliveryRecord {
   // Whether any version of that file had this text.
   bool wasDelivered(const Path& name, std::string_view text) const;
 
-  // Whether its latest version had.
+  // Whether the latest version of that file had this text.
   bool isLatest(const Path& name, std::string_view text) const;
 
   void add(const Path& name, std::string_view text);

@@ -1,5 +1,5 @@
-// The files that a teacher puts into a workspace. All but the assignment's page lie under .gpulab, where a student
-// edits nothing, so a new handout can be unzipped over them. gpulab makes the student's own files from these.
+// The files that a teacher's handout puts into a workspace. All except the assignment's page are under .gpulab, which
+// students do not edit, so a new handout can be unzipped over them. gpulab creates the student's files from these.
 #pragma once
 
 #include <map>
@@ -27,7 +27,7 @@ HandoutIndex readHandoutIndex(const Path& workspace);
 
 WorkspaceFiles filesOfHandout(const std::vector<Lab>& labs, const std::string& page);
 
-// Only what is needed to check and time a student's file, so that no other file of the teacher's is given away.
+// Returns only the files that are needed to check and time a student's file, so that no solution is revealed.
 WorkspaceFiles filesOfTeachersLab(const Lab& lab);
 
 // A TOML array. A lab's name needs no escaping.

@@ -14,7 +14,7 @@ namespace {
 
 std::set<Path> testSourcesOf(const Lab& lab) { return followIncludes(lab.folder, {"test.cpp", "lab.h"}).inside; }
 
-// Covers what decides a verdict. A change to a comment, a hint or the layout leaves it as it is.
+// Hashes everything that affects a verdict. Changes to comments, hints or layout do not change the hash.
 std::string testFingerprint(const Lab& lab) {
   std::string all = fmt::format("{} {}", lab.checksBothWarpSizes, fmt::join(lab.allowedLibraries, " "));
   for (const Limit& limit : lab.limits) {
@@ -27,8 +27,8 @@ std::string testFingerprint(const Lab& lab) {
   return fingerprintOfText(all);
 }
 
-// For a pass that was recorded without its test's fingerprint. Workspaces of that age have the files of a teacher's
-// lab in their record of deliveries, and later versions of those files are never added to it.
+// Tells whether the test is unchanged, for an old-format pass that has no test fingerprint. In such a workspace, the
+// delivery record has the original files of a teacher's lab, and never their later versions.
 bool hasFirstTest(const Workspace& workspace, const Lab& lab) {
   if (!lab.isOutside) return true;
   DeliveryRecord record(workspace);

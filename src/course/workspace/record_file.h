@@ -1,4 +1,4 @@
-// What gpulab remembers about a workspace. No such file holds the student's work, so a damaged one stops nothing.
+// A file with gpulab's own state for a workspace. It holds none of the student's work, so a damaged one is not fatal.
 #pragma once
 
 #include <functional>
@@ -28,7 +28,7 @@ class RecordFile {
 // The first of FILE.backup-1, FILE.backup-2 and so on that does not exist.
 Path unusedBackupName(const Path& file);
 
-// The same for every version of gpulab, and whichever line ends an editor or git gave the text.
+// The hash is the same in every version of gpulab. It ignores the difference between CRLF and LF.
 std::string fingerprintOfText(std::string_view text);
 
 }  // namespace gpulab::course

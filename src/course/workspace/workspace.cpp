@@ -81,7 +81,7 @@ void Workspace::readSettings(Contents& contents) const {
 void Workspace::loadLabs(Contents& contents) const {
   const HandoutIndex handout = contents.handout.value_or(HandoutIndex());
   auto isAssigned = [&](const std::string& name) { return std::ranges::count(handout.labs, name) > 0; };
-  // A folder from an earlier handout does not hide a lab of the course that the present one assigns.
+  // If the current handout assigns a lab of the course, ignore an earlier handout's folder with the same name.
   std::vector<std::string> teachers = handout.teachersLabs;
   for (const Path& folder : entriesOf(folder_ / teachersLabsFolder)) {
     if (std::error_code absent; is_directory(folder, absent) && !isAssigned(folder.filename())) {
