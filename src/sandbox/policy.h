@@ -1,4 +1,5 @@
-// What the sandbox program is told: `sandbox KEY=VALUE... -- COMMAND...`. Both sides come from one build.
+// The arguments of the sandbox program: `sandbox KEY=VALUE... -- COMMAND...`.
+// Writer and reader come from the same build.
 #pragma once
 
 #include <sys/types.h>
@@ -13,17 +14,17 @@ namespace gpulab::sandbox {
 
 struct Policy {
   std::string mode{};
-  uid_t user = 0;  // Whom to become. Zero to stay who we are.
+  uid_t user = 0;  // The user to switch to. Zero means no change.
   gid_t group = 0;
-  // Of a file's ancestors in these two lists, the nearest decides. With none, it is hidden.
+  // A file's nearest ancestor in these two lists decides whether it is readable. If it has none, it is hidden.
   std::vector<std::string> readable{};
   std::vector<std::string> hidden{};
   std::string writable{};  // One folder, where the command also starts.
   std::vector<std::string> devices{};
-  std::vector<std::string> environment{};  // All of it: each is NAME=VALUE, or NAME for the value that we get.
-  int keptDescriptors = 3;                 // Those below this number.
+  std::vector<std::string> environment{};  // The whole environment: NAME=VALUE, or NAME to pass on our value.
+  int keptDescriptors = 3;                 // The command inherits the descriptors below this number.
   SandboxLimits limits{};
-  std::string log{};      // Gets a line for each stop that was not the command's own doing: see `stop`.
+  std::string log{};      // The sandbox adds a line here when it stops the command: see `stop`.
   std::string program{};  // The sandbox program, where the user can reach it.
   std::vector<std::string> command{};
 };
@@ -37,10 +38,10 @@ inline constexpr const char* memory = "memory";
 inline constexpr const char* written = "written";
 inline constexpr const char* files = "files";
 inline constexpr const char* threads = "threads";
-inline constexpr const char* fault = "fault: ";  // And the cause.
+inline constexpr const char* fault = "fault: ";  // The cause follows on the same line.
 }  // namespace stop
 
-// Also if they are the same. Neither is looked up.
+// Also true if the paths are equal. It compares only the names, and does not access the file system.
 bool isWithin(const std::filesystem::path& path, const std::filesystem::path& folder);
 
 }  // namespace gpulab::sandbox

@@ -29,7 +29,8 @@ void makeOpenFolder(const fs::path& folder) {
   permissions(folder, openToAll);
 }
 
-// Whatever our umask. A precompiled header is of no use away from its place.
+// Makes a copy that all users can read, whatever our umask.
+// It skips precompiled headers, which work only in their original location.
 void copyForAll(const fs::path& from, const fs::path& to) {
   if (is_directory(from)) {
     for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
@@ -49,7 +50,8 @@ bool anyoneCanRun(fs::path path) {
   return true;
 }
 
-// A sandbox's user must be able to pass through it. nvcc needs a plain name, and has no other folder to turn to.
+// The sandbox user must be able to traverse TMPDIR, and nvcc fails if the path has unusual characters.
+// Otherwise we use /tmp.
 fs::path useReachableTemporaryFolder(uid_t user) {
   fs::path folder = fs::canonical(ScratchFolder().path()).parent_path();
   bool isPlain = std::ranges::all_of(folder.string(), [](unsigned char letter) {
@@ -132,7 +134,7 @@ fs::path Sandbox::addInput(const fs::path& file, const fs::path& name) {
 }
 
 fs::path Sandbox::addOurFile(const fs::path& file) {
-  // Only a compiler that was taken over would leave one, to have us copy what it cannot read.
+  // A compromised compiler could leave a symlink here, to make us copy a file that it cannot read itself.
   if (writableFolders_.contains(file.parent_path()) && is_symlink(file)) {
     throw Error(tr("the compiler left a link in place of {}", file.filename().string()));
   }
@@ -154,7 +156,8 @@ Policy Sandbox::policyFor(const fs::path& writable, const Environment& environme
   writableFolders_.insert(writable);
   Environment variables = inheritedEnvironment(policy_.readable);
   variables["HOME"] = variables["TMPDIR"] = writable;
-  variables["GPULAB_SIM_THREADS"] = "1";  // The other cores have other tasks, and a race then ends alike each time.
+  // The other cores run other tasks, and one thread gives a race the same result each time.
+  variables["GPULAB_SIM_THREADS"] = "1";
   for (const auto& [name, value] : environment) variables[name] = value;
 
   policy.writable = writable;
@@ -198,7 +201,7 @@ Finished Sandbox::runCompiler(const course::CompilerSetting& setting, const std:
 
 Finished Sandbox::runCompiler(const course::CompilerSetting& setting, report::ObjectRequest request) {
   request.source = asSeenInside(request.source, setting.scratch);
-  // A folder from outside is the lab's, which also has the solution. Only its lab.h comes in.
+  // An include folder outside the input is the lab's, which also has the solution. So copy only its lab.h.
   for (fs::path& folder : request.includeFolders) {
     if (!isWithin(folder, input_)) folder = addInput(folder / "lab.h", ".gpulab/lab.h").parent_path();
   }
@@ -215,7 +218,7 @@ Finished Sandbox::runCompiler(const course::CompilerSetting& setting, report::Li
 harness::Job Sandbox::confineWorker(harness::Job job) {
   const auto policyToRun = [&](const std::vector<std::string>& files, const UserLease& lease, int lastDescriptor) {
     Policy policy = policyFor(newWritableFolder(), job.environment, lease);
-    // The judge sets these as it goes.
+    // The judge may change these between calls, so pass on its values.
     policy.environment.insert(policy.environment.end(),
                               {"GPULAB_SIM_DEVICE", "GPULAB_SIM_WARP_SIZE", report::deviceSocketVariable,
                                report::keepOptimizedBuildVariable});

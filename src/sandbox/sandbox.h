@@ -13,8 +13,8 @@ namespace gpulab::sandbox {
 
 class Sandbox : public course::Confinement {
  public:
-  // Tries the mode out. Throws Error, with each mode's reason, if none that the settings allow works here.
-  // Changes this process's TMPDIR if a sandbox could not work there.
+  // Tests the mode. If no allowed mode works here, throws Error with the reason for each. Changes this process's TMPDIR
+  // if a sandbox could not use that folder.
   explicit Sandbox(const SandboxSettings& settings);
 
   const std::string& mode() const { return policy_.mode; }
@@ -22,7 +22,7 @@ class Sandbox : public course::Confinement {
   // Copies a file to the input folder, which commands can read and cannot change.
   Path addInput(const Path& file, const Path& name);
 
-  // Under the compiler's limits, in a new folder that it can write to.
+  // Runs a command under the compiler's limits, in a new writable folder.
   Finished run(const std::vector<std::string>& command);
 
   Finished runCompiler(const course::CompilerSetting& setting, report::ObjectRequest request) override;
@@ -32,7 +32,7 @@ class Sandbox : public course::Confinement {
   // Copies, in the input folder, of the objects that the compiler has made.
   const std::vector<Path>& compiledObjects() const { return compiledObjects_; }
 
-  // A sentence for each limit that has stopped a command. Throws Error if anything else has.
+  // Returns a message for each limit that has stopped a command. Throws Error if the sandbox itself failed.
   std::vector<Phrase> limitsReached() const;
 
   // The folders whose names differ from one run to the next, each with its last slash.
@@ -51,8 +51,8 @@ class Sandbox : public course::Confinement {
   Phrase describeStop(const std::string& line) const;
 
   UserLease lease_;
-  UserLease deviceLease_;  // A process can reach into the memory of another of the same user.
-  Path temporaryFolder_;   // Chosen before the next is made in it.
+  UserLease deviceLease_;  // The device runs as another user, so that the worker cannot access its memory.
+  Path temporaryFolder_;   // Must be initialised before root_, which is created in it.
   ScratchFolder root_;
   Path input_;
   Path gpulab_;    // Our prefix, or a copy of its public parts.

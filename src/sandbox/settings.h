@@ -11,12 +11,12 @@ namespace gpulab::sandbox {
 inline const std::vector<std::string> sandboxModes = {"auto", "bubblewrap", "landlock", "user", "none"};
 
 struct SandboxLimits {
-  double compileSeconds = 120;                         // Neither time counts the wait for a busy processor.
+  double compileSeconds = 120;                         // Neither limit counts time spent waiting for a CPU.
   double callSeconds = 0;                              // Zero for the same as in `gpulab check`.
   std::uint64_t memoryBytes = std::uint64_t{2} << 30;  // A worker on a GPU gets four times this.
   std::uint64_t writtenBytes = 256 << 20;              // To files and to the output, together.
   int files = 1000;
-  int threads = 128;  // Of all processes.
+  int threads = 128;  // The total over all processes.
 };
 
 struct SandboxSettings {

@@ -13,7 +13,7 @@
 namespace gpulab::sandbox {
 namespace {
 
-// Neither Debian nor systemd hands these out, and a container with 65536 ids has them.
+// Neither Debian nor systemd allocates these IDs, and they fit in a container with 65536 IDs.
 constexpr uid_t firstUser = 60600, userCount = 512;
 
 bool usersAreMapped() {
@@ -25,7 +25,7 @@ bool usersAreMapped() {
   return false;
 }
 
-// An abstract socket's name is a lock that needs no file, and ends with its process.
+// Binding an abstract socket name works as a lock. It needs no file, and is released when the process ends.
 bool claimUser(int socket, uid_t user) {
   sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
   std::snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "gpulab-user-%u", user);

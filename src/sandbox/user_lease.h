@@ -6,8 +6,8 @@
 
 namespace gpulab::sandbox {
 
-// A user id that no account and no other sandbox has. The kernel limits neither the processes nor the files of root,
-// and sandboxes of one user could read each other's files.
+// Reserves a user ID that no account and no other sandbox uses. We need one because root ignores file permissions and
+// process limits, and because sandboxes of the same user could read each other's files.
 class UserLease {
  public:
   UserLease();

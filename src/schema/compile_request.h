@@ -1,4 +1,4 @@
-// What gpulab asks of a backend's `compile` program, and what the simulator's answers.
+// The command line of a backend's `compile` program, and its exit statuses.
 //
 //   compile object SOURCE OBJECT [-I DIR] [-D NAME[=VALUE]] [-MD -MF FILE] [other compiler flags]
 //   compile link PROGRAM OBJECT... [linker flags]
@@ -27,7 +27,7 @@ struct ObjectRequest {
   Path dependencyFile{};  // Gets the names of the files that the compiler read, as make takes them.
   std::vector<std::string> otherFlags{};
 
-  // The simulator's.
+  // Only the simulator takes these options.
   bool counters = false;  // --counters adds the optimised build.
   bool ptxas = false;     // --ptxas asks NVIDIA's assembler, if there is one, for each kernel's registers.
   Path imageFile{};       // --image FILE gets a copy of the device code, for a device in another process.

@@ -25,7 +25,7 @@ std::uint64_t unusedBytes(std::uint64_t bytes, std::uint64_t sectors) {
 }
 
 Fraction sectorsPerRequest(std::uint64_t sectors, std::uint64_t requests, std::uint64_t bytes) {
-  // With no byte unused, the line that moves the most is to blame.
+  // Adding `sectors` breaks ties: if no bytes are wasted, the line that moves the most ranks first.
   return {sectors, requests, unusedBytes(bytes, sectors) + sectors};
 }
 

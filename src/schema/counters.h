@@ -42,7 +42,7 @@ bool isRatioName(std::string_view name);
 // What a counter or a ratio is called in a sentence, for translated().
 const char* wordsForCounter(std::string_view name);
 
-// Nothing for an unknown name, or for a ratio with nothing below the line.
+// Returns nothing for an unknown name, or for a ratio whose denominator is zero.
 std::optional<double> counterValue(const Counters& counters, std::string_view name);
 
 // How much a line contributes: the counter itself, or for a ratio the waste that makes it poor.

@@ -2,8 +2,8 @@
 //
 //   device PROGRAM IMAGE...
 //
-// PROGRAM is the worker, whose lines findings name. Each IMAGE is the device code of one of its source files, straight
-// from the compiler. The device takes its settings from the environment, as a simulated program does.
+// PROGRAM is the worker, whose source lines appear in findings. Each IMAGE is the device code of one of its source
+// files, straight from the compiler. The device reads its settings from the environment, as a simulated program does.
 #pragma once
 
 #include <cstddef>
@@ -34,7 +34,7 @@ struct DeviceArray {
   std::string name;
   std::uint64_t elementBytes = 0;
   Bytes contents;
-  bool countsAsWritten = false;  // An output starts with poison, which a kernel must not read.
+  bool countsAsWritten = false;  // False for an output, whose poison a kernel must not read.
 
   auto fields() { return std::tie(name, elementBytes, contents, countsAsWritten); }
 };
@@ -51,10 +51,11 @@ struct Transfer {
 
 constexpr Transfer::Kind lastOf(Transfer::Kind) { return Transfer::Kind::kernelArguments; }
 
-// Beyond this many in a call, the data is added to the last.
+// After this many transfers in one call, further data is appended to the last transfer.
 constexpr std::size_t mostTransfers = 50'000;
 
-// An experiment of the judge's: the device gets `filler` in place of each upload of `fromBytes` or more.
+// The judge uses this to test whether results depend on the device. The device receives `filler` in place of each
+// upload of `fromBytes` or more.
 struct Tampering {
   std::uint64_t fromBytes = 0;
   std::byte filler{};

@@ -9,7 +9,7 @@
 
 namespace gpulab::report {
 
-// Raised when a field of the report changes its meaning or goes away.
+// Increase this when a field of the report is removed or changes its meaning.
 constexpr int reportFormat = 1;
 
 void to_json(nlohmann::json& json, Verdict verdict);

@@ -8,7 +8,8 @@
 namespace gpulab::report {
 namespace {
 
-// The two sides of a race come in either order.
+// The key that identifies duplicates.
+// The locations are sorted, because a race may report its two accesses in either order.
 std::string identityOf(const Finding& finding) {
   std::set<std::string> places;
   for (const Location& location : finding.locations) places.insert(location.file + ':' + std::to_string(location.line));

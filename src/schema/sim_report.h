@@ -37,7 +37,8 @@ class SimReport {
   const std::map<std::string, std::string>& sources() const { return sources_; }
   std::size_t unreadableLines() const { return unreadableLines_; }
 
-  // 0 with no error. Else the first decides, as it may cause the rest: 2 for a limit of the simulator, 1 for a fault.
+  // Returns 0 if there is no error. Otherwise the first error decides, because it may have caused the others: 2 if the
+  // simulator lacks a feature, and 1 for a bug in the program.
   int exitStatus() const;
 
   // Over all launches. `name` is one of counterNames(); nothing when no launch measured it.

@@ -35,8 +35,8 @@ Translations& catalogue() {
   return *all;
 }
 
-// Chinese wants a space beside a number or a name, and none between its own characters. So whether the space beside a
-// field stays depends on the argument. The mark is a code point that no text has.
+// Chinese text has a space next to a number or a Latin name, but none between Chinese characters. So the argument
+// decides whether the space next to a field stays. Until then, we mark that space with a Unicode noncharacter.
 constexpr std::string_view spaceMark = "\uFDD0";
 
 std::string withSpacesMarked(std::string_view format) {
@@ -86,7 +86,7 @@ std::string formatTranslated(fmt::string_view english, fmt::format_args argument
         ownChinese.empty() ? translated({english.data(), english.size()}) : std::string(ownChinese);
     return withSpacesSettled(fmt::vformat(withSpacesMarked(chinese), arguments));
   } catch (const fmt::format_error&) {
-    return fmt::vformat(english, arguments);  // A slip in a translation must not hide the message.
+    return fmt::vformat(english, arguments);  // A bad translation must not hide the message.
   }
 }
 

@@ -4,7 +4,7 @@
 
 namespace gpulab {
 
-// Speaks another language for as long as it lives. An empty name changes nothing.
+// Switches the language until this object is destroyed. An empty name changes nothing.
 class LanguageScope {
  public:
   explicit LanguageScope(const std::string& name) : previous_(language()) {

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::string_view oneField = "{}";
 
-// Such a phrase is only its arguments, one after another.
+// Whether the phrase only concatenates its arguments.
 bool isJoined(const Phrase& phrase) {
   return phrase.english.size() == phrase.arguments.size() * oneField.size() &&
          phrase.english.find_first_not_of(oneField) == std::string::npos;

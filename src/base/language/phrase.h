@@ -1,5 +1,5 @@
-// A message that is kept as data, and put into a language only when it is shown. Use it for what is stored or sent to
-// another process, such as a finding; use tr() for what is printed at once.
+// A message that is stored as a format string and arguments, and translated only when it is shown. Use it for text that
+// is stored or sent to another process, such as a finding. Use tr() for text that is printed at once.
 #pragma once
 
 #include <fmt/format.h>
@@ -40,7 +40,7 @@ class Phrase {
   std::string english;  // A format, as fmt::format takes it.
   std::string chinese;  // Empty if our own catalogue has the translation.
   std::vector<Argument> arguments;
-  bool isCount = false;  // English then adds the plural's ending.
+  bool isCount = false;  // If set, the English noun gets a plural ending when needed.
 };
 
 template <typename Value>

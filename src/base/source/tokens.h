@@ -23,10 +23,10 @@ struct Token {
 // The token at the very start of `code`, which must not be empty. A space counts as a symbol here.
 Token firstToken(std::string_view code);
 
-// Without the spaces between them.
+// Whitespace is not returned.
 std::vector<Token> tokensOf(std::string_view source);
 
-// Without comments and layout, which two files can differ in and still be the same program.
+// Returns the tokens without comments, so that files which differ only in comments and layout compare equal.
 std::vector<std::string> codeOf(std::string_view source);
 
 // What is between the delimiters of a raw string, such as R"(...)". Empty for any other token.

@@ -1,4 +1,4 @@
-// Whole messages over a stream socket, each after its length.
+// Sends and receives length-prefixed messages over a stream socket.
 #pragma once
 
 #include <cstddef>
@@ -11,12 +11,13 @@
 
 namespace gpulab {
 
-// The other end has gone, or did not answer in time. It is no std::exception, so that no error handler hides it.
+// The other end has closed, or did not answer in time.
+// This is not a std::exception, so general handlers do not catch it.
 struct ChannelClosed {};
 
 class Channel {
  public:
-  // Asked before each read. It returns once the descriptor can be read, or returns false to give up.
+  // Called before each read. It returns true when the descriptor is readable, or false to give up.
   using Wait = std::function<bool(int descriptor)>;
 
   Channel(Descriptor socket, std::size_t mostBytes) : socket_(std::move(socket)), mostBytes_(mostBytes) {}

@@ -6,7 +6,8 @@
 
 namespace gpulab {
 
-// The call or the installation is at fault, never the student's program. The message names the cause and the next step.
+// An error in the command's usage or the installation, never in the student's program.
+// The message gives the cause and what to do next.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -12,10 +12,10 @@ using Path = std::filesystem::path;
 void requireFile(const Path& file);
 std::string readFile(const Path& file);
 
-// A regular file gets all of the text or stays as it was.
+// Replaces a regular file atomically: it gets all of the text or stays unchanged.
 void writeFile(const Path& file, std::string_view text);
 
-// With its parents.
+// Also creates the parent folders.
 void makeFolder(const Path& folder);
 
 // A temporary folder that removes itself.

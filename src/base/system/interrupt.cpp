@@ -58,7 +58,7 @@ void throwIfInterrupted() {
 }
 
 void endDescendants() {
-  // Each death hands us the next generation.
+  // We are a subreaper: when a child dies, its children become ours. So repeat until none are left.
   while (hasChildren()) {
     std::vector<pid_t> living = children();
     if (living.empty()) return;

@@ -8,17 +8,17 @@ struct Interrupted {
   int signal;
 };
 
-// From now on SIGINT, SIGQUIT, SIGTERM, SIGHUP and SIGPIPE are only noted, and orphaned descendants become our
-// children.
+// Installs handlers that only record SIGINT, SIGQUIT, SIGTERM, SIGHUP and SIGPIPE. Also makes us a subreaper, so
+// orphaned descendants become our children.
 void catchInterrupts();
 
-// If a signal was noted: ends every descendant, and throws Interrupted.
+// If a signal was recorded, kills every descendant and throws Interrupted.
 void throwIfInterrupted();
 
 // Kills every process that descends from this one, even those that left its process group.
 void endDescendants();
 
-// Dies of the signal, so that a shell or a script that ran us stops as well.
+// Raises the signal again with its default action, so that a shell or a script that ran us stops as well.
 [[noreturn]] void dieOf(const Interrupted& interrupted);
 
 }  // namespace gpulab

@@ -9,7 +9,7 @@
 namespace gpulab {
 namespace {
 
-// A job on a cluster may use only some of the machine's.
+// A job on a cluster may be allowed to use only some of the machine's cores.
 std::size_t coresAtOurDisposal() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;

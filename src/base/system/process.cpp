@@ -41,12 +41,12 @@ std::vector<char*> pointersTo(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-// Above any number that a child is given, so that handing out one descriptor cannot overwrite another.
+// The copy's number is above any that a child gets, so that one dup2() cannot overwrite the source of another.
 Descriptor highCopy(int descriptor) { return Descriptor(orThrow(fcntl(descriptor, F_DUPFD_CLOEXEC, 16), "dup")); }
 
-// With vfork, because a simulated program may have gigabytes that fork would have to mark as shared. The child borrows
-// our memory until it runs the program, so none of our signal handlers may run in it. It writes errno to `failure` if
-// the program does not start.
+// We use vfork, because fork would have to copy the page tables for the gigabytes that a simulated program may use. The
+// child shares our memory until exec, so none of our signal handlers may run in it. If exec fails, the child writes
+// errno to `failure`.
 pid_t startChild(bool ownGroup, const std::map<int, Descriptor>& inherited, char** arguments, char** variables,
                  int failure) {
   sigset_t all, before;
@@ -115,7 +115,7 @@ Process::Process(const ProcessOptions& options)
 }
 
 Process::~Process() {
-  // The process is reaped only here, so its id cannot have gone to another, unless an interrupt has reaped it.
+  // Only this destructor and an interrupt reap the process. So if waitid() succeeds, its PID has not been reused.
   siginfo_t info{};
   if (waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) != 0) return;
   if (hasOwnGroup_) kill(-id_, SIGKILL);
@@ -134,7 +134,7 @@ bool Process::hasEnded() {
   return exit_.has_value();
 }
 
-// One read empties a pipe, and returns even if the process writes without end.
+// Reads only once. That empties a full pipe, and returns even if the process never stops writing.
 void Process::drain(Stream& stream) const {
   if (!stream.pipe.isOpen()) return;
   char buffer[1 << 16];

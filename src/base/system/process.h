@@ -1,4 +1,4 @@
-// Child processes. No shell is involved, so an argument is only ever text.
+// Child processes. No shell is involved, so arguments need no quoting.
 #pragma once
 
 #include <sys/types.h>
@@ -20,18 +20,18 @@ using Environment = std::map<std::string, std::string>;
 
 Clock::time_point secondsFromNow(double seconds);
 
-// Asked again and again during a wait, which ends when it says so.
+// A wait polls this function, and ends when it returns true.
 using TimeIsUp = std::function<bool()>;
 
 TimeIsUp hasPassed(Clock::time_point deadline);
 
 struct ProcessOptions {
   std::vector<std::string> command{};
-  Environment environment{};          // On top of ours.
-  std::map<int, int> descriptors{};   // The child's number for each of ours that it inherits.
+  Environment environment{};          // Added to our own environment.
+  std::map<int, int> descriptors{};   // Maps a descriptor number in the child to one of ours.
   bool attached = false;              // Shares our terminal and standard streams. Otherwise its output is captured.
-  bool ownGroup = true;               // Otherwise, as when it is attached, it stays in our process group.
-  std::size_t outputLimit = 1 << 20;  // Of each stream; the rest is dropped.
+  bool ownGroup = true;               // If false, or if attached, it stays in our process group.
+  std::size_t outputLimit = 1 << 20;  // Bytes kept from each stream. The rest is dropped.
 };
 
 struct Exit {
@@ -59,7 +59,7 @@ class Process {
   // Waits until `descriptor` can be read. False if the process ends or the time is up first.
   bool waitToRead(int descriptor, const TimeIsUp& timeIsUp);
 
-  // What it has written since the last time.
+  // These return what the process has written since the last call.
   std::string takeOutput();
   std::string takeErrors();
 

@@ -29,7 +29,7 @@ std::istringstream fieldsOfStat(const std::string& text) {
   return std::istringstream(text.substr(text.rfind(')') + 1));
 }
 
-// With that of the children that it has waited for.
+// Includes the CPU time of the children that it has reaped.
 double processorSecondsOf(pid_t process) {
   constexpr int fieldsBeforeTimes = 11;
   std::istringstream fields = fieldsOfStat(readProcessFile(process, "stat"));
@@ -64,7 +64,7 @@ std::string readProcessFile(pid_t process, const std::string& name) {
 
 bool OwnTimeLimit::isSpent() {
   constexpr double secondsBetweenLooks = 0.1;
-  constexpr double longestGap = 1;  // After a longer one we were stopped, or the machine was asleep.
+  constexpr double longestGap = 1;  // A longer gap means that we or the machine were suspended.
   constexpr double slowestPace = 20, graceSeconds = 120;
 
   auto now = std::chrono::steady_clock::now();

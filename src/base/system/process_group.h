@@ -15,13 +15,13 @@ std::vector<pid_t> membersOfGroup(pid_t group);
 // Empty if the process has gone.
 std::string readProcessFile(pid_t process, const std::string& name);
 
-// A time limit that is the same on a busy machine: it counts the time that some groups compute or sleep, and not the
-// time that they wait for a processor or a disk.
+// A time limit that does not depend on the machine's load. It counts the time that the process groups run or sleep, but
+// not the time that they wait for a CPU or a disk.
 class OwnTimeLimit {
  public:
   OwnTimeLimit(std::vector<pid_t> groups, double seconds) : groups_(std::move(groups)), seconds_(seconds) {}
 
-  // Ask several times a second. Throws if they hardly get to run, which is the machine's fault.
+  // Call this several times a second. Throws if the machine is so busy that the processes hardly run.
   bool isSpent();
 
  private:

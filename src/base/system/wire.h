@@ -1,7 +1,7 @@
-// Plain data as bytes, for two processes of one build. The reader trusts nothing: see WireReader.
+// Serialises plain data between two processes of the same build. WireReader validates all that it reads.
 //
-// A struct takes part by listing its members: `auto fields() { return std::tie(first, second); }`. An enum takes part
-// by having a `lastOf` function that gives its highest value.
+// To serialise a struct, list its members: `auto fields() { return std::tie(first, second); }`. To serialise an enum,
+// define a `lastOf` function that returns its highest value.
 #pragma once
 
 #include <array>
@@ -27,7 +27,7 @@ concept HasFields = requires(Value value) {
   value.fields();
 };
 
-// These travel in one piece.
+// These types are copied as raw bytes.
 template <class Value>
 concept IsNumber = std::is_same_v<Value, std::byte> ||(std::is_arithmetic_v<Value> && !std::is_same_v<Value, bool>);
 
@@ -87,8 +87,8 @@ class WireWriter {
   }
 };
 
-// Throws MalformedMessage for bytes that end early, that hold an impossible value, or that pass one of these limits.
-// So a message cannot make its reader use much more memory than its own size.
+// Throws MalformedMessage if the bytes end early, hold an invalid value, or exceed one of these limits. So a message
+// cannot make its reader use much more memory than the message's own size.
 class WireReader {
  public:
   static constexpr int deepestNesting = 32;

@@ -48,8 +48,8 @@ DateWords dateWordsOf(const icu::Locale& locale) {
   return words;
 }
 
-// English comes first. The languages are the widely written ones, for which ICU has a sort order: among all that it
-// knows, nearly every short word is the name of some month.
+// English comes first. We use only the widely written languages, for which ICU has a collator. With all of ICU's
+// languages, nearly every short word would be the name of some month.
 const std::vector<DateWords>& allDateWords() {
   static const std::vector<DateWords> all = [] {
     std::vector<DateWords> languages = {dateWordsOf(icu::Locale::getEnglish())};
@@ -67,7 +67,8 @@ bool hasAllOf(const Words& words, const Words& name) {
   return !name.empty() && std::ranges::all_of(name, [&](auto& word) { return std::ranges::count(words, word) > 0; });
 }
 
-// The months that one language finds: first those that come with a weekday, then those that do not.
+// Finds one language's month names in `words`.
+// The first set has those found together with a weekday, and the second set has the others.
 std::pair<std::set<int>, std::set<int>> monthsFound(const DateWords& language, const Words& words) {
   std::pair<std::set<int>, std::set<int>> found;
   for (const auto& month : language.months) {
@@ -86,7 +87,7 @@ std::optional<int> monthNamedIn(std::string_view text) {
   std::set<int> withWeekday, alone;
   for (const DateWords& language : allDateWords()) {
     auto [sure, others] = monthsFound(language, words);
-    // Other languages have "Mar" or "Sep" for other months, but whoever writes only that means the English one.
+    // "Mar" and "Sep" mean other months in some languages. If the text has no other word, we assume English.
     bool isEnglish = &language == &allDateWords().front();
     if (isEnglish && sure.size() == 1) return *sure.begin();
     if (isEnglish && words.size() == 1 && others.size() == 1) return *others.begin();

@@ -6,7 +6,8 @@
 
 namespace gpulab {
 
-// From 1 to 12, for a name in full or abbreviated. Where languages disagree on a name, the weekday's name decides.
+// Returns 1 to 12 for a full or abbreviated month name. If it means different months in different languages, a weekday
+// in the text decides the language.
 std::optional<int> monthNamedIn(std::string_view text);
 
 enum class HalfOfDay { morning, afternoon };

@@ -25,8 +25,8 @@ std::optional<std::string> converted(std::string_view bytes, const std::string& 
   return output;
 }
 
-// No detector is asked, because a roster may have only one name that is not ASCII. The detectors of ICU, uchardet and
-// enca then misread it: enca, for one, does not know 刘芳 as GBK, and takes Müller for it.
+// We use no charset detector, because a roster may have only one non-ASCII name, and that is too little for ICU,
+// uchardet and enca. For example, enca does not recognise 刘芳 as GBK, and takes Müller for GBK.
 std::vector<Encoding> possibleEncodings(std::string_view bytes) {
   UErrorCode status = U_ZERO_ERROR;
   std::int32_t markLength = 0;

@@ -1,4 +1,4 @@
-// Turns the bytes of a file, or of a file's name, into text. Nothing else in gpulab does.
+// Decodes the bytes of a file or a file name as text. This is the only place in gpulab that does so.
 #pragma once
 
 #include <optional>
@@ -26,7 +26,7 @@ std::string encodeText(std::string_view utf8, const Encoding& encoding);
 // Excel and browsers need a byte order mark to read more than ASCII, and scripts are better off without one.
 std::string withMarkIfNeeded(const std::string& utf8);
 
-// A source file as UTF-8: without its BOM, and converted if it is GBK. A stray byte spoils only itself.
+// Returns a source file as UTF-8: without its BOM, and converted if it is GBK. Each invalid byte becomes U+FFFD.
 std::string decodeSource(std::string_view bytes);
 
 // Bytes that are not part of a UTF-8 character become U+FFFD.

@@ -7,7 +7,7 @@
 namespace gpulab {
 namespace {
 
-// Letters added, dropped, changed, or swapped with their neighbour.
+// The edit distance: the number of insertions, deletions, substitutions and swaps of adjacent letters.
 size_t editsBetween(const std::string& a, const std::string& b) {
   std::vector edits(a.size() + 1, std::vector<size_t>(b.size() + 1));
   for (size_t i = 0; i <= a.size(); ++i) {

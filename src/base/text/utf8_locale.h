@@ -4,7 +4,8 @@
 
 namespace gpulab {
 
-// libarchive gives names in the locale's encoding, and none at all where that cannot hold them.
+// Switches this thread to a UTF-8 locale. libarchive converts names to the locale's encoding, and returns no name at
+// all if that encoding cannot hold it.
 class Utf8Locale {
  public:
   Utf8Locale() : locale_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), previous_(uselocale(locale_)) {}

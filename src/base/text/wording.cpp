@@ -18,7 +18,7 @@ std::string withoutTrailingZeros(std::string number) {
   return number;
 }
 
-// The first piece that a line may end after: a word with its space, or one three-byte (Chinese) character.
+// Returns the length of the text up to the first possible line break: after a space, or before a Chinese character.
 std::size_t firstPiece(std::string_view text) {
   constexpr std::size_t longestUnbrokenCode = 48;
   for (std::size_t i = 0; i < text.size(); ++i) {

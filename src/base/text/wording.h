@@ -22,10 +22,10 @@ std::string extent(const std::array<std::uint64_t, 3>& size);        // 256, 16 
 // Breaks at spaces, and within Chinese text, into lines of at most `width` columns. A longer word stays whole.
 std::vector<std::string> wrapped(std::string_view text, std::size_t width);
 
-// A space, unless the heading ends in a full-width colon, which brings its own.
+// Returns a space, or nothing if the heading ends in a full-width colon, which already includes the spacing.
 inline std::string gapAfter(std::string_view heading) { return heading.ends_with("：") ? "" : " "; }
 
-// The first lines of text that may hold anything, made safe to show, each after the margin.
+// Returns the first lines of untrusted text, made safe to print, each prefixed with `margin`.
 std::string firstLines(std::string_view text, const std::string& margin, std::size_t mostLines,
                        std::size_t mostColumns);
 

@@ -1,4 +1,4 @@
-// Text as people save and type it.
+// Normalises text that people type, so that it can be compared.
 #pragma once
 
 #include <string>
@@ -9,8 +9,8 @@
 
 namespace gpulab {
 
-// For comparing: Unicode's case folding, which also evens out full-width forms and the ways to write an accent. The
-// result may have another length.
+// Applies Unicode NFKC case folding, which also normalises full-width forms and accents. Use it only for comparing. The
+// result may have a different length.
 std::string lowerCase(std::string_view text);
 
 // Without spaces of any kind at either end.
@@ -19,12 +19,12 @@ std::string stripped(std::string_view text);
 // The runs of letters and digits, in lower case.
 std::vector<std::string> wordsOf(std::string_view text);
 
-// Those joined, so that "Student ID" and "student_id" are the same.
+// Joins the result of wordsOf(), so that "Student ID" and "student_id" are the same.
 std::string squeezed(std::string_view text);
 
 bool isDigits(std::string_view text);
 
-// To two decimals, with none to spare: 10, 7.5, 6.67.
+// Rounds to two decimals and drops trailing zeros: 10, 7.5, 6.67.
 std::string pointsText(double points);
 
 }  // namespace gpulab

@@ -25,7 +25,7 @@ bool lineMatches(const std::string& line, const char* pattern) {
   return found;
 }
 
-// The parser's own words seldom name these slips.
+// Adds advice for common mistakes that the parser's own message does not explain.
 std::string syntaxAdvice(const std::string& text, size_t number) {
   constexpr size_t mostColumns = 100;
   std::vector<std::string_view> lines = splitLines(text);
@@ -125,7 +125,7 @@ template <typename T>
 T TomlTable::value(std::string_view key, const std::string& expected) const {
   if (!has(key)) fail(key, tr("`{}` is missing", key));
   const toml::node* node = node_->at(key).node();
-  // A whole number serves as a fraction, but not as a boolean.
+  // An integer is accepted as a floating-point number, but not as a boolean.
   std::optional<T> found = std::is_floating_point_v<T> ? node->value<T>() : node->value_exact<T>();
   if (!found) fail(key, tr("`{}` must be {}", key, expected));
   return *found;

@@ -12,7 +12,7 @@
 
 namespace gpulab {
 
-// Something said to a student. In TOML it is a string, or a table of `en` and `zh`.
+// Text for a student, in English and optionally Chinese. In TOML it is a string, or a table of `en` and `zh`.
 struct Text {
   std::string en;
   std::string zh;
@@ -35,7 +35,7 @@ class TomlTable {
   bool isNumber(std::string_view key) const;
   std::vector<std::string> keys() const;  // In the file's order.
 
-  // These need the key.
+  // These throw Error if the key is missing.
   std::string string(std::string_view key) const;
   double number(std::string_view key) const;
   bool boolean(std::string_view key) const;
@@ -44,7 +44,7 @@ class TomlTable {
   Text asText() const;
   TomlTable table(std::string_view key) const;
 
-  // These are empty without it.
+  // These return an empty list if the key is missing.
   std::vector<std::string> strings(std::string_view key) const;
   std::vector<TomlTable> tables(std::string_view key) const;
 

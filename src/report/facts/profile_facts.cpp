@@ -26,8 +26,8 @@ std::string parts(std::initializer_list<std::pair<std::uint64_t, std::string_vie
   return text;
 }
 
-// Lanes that share an address, or a few active lanes, also leave most of a sector unused, but cost no more than a
-// coalesced request of four sectors.
+// A broadcast, or a warp with few active lanes, also leaves most of a sector unused. We do not count that as waste,
+// because it costs no more than a coalesced request of four sectors.
 bool wastesSectors(std::uint64_t requests, std::uint64_t sectors, std::uint64_t bytes) {
   return sectors > 4 * requests && ratio(bytes, sectors * sectorBytes) < 0.6;
 }
@@ -148,7 +148,8 @@ bool isUncoalesced(const LineProfile& line) {
 
 bool hasManyConflicts(const LineProfile& line) { return conflictsOften(line.counters); }
 
-// A bounds check or `if (t < half)` cuts a warp into a run or two of neighbouring lanes, and cannot be done better.
+// A bounds check or `if (t < half)` splits a warp into a few ranges of adjacent lanes. That is hard to avoid, so we
+// report it only if nearly every branch diverges.
 bool divergesOften(const LineProfile& line) {
   if (line.counters.divergentBranches < 2) return false;
   std::string runs = line.divergence ? line.divergence->pathsOfActiveLanes() : "";

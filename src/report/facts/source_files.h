@@ -20,7 +20,7 @@ class SourceFiles {
   // Supplies a file's bytes, in place of what is on the disk.
   void add(const std::string& file, std::string_view bytes);
 
-  // Supplies a report's sources(). Those have no path of a real file, so one that claims to is left out.
+  // Adds a report's sources(). It accepts only names that start with "rtc-", so a program cannot replace a real file.
   void addGenerated(const std::map<std::string, std::string>& files);
 
   // Empty if the file cannot be read.

@@ -8,8 +8,8 @@
 
 namespace gpulab::report {
 
-// A piece of markup. The only way into it for a string is as an argument of html(), which escapes it, so source text
-// and names cannot become tags.
+// A piece of markup. A string can enter it only as an argument of html(), which escapes it.
+// So source text and names cannot become tags.
 class Html {
  public:
   Html() = default;

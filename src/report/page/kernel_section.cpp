@@ -72,7 +72,7 @@ Html countCells(const KernelProfile& kernel, const LineProfile& line) {
   return cells;
 }
 
-// A line that did more than index arithmetic opens, to show its facts and pictures.
+// If a line did more than index arithmetic, the reader can expand it to see its facts and pictures.
 Html sourceRow(const KernelProfile& kernel, const LineProfile& line, SourceFiles& sources) {
   const Html cells = html("<span class='number'>{}</span><span class='code'>{}</span>{}",
                           line.line > 0 ? std::to_string(line.line) : "?", highlighted(codeOf(line, sources)),

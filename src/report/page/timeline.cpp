@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t mostOperationsDrawn = 300;
 constexpr double leftEdge = 84, topEdge = 24, stepWidth = 140, boxWidth = 120, rowHeight = 58, boxHeight = 42;
 
-// For each operation, the positions of those that it waits for. Ids start again in each process, so the latest counts.
+// For each operation, the indices of those that it waits for. IDs restart in each process, so use the latest one.
 std::vector<std::vector<std::size_t>> predecessors(const std::vector<Operation>& operations) {
   std::vector<std::vector<std::size_t>> all;
   std::map<std::uint64_t, std::size_t> byId, lastInStream;

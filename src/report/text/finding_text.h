@@ -9,10 +9,10 @@
 
 namespace gpulab::report {
 
-// In the manner of rustc. Also suits a finding of the caller's own making, such as a counter beyond a lab's limit.
+// Formats a finding in the style of rustc. It also works for findings that the caller creates, such as a broken limit.
 std::string findingText(const Finding& finding, SourceFiles& sources, const Palette& palette);
 
-// Errors before warnings, each followed by a blank line. Of very many, the first few and a count of the rest.
+// Lists errors before warnings, each followed by a blank line. If there are many, it shows the first few and a count.
 std::string findingsText(const std::vector<Finding>& findings, SourceFiles& sources, const Palette& palette);
 
 // "2 errors and 1 warning", or "no findings".

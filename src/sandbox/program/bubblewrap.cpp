@@ -9,7 +9,7 @@ std::vector<std::string> bubblewrapCommand(const Policy& policy) {
   auto add = [&](std::initializer_list<std::string> more) { words.insert(words.end(), more); };
   add({"bwrap", "--unshare-all", "--die-with-parent", "--as-pid-1", "--cap-drop", "ALL"});
   add({"--proc", "/proc", "--dev", "/dev"});
-  // What bubblewrap makes itself is memory that nothing limits, until it is read-only.
+  // bubblewrap creates these as tmpfs mounts with no size limit, so we remount them read-only.
   std::vector<std::string> madeByBubblewrap = {"/", "/dev"};
 
   FileView view = viewOf(policy);

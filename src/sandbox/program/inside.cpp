@@ -40,10 +40,10 @@ void lowerLimit(int resource, rlim_t value) {
   orThrow(setrlimit(resource, &limit), "setrlimit");
 }
 
-// The supervisor stops a command at its limit of threads. This bounds what it can start between two looks.
+// The supervisor enforces the thread limit by polling. This rlimit bounds what a command can start between two polls.
 rlim_t mostThreadsOfUser(const Policy& policy) {
   if (policy.user != 0) return 2 * policy.limits.threads;
-  // The kernel counts all of the user's threads, which are at most the machine's.
+  // RLIMIT_NPROC counts all of this user's threads. The machine's total is an upper bound for those.
   constexpr rlim_t roomForOtherTasks = 4096;
   std::ifstream load("/proc/loadavg");
   rlim_t existing = 0;
@@ -60,7 +60,7 @@ void limitResources(const Policy& policy) {
   std::ofstream("/proc/self/oom_score_adj") << 1000;
 }
 
-// For a root that could not become another user.
+// This matters if we are root and could not switch to another user.
 void dropCapabilities() {
   __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
   __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3]{};
@@ -68,7 +68,8 @@ void dropCapabilities() {
   orThrow(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "prctl");
 }
 
-// Without Landlock only permissions hide a file, and a folder that can be entered gives away files of known names.
+// Without Landlock, only permissions hide a file.
+// Search permission on a folder is enough to open files with known names.
 void requireHidden(const Policy& policy) {
   for (const std::string& path : policy.hidden) {
     Descriptor opened(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));

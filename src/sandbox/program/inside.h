@@ -1,4 +1,5 @@
-// The first process inside the sandbox. It confines a child that becomes the command, and tells how that ended.
+// The first process inside the sandbox. It forks a child, which confines itself and runs the command.
+// Then it reports how the command ended.
 #pragma once
 
 #include "sandbox/policy.h"
@@ -11,10 +12,10 @@ constexpr int endingDescriptor = 9;
 // The sandbox program's first argument when bubblewrap starts it.
 constexpr const char* insideFlag = "--inside";
 
-// Our copies would keep the judge from seeing that the command has closed its own.
+// If we kept our copies open, the judge would not see end-of-file when the command closes its own.
 void closeCommandsDescriptors(const Policy& policy);
 
-// Goes through bubblewrap first, in that mode.
+// In bubblewrap mode, this first runs the sandbox program again inside bubblewrap.
 [[noreturn]] void enterSandbox(const Policy& policy);
 
 [[noreturn]] void runInside(const Policy& policy);

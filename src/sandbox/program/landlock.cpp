@@ -42,7 +42,7 @@ class Ruleset {
     orThrow(syscall(addRuleCall, rules_.get(), pathBeneathRule, &rule, 0), path.c_str());
   }
 
-  // A rule has no exceptions, so a folder with something hidden in it is allowed piece by piece.
+  // A Landlock rule covers a whole tree. If a folder contains a hidden path, we allow its other entries one by one.
   void allowReading(const fs::path& path, const FileView& view) {
     auto isHiddenHere = [&](const auto& border) { return !border.second && isWithin(border.first, path); };
     if (std::ranges::none_of(view.borders, isHiddenHere)) return allow(path, mayExecute | mayRead | mayList);
@@ -68,7 +68,7 @@ void applyLandlock(const Policy& policy) {
     if (readable) rules.allowReading(path, view);
   }
   rules.allow(policy.writable, ~std::uint64_t{0});
-  // Landlock itself closes the memory, environment and files of outside processes.
+  // Landlock already blocks access to the memory, environment and files of processes outside the sandbox.
   rules.allow("/proc", mayRead | mayList);
   constexpr std::uint64_t mayUse = mayRead | mayWrite | mayTruncate | mayList;
   rules.allow("/proc/self/task", mayUse);  // NVIDIA's driver names its threads there.

@@ -1,4 +1,4 @@
-// lib/gpulab/sandbox: what stands in front of each compiler and worker that grading starts.
+// lib/gpulab/sandbox: the wrapper for each compiler and worker that grading starts.
 #include <cstdio>
 
 #include "sandbox/program/inside.h"

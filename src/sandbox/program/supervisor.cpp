@@ -39,7 +39,7 @@ void leaveTerminal() {
   if (terminal.isOpen()) ioctl(terminal.get(), TIOCNOTTY);
 }
 
-// Only the value 1 also stops a dump that the kernel would pipe to a crash reporter.
+// A limit of 0 does not stop a core dump that is piped to a crash reporter. The special value 1 does.
 void forbidCoreDumps() {
   rlimit limit{};
   getrlimit(RLIMIT_CORE, &limit);
@@ -91,7 +91,8 @@ class Supervisor {
     umask(S_IWGRP | S_IWOTH);
     if (policy_.user != 0) becomeUser(policy_);
     prctl(PR_SET_DUMPABLE, 0);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);  // A change of user has cleared it, and SIGKILL would spare the command.
+    // setuid() cleared this. We use SIGTERM, because after SIGKILL we could not kill the command.
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
     if (getppid() != parent) raise(SIGTERM);
   }
 

@@ -43,7 +43,7 @@ constexpr const char* harmlessCalls =
     // The judge's socket, and one that NVIDIA's driver listens on. Without connect and accept they reach nothing else.
     "sendto recvfrom sendmsg recvmsg bind listen setsockopt getsockopt getsockname getpeername shutdown";
 
-// Landlock does not guard a file's attributes. Linkers and mv set them, so they seem to succeed and do nothing.
+// Landlock does not protect file attributes. Linkers and mv set them, so these calls report success but do nothing.
 constexpr const char* attributeCalls = "chmod fchmod fchmodat chown fchown fchownat lchown utime utimes utimensat";
 
 // Compares only the bits of the mask: the kernel ignores the upper half of an int.
@@ -75,17 +75,17 @@ class Filter {
   std::unique_ptr<void, void (*)(scmp_filter_ctx)> context_;
 };
 
-// The rest fail as on an old kernel, for which libraries have a way round.
+// All other calls fail with ENOSYS, as on an old kernel, so libraries use their fallbacks.
 void allowOnlyWhatIsNeeded() {
   Filter filter(SCMP_ACT_ERRNO(ENOSYS));
   filter.add(SCMP_ACT_ALLOW, harmlessCalls);
   filter.add(SCMP_ACT_ALLOW, "kill tgkill", {argumentIs(0, getpid())});
   filter.add(SCMP_ACT_ALLOW, "prlimit64 sched_setaffinity", {argumentIs(0, 0)});
   constexpr std::uint32_t socketTypeBits = 0xf;
-  for (int type : {SOCK_STREAM, SOCK_SEQPACKET}) {  // A datagram needs no connect.
+  for (int type : {SOCK_STREAM, SOCK_SEQPACKET}) {  // Not SOCK_DGRAM, which can send without connect().
     filter.add(SCMP_ACT_ALLOW, "socket socketpair", {argumentIs(0, AF_UNIX), argumentIs(1, type, socketTypeBits)});
   }
-  // No folder may be closed to those who measure and remove it.
+  // The owner must keep full access to each folder, so that we can measure its size and remove it.
   filter.add(SCMP_ACT_ALLOW, "mkdir", {argumentIs(1, S_IRWXU, S_IRWXU)});
   filter.add(SCMP_ACT_ALLOW, "mkdirat", {argumentIs(2, S_IRWXU, S_IRWXU)});
   filter.add(SCMP_ACT_ALLOW, "umask", {argumentIs(0, 0, S_IRWXU)});
@@ -95,7 +95,7 @@ void allowOnlyWhatIsNeeded() {
   filter.load();
 }
 
-// Of two filters the stricter wins, so this one makes the exceptions to the other.
+// With two seccomp filters, the stricter result applies. So this filter adds exceptions to the allow-list.
 void refuseHarmfulArguments() {
   Filter filter(SCMP_ACT_ALLOW);
   auto refuse = [&](const char* names, scmp_arg_cmp condition) {
@@ -111,7 +111,7 @@ void refuseHarmfulArguments() {
     refuse("open", argumentIs(1, O_TRUNC | access, O_TRUNC | O_ACCMODE));
     refuse("openat", argumentIs(2, O_TRUNC | access, O_TRUNC | O_ACCMODE));
   }
-  // A death by one of these is taken for the machine's doing.
+  // We treat death by one of these signals as the machine's fault, so a submission must not send them to itself.
   for (int signal : {SIGKILL, SIGTERM}) {
     refuse("kill", argumentIs(1, signal));
     refuse("tgkill", argumentIs(2, signal));

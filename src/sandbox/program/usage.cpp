@@ -16,7 +16,8 @@ struct Usage {
   std::uint64_t fileBytes = 0, files = 0;
 };
 
-// The number after a label at the start of a line. A process's name is on the first, and holds no line break.
+// Returns the number after a label at the start of a line. A process's name cannot fake a label, because the name is on
+// the first line and has no line break.
 std::uint64_t numberAfter(const std::string& text, const std::string& label) {
   size_t position = text.find('\n' + label);
   return position == std::string::npos ? 0 : std::strtoull(&text[position + 1 + label.size()], nullptr, 10);
@@ -24,12 +25,12 @@ std::uint64_t numberAfter(const std::string& text, const std::string& label) {
 
 void addProcess(Usage& usage, pid_t process) {
   std::string status = readProcessFile(process, "status");
-  // Pages of programs and libraries are the kernel's to drop. Not every kernel tells them apart.
+  // Do not count file-backed pages, which the kernel can drop. Some kernels do not report RssFile.
   std::uint64_t kibibytes =
       numberAfter(status, "VmRSS:") - numberAfter(status, "RssFile:") + numberAfter(status, "VmSwap:");
   usage.memoryBytes += kibibytes << 10;
   usage.threads += numberAfter(status, "Threads:");
-  // Unlike a look at the folder, this sees the output, and files that are open but have no name.
+  // Unlike the folder's size, this also counts the standard output and files that are open but deleted.
   std::string transfers = readProcessFile(process, "io");
   usage.writtenBytes += std::max(numberAfter(transfers, "wchar:"), numberAfter(transfers, "write_bytes:"));
 }

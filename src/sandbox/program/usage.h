@@ -4,7 +4,7 @@
 
 namespace gpulab::sandbox {
 
-// The `stop` for the first limit that the other processes of our group are over, or else null.
+// Returns the `stop` string for the first limit that the other processes in our group exceed, or null.
 const char* limitExceeded(const Policy& policy);
 
 }  // namespace gpulab::sandbox

@@ -1,4 +1,4 @@
-// The policy's view of the files, with links resolved and nothing said twice.
+// The policy's view of the file system, with links resolved and redundant entries removed.
 #pragma once
 
 #include <filesystem>
