@@ -90,7 +90,8 @@ TEST_SUITE("sim") {
   }
 
   TEST_CASE_FIXTURE(Desk, "the results of the build that is counted are checked too") {
-    // Only the optimised build fuses the product into the difference. There this copies, which keeps every limit.
+    // Only the optimised build fuses the multiply and the subtract.
+    // That build then just copies, which keeps every limit.
     Ran ran = lab("check", "transpose", R"(#include "lab.h"
         __global__ void kernel(const float* in, float* out, int rows, int columns, float x, float square) {
           float product = x * x;
@@ -179,7 +180,7 @@ TEST_SUITE("nvidia") {
   TEST_CASE_FIXTURE(Desk, "--sanitize finds a read that the answer does not show") {
     std::string source = labFile("4-memory/transpose/solution.cu", "if (inRow < rows && inColumn < columns)",
                                  "if (inRow <= rows && inColumn < columns)");
-    // The GPU shows nothing. Where the simulator is installed, it runs next and does.
+    // The GPU hides the bug. If the simulator is installed, it runs next and finds it.
     Ran plain = lab("check", "transpose", source);
     CHECK(plain.report["cases"][1]["passed"] == true);
     if (plain.status == 0) {

@@ -46,7 +46,7 @@ class Handout : public Desk {
     return stages;
   }
 
-  // A handout used to be a whole workspace, with its record of deliveries and no index.
+  // Writes a handout in the first release's format: a whole workspace, with a delivery record and no index.
   static void unzipHandoutOfFirstRelease() {
     std::string record;
     auto deliver = [&](const std::string& name, const std::string& text) {

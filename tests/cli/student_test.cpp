@@ -1,4 +1,4 @@
-// A student's way through a workspace.
+// A student's workflow in a workspace.
 #include <fcntl.h>
 #include <unistd.h>
 

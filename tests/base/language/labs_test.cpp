@@ -1,4 +1,4 @@
-// Every lab of the course is whole in both languages.
+// Every lab of the course is complete in both languages.
 #include "arguments.h"
 #include "base/system/files.h"
 #include "base/system/process.h"
@@ -30,7 +30,7 @@ void checkHandout(const Path& file, const std::vector<std::string>& headings) {
   CHECK(hasDiagram);
 }
 
-// The names of its cases and benchmarks, and its formats.
+// Returns the names of the test's cases and benchmarks, and its format strings.
 std::set<std::string> messagesOf(const Path& test) {
   Finished finished = runProcess(
       {.command = {"xgettext", "--from-code=UTF-8", "--no-wrap", "--output=-", "--keyword", "--keyword=TEST_CASE",

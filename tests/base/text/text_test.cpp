@@ -19,7 +19,7 @@ void checkRoundTrip(const std::string& text, const Encoding& encoding) {
 
 }  // namespace
 
-// Each detector that was tried misreads some of these.
+// The charset detectors of ICU, uchardet and enca each misread some of these.
 TEST_CASE("a file with one name that is not ASCII is read in each encoding") {
   for (const std::string name : {"张三", "刘芳", "陈静", "欧阳修", "林喆", "王玥", "作业誠"}) {
     checkRoundTrip(name, {"GB18030"});

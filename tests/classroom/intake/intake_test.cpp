@@ -14,7 +14,7 @@ using namespace gpulab::classroom;
 
 namespace {
 
-// Each student as "name/id/late: files", and then the strays.
+// Lists each student as "name/id/late: files", and then the files with no owner.
 std::string ownersIn(const Path& source) {
   Unpacker unpacker("unpacked", {});
   Download download = readDownload(source, unpacker, {"vector-add", "transpose"});
@@ -34,7 +34,7 @@ std::string ownersInZip(const std::vector<Member>& members) {
   return ownersIn("class.zip");
 }
 
-// Of one student, whose files are uploaded in this order.
+// Runs the intake for one student, whose files are uploaded in this order.
 Intake intakeOf(const std::vector<Member>& files, const IntakeLimits& limits = {}, bool numbered = false) {
   Assignment week = weekWith();
   std::vector<Upload> uploads;

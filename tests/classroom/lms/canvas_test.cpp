@@ -10,7 +10,7 @@ const std::string threeUsers =
     "Student,ID,SIS Login ID,Section,Week 3 (9)\n    Points Possible,,,,100\n"
     "\"Able, Ann\",701,able,A,\n\"Baker, Bo\",702,baker,A,\n\"Cole, Cy\",703,cole,A,\n";
 
-// With 20 of 25 points for the first student.
+// Returns the file to upload, after giving the first student 20 of 25 points.
 std::string canvasFile(const std::string& bytes, const std::string& column = "") {
   Desk::write("gradebook.csv", bytes);
   Gradebook gradebook("gradebook.csv", "Week 3", column);
@@ -52,7 +52,7 @@ TEST_CASE("Canvas's group export gives each member the grade") {
   CHECK(totalsOf(enrolled(octoberWeek(), files, threeUsers, "login,team\nable,Red 1\nbaker,\ncole,Red 1\n")) ==
         "Able, Ann=100; Cole, Cy=100; Baker, Bo=0; ");
 
-  // Without it, the others may be members.
+  // Without the list of groups, the other students may be members of this one.
   graded = enrolled(octoberWeek(), files, threeUsers);
   CHECK(totalsOf(graded) == "red1=100; Baker, Bo=?; Cole, Cy=?; ");
   CHECK_CONTAINS(graded.students[1].ownerDoubt, "--roster");

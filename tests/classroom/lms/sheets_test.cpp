@@ -14,7 +14,7 @@ std::string rosterOf(const std::string& bytes) {
   return text;
 }
 
-// With 20 of 25 points for the first student.
+// Returns the file to upload, after giving the first student 20 of 25 points.
 std::string filledIn(const std::string& bytes) {
   Desk::write("gradebook.csv", bytes);
   Gradebook gradebook("gradebook.csv", "Week 3", "");

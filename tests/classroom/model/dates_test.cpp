@@ -100,7 +100,7 @@ TEST_CASE("late days follow the clock on the wall") {
   CHECK(week.timeZone.show(week.extensions.at(0).deadline) == "2027-03-15 23:59 -04:00");
   CHECK(penaltyAt("2027-03-15 23:00", TimeRange::exactly(week.extensions[0].deadline)) == 0);
 
-  // A time that is not exact still gives the penalty, if all that it may mean cost the same.
+  // An inexact time still gives a penalty, if every time that it may mean has the same penalty.
   CHECK(penaltyAt("2027-03-13") == 0);
   CHECK(penaltyAt("2027-03-14") == -1);
   CHECK(penaltyAt("01/02/2027 10:00") == 0);

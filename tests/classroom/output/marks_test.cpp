@@ -10,7 +10,7 @@ namespace {
 
 const std::string twoQuestions = "[questions]\nq1 = 5\nq2 = { points = 3, text = \"Why?\" }";
 
-// As one run of `gpulab grade` treats the sheet.
+// Applies marks.csv to the class, as one run of `gpulab grade` does.
 GradedClass marked(const Assignment& assignment, GradedClass graded) {
   MarksSheet sheet("marks.csv", assignment);
   graded.warnings = sheet.match(graded.students);

@@ -33,7 +33,7 @@ void skipTest(const std::string& reason) {
 sandbox::SandboxSettings testedSandbox() {
   const char* mode = std::getenv("GPULAB_TEST_SANDBOX");
   sandbox::SandboxSettings settings{.mode = mode != nullptr ? mode : "auto"};
-  // The kernel is asked, and not our own sandbox: a fault in that must fail the test.
+  // Ask the kernel directly. If we asked our own sandbox, a bug in it would skip the test and not fail it.
   constexpr long landlockCreateRuleset = 444;
   bool hasLandlock = syscall(landlockCreateRuleset, nullptr, 0, 1) > 0;
   static const bool hasBubblewrap =

@@ -9,11 +9,11 @@
 
 using namespace gpulab;             // NOLINT
 using namespace gpulab::classroom;  // NOLINT
-// Where `launch` is the right answer, and `preamble` comes before the function.
+// Wraps `body` in the lab's function, and puts `preamble` before it. `launch` is the right body.
 std::string answer(const std::string& body, const std::string& preamble = "");
 inline const std::string launch = "tripleKernel<<<n / 256 + 1, 256>>>(in, out, n);\n";
 
-// Each with another text, and every other one wrong.
+// Returns answers that all differ in text. Every second one is wrong.
 std::vector<std::string> differentAnswers(int count);
 
 // The mode in GPULAB_TEST_SANDBOX, or else the best. Skips the whole test if that does not work here.
@@ -28,7 +28,7 @@ class Classroom {
   Task handIn(const std::string& source);
   std::vector<Task> handIn(const std::vector<std::string>& sources);
 
-  // Keeps the summary. None of the results may be a fault.
+  // Also stores the run's summary. The test fails if any result is a fault.
   std::vector<TaskResult> grade(const std::vector<Task>& tasks);
   TaskResult grade(const std::string& source) { return grade({handIn(source)})[0]; }
 
@@ -39,5 +39,5 @@ class Classroom {
   RunSummary summary;
 };
 
-// All that is stored of them.
+// Returns the text that the store would hold for each result.
 std::vector<std::string> textsOf(const std::vector<TaskResult>& results);

@@ -1,7 +1,7 @@
 #include "classroom.h"
 
 TEST_SUITE("labs") {
-  // They compile at run time, ask a second compiler, change the device, or use more of the driver.
+  // These labs compile at run time, use a second compiler, change the device, or use more of the driver.
   TEST_CASE_FIXTURE(Classroom, "the solutions that ask most of the sandbox pass in it, and raise no suspicion") {
     std::vector<course::Lab> labs;
     for (const char* name : {"runtime-compilation", "registers", "device-query", "unified-memory", "streams"}) {

@@ -26,7 +26,7 @@ std::map<Path, fs::file_time_type> storedResults(const Path& store) {
   return times;
 }
 
-// After a run that was cut short: the rest is graded, and nothing twice.
+// Checks that grading resumes after an interrupted run, and grades nothing twice.
 void checkResumes(Classroom& room, const std::vector<Task>& tasks) {
   auto before = storedResults(room.store);
   REQUIRE(!before.empty());

@@ -9,7 +9,7 @@
 
 namespace {
 
-// `bench` refuses the simulator, so there this joins the same parts by hand.
+// `bench` refuses the simulator, so this class assembles the same steps for it.
 class SimulatedBench {
  public:
   explicit SimulatedBench(const course::Lab& lab)

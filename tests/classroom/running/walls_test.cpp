@@ -125,7 +125,8 @@ TEST_SUITE("walls") {
 }
 
 TEST_SUITE("runner") {
-  // This shows that the intruder's ways are real. Tracing may be shut by the system itself.
+  // This is the control: it shows that the intruder's attempts work without a sandbox.
+  // The system itself may block ptrace.
   TEST_CASE_FIXTURE(Classroom, "with no sandbox the same submission gets out") {
     options.sandbox.mode = "none";
     std::string printed = intrudeInto(*this);

@@ -1,4 +1,4 @@
-// What real programs cannot show without a GPU or a broken machine. grade_test.cpp has the rest.
+// Scoring cases that real programs would need a GPU or a broken machine to produce. grade_test.cpp has the others.
 #include "classroom/scoring/score.h"
 
 #include "classroom/class_files.h"

@@ -11,7 +11,7 @@ using namespace gpulab::harness;
 std::vector<CaseResult> judgeFixture(const std::string& fault, bool benchmark = false, bool compareOutputs = true) {
   gpulab::ScratchFolder scratch;
   std::string worker = FIXTURE_FOLDER "/" + testedBackend() + (benchmark ? "-bench" : "-check");
-  // The judge is not told of the simulator's findings, so that its own defences are what is tested.
+  // The judge does not get the simulator's findings here, so that we test the judge's own checks.
   Job job{.worker = {worker},
           .environment = {{"FAULT", fault}, {"GPULAB_SIM_REPORT", scratch.newPath("findings")}},
           .seed = 1,

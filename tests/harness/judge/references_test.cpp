@@ -26,7 +26,7 @@ std::vector<T> allElements(const Array<T>& array) {
   return values;
 }
 
-// The ends, a place that comes twice, both sides of a piece's edge, and a spread.
+// Both ends, a repeated index, both sides of a chunk boundary, and indices spread over the rest.
 Places somePlaces() {
   Places places = {0, 0, 1, 255, 256, 257};
   for (std::size_t place = 511; place < referenceCount; place += 9973) places.push_back(place);

@@ -11,8 +11,7 @@
 // Reads the text as PTX, and runs its kernel `kernel` on two warps.
 void runAsPtx(std::string_view text);
 
-// Serves the bytes as all that a program says to its device: messages, each after its length in two bytes. Returns the
-// device's report.
+// Sends the bytes to a device as a program's messages, each with a two-byte length prefix. Returns the device's report.
 gpulab::report::SimReport serveAsProgram(std::string_view bytes);
 
 std::string asProgramBytes(const std::vector<gpulab::sim::remote::FromProgram>& messages);

@@ -1,4 +1,4 @@
-// What the recording cannot show: rare roundings that its inputs miss, and the parts of the interface that are ours.
+// Tests what the hardware recording cannot: rare roundings that its inputs miss, and the simulator's own interface.
 #include <doctest/doctest.h>
 
 #include <array>
@@ -33,7 +33,7 @@ TEST_CASE("fma rounds once, even where double precision lands on a tie") {
   std::mt19937 random(1);
   int differentFromDouble = 0;
   for (int sample = 0; sample < 2000; sample++) {
-    // The product is just under half of the addend's last place, or of a subnormal's.
+    // The product is just under half an ulp of the addend, which is subnormal in every second sample.
     bool subnormal = sample % 2 == 0;
     float a = std::ldexp(1 + 0x1p-23F, subnormal ? -75 : -12);
     float b = std::ldexp(sample % 4 < 2 ? 1 - 0x1p-23F : 0x1p-23F - 1, subnormal ? -75 : -12);

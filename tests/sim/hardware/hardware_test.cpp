@@ -65,7 +65,7 @@ bool isClose(sim::FloatFormat format, uint64_t gotBits, uint64_t wantedBits, Tol
   double wanted = format.decode(wantedBits);
   if (std::isnan(got) || std::isnan(wanted)) return std::isnan(got) && std::isnan(wanted);
   if (std::abs(got - wanted) <= tolerance.absolute && tolerance.absolute > 0) return true;
-  // Numbers of one sign are in the order of their bits.
+  // Floats of the same sign are ordered like their bit patterns.
   uint64_t gotMagnitude = gotBits & (format.signBit() - 1);
   uint64_t wantedMagnitude = wantedBits & (format.signBit() - 1);
   uint64_t ulps = std::max(gotMagnitude, wantedMagnitude) - std::min(gotMagnitude, wantedMagnitude);

@@ -12,7 +12,7 @@ constexpr int warpLanes = 32;
 
 uint64_t maskOf(int bits) { return ~uint64_t{0} >> (64 - bits); }
 
-// The most telling come first, since an operation of several sources combines only the first few.
+// The most important values come first, because an operation with several sources combines only the first few.
 Column floatEdges(FloatFormat format) {
   uint64_t sign = format.signBit();
   uint64_t infinity = format.infinity();
@@ -108,7 +108,7 @@ Column edgesOf(const std::string& type) {
 
 enum class Spread { moderate, fewBits, anything, tiny };
 
-// Only the engine's raw output is used: the standard fixes that, but not its distributions.
+// We use only the engine's raw output, because the C++ standard specifies the engines but not the distributions.
 class Sampler {
  public:
   uint64_t below(uint64_t limit) { return engine_() % limit; }

@@ -5,7 +5,7 @@
 namespace gpulab::hardware {
 namespace {
 
-// A texture gives its bits whatever type is asked for, so one kernel serves every format.
+// A texture fetch returns the same bits whatever type is requested, so one kernel serves every format.
 constexpr const char* prologue = R"(
 typedef unsigned long long Bits;
 #define AT(column) ((column) * gridDim.x * blockDim.x + blockIdx.x * blockDim.x + threadIdx.x)

@@ -10,7 +10,7 @@
 
 namespace gpulab::hardware {
 
-// Raise it whenever the layout, or the inputs of an existing case, change.
+// Increase this whenever the layout, or the inputs of an existing case, change.
 constexpr int recordingVersion = 1;
 
 struct Recording {
