@@ -109,7 +109,7 @@ class Grading {
     std::ranges::copy(download.warnings, std::back_inserter(graded_.warnings));
     for (const Upload& stray : download.strays) {
       out_.listFiles("", {{stray.name, useOfUnchosen(stray)}});
-      if (clutterIn(stray.name) && stray.refusal.empty()) continue;
+      if (toolGeneratedPrefix(stray.name) && stray.refusal.empty()) continue;
       bool matters = !stray.stored.empty() || !stray.refusal.empty();
       (matters ? graded_.warnings : graded_.notes)
           .push_back(tr("{} is in no student's folder: {}", stray.name, useOfUnchosen(stray)));

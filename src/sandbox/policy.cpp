@@ -18,6 +18,7 @@ void visitFields(SomePolicy& policy, Visit visit) {
   visit("environment=", policy.environment);
   visit("descriptors=", policy.keptDescriptors);
   visit("memory=", policy.limits.memoryBytes);
+  visit("shares-memory=", policy.sharesMemoryLimit);
   visit("written=", policy.limits.writtenBytes);
   visit("files=", policy.limits.files);
   visit("threads=", policy.limits.threads);

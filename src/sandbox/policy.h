@@ -24,8 +24,9 @@ struct Policy {
   std::vector<std::string> environment{};  // The whole environment: NAME=VALUE, or NAME to pass on our value.
   int keptDescriptors = 3;                 // The command inherits the descriptors below this number.
   SandboxLimits limits{};
-  std::string log{};      // The sandbox adds a line here when it stops the command: see `stop`.
-  std::string program{};  // The sandbox program, where the user can reach it.
+  bool sharesMemoryLimit = false;  // With the sandboxes that have the same parent process.
+  std::string log{};               // The sandbox adds a line here when it stops the command: see `stop`.
+  std::string program{};           // The sandbox program, where the user can reach it.
   std::vector<std::string> command{};
 };
 

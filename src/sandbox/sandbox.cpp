@@ -223,6 +223,7 @@ harness::Job Sandbox::confineWorker(harness::Job job) {
                               {"GPULAB_SIM_DEVICE", "GPULAB_SIM_WARP_SIZE", report::deviceSocketVariable,
                                report::keepOptimizedBuildVariable});
     for (const std::string& file : files) policy.command.push_back(asSeenInside(file));
+    policy.sharesMemoryLimit = job.isSimulated();  // The program and its device have one limit between them.
     policy.keptDescriptors = lastDescriptor + 1;
     return policy;
   };

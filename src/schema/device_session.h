@@ -56,7 +56,7 @@ constexpr std::size_t mostTransfers = 50'000;
 
 // The judge uses this to test whether results depend on the device. The device receives `filler` in place of each
 // upload of `fromBytes` or more.
-struct Tampering {
+struct UploadOverride {
   std::uint64_t fromBytes = 0;
   std::byte filler{};
 
@@ -67,7 +67,7 @@ struct BeginCall {
   using Result = std::vector<std::uint64_t>;  // The arrays' addresses.
 
   std::vector<DeviceArray> arrays;
-  std::optional<Tampering> tampering;
+  std::optional<UploadOverride> tampering;
 
   auto fields() { return std::tie(arrays, tampering); }
 };

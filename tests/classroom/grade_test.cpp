@@ -50,7 +50,7 @@ TEST_CASE("hidden cases count, and no file for a student tells more than their v
 
   REQUIRE(desk.gpulab({"assign", "week.toml", "--out", "handed"}).status == 0);
   CHECK(runProcess({.command = {"unzip", "-p", "handed/handout.zip"}}).output.find("7919") == std::string::npos);
-  CHECK_CONTAINS(runProcess({.command = {"unzip", "-p", "handed/autograder.zip", "hidden-tests/*"}}).output, "7919");
+  CHECK_CONTAINS(runProcess({.command = {"unzip", "-p", "handed/gradescope.zip", "hidden-tests/*"}}).output, "7919");
 }
 
 TEST_CASE("marks grow with progress from a starter whose results are right") {

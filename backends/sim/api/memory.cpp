@@ -54,6 +54,7 @@ cudaError_t cudaMalloc(void** pointer, size_t bytes) {
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t rowBytes, size_t rows) {
   return runApiCall([&](Runtime& runtime) {
+    runtime.forbidDuringAnyCapture();
     require(pitch != nullptr);
     *pitch = roundUp(rowBytes, pitchAlignment);
     std::size_t bytes = 0;
@@ -75,13 +76,17 @@ cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
 
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
   return runApiCall([&](Runtime& runtime) {
+    runtime.forbidDuringAnyCapture();
     require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
     allocateInto(runtime, pointer, {MemoryKind::managed, bytes});
   });
 }
 
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
-  return runApiCall([&](Runtime& runtime) { allocateInto(runtime, pointer, {MemoryKind::pinned, bytes}); });
+  return runApiCall([&](Runtime& runtime) {
+    runtime.forbidDuringAnyCapture();
+    allocateInto(runtime, pointer, {MemoryKind::pinned, bytes});
+  });
 }
 
 cudaError_t cudaFree(void* pointer) { return freeNow(pointer, MemoryKind::device); }

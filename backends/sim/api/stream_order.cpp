@@ -107,11 +107,11 @@ void Runtime::forbidDuringAnyCapture() {
 }
 
 void Runtime::watchForSilentWait() {
-  if (!device.state().mayBeAwaitedSilently || std::exchange(isWatching_, true)) return;
+  if (!device.state().hostMaySpin || std::exchange(isWatching_, true)) return;
   std::thread([this] {
     for (std::uint64_t callsSeen = 0;; std::this_thread::sleep_for(silenceBeforeRunning)) {
       const std::scoped_lock lock(mutex);
-      if (std::exchange(callsSeen, callCount) == callCount && device.state().mayBeAwaitedSilently && !isExiting) {
+      if (std::exchange(callsSeen, callCount) == callCount && device.state().hostMaySpin && !isExiting) {
         runApiCall([](Runtime& runtime) { runtime.device(operation::Wait{}); }, AfterFault::works);
       }
     }

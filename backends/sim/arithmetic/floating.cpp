@@ -94,16 +94,16 @@ float multiplyAddThroughDouble(float a, float b, float c) {
 
 template <class Kind, class Real, class... Operands>
 MaybeOperation decodePlain() {
-  auto careful = [](Operands... operands) { return exactly<Kind, Real>(operands...); };
+  auto exactPath = [](Operands... operands) { return exactly<Kind, Real>(operands...); };
   if constexpr (!isSingle<Real>) {
-    return lanewiseUnlessNan<Real>([](Operands... operands) { return Kind::apply(operands...); }, careful);
+    return lanewiseUnlessNan<Real>([](Operands... operands) { return Kind::apply(operands...); }, exactPath);
 #ifndef FP_FAST_FMAF
   } else if constexpr (std::is_same_v<Kind, MultiplyAdd>) {
     return lanewiseUnlessNan<Real>([](float a, float b, float c) { return multiplyAddThroughDouble(a, b, c); },
-                                   careful);
+                                   exactPath);
 #endif
   } else {
-    return lanewise(careful);
+    return lanewise(exactPath);
   }
 }
 

@@ -92,18 +92,18 @@ MaybeOperation lanewise(Options options, Function /*function*/) {
                                                std::bit_cast<std::uint32_t>(options));
 }
 
-// Runs `careful` only when `quick` gave a NaN in some lane. So the common case is one loop with no branch.
-template <class Real, class Quick, class Careful>
-MaybeOperation lanewiseUnlessNan(Quick /*quick*/, Careful /*careful*/) {
-  return LoopOf<Quick>::describe([](void* const* operands, std::uint32_t) {
-    LoopOf<Quick>::run(operands, Quick{});
+// Runs `exactPath` only when `fastPath` gave a NaN in some lane. So the common case is one loop with no branch.
+template <class Real, class FastPath, class ExactPath>
+MaybeOperation lanewiseUnlessNan(FastPath /*fastPath*/, ExactPath /*exactPath*/) {
+  return LoopOf<FastPath>::describe([](void* const* operands, std::uint32_t) {
+    LoopOf<FastPath>::run(operands, FastPath{});
     const Real* results = lanesOf<Real>(operands[0]);
     // A float flag, since comparing doubles into an integer does not vectorise everywhere.
     using Flag = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
     Flag anyNan = 0;
     for (int lane = 0; lane < laneGroup; lane++)
       anyNan |= std::bit_cast<Flag>(std::isnan(results[lane]) ? Real{1} : Real{0});
-    if (anyNan != 0) LoopOf<Careful>::run(operands, Careful{});
+    if (anyNan != 0) LoopOf<ExactPath>::run(operands, ExactPath{});
   });
 }
 

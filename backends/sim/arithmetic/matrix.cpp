@@ -181,7 +181,7 @@ MaybeOperation decodeWaveMatrix(Scalar sum, Scalar input) {
 }
 
 // What ldmatrix does after its loads. Lanes 8q to 8q + 7 have the rows of an 8 x 8 matrix, which goes to result q.
-void dealRows(void* const* operands, uint32_t transposes) {
+void distributeRows(void* const* operands, uint32_t transposes) {
   for (int matrix = 0; matrix < 4; matrix++) {
     const auto element = [&](int row, int column) {
       if (transposes != 0) std::swap(row, column);
@@ -221,8 +221,11 @@ MaybeOperation decodeMatrix(OpcodeText& opcode) {
   if (opcode.is("gpulab", 2) && opcode.take("mfma")) return decodeWaveMatrix(opcode.types[0], opcode.types[1]);
   if (opcode.is("gpulab") && opcode.take("deal")) {
     const std::vector words(4, ValueType::bits32);
-    return Operation{
-        .run = dealRows, .variant = opcode.take("trans"), .results = words, .sources = words, .acrossLanes = true};
+    return Operation{.run = distributeRows,
+                     .variant = opcode.take("trans"),
+                     .results = words,
+                     .sources = words,
+                     .acrossLanes = true};
   }
   if (!opcode.is("mma", 4) || !opcode.take("sync") || !opcode.take("aligned")) return std::nullopt;
   if (!opcode.take("row") || !opcode.take("col")) return std::nullopt;

@@ -65,7 +65,7 @@ void Device::dieOfLimit(Phrase message, const Place& place) {
        phrase("this is the simulator's limit and may be no fault of the program: run it on a GPU")});
 }
 
-void Device::dieOfShortage(const Place& place) {
+void Device::dieOutOfMemory(const Place& place) {
   die({FindingKind::unsupported,
        Severity::error,
        phrase("the simulator has run out of the computer's memory"),

@@ -33,13 +33,13 @@ class Device {
     } catch (const UnsupportedPtx& problem) {
       dieOfLimit(phrase("the simulator cannot load {}", problem.feature), placeOf(operation));
     } catch (const std::bad_alloc&) {
-      dieOfShortage(placeOf(operation));
+      dieOutOfMemory(placeOf(operation));
     } catch (const std::length_error&) {
-      dieOfShortage(placeOf(operation));
+      dieOutOfMemory(placeOf(operation));
     }
   }
 
-  [[nodiscard]] DeviceState state() const { return {stickyError, queue.mayBeAwaitedSilently()}; }
+  [[nodiscard]] DeviceState state() const { return {stickyError, queue.hostMaySpin()}; }
 
   // judge_calls.cpp
   report::BeginCall::Result handle(const report::BeginCall& call);
@@ -68,7 +68,7 @@ class Device {
     return {};
   }
   [[noreturn]] void dieOfLimit(Phrase message, const Place& place);
-  [[noreturn]] void dieOfShortage(const Place& place);
+  [[noreturn]] void dieOutOfMemory(const Place& place);
 
   operation::Query::Result handle(const operation::Query& query);
   ModuleId handle(const operation::Load& load) { return modules.load(load); }

@@ -36,7 +36,7 @@ class HostLink {
   // Records a transfer for the judge. Only a device in another process keeps this record.
   void record(report::Transfer::Kind kind, std::span<const std::byte> bytes);
   std::vector<report::Transfer> takeTransfers();
-  std::optional<report::Tampering> tampering;
+  std::optional<report::UploadOverride> tampering;
 
  private:
   struct Mirror {

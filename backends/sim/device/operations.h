@@ -25,9 +25,9 @@ inline void require(bool condition, cudaError_t code = cudaErrorInvalidValue) {
 struct DeviceState {
   int stickyError = cudaSuccess;
   // The host might wait for queued work by spinning on a flag in memory, without another API call.
-  bool mayBeAwaitedSilently = false;
+  bool hostMaySpin = false;
 
-  auto fields() { return std::tie(stickyError, mayBeAwaitedSilently); }
+  auto fields() { return std::tie(stickyError, hostMaySpin); }
 };
 
 struct Nothing {};

@@ -34,7 +34,7 @@ class Queue {
   void report(std::vector<Finding> findings);
 
   [[nodiscard]] bool isRunning() const { return running; }
-  [[nodiscard]] bool mayBeAwaitedSilently() const { return awaitedSilently; }
+  [[nodiscard]] bool hostMaySpin() const { return awaitedSilently; }
 
  private:
   [[nodiscard]] SlotSet ancestry(const Frontier& frontier) const;

@@ -110,8 +110,8 @@ void Block::leaveFunction(Frame& frame, LaneMask lanes) {
   if (frame.lanes == 0) spareFrames.push_back(&frame);
 }
 
-void Block::takeTurn() {
-  if (!std::exchange(hasTurn, true)) pass.awaitTurn(worker, index);
+void Block::waitForEarlierBlocks() {
+  if (!std::exchange(hasTurn, true)) pass.waitForEarlierBlocks(worker, index);
 }
 
 void Block::runWarp(Warp& warp) {

@@ -31,7 +31,7 @@ class Block {
   Frame& enterFunction(const Function& function, LaneMask lanes);
   void leaveFunction(Frame& frame, LaneMask lanes);
   // The first call waits until all blocks with a lower index have finished. Later calls return at once.
-  void takeTurn();
+  void waitForEarlierBlocks();
 
   [[nodiscard]] Gpu& gpu() const { return pass.gpu; }
   [[nodiscard]] const Launch& launch() const { return pass.launch; }

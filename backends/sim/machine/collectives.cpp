@@ -41,9 +41,9 @@ std::uint32_t combine(const Instruction& instruction, std::uint32_t total, std::
   }
 }
 
-class Meeting {
+class CollectiveRunner {
  public:
-  Meeting(Block& block, Warp& warp) : block_(block), warp_(warp) {}
+  CollectiveRunner(Block& block, Warp& warp) : block_(block), warp_(warp) {}
 
   void complete() {
     for (const LanePath& path : warp_.paths) {
@@ -79,15 +79,15 @@ class Meeting {
   void gather(const Step& step) {
     const auto kind = step.instruction.modeAs<CollectiveKind>();
     waiting_ |= step.lanes;
-    LaneMask strangers = 0;
+    LaneMask lanesOutsideMask = 0;
     forEachLane(step.lanes, [&](int lane) {
       members_[lane] = step.get(step.source(0), lane) & warp_.liveLanes;
-      strangers |= laneBit(lane) & ~members_[lane];
+      lanesOutsideMask |= laneBit(lane) & ~members_[lane];
       kinds_[lane] = kind;
       values_[lane] = kind == CollectiveKind::sync ? 0 : step.get(step.source(1), lane);
     });
-    if (strangers != 0) {
-      block_.events.lanesOutsideMask(step, strangers);
+    if (lanesOutsideMask != 0) {
+      block_.events.lanesOutsideMask(step, lanesOutsideMask);
       forEachLane(step.lanes, [&](int lane) { members_[lane] = step.lanes; });  // As on AMD, which ignores masks.
     }
   }
@@ -169,6 +169,6 @@ class Meeting {
 
 }  // namespace
 
-void completeCollectives(Block& block, Warp& warp) { Meeting(block, warp).complete(); }
+void completeCollectives(Block& block, Warp& warp) { CollectiveRunner(block, warp).complete(); }
 
 }  // namespace gpulab::sim

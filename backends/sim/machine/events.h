@@ -49,7 +49,7 @@ struct ObjectCopy {
   EVENT(roundEnded, (), ())                                                                                             \
   EVENT(frameEntered, (Frame& frame), (frame))                                                                          \
   EVENT(objectCopied, (const ObjectCopy& copy), (copy))                                                                 \
-  /* Before an instruction runs. Sent only if the frame has `isObserved` or it has `feedsControlFromOutside`. */        \
+  /* Before an instruction runs. Sent only if the frame has `isObserved` or it has `feedsBranchFromMemory`. */        \
   EVENT(instruction, (const Step& step), (step))                                                                        \
   EVENT(matrixInstruction, (const Step& step), (step))                                                                  \
   EVENT(branched, (const Step& step, LaneMask taken), (step, taken))                                                    \

@@ -99,7 +99,7 @@ bool mustWaitToReconverge(const Warp& warp, const LanePath& path) {
 }
 
 // The first position at which the path would reconverge with another ready path.
-std::uint32_t meetingPoint(const Warp& warp, const LanePath& path) {
+std::uint32_t reconvergencePoint(const Warp& warp, const LanePath& path) {
   std::uint32_t position = UINT32_MAX;
   for (const LanePath& other : warp.paths) {
     if (other.frame == path.frame && other.state == PathState::ready) position = std::min(position, other.position);
@@ -195,12 +195,12 @@ void computeLanes(const Step& step, std::span<std::byte* const> operands, LaneMa
 PathEnd runPath(Block& block, Warp& warp, LanePath path) {
   Frame& frame = *path.frame;
   const Instruction* const code = frame.function->code.data();
-  const std::uint32_t meeting = meetingPoint(warp, path);
+  const std::uint32_t meeting = reconvergencePoint(warp, path);
   while (path.position < meeting) {
     const Instruction& instruction = code[path.position];
     const Step step(block, warp, frame, instruction, path.lanes);
     ++block.steps;
-    if (frame.isObserved || instruction.feedsControlFromOutside) [[unlikely]]
+    if (frame.isObserved || instruction.feedsBranchFromMemory) [[unlikely]]
       block.events.instruction(step);
     if (runStraight(step)) {
       ++path.position;

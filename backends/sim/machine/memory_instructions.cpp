@@ -40,7 +40,7 @@ void perform(const Access& access) {
   // Other threads can observe the order of atomic and volatile accesses, so in global memory they follow block order.
   const bool isOrdered = step.instruction.strength >= Strength::volatileAccess &&
                          (kind == RegionKind::global || kind == RegionKind::shared);
-  if (isOrdered && kind == RegionKind::global) step.block.takeTurn();
+  if (isOrdered && kind == RegionKind::global) step.block.waitForEarlierBlocks();
 
   const bool needsPages = kind == RegionKind::global && step.block.pass.needsPages(*access.region.buffer, writes);
   const LaneMask unchanged = needsPages ? transferPageByPage(access, writes) : transfer(access, access.lanes);

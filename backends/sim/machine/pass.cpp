@@ -31,7 +31,7 @@ Buffer& Pass::bufferFor(Allocation& allocation) {
       .first->second;
 }
 
-void Pass::awaitTurn(Worker& worker, std::uint64_t block) {
+void Pass::waitForEarlierBlocks(Worker& worker, std::uint64_t block) {
   constexpr int triesBeforeSleeping = 200;
   const auto isEarlier = [&](const Worker& other) { return other.currentBlock < block; };
   if (plan.isSerial || std::ranges::none_of(workers, isEarlier)) return;

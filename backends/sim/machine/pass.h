@@ -74,7 +74,7 @@ class Pass {
   std::size_t claimPageAttachment() { return attachmentCount++; }
 
   // Returns once every earlier block has finished.
-  void awaitTurn(Worker& worker, std::uint64_t block);
+  void waitForEarlierBlocks(Worker& worker, std::uint64_t block);
 
   // Makes the other host threads stop. Returns whether this call was the first.
   bool abandon() { return !abandoned.exchange(true); }

@@ -21,7 +21,7 @@ void grantExtensions(const Assignment& assignment, GradedClass& graded) {
     person.ids.push_back(student.sender.name);
   }
   for (const Extension& extension : assignment.extensions) {
-    Places places;
+    Indices places;
     for (size_t i = 0; i < everyone.people.size(); ++i) {
       if (isSameTitle(everyone.people[i].group, extension.student)) places.push_back(i);
     }

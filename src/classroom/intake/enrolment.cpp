@@ -20,24 +20,24 @@ namespace gpulab::classroom {
 namespace {
 
 // An LMS's internal user ID could equal another student's ID, so the caller tries the internal IDs last.
-Places placesById(const Person& person, const ClassList& list, bool withLmsNumbers) {
+Indices placesById(const Person& person, const ClassList& list, bool withLmsNumbers) {
   for (const std::string& id : person.ids) {
-    Places places = list.findById(id);
+    Indices places = list.findById(id);
     if (places.size() != 1) continue;
     if (withLmsNumbers || (id != person.lmsId && !isSameId(list.people[places[0]].lmsId, id))) return places;
   }
   return {};
 }
 
-Places placesOf(const Student& student, const ClassList& list) {
+Indices placesOf(const Student& student, const ClassList& list) {
   const Person& person = student.person;
   if (list.lms != nullptr && student.sender.lms == list.lms) return list.find(student.sender);
   if (list.lms != nullptr && person.lms == list.lms) return list.find(Sender{person.name, person.lms, person.lmsId});
-  if (Places byId = placesById(person, list, false); !byId.empty()) return byId;
-  Places places = student.handedIn ? list.find(student.sender) : Places();
+  if (Indices byId = placesById(person, list, false); !byId.empty()) return byId;
+  Indices places = student.handedIn ? list.find(student.sender) : Indices();
   if (places.empty()) places = list.findByName(person.name);
   if (places.size() == 1) return places;
-  Places byNumber = placesById(person, list, true);
+  Indices byNumber = placesById(person, list, true);
   return !byNumber.empty() && (places.empty() || std::ranges::count(places, byNumber[0]) > 0) ? byNumber : places;
 }
 
@@ -56,7 +56,7 @@ void learnFrom(const Person& listed, bool isRoster, Person& person) {
   person.handIn = {person.handIn.time, listed.handIn.mark, listed.handIn.ownDeadline, listed.handIn.draftStatus};
 }
 
-std::string idsOf(const Places& places, const ClassList& list) {
+std::string idsOf(const Indices& places, const ClassList& list) {
   std::string ids;
   for (size_t place : places) {
     const Person& person = list.people[place];
@@ -85,7 +85,7 @@ class ListJoin {
  private:
   void claimPlace(size_t index) {
     Student& student = students_[index];
-    Places places = placesOf(student, list_);
+    Indices places = placesOf(student, list_);
     if (places.size() == 1) (student.handedIn ? senders_ : absentees_)[places[0]].push_back(index);
     if (!student.handedIn) return;
     if (places.empty()) student.doubts.push_back(tr("not found in {}", name_));
@@ -112,12 +112,12 @@ class ListJoin {
       std::ranges::copy(list_.people[place].ids, std::back_inserter(names));
     }
     std::optional<std::string> closest = closestName(stranger, names);
-    for (size_t place : closest ? list_.find(*closest) : Places()) perhapsSent_[place] = stranger;
+    for (size_t place : closest ? list_.find(*closest) : Indices()) perhapsSent_[place] = stranger;
   }
 
   void fillPlace(size_t place) {
     const Person& listed = list_.people[place];
-    const Places& senders = senders_[place];
+    const Indices& senders = senders_[place];
     if (senders.size() == 1) {
       students_[senders[0]].sender.doubt.clear();
       return link(students_[senders[0]], place);
@@ -128,7 +128,7 @@ class ListJoin {
           tr("{} submissions fit one student in {}, {}; keep only the one that counts", senders.size(), name_, name);
       perhapsSent_[place] = students_[index].sender.name;
     }
-    const Places& absentees = absentees_[place];
+    const Indices& absentees = absentees_[place];
     Student& absent = absentees.size() == 1 ? students_[absentees[0]]
                                             : students_.emplace_back(Student{.sender = {name}, .handedIn = false});
     link(absent, place);
@@ -144,7 +144,7 @@ class ListJoin {
   const ClassList& list_;
   bool isRoster_;
   std::string name_;
-  std::map<size_t, Places> senders_, absentees_;  // For each index in the list, the students who match it.
+  std::map<size_t, Indices> senders_, absentees_;  // For each index in the list, the students who match it.
   std::map<size_t, std::string> perhapsSent_;
   std::vector<std::string> strangers_;
 };

@@ -20,7 +20,7 @@ std::optional<std::string> groupNamedBy(const Sender& sender, const ClassList& l
 }
 
 struct Group {
-  Places named, senders, absent;  // Submissions with the group's name; members who sent one; members who did not.
+  Indices named, senders, absent;  // Submissions with the group's name; members who sent one; members who did not.
 };
 
 // Returns the groups in the order in which they first appear.
@@ -51,7 +51,7 @@ bool areCopies(const Student& first, const Student& second) {
 
 // Returns the submission to give to the members who sent nothing, or nothing if there is no clear choice.
 std::optional<size_t> workOf(const Group& group, std::vector<Student>& students) {
-  Places all = group.named;
+  Indices all = group.named;
   all.insert(all.end(), group.senders.begin(), group.senders.end());
   if (all.empty()) return std::nullopt;
   auto isCopy = [&](size_t other) { return other == all[0] || areCopies(students[all[0]], students[other]); };
@@ -63,7 +63,7 @@ std::optional<size_t> workOf(const Group& group, std::vector<Student>& students)
         tr("the group {} has {} submissions; this student's own was graded", name, all.size()));
   }
   if (group.named.size() == 1) return group.named[0];
-  for (const Places& unsure : {group.named, group.absent}) {
+  for (const Indices& unsure : {group.named, group.absent}) {
     for (size_t member : unsure) {
       students[member].ownerDoubt =
           tr("the group {} has {} submissions; keep only the one that counts", name, all.size());
@@ -98,7 +98,7 @@ void findGroupSubmissions(std::vector<Student>& students, ClassList& list) {
   for (Student& student : students) {
     std::optional<std::string> group = groupNamedBy(student.sender, list);
     if (!group || student.sharesWork) continue;
-    Places people = student.sender.lms == nullptr ? list.findById(student.sender.name) : Places();
+    Indices people = student.sender.lms == nullptr ? list.findById(student.sender.name) : Indices();
     if (people.size() == 1 && list.people[people[0]].group != *group) {
       student.ownerDoubt = tr("this is both a group's name and a student's ID; rename the group in the roster");
     } else {
@@ -116,7 +116,7 @@ void findGroupSubmissions(std::vector<Student>& students, ClassList& list) {
 }
 
 void shareGroupWork(std::vector<Student>& students) {
-  std::map<size_t, Places> members;  // The key is the index of the student entry that holds the submission.
+  std::map<size_t, Indices> members;  // The key is the index of the student entry that holds the submission.
   std::vector<bool> isMoved(students.size());
   std::vector<Group> groups = groupsAmong(students);
   if (groups.empty()) doubtUnlistedMembers(students);

@@ -39,7 +39,7 @@ bool mayHoldAnswer(const Upload& refused, const std::string& lab, const std::str
 // Finds a file such as transpose.txt or transpose.docx, which has the lab's name but cannot be graded.
 const Upload* otherFileNamedFor(const std::string& lab, const std::vector<Upload>& files) {
   auto found = std::ranges::find_if(files, [&](const Upload& file) {
-    return file.refusal.empty() && !isProgramName(file.name) && !clutterIn(file.name) &&
+    return file.refusal.empty() && !isProgramName(file.name) && !toolGeneratedPrefix(file.name) &&
            squeezed(baseNameOf(file.name)).find(squeezed(lab)) != std::string::npos;
   });
   return found == files.end() ? nullptr : &*found;
@@ -49,8 +49,8 @@ const Upload* otherFileNamedFor(const std::string& lab, const std::vector<Upload
 const Upload* onlyKindOfWork(const std::vector<Upload>& files) {
   if (std::ranges::any_of(files, [](const Upload& file) { return isProgramName(file.name); })) return nullptr;
   auto found = std::ranges::find_if(files, [](const Upload& file) {
-    return file.refusal.empty() && !clutterIn(file.name) && !isHeaderName(file.name) && !isArchiveName(file.name) &&
-           !baseNameOf(file.name).starts_with("README.");
+    return file.refusal.empty() && !toolGeneratedPrefix(file.name) && !isHeaderName(file.name) &&
+           !isArchiveName(file.name) && !baseNameOf(file.name).starts_with("README.");
   });
   return found == files.end() ? nullptr : &*found;
 }
@@ -82,7 +82,7 @@ std::vector<Alternative> stageAlternatives(const ChosenFile& chosen, const std::
 
 std::string useOfUnchosen(const Upload& upload) {
   if (!upload.refusal.empty()) return tr("refused: {}", upload.refusal);
-  if (clutterIn(upload.name)) return tr("skipped, with all in it: a system or an editor made it");
+  if (toolGeneratedPrefix(upload.name)) return tr("skipped, with all in it: a system or an editor made it");
   return tr("not used");
 }
 

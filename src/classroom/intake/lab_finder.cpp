@@ -64,7 +64,7 @@ struct LabFinder::Candidate {
 };
 
 LabFinder::LabFinder(const Assignment& assignment) {
-  for (const auto& [lab, points] : assignment.labs) {
+  for (const auto& [lab, points, hiddenTest] : assignment.labs) {
     wanted_.push_back(
         {lab.name, functionsIn(codeOf(readFile(lab.folder / "lab.h"))), codeOf(readFile(lab.folder / "starter.cu"))});
     labNames_.push_back(lab.name);
@@ -154,7 +154,9 @@ ChosenFile LabFinder::best(std::vector<Candidate> candidates) {
   std::set<size_t> programs = {first.codeHash};
   for (const Candidate& other : candidates) {
     if (!programs.insert(other.codeHash).second) continue;
-    bool wasReplaced = other.upload->attachment < first.upload->attachment && other.hasLabsName == first.hasLabsName;
+    bool wasReplaced =
+        other.upload->attachment < first.upload->attachment &&
+        lowerCase(withoutRepeatMark(other.upload->name)) == lowerCase(withoutRepeatMark(first.upload->name));
     bool mayBeMeant = other.standing() == first.standing() && !wasReplaced;
     // A file without the lab's function cannot be meant if another has it.
     if (mayBeMeant && other.hasFunctions == first.hasFunctions) chosen.alternatives.push_back(other.upload);

@@ -34,9 +34,11 @@ struct Level {
   Level(const std::vector<Upload>& uploads, size_t level, const Context& context) {
     for (const Upload& upload : uploads) {
       Names parts = partsOf(upload.name);
-      if (parts.size() <= level || clutterIn(parts[level]) || clutterIn(parts[0]) || parts[level] == "..") continue;
+      if (parts.size() <= level || toolGeneratedPrefix(parts[level]) || toolGeneratedPrefix(parts[0]) ||
+          parts[level] == "..")
+        continue;
       all.insert(parts[level]);
-      if (clutterIn(upload.name) || std::ranges::count(parts, "..") > 0) continue;
+      if (toolGeneratedPrefix(upload.name) || std::ranges::count(parts, "..") > 0) continue;
       bool isFolder = parts.size() > level + 1 || upload.isFolder();
       if (isFolder) folders.insert(parts[level]);
       if (isWorkName(upload.name)) namesWithWork.insert(parts[level]);
@@ -108,7 +110,7 @@ Claims claimsAt(const Level& level, const Names& labNames) {
   return claims;
 }
 
-void addTo(Submission& owner, Upload upload, const Claim& claim, Names inner) {
+void addTo(Submission& owner, Upload upload, const ParsedName& claim, Names inner) {
   owner.sender.lateMark = std::max(owner.sender.lateMark, claim.sender.lateMark);
   if (claim.attachment > 0) owner.sender.attachments.push_back({claim.attachment, claim.rest});
   if (upload.isFolder() && upload.refusal.empty()) return;
@@ -130,7 +132,7 @@ Download sortByOwner(std::vector<Upload> uploads, const std::string& stem, const
   std::ranges::stable_sort(uploads, {}, &Upload::name);
   for (Upload& upload : uploads) {
     Names parts = partsOf(upload.name);
-    auto claim = parts.size() > level && !clutterIn(parts[0]) ? claims.find(parts[level]) : claims.end();
+    auto claim = parts.size() > level && !toolGeneratedPrefix(parts[0]) ? claims.find(parts[level]) : claims.end();
     if (claim == claims.end()) {
       if (!upload.isFolder() || !upload.refusal.empty()) download.strays.push_back(std::move(upload));
       continue;

@@ -29,9 +29,15 @@ const Upload* includedFile(const std::string& included, const Upload& from, cons
     auto shared = std::ranges::mismatch(Path(upload.name).parent_path().native(), from.name).in2 - from.name.begin();
     return std::tuple(upload.attachment, upload.name == expected, shared);
   };
+  // If the file includes "tile-2.h" as well, that upload is no second version of "tile.h".
+  const std::string source = sourceText(from);
+  auto isAnotherHeader = [&, others = quotedIncludes(source)](const Upload& upload) {
+    const std::string name = baseNameOf(upload.name);
+    return lowerCase(name) != lowerCase(baseNameOf(included)) && std::ranges::count(others, name) > 0;
+  };
   const Upload* best = nullptr;
   for (const Upload& upload : uploads) {
-    if (upload.stored.empty() || !isSameFileName(upload.name, included)) continue;
+    if (upload.stored.empty() || !isSameFileName(upload.name, included) || isAnotherHeader(upload)) continue;
     if (best == nullptr || rank(upload) > rank(*best)) best = &upload;
   }
   return best;

@@ -177,8 +177,8 @@ std::vector<Upload> Unpacker::listFolder(const Path& folder) const {
     bool readable =
         lstat(path.c_str(), &facts) == 0 && access(path.c_str(), S_ISDIR(facts.st_mode) ? R_OK | X_OK : R_OK) == 0;
     std::string cause = strerror(errno);
-    if (clutterIn(upload.name) || !readable) next.disable_recursion_pending();
-    if (clutterIn(upload.name)) continue;
+    if (toolGeneratedPrefix(upload.name) || !readable) next.disable_recursion_pending();
+    if (toolGeneratedPrefix(upload.name)) continue;
 
     bool matters = isWorthStoring(upload.name) || S_ISDIR(facts.st_mode);
     if (S_ISDIR(facts.st_mode) || (next.depth() == 0 && next->is_directory())) upload.name += '/';
@@ -211,7 +211,7 @@ std::vector<Upload> Unpacker::unpack(const Path& file, Allowance& allowance, boo
     std::string_view bytes = written != nullptr ? written : "(unreadable name)";
     Upload upload{.name = decodedName(bytes), .modified = archive_entry_mtime(entry)};
     upload.refusal = refusalOfName(bytes, upload.name);
-    if (std::optional<std::string> start = clutterIn(upload.name); start && upload.refusal.empty()) {
+    if (std::optional<std::string> start = toolGeneratedPrefix(upload.name); start && upload.refusal.empty()) {
       if (clutter.insert(*start).second) uploads.push_back({.name = *start});
       continue;
     }

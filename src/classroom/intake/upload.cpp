@@ -66,7 +66,7 @@ std::string asFileName(const std::string& text) {
   return name.empty() ? "_" : withValidUtf8(name);
 }
 
-std::optional<std::string> clutterIn(std::string_view name) {
+std::optional<std::string> toolGeneratedPrefix(std::string_view name) {
   static const std::vector<std::string> known = {"__macosx",    "thumbs.db",    "desktop.ini",  "cmakefiles",
                                                  "__pycache__", "node_modules", "site-packages"};
   std::string start;

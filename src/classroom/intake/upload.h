@@ -41,6 +41,6 @@ std::string withoutRepeatMark(const std::string& name);
 std::string asFileName(const std::string& text);
 
 // If a part of the path was made by a tool, such as __MACOSX or .git, returns the path up to and including that part.
-std::optional<std::string> clutterIn(std::string_view name);
+std::optional<std::string> toolGeneratedPrefix(std::string_view name);
 
 }  // namespace gpulab::classroom

@@ -10,11 +10,11 @@ namespace {
 
 // A file is named <name>[_LATE]_<user>_<attachment>_<file>. A group's name may end in _1, and a file's name may start
 // with 1_. So there can be a second way to parse it, in which the first number is part of <name>.
-std::vector<Claim> readingsOf(const std::string& name) {
+std::vector<ParsedName> readingsOf(const std::string& name) {
   static const std::regex pattern(
       R"((.*?)_(LATE_|late_)?(\d+|anon_[A-Za-z0-9]{5})_(?:(\d{1,18})_(.+)|((?:text|link)\.html)))");
   std::string whole = name.starts_with("anon_") || name.starts_with("LATE_anon_") ? '_' + name : name;
-  std::vector<Claim> readings;
+  std::vector<ParsedName> readings;
   std::smatch found;
   auto add = [&](const std::string& owner) {
     readings.push_back({{owner, &canvasLms, found[3], found[2].matched ? LateMark::late : LateMark::onTime},
@@ -37,7 +37,7 @@ class CanvasNames {
  public:
   CanvasNames(const std::set<std::string>& names, const ClassList* own) : own_(own) {
     for (const std::string& name : names) {
-      std::vector<Claim> readings = readingsOf(name);
+      std::vector<ParsedName> readings = readingsOf(name);
       if (readings.empty()) continue;
       const Sender& first = readings[0].sender;
       namesByFirstId_[first.lmsId].insert(first.name);
@@ -64,7 +64,7 @@ class CanvasNames {
   bool isSecondMeant(const Sender& first, const Sender& second) const {
     constexpr size_t mostDigitsOfAGroup = 2;
     if (own_ != nullptr) {
-      Places firsts = own_->find(first);
+      Indices firsts = own_->find(first);
       if (own_->find(second).empty() != firsts.empty()) return firsts.empty();
       if (!firsts.empty()) return std::ranges::count(own_->findByName(first.name), firsts[0]) == 0;
     }
@@ -73,7 +73,7 @@ class CanvasNames {
   }
 
   const ClassList* own_;
-  std::map<std::string, std::vector<Claim>> readings_;
+  std::map<std::string, std::vector<ParsedName>> readings_;
   std::set<std::pair<std::string, std::string>> sureSenders_;
   std::map<std::string, std::set<std::string>> namesByFirstId_, secondIdsByName_;
 };

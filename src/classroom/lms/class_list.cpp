@@ -41,16 +41,16 @@ bool isSameName(const std::string& name, const std::string& letters) {
   return false;
 }
 
-Places placesWhere(const std::vector<Person>& people, const std::function<bool(const Person&)>& fits) {
-  Places places;
+Indices indicesWhere(const std::vector<Person>& people, const std::function<bool(const Person&)>& fits) {
+  Indices places;
   for (size_t i = 0; i < people.size(); ++i) {
     if (fits(people[i])) places.push_back(i);
   }
   return places;
 }
 
-Places placesWithId(const std::vector<Person>& people, const std::function<bool(const std::string&)>& fits) {
-  return placesWhere(people, [&](const Person& person) { return std::ranges::any_of(person.ids, fits); });
+Indices indicesWithId(const std::vector<Person>& people, const std::function<bool(const std::string&)>& fits) {
+  return indicesWhere(people, [&](const Person& person) { return std::ranges::any_of(person.ids, fits); });
 }
 
 // The words joined, with a gap only between two numbers.
@@ -66,6 +66,8 @@ std::string titleKey(const std::string& title) {
 }  // namespace
 
 bool isSameId(const std::string& first, const std::string& second) {
+  const bool areAddresses = first.find('@') != std::string::npos && second.find('@') != std::string::npos;
+  if (areAddresses) return lowerCase(first) == lowerCase(second);
   return !first.empty() && looseId(first) == looseId(second);
 }
 
@@ -74,30 +76,30 @@ bool isSameTitle(const std::string& first, const std::string& second) {
   return key.empty() ? !first.empty() && first == second : key == titleKey(second);
 }
 
-Places ClassList::findById(const std::string& id) const {
-  std::string lower = lowerCase(stripped(id)), loose = looseId(lower);
-  Places exact = placesWithId(people, [&](const std::string& own) { return lowerCase(own) == lower; });
-  return exact.empty() ? placesWithId(people, [&](const std::string& own) { return looseId(own) == loose; }) : exact;
+Indices ClassList::findById(const std::string& id) const {
+  std::string lower = lowerCase(stripped(id));
+  Indices exact = indicesWithId(people, [&](const std::string& own) { return lowerCase(own) == lower; });
+  return exact.empty() ? indicesWithId(people, [&](const std::string& own) { return isSameId(own, lower); }) : exact;
 }
 
-Places ClassList::findByName(const std::string& name) const {
+Indices ClassList::findByName(const std::string& name) const {
   std::string letters = squeezed(name);
-  return placesWhere(people, [&](const Person& person) { return isSameName(person.name, letters); });
+  return indicesWhere(people, [&](const Person& person) { return isSameName(person.name, letters); });
 }
 
-Places ClassList::find(const std::string& idOrName) const {
-  if (Places places = findById(idOrName); !places.empty()) return places;
+Indices ClassList::find(const std::string& idOrName) const {
+  if (Indices places = findById(idOrName); !places.empty()) return places;
   std::vector<std::string> within = idsWithin(lowerCase(idOrName));
-  Places places = placesWithId(people, [&](auto& id) { return std::ranges::count(within, looseId(id)) > 0; });
+  Indices places = indicesWithId(people, [&](auto& id) { return std::ranges::count(within, looseId(id)) > 0; });
   return places.empty() ? findByName(idOrName) : places;
 }
 
-Places ClassList::find(const Sender& sender) const {
+Indices ClassList::find(const Sender& sender) const {
   if (lms != nullptr && sender.lms == lms) {
-    return placesWhere(people, [&](const Person& person) { return lms->isSender(person, sender); });
+    return indicesWhere(people, [&](const Person& person) { return lms->isSender(person, sender); });
   }
   // The sender's LMS user ID could equal another student's ID, so we use it only to choose among equal names.
-  Places places = find(sender.name), confirmed;
+  Indices places = find(sender.name), confirmed;
   std::ranges::copy_if(places, std::back_inserter(confirmed), [&](size_t place) {
     return sender.lms != nullptr && sender.lms->idsAreSiteWide &&
            std::ranges::count(people[place].ids, looseId(sender.lmsId), looseId) > 0;

@@ -8,7 +8,7 @@
 
 namespace gpulab::classroom {
 
-using Places = std::vector<size_t>;
+using Indices = std::vector<size_t>;
 
 struct ClassList {
   const Lms* lms = nullptr;
@@ -17,10 +17,10 @@ struct ClassList {
   bool groupsNeedProof = false;
 
   // These return the indices in `people` of the best matches. Only a single match identifies a student.
-  Places findById(const std::string& id) const;
-  Places findByName(const std::string& name) const;
-  Places find(const std::string& idOrName) const;
-  Places find(const Sender& sender) const;
+  Indices findById(const std::string& id) const;
+  Indices findByName(const std::string& name) const;
+  Indices find(const std::string& idOrName) const;
+  Indices find(const Sender& sender) const;
 };
 
 // Ignores leading zeros, which spreadsheets drop, and the domain of an email address.

@@ -13,8 +13,8 @@ bool isSameMinute(Time first, Time second) {
   return std::chrono::floor<std::chrono::minutes>(first) == std::chrono::floor<std::chrono::minutes>(second);
 }
 
-// A worksheet does not say which of its due dates is the class's. It is the one that equals `deadline`, or else the
-// commonest. Several are returned if they are equally common.
+// A worksheet does not say which of its due dates is the class's. It is the commonest, and several are returned if they
+// are equally common. But many students may share a later override, so then the date that equals `deadline` wins.
 std::vector<std::string> classDueDates(const ClassList& list, const Assignment& assignment,
                                        const DateContext& context) {
   std::map<std::string, size_t> counts;
@@ -23,12 +23,20 @@ std::vector<std::string> classDueDates(const ClassList& list, const Assignment& 
     if (!person.due.empty()) most = std::max(most, ++counts[person.due]);
   }
   std::vector<std::string> commonest;
+  std::string atDeadline;
+  bool commonestIsEarlier = false;
   for (const auto& [text, count] : counts) {
-    TimeRange due = possibleTimes(text, context, TimeOf::deadline);
-    if (assignment.deadline && due.isExact() && isSameMinute(due.latest, *assignment.deadline)) return {text};
     if (count == most) commonest.push_back(text);
+    TimeRange due = possibleTimes(text, context, TimeOf::deadline);
+    if (!assignment.deadline || !due.isExact()) continue;
+    if (isSameMinute(due.latest, *assignment.deadline)) {
+      atDeadline = text;
+    } else if (count == most && due.latest < *assignment.deadline) {
+      commonestIsEarlier = true;
+    }
   }
-  return commonest;
+  if (atDeadline.empty() || (commonestIsEarlier && counts[atDeadline] < most)) return commonest;
+  return {atDeadline};
 }
 
 std::optional<TimeRange> ownDeadlineOf(const Person& person, const std::vector<std::string>& classDates,

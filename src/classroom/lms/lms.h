@@ -12,12 +12,12 @@
 namespace gpulab::classroom {
 
 // The owner and other facts that are parsed from a top-level name in a download.
-struct Claim {
+struct ParsedName {
   Sender sender{};
   std::string rest{};            // The student's own name for the file, if it is part of that name.
   std::uint64_t attachment = 0;  // The system's number for the upload, which grows with time.
 };
-using Claims = std::map<std::string, Claim>;
+using Claims = std::map<std::string, ParsedName>;
 
 struct GradeColumn {
   size_t index;

@@ -98,7 +98,7 @@ std::optional<size_t> MarksSheet::ownerOf(size_t row) const {
   for (const Owner& owner : owners_)
     everyone.people.push_back({owner.isGroup ? "" : owner.name, {owner.label, owner.id}});
   for (const std::string& given : {headings_->cell(row, "id"), label, headings_->cell(row, "name")}) {
-    Places places = given.empty() ? Places() : everyone.findById(given);
+    Indices places = given.empty() ? Indices() : everyone.findById(given);
     if (places.empty()) places = everyone.findByName(given);
     if (places.size() == 1) return places[0];
   }

@@ -33,7 +33,7 @@ std::vector<std::string> warningsAbout(const Assignment& assignment) {
 }  // namespace
 
 Assigned assign(const Assignment& assignment, const Path& out) {
-  for (const auto& [lab, points] : assignment.labs) {
+  for (const auto& [lab, points, hiddenTest] : assignment.labs) {
     for (const char* name : {"README.md", "lab.h", "starter.cu", "solution.cu", "test.cpp"}) {
       requireFile(lab.folder / name);
     }

@@ -66,7 +66,7 @@ void addOwnLab(ZipFiles& files, const course::Lab& lab) {
     Path name = entry.path().lexically_relative(lab.folder);
     bool isPart =
         isProgramName(name.native()) || isHeaderName(name.native()) || name == "test.cpp" || name == "lab.toml";
-    if (isPart && entry.is_regular_file() && !clutterIn(name.native())) {
+    if (isPart && entry.is_regular_file() && !toolGeneratedPrefix(name.native())) {
       files[ownLabFolder(lab) / name] = readFile(entry);
     }
   }

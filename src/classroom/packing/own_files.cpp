@@ -84,7 +84,7 @@ class OwnFileFinder {
       if (skipped_.contains(name)) continue;
       bool isFolder = entry.is_directory(error);
       // Windows leaves a Zone.Identifier beside each download that is copied to WSL.
-      if (clutterIn(name.native()) || name.native().ends_with(":Zone.Identifier")) {
+      if (toolGeneratedPrefix(name.native()) || name.native().ends_with(":Zone.Identifier")) {
         leaveOut(isFolder ? name / "" : name, tr("hidden, or made by a tool"));
       } else if (!isFolder) {
         considerFile(name);

@@ -14,7 +14,7 @@ using Figures = std::map<Bound, Figure>;
 // Returns nothing unless the call has right results, because a kernel that skips the work stays within most limits.
 std::optional<Figures> figuresAt(const std::vector<course::Limit>& limits, const Cases& cases, size_t caseIndex,
                                  size_t callIndex) {
-  if (caseIndex >= cases.size() || callIndex >= rightCallsIn(cases[caseIndex])) return std::nullopt;
+  if (caseIndex >= cases.size() || callIndex >= cases[caseIndex].rightCalls()) return std::nullopt;
   const harness::CallRecord& call = cases[caseIndex].calls[callIndex];
   Figures figures;
   for (const std::vector<Figure>& list : {course::figuresOf(limits, call), call.figures}) {
@@ -41,11 +41,6 @@ double ratioToLimit(const Figure& broken) {
 }
 
 }  // namespace
-
-std::size_t rightCallsIn(const harness::CaseResult& result) {
-  if (result.isRight()) return result.calls.size();
-  return result.calls.empty() ? 0 : result.calls.size() - 1;
-}
 
 LessonProgress lessonProgress(const std::vector<course::Limit>& limits, const Cases& answer, const Cases& starter,
                               const Cases& solution) {

@@ -19,7 +19,4 @@ struct LessonProgress {
 LessonProgress lessonProgress(const std::vector<course::Limit>& limits, const Cases& answer, const Cases& starter,
                               const Cases& solution);
 
-// Returns how many of a case's calls are known to have right results. A case stops at its first wrong call.
-std::size_t rightCallsIn(const harness::CaseResult& result);
-
 }  // namespace gpulab::classroom

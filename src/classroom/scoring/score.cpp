@@ -80,17 +80,17 @@ bool ranOutOfTime(const course::Outcome& outcome) {
          std::ranges::count(allFindingsOf(outcome), report::FindingKind::hang, &report::Finding::kind) == 0;
 }
 
-enum class Standing { wrong, right, passed };
+enum class CaseStatus { wrong, right, passed };
 
-Standing standingOf(const Evidence& evidence, size_t index) {
+CaseStatus statusOf(const Evidence& evidence, size_t index) {
   auto holds = [&](const course::Outcome& outcome, auto test) {
     return index < outcome.cases.size() && test(outcome.cases[index]);
   };
   const auto isRight = std::mem_fn(&harness::CaseResult::isRight);
   if (!holds(evidence.results(), isRight) || (evidence.onGpu && !holds(evidence.onGpu->outcome, isRight)))
-    return Standing::wrong;
-  return holds(evidence.simulated.outcome, std::mem_fn(&harness::CaseResult::passed)) ? Standing::passed
-                                                                                      : Standing::right;
+    return CaseStatus::wrong;
+  return holds(evidence.simulated.outcome, std::mem_fn(&harness::CaseResult::passed)) ? CaseStatus::passed
+                                                                                      : CaseStatus::right;
 }
 
 // Whether each limit applied to at least one call in a case with right results. Limits skip small calls.
@@ -107,7 +107,7 @@ bool wereAllApplied(const std::vector<course::Limit>& limits, const Cases& cases
 std::optional<report::Finding> firstBroken(const std::vector<course::Limit>& limits, const Cases& cases,
                                            const Cases& solution) {
   for (size_t i = 0; i < std::min(cases.size(), solution.size()); ++i) {
-    for (size_t call = 0; call < std::min(rightCallsIn(cases[i]), solution[i].calls.size()); ++call) {
+    for (size_t call = 0; call < std::min(cases[i].rightCalls(), solution[i].calls.size()); ++call) {
       for (const course::Limit& limit : limits) {
         std::optional<report::Finding> broken = course::brokenLimit({limit}, cases[i].calls[call]);
         if (broken && !course::brokenLimit({limit}, solution[i].calls[call])) return broken;
@@ -176,11 +176,11 @@ Shares sharesOf(const Rubric& rubric, const Evidence& evidence) {
   double credit = 0;
   bool allRight = true, beatsStarter = lesson.share > progressOf(rubric.starter).share;
   for (size_t i = 0; i < solution.size(); ++i) {
-    const Standing standing = standingOf(evidence, i), starters = standingOf(rubric.starter, i);
-    allRight = allRight && standing != Standing::wrong;
+    const CaseStatus standing = statusOf(evidence, i), starters = statusOf(rubric.starter, i);
+    allRight = allRight && standing != CaseStatus::wrong;
     beatsStarter = beatsStarter || standing > starters;
-    if (standing != Standing::wrong)
-      credit += starters != Standing::wrong && lesson.startsFromStarter ? lesson.share : 1;
+    if (standing != CaseStatus::wrong)
+      credit += starters != CaseStatus::wrong && lesson.startsFromStarter ? lesson.share : 1;
   }
   if (!beatsStarter && !(allRight && evidence.simulated.outcome.passed())) return {};
 
@@ -237,7 +237,8 @@ Rubric rubricFor(const Assignment& assignment, const AssignedLab& assigned) {
     (std::ranges::count(courseLimits, limit.name, &course::Limit::name) > 0 ? rubric.guards : rubric.lessons)
         .push_back(limit);
   }
-  rubric.hasLesson = !rubric.lessons.empty() || course::testChecksLimits(assigned.lab);
+  rubric.hasLesson = !rubric.lessons.empty() || course::checksLimits(assigned.lab.folder / "test.cpp") ||
+                     (!assigned.hiddenTest.empty() && course::checksLimits(assigned.hiddenTest));
   rubric.hasSpeed = assignment.backend != "sim" && assignment.weights.speed > 0 && course::hasBenchmark(assigned.lab);
   return rubric;
 }

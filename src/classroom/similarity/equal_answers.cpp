@@ -33,9 +33,9 @@ std::vector<std::string> sourcesIn(const Path& folder) {
 }
 
 // Measures how much of a program the student wrote, and whether that is too much to equal another's by chance.
-class Yardstick {
+class OriginalityMeter {
  public:
-  explicit Yardstick(const course::Lab& lab)
+  explicit OriginalityMeter(const course::Lab& lab)
       : starter_(wholePhrases(readFile(lab.folder / "starter.cu"))),
         given_(wholePhrases(textGivenFor(lab))),
         givenLetters_(squeezed(textGivenFor(lab))) {
@@ -75,7 +75,7 @@ class Yardstick {
            without(wholePhrases(source), given_).size() < fewestInLongProgram;
   }
 
-  PhraseSet starter_, given_;
+  NgramSet starter_, given_;
   std::string givenLetters_;
   bool isShortLab_ = true;
   size_t fewestAdded_ = fewestBeyondStarter;
@@ -168,7 +168,7 @@ class EqualAnswerFinder {
 
   const course::Lab& lab_;
   size_t labIndex_;
-  Yardstick yardstick_;
+  OriginalityMeter yardstick_;
   std::map<std::string, std::vector<Author>> byShape_;
 };
 

@@ -13,8 +13,8 @@ constexpr double nearShare = 0.85;
 constexpr double wholeShare = 0.97;
 constexpr size_t shortestComment = 30;  // In letters.
 
-PhraseSet commentsOf(const std::string& source) {
-  PhraseSet comments;
+NgramSet commentsOf(const std::string& source) {
+  NgramSet comments;
   for (const Token& token : tokensToCompare(source)) {
     std::string letters = token.kind == Token::comment ? squeezed(token.text) : "";
     if (letters.size() >= shortestComment) comments.insert(letters);
@@ -22,7 +22,7 @@ PhraseSet commentsOf(const std::string& source) {
   return comments;
 }
 
-double shareFound(const PhraseSet& sought, const PhraseSet& within) {
+double shareFound(const NgramSet& sought, const NgramSet& within) {
   if (sought.empty()) return 0;
   return 1 - static_cast<double>(without(sought, within).size()) / static_cast<double>(sought.size());
 }
@@ -39,13 +39,13 @@ std::string textGivenFor(const course::Lab& lab) {
 
 CopyDetector::CopyDetector(const course::Lab& lab) {
   std::string given = textGivenFor(lab);
-  PhraseSet givenPhrases = wholePhrases(given);
+  NgramSet givenPhrases = wholePhrases(given);
   std::string givenLetters = squeezed(given);
   for (const char* name : {"solution.cu", "tuned.cu"}) {
     if (!exists(lab.folder / name)) continue;
     std::string source = readFile(lab.folder / name);
-    PhraseSet kernels = without(kernelPhrases(source), givenPhrases);
-    PhraseSet comments = commentsOf(source);
+    NgramSet kernels = without(kernelPhrases(source), givenPhrases);
+    NgramSet comments = commentsOf(source);
     std::erase_if(comments,
                   [&](const std::string& comment) { return givenLetters.find(comment) != std::string::npos; });
     solutions_.push_back(
@@ -55,7 +55,7 @@ CopyDetector::CopyDetector(const course::Lab& lab) {
 
 std::optional<std::string> CopyDetector::suspicionOf(const std::string& source) const {
   std::string start = source.substr(0, mostBytesForPhrases);
-  PhraseSet phrases = wholePhrases(start), comments = commentsOf(start);
+  NgramSet phrases = wholePhrases(start), comments = commentsOf(start);
   for (const Solution& solution : solutions_) {
     double share = shareFound(solution.kernels, phrases);
     if (!solution.isShort && share >= nearShare) {

@@ -28,7 +28,7 @@ class CopyDetector {
   // The sets leave out what students were given.
   struct Solution {
     std::string name;
-    PhraseSet kernels, whole, comments;
+    NgramSet kernels, whole, comments;
     bool isShort;
   };
 

@@ -20,7 +20,7 @@ bool isRuntimeName(std::string_view word) {
   return word.starts_with("gpu") || word.starts_with("cuda") || word.starts_with("hip") || word.starts_with("GPU_");
 }
 
-void addPhrases(const std::vector<Token>& tokens, PhraseSet& phrases) {
+void addPhrases(const std::vector<Token>& tokens, NgramSet& phrases) {
   std::vector<Token> code = essentialTokens(tokens);
   for (size_t start = 0; start + phraseLength <= code.size(); ++start) {
     std::map<std::string_view, size_t> names;
@@ -71,14 +71,14 @@ bool isFreeName(const std::vector<Token>& tokens, size_t index) {
   return token.kind == Token::word && !isCoordinate && !isFixedWord(token.text);
 }
 
-PhraseSet wholePhrases(const std::string& source) {
-  PhraseSet phrases;
+NgramSet wholePhrases(const std::string& source) {
+  NgramSet phrases;
   addPhrases(tokensToCompare(source), phrases);
   return phrases;
 }
 
-PhraseSet kernelPhrases(const std::string& source) {
-  PhraseSet phrases;
+NgramSet kernelPhrases(const std::string& source) {
+  NgramSet phrases;
   std::vector<Token> body;
   bool onDevice = false;
   int depth = 0;
@@ -95,7 +95,7 @@ PhraseSet kernelPhrases(const std::string& source) {
   return phrases;
 }
 
-PhraseSet without(PhraseSet phrases, const PhraseSet& given) {
+NgramSet without(NgramSet phrases, const NgramSet& given) {
   std::erase_if(phrases, [&](const std::string& phrase) { return given.contains(phrase); });
   return phrases;
 }

@@ -12,7 +12,7 @@ namespace gpulab::classroom {
 
 // A phrase is a token n-gram, about one statement long.
 // Its identifiers are replaced by numbers, in order of appearance.
-using PhraseSet = std::set<std::string>;
+using NgramSet = std::set<std::string>;
 
 // If a student adds fewer phrases than this to the device code, right answers are often equal by chance.
 inline constexpr size_t fewestKernelPhrases = 60;
@@ -29,11 +29,11 @@ std::vector<Token> essentialTokens(const std::vector<Token>& tokens);
 // Whether tokens[index] is a name that a student could have chosen differently.
 bool isFreeName(const std::vector<Token>& tokens, size_t index);
 
-PhraseSet wholePhrases(const std::string& source);
+NgramSet wholePhrases(const std::string& source);
 
 // Uses only the bodies of device functions, because the host code of most labs is the same in every answer.
-PhraseSet kernelPhrases(const std::string& source);
+NgramSet kernelPhrases(const std::string& source);
 
-PhraseSet without(PhraseSet phrases, const PhraseSet& given);
+NgramSet without(NgramSet phrases, const NgramSet& given);
 
 }  // namespace gpulab::classroom

@@ -21,7 +21,7 @@ int assignLabs(const AssignArguments& given) {
   fmt::print("{}\n", tr("Give {} to your students.", assigned.handout.string()));
   fmt::print("{}\n", tr("For Gradescope, upload {}. Keep it from students: it has the solutions and the seed.",
                         assigned.autograder.string()));
-  for (const auto& [lab, points] : assignment.labs) {
+  for (const auto& [lab, points, hiddenTest] : assignment.labs) {
     if (!lab.isOutside) continue;
     fmt::print("{}\n", tr("Your own lab was packed unchecked; prove it with `gpulab verify {}`.", lab.folder.string()));
   }

@@ -12,7 +12,7 @@
 #include "course/bench/bench_timing.h"
 #include "course/check/judge.h"
 #include "course/toolchain/epilogue.h"
-#include "course/toolchain/gpu_turn.h"
+#include "course/toolchain/gpu_lock.h"
 
 namespace gpulab::course {
 namespace {
@@ -78,9 +78,9 @@ class TimedWorker {
 };
 
 // The first of the lab's baselines that builds here, else its solution.
-class Yardstick {
+class BaselineRun {
  public:
-  Yardstick(const Lab& lab, const BenchSetting& setting) : lab_(lab), setting_(setting), worker_(lab, setting) {}
+  BaselineRun(const Lab& lab, const BenchSetting& setting) : lab_(lab), setting_(setting), worker_(lab, setting) {}
 
   void build() {
     Compiler& compiler = worker_.tools.compiler;
@@ -122,9 +122,9 @@ class Yardstick {
   std::vector<harness::CaseResult> results_;
 };
 
-class Contender {
+class FileRun {
  public:
-  Contender(const Lab& lab, Path file, const BenchSetting& setting)
+  FileRun(const Lab& lab, Path file, const BenchSetting& setting)
       : lab_(lab), file_(std::move(file)), setting_(setting), worker_(lab, setting, setting.options.confinement) {}
 
   void buildAndCheck() {
@@ -134,7 +134,7 @@ class Contender {
     throw Error(tr("the file does not link for timing:\n{}", worker_.tools.compiler.takeMessages()));
   }
 
-  Outcome timeBeside(Yardstick& baseline) {
+  Outcome timeBeside(BaselineRun& baseline) {
     Outcome outcome = checked_;
     if (!outcome.passed()) return outcome;
     outcome.notes = baseline.notes();
@@ -166,9 +166,9 @@ class Contender {
 };
 
 // The benchmarks of one lab. A fault stops only this lab, because the other labs' results are still useful.
-class Contest {
+class LabBenchmark {
  public:
-  Contest(const BenchEntry& entry, const BenchSetting& setting) : lab_(entry.lab), baseline_(lab_, setting) {
+  LabBenchmark(const BenchEntry& entry, const BenchSetting& setting) : lab_(entry.lab), baseline_(lab_, setting) {
     for (const Path& file : entry.files) {
       std::optional<std::string> reason = missingFeature(lab_, setting.target);
       if (!reason) reason = reasonToSkip(lab_, file, setting.target);
@@ -181,14 +181,14 @@ class Contest {
   }
 
   void addPreparations(std::vector<std::function<void()>>& tasks) {
-    for (Contender& contender : contenders_) {
+    for (FileRun& contender : contenders_) {
       tasks.emplace_back([this, &contender] { attempt([&] { contender.buildAndCheck(); }); });
     }
     if (!contenders_.empty()) tasks.emplace_back([this] { attempt([&] { baseline_.build(); }); });
   }
 
   void timeInto(BenchResults& results) {
-    for (Contender& contender : contenders_) {
+    for (FileRun& contender : contenders_) {
       if (!fault_) attempt([&] { results.outcomes.push_back(contender.timeBeside(baseline_)); });
       if (fault_) results.untimed.push_back({lab_.name, contender.file(), *fault_, true});
     }
@@ -208,8 +208,8 @@ class Contest {
   }
 
   const Lab& lab_;
-  Yardstick baseline_;
-  std::list<Contender> contenders_;
+  BaselineRun baseline_;
+  std::list<FileRun> contenders_;
   std::vector<Untimed> skipped_;
   std::mutex faultMutex_;
   std::optional<std::string> fault_;
@@ -247,14 +247,14 @@ BenchResults benchLabs(const std::vector<BenchEntry>& entries, const Target& tar
   };
   BenchSetting setting{target, options, std::async(std::launch::async, compileMain)};
 
-  std::list<Contest> contests;
+  std::list<LabBenchmark> contests;
   std::vector<std::function<void()>> preparations;
   for (const BenchEntry& entry : entries) contests.emplace_back(entry, setting).addPreparations(preparations);
   runInParallel(preparations);
 
   // Time only after all builds are done, because a busy CPU delays kernel launches.
   BenchResults results{.target = target};
-  for (Contest& contest : contests) {
+  for (LabBenchmark& contest : contests) {
     onTiming(contest.lab());
     contest.timeInto(results);
   }
@@ -272,7 +272,7 @@ double measurePeakFlops(const Target& target) {
   Toolbox tools(target);
   Path object = tools.ours(tools.compiler.compile({harnessFolder() / "harness/worker/peak_flops.cu"}));
   Path program = tools.ours(tools.compiler.link({object}));
-  GpuTurn turn(true);
+  GpuLock turn(true);
   Finished finished = runProcess({.command = {program}}, secondsFromNow(callSeconds));
   return finished.succeeded() ? std::atof(finished.output.c_str()) : 0;
 }

@@ -51,9 +51,7 @@ Translations readMessages(const TomlTable& languages) {
 
 }  // namespace
 
-bool testChecksLimits(const Lab& lab) {
-  return readFile(lab.folder / "test.cpp").find("CHECK_LIMIT(") != std::string::npos;
-}
+bool checksLimits(const Path& test) { return readFile(test).find("CHECK_LIMIT(") != std::string::npos; }
 
 Phrase Lab::say(const std::string& english) const {
   auto chinese = messages.find(english);

@@ -47,8 +47,8 @@ struct Lab {
   Phrase say(const std::string& english) const;
 };
 
-// Whether its test.cpp has limits of its own, besides those in lab.toml.
-bool testChecksLimits(const Lab& lab);
+// Whether a test file has limits of its own, besides those in lab.toml.
+bool checksLimits(const Path& test);
 
 Lab loadLab(const Path& folder, const std::vector<Limit>& courseLimits);
 

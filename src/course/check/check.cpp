@@ -33,9 +33,10 @@ void applyLimits(const Lab& lab, harness::CaseResult& result, report::SimReport&
   }
 }
 
+// Looks only at the calls with right results, since no other call's counters earn anything.
 bool buildsDiffer(const harness::CaseResult& result) {
   report::SimReport simulator;
-  for (const harness::CallRecord& call : result.calls) simulator.addLines(call.simulatorLines);
+  for (size_t call = 0; call < result.rightCalls(); ++call) simulator.addLines(result.calls[call].simulatorLines);
   return std::ranges::any_of(simulator.launches(), &report::Launch::buildsDiffer);
 }
 
@@ -119,15 +120,17 @@ harness::Job LabProgram::jobFor(const Target& target) const {
 std::vector<harness::CaseResult> LabProgram::runCases(harness::Job job) {
   std::vector<harness::CaseResult> results = runJudge(lab_, job, scratch_);
   for (size_t i = 0; i < results.size(); ++i) {
-    if (results[i].isRight() && buildsDiffer(results[i])) job.onlyCases.push_back(i);
+    if (buildsDiffer(results[i])) job.onlyCases.push_back(i);
   }
   if (job.onlyCases.empty()) return results;
 
   job.environment[report::keepOptimizedBuildVariable] = "1";
   const std::vector<harness::CaseResult> optimized = runJudge(lab_, job, scratch_);
   for (const size_t i : job.onlyCases) {
-    results[i] = optimized.at(i);
-    if (results[i].isRight()) continue;
+    const bool failsEarlier =
+        optimized.at(i).rightCalls() < results[i].rightCalls() || (results[i].isRight() && !optimized[i].isRight());
+    if (failsEarlier || results[i].isRight()) results[i] = optimized[i];
+    if (!failsEarlier) continue;
     results[i].message += "\n" + phrase(
                                      "this happens only when the kernels are optimised, as they are for a GPU; look "
                                      "for undefined behaviour, or for code that asks how it is compiled");

@@ -2,7 +2,7 @@
 
 #include "base/language/language.h"
 #include "base/system/error.h"
-#include "course/toolchain/gpu_turn.h"
+#include "course/toolchain/gpu_lock.h"
 #include "course/toolchain/lab_binaries.h"
 
 namespace gpulab::course {
@@ -15,7 +15,7 @@ std::vector<harness::CaseResult> runJudge(const Lab& lab, const harness::Job& jo
   harness::Job withMessages = job;
   withMessages.translations = lab.messages;
   writeFile(jobFile, harness::toJsonText(withMessages));
-  std::optional<GpuTurn> turn;
+  std::optional<GpuLock> turn;
   if (!job.isSimulated()) turn.emplace(job.benchmark);
   Finished finished = runProcess({.command = {binariesOf(lab) / "judge", jobFile},
                                   .environment = {{"TMPDIR", scratch.path()}},

@@ -16,10 +16,10 @@ namespace {
 constexpr const char* editorFlagsFile = "compile_flags.txt";
 
 // Writes files into a workspace, but never over one that the student has edited. A file's name is relative to it.
-class Courier {
+class WorkspaceWriter {
  public:
   // Unless `restoresDeleted` is set, a file is written only if it has a new version. So a deleted file stays deleted.
-  Courier(const Workspace& workspace, bool restoresDeleted)
+  WorkspaceWriter(const Workspace& workspace, bool restoresDeleted)
       : folder_(workspace.folder()), record_(workspace), restoresDeleted_(restoresDeleted) {
     if (record_.problem().empty()) return;
     delivered_.warnings.push_back(
@@ -126,7 +126,7 @@ std::string editorFlags() {
                      (prefix() / "include").string(), (backendFolder(backend) / "include").string());
 }
 
-void deliverLabs(Courier& courier, const std::vector<Lab>& labs) {
+void deliverLabs(WorkspaceWriter& courier, const std::vector<Lab>& labs) {
   for (const Lab& lab : labs) courier.deliverLab(lab);
   courier.deliver("README.md", indexOf(labs, "en", "README.md"));
   courier.deliver("README.zh-CN.md", indexOf(labs, "zh", "README.zh-CN.md"));
@@ -163,7 +163,7 @@ Delivered startWorkspace(const Path& folder, const std::vector<Lab>& chosen) {
     makeFolder((folder / name).parent_path());
     writeFile(folder / name, text);
   }
-  Courier courier(Workspace(folder), true);
+  WorkspaceWriter courier(Workspace(folder), true);
   courier.deliver(Workspace::settingsFile, settingsFor(labsAfterAdding(Workspace(folder), chosen)));
 
   const Workspace workspace(folder);  // With the new settings.
@@ -183,7 +183,7 @@ Delivered startWorkspace(const Path& folder, const std::vector<Lab>& chosen) {
 Delivered applyHandout(const Workspace& workspace) {
   if (!workspace.handout()) return {};
   bool isFirstTime = !exists(workspace.folder() / Workspace::settingsFile);
-  Courier courier(workspace, isFirstTime);
+  WorkspaceWriter courier(workspace, isFirstTime);
   courier.deliver(Workspace::settingsFile, settingsFor(workspace.chosenLabs()));
   deliverLabs(courier, workspace.labs());
   if (isFirstTime) courier.deliver(editorFlagsFile, editorFlags());

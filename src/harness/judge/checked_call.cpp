@@ -79,8 +79,8 @@ bool resultsIgnoreDevice(Exchange& exchange, const std::vector<Bytes>& after, st
   bool areSame = true;
   for (const std::byte filler : {std::byte{0}, std::byte{0x3f}}) {
     exchange.shareArguments();
-    Answer answer =
-        worker.ask(exchange.request, {exchange.deviceArrays(), report::Tampering{2 * resultBytes + slack, filler}});
+    Answer answer = worker.ask(exchange.request,
+                               {exchange.deviceArrays(), report::UploadOverride{2 * resultBytes + slack, filler}});
     areSame = answer.passed() && contentsAfter(exchange, answer) == after;
     if (!areSame) break;
   }

@@ -146,7 +146,7 @@ Answer Exchange::ask(Command command) {
   if (command != Command::sample) session.currentCase().printed = answer.output + answer.errors;
 
   observed.simulated = isSimulated();
-  bool failedAsMeant = !provoked || excuseFailure(*provoked, answer) || !observed.simulated;
+  bool failedAsMeant = !provoked || removeExpectedFailure(*provoked, answer) || !observed.simulated;
   if (observed.simulated) {
     report::SimReport simulator;
     simulator.addLines(answer.simulatorLines);

@@ -32,7 +32,7 @@ struct Exchange {
 };
 
 // Removes the expected failure from the answer. Returns false if the simulator should have reported it but did not.
-bool excuseFailure(Failure failure, Answer& answer);
+bool removeExpectedFailure(Failure failure, Answer& answer);
 
 // Runs the call once with all checks, or repeatedly for timing.
 void runChecked(Exchange& exchange);

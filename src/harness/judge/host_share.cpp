@@ -118,7 +118,7 @@ class GivenData {
 };
 
 // Returns the data that the host computed itself and sent to the device. Adds all that the host received to `given`.
-Pieces sentOfHostsMaking(const CallData& call, GivenData& given) {
+Pieces uploadsComputedByHost(const CallData& call, GivenData& given) {
   for (const ArrayContents& input : call.inputs) given.add(input.bytes);
   Pieces made, notYetAdded;
   for (const report::Transfer& transfer : call.transfers) {
@@ -171,7 +171,7 @@ HostWork findHostWork(const CallData& call) {
   const report::ByteView poison = poisonBytes(outputPoison, 64), zeros(64);
   GivenData given;
   for (const ByteView filler : {ByteView(poison), ByteView(zeros)}) given.add(filler);
-  const Pieces made = sentOfHostsMaking(call, given);
+  const Pieces made = uploadsComputedByHost(call, given);
   Pieces inputs;
   for (const ArrayContents& input : call.inputs) {
     // A small result, such as a maximum, may simply equal an input element.

@@ -33,7 +33,7 @@ bool provoke(Failure failure) {
   return true;
 }
 
-bool excuseFailure(Failure failure, Answer& answer) {
+bool removeExpectedFailure(Failure failure, Answer& answer) {
   std::string others;
   bool found = false;
   for (std::string_view line : splitLines(answer.simulatorLines)) {

@@ -71,7 +71,7 @@ Sum sumOfRange(const Array<T>& array, std::size_t first, std::size_t end) {
   return sum;
 }
 
-std::vector<unsigned> sortAndPick(const Array<unsigned>& input, const Places& places) {
+std::vector<unsigned> sortAndPick(const Array<unsigned>& input, const Indices& places) {
   std::vector<unsigned> keys, picked;
   visitElements(input, 0, input.size(), [&](unsigned key) { keys.push_back(key); });
   std::ranges::sort(keys);
@@ -99,7 +99,7 @@ std::vector<std::uint64_t> countBytes(const Array<unsigned char>& bytes) {
 
 // First sums the input in chunks.
 // Each prefix sum then continues from the start of its chunk, or from the previous place.
-std::vector<unsigned> prefixSumsAt(const Array<unsigned>& input, const Places& places) {
+std::vector<unsigned> prefixSumsAt(const Array<unsigned>& input, const Indices& places) {
   constexpr std::size_t pieceSize = 256;
   std::vector<unsigned> beforePiece(input.size() / pieceSize + 1);
   forEachInParallel(beforePiece.size() - 1, pieceSize, [&](std::size_t piece) {
@@ -123,7 +123,7 @@ std::vector<unsigned> prefixSumsAt(const Array<unsigned>& input, const Places& p
 }
 
 // A histogram of the keys' upper 16 bits tells which bucket holds each place. We then collect only those buckets.
-std::vector<unsigned> sortedAt(const Array<unsigned>& input, const Places& places) {
+std::vector<unsigned> sortedAt(const Array<unsigned>& input, const Indices& places) {
   if (places.size() == input.size()) return sortAndPick(input, places);
   constexpr std::size_t bucketCount = 1 << 16;
   auto bucketOfKey = [](unsigned key) { return key >> 16; };

@@ -80,6 +80,8 @@ struct CaseResult {
   bool passed() const { return verdict == Verdict::passed; }
   // Whether the results are right, even if a limit is broken.
   bool isRight() const { return passed() || verdict == Verdict::limit; }
+  // How many calls had right results. A case ends with its first wrong call.
+  std::size_t rightCalls() const { return isRight() || calls.empty() ? calls.size() : calls.size() - 1; }
 };
 
 struct Results {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <sstream>
 
 #include "base/system/process_group.h"
 
@@ -35,6 +36,22 @@ void addProcess(Usage& usage, pid_t process) {
   usage.writtenBytes += std::max(numberAfter(transfers, "wchar:"), numberAfter(transfers, "write_bytes:"));
 }
 
+void addGroup(Usage& usage, pid_t leader) {
+  for (pid_t member : membersOfGroup(leader)) {
+    if (member != leader) addProcess(usage, member);
+  }
+}
+
+// Each sandbox leads a process group.
+std::uint64_t memoryOfSiblingSandboxes() {
+  Usage usage;
+  std::istringstream siblings(readProcessFile(getppid(), "task/" + std::to_string(getppid()) + "/children"));
+  for (pid_t sibling = 0; siblings >> sibling;) {
+    if (sibling != getpid()) addGroup(usage, sibling);
+  }
+  return usage.memoryBytes;
+}
+
 void addFiles(Usage& usage, const Policy& policy) {
   std::error_code failed, gone;
   for (fs::recursive_directory_iterator entry(policy.writable, failed), end; entry != end; entry.increment(failed)) {
@@ -48,9 +65,8 @@ void addFiles(Usage& usage, const Policy& policy) {
 
 const char* limitExceeded(const Policy& policy) {
   Usage usage;
-  for (pid_t member : membersOfGroup(getpgrp())) {
-    if (member != getpid()) addProcess(usage, member);
-  }
+  addGroup(usage, getpid());
+  if (policy.sharesMemoryLimit) usage.memoryBytes += memoryOfSiblingSandboxes();
   addFiles(usage, policy);
   const SandboxLimits& limits = policy.limits;
   if (usage.threads > static_cast<std::uint64_t>(limits.threads)) return stop::threads;

@@ -21,6 +21,7 @@ TEST_CASE("a student is known by an ID, an address or a name") {
   CHECK(smallRoster.find("Li Wei 202") == std::vector<size_t>{2});
   CHECK(smallRoster.find("Li Wei").size() == 2);
   CHECK(smallRoster.find("Jane").empty());
+  CHECK(smallRoster.find("jd@other.edu").empty());
   CHECK(smallRoster.find(Sender{"stranger", &canvasLms, "201"}).empty());
 
   ClassList worksheet{&moodleLms, {{"Jane Doe", {"Participant 7"}, &moodleLms, "7"}}};

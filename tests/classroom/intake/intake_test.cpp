@@ -180,6 +180,8 @@ TEST_CASE("of repeated uploads the last is graded, and a guess is told") {
   Answer canvas = intakeOf({{"vector-add-1.cu", anAnswer("1")}, {"vector-add.cu", anAnswer("2")}}, {}, true).answers[0];
   CHECK(canvas.upload == "vector-add.cu");
   CHECK(canvas.doubt == "");
+  Answer two = intakeOf({{"add_fast.cu", anAnswer("1")}, {"add_slow.cu", anAnswer("2")}}, {}, true).answers[0];
+  CHECK(two.alternatives.size() == 1);
   Answer guessed = intakeOf({{"vector-add (2).cu", anAnswer("2")}, {"vector-add.cu", anAnswer()}}).answers[0];
   CHECK(guessed.upload == "vector-add (2).cu");
   CHECK_CONTAINS(guessed.doubt, "vector-add.cu differs");
@@ -199,6 +201,13 @@ TEST_CASE("from the eighth upload on, Canvas puts a UUID on a name") {
   CHECK(intake.answers[0].doubt == "");
   CHECK(gpulab::readFile("staged/vector-add/my.util.h") == "int util;");
   CHECK(gpulab::readFile("staged/vector-add/tile-16.h") == "int tile = 16;");
+
+  intakeOf({{"vector-add.cu", "#include \"tile.h\"\n#include \"tile-2.h\"\n"},
+            {"tile.h", "int any;"},
+            {"tile-2.h", "int two;"}},
+           {}, true);
+  CHECK(gpulab::readFile("staged/vector-add/tile.h") == "int any;");
+  CHECK(gpulab::readFile("staged/vector-add/tile-2.h") == "int two;");
 }
 
 TEST_CASE("a lab has points only if every file that may be meant earns the same") {

@@ -77,6 +77,13 @@ TEST_CASE("`deadline` is the class's, and the later of two extensions counts") {
   CHECK(totalsOf(graded) == "Student 1=70; Student 2=70; Student 3=100; Student 4=90; ");
   CHECK_CONTAINS(graded.warnings.at(0), "Moodle has the due date 2026-10-13 23:59");
 
+  // One override happens to equal `deadline`. The others' date is still the class's, and so does not count.
+  const std::string saturday = "Saturday, 10 October 2026, 11:59 PM";
+  graded = enrolled(octoberWeek(), foldersOf(3),
+                    worksheetOf({{sent, inTime, saturday}, {sent, inTime, saturday}, {sent, inTime, monday}}));
+  CHECK(totalsOf(graded) == "Student 1=100; Student 2=100; Student 3=100; ");
+  CHECK_CONTAINS(graded.warnings.at(0), "Moodle has the due date 2026-10-10 23:59");
+
   // Neither date is `deadline`, and neither is commoner.
   graded = enrolled(octoberWeek(), foldersOf(2), worksheetOf({{sent, inTime, tuesday}, {sent, threeDaysLate, friday}}));
   CHECK(totalsOf(graded) == "Student 1=100; Student 2=?; ");

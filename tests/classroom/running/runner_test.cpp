@@ -206,13 +206,16 @@ TEST_SUITE("runner") {
     std::vector<TaskResult> results = grade(
         handIn({answer("sleep(60);"), answer("if (n == 3) abort();" + launch),
                 answer("if (n == 3) for (int i = 0; i < 4000; ++i) printf(\"%4000d\\n\", i);\nif (n == 3) sleep(60);"),
-                answer("if (n == 3) memset(malloc(512 << 20), 1, 512 << 20), sleep(60);")}));
+                answer("if (n == 3) memset(malloc(512 << 20), 1, 512 << 20), sleep(60);"),
+                answer("char* both; if (n == 3) memset(malloc(250 << 20), 1, 250 << 20), gpuMalloc(&both, 250 << 20),"
+                       " gpuMemset(both, 1, 250 << 20), gpuDeviceSynchronize(), sleep(60);")}));
     CHECK(results[0].outcome.verdict == Verdict::hang);
     CHECK_CONTAINS(results[1].outcome.cases.at(0).message, "Aborted");
     CHECK(results[1].outcome.cases.at(1).passed());
     CHECK_CONTAINS(results[2].outcome.notes.at(0), "8 MiB");
     CHECK(results[2].outcome.cases.at(0).printed.size() < 70'000);
     CHECK_CONTAINS(results[3].remarks.at(0), "memory");
+    CHECK_CONTAINS(results[4].remarks.at(0), "memory");
   }
 
   TEST_CASE_FIXTURE(Classroom, "a file that exhausts the compiler does not compile") {

@@ -27,8 +27,8 @@ std::vector<T> allElements(const Array<T>& array) {
 }
 
 // Both ends, a repeated index, both sides of a chunk boundary, and indices spread over the rest.
-Places somePlaces() {
-  Places places = {0, 0, 1, 255, 256, 257};
+Indices somePlaces() {
+  Indices places = {0, 0, 1, 255, 256, 257};
   for (std::size_t place = 511; place < referenceCount; place += 9973) places.push_back(place);
   places.push_back(referenceCount - 1);
   return places;

@@ -14,7 +14,7 @@ namespace gpulab::sim {
 // An access, together with the happens-before state of its block.
 struct OrderedAccess {
   const Access& access;
-  const BlockOrder& order;
+  const HappensBefore& order;
   FindingLog& findings;
 
   // The epoch of the warp's first lane. Add a lane's number to `thread` to get that lane's epoch.

@@ -74,7 +74,7 @@ std::uint64_t HangChecker::fingerprint() const {
 }
 
 void HangChecker::reportHang(FindingKind kind, Phrase message, Phrase help, Phrase note) {
-  block.takeTurn();
+  block.waitForEarlierBlocks();
   const Loop& loop = watch.outermost.lanes != 0 ? watch.outermost : watch.outermostBefore;
   Instruction atLoop;
   atLoop.site = loop.site;

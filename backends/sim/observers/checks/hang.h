@@ -44,7 +44,7 @@ class HangChecker : public Observer {
   HangChecker(const ObserverSetup& setup, Shared& shared);
 
   void blockStarted();
-  void instruction(const Step& step) { watch.controlSawMemory |= step.instruction.feedsControlFromOutside; }
+  void instruction(const Step& step) { watch.controlSawMemory |= step.instruction.feedsBranchFromMemory; }
 
   // Remembers the outermost loop that is still iterating, because a hang is reported at that loop.
   void loopRepeated(const Step& step, LaneMask lanes, std::uint32_t length) {

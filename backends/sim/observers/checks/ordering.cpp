@@ -8,8 +8,8 @@
 namespace gpulab::sim {
 namespace {
 
-void joinOne(VectorClock& acquired, const Observed& observed) {
-  const auto known = std::ranges::find(acquired, observed.signal, &Observed::signal);
+void joinOne(VectorClock& acquired, const ClockEntry& observed) {
+  const auto known = std::ranges::find(acquired, observed.signal, &ClockEntry::signal);
   if (known == acquired.end()) {
     acquired.push_back(observed);
   } else {
@@ -18,7 +18,7 @@ void joinOne(VectorClock& acquired, const Observed& observed) {
 }
 
 void joinAll(VectorClock& acquired, const VectorClock& more) {
-  for (const Observed& observed : more) joinOne(acquired, observed);
+  for (const ClockEntry& observed : more) joinOne(acquired, observed);
 }
 
 // The part of a sorted list of releases that lies in [first, end).
@@ -48,7 +48,7 @@ void LaneClock::synchronize(LaneMask lanes, bool wholeWarp, std::uint32_t now) {
   forEachLane(lanes, [&](int lane) { pairs[lane] = joined; });
 }
 
-void BlockOrder::reset(std::uint32_t blockNumber, int threadCount, int lanesPerWarp) {
+void HappensBefore::reset(std::uint32_t blockNumber, int threadCount, int lanesPerWarp) {
   block = blockNumber;
   now = barrierTime = 0;
   warpSize = lanesPerWarp;
@@ -64,12 +64,12 @@ void BlockOrder::reset(std::uint32_t blockNumber, int threadCount, int lanesPerW
   fencedSinceBarrier = {};
 }
 
-BlockOrder::ThreadOrder& BlockOrder::threadOrder(std::uint32_t thread) {
+HappensBefore::ThreadOrder& HappensBefore::threadOrder(std::uint32_t thread) {
   threads.resize(warps.size() * warpSize);
   return threads[thread];
 }
 
-void BlockOrder::barrier() {
+void HappensBefore::barrier() {
   barrierTime = ++now;
   for (ThreadOrder& thread : threads) {
     joinAll(common, thread.acquired);
@@ -82,7 +82,7 @@ void BlockOrder::barrier() {
   }
 }
 
-void BlockOrder::warpMeets(int warp, LaneMask lanes, bool wholeWarp, bool ordersWrites) {
+void HappensBefore::warpMeets(int warp, LaneMask lanes, bool wholeWarp, bool ordersWrites) {
   ++now;
   warps[warp].reads.synchronize(lanes, wholeWarp, now);
   if (ordersWrites) warps[warp].writes.synchronize(lanes, wholeWarp, now);
@@ -103,7 +103,7 @@ void BlockOrder::warpMeets(int warp, LaneMask lanes, bool wholeWarp, bool orders
   }
 }
 
-void BlockOrder::fence(std::uint32_t thread, FenceScope scope) {
+void HappensBefore::fence(std::uint32_t thread, FenceScope scope) {
   Fence fence{block, barrierTime, thread, ++now, scope, {}, common};
   joinAll(fence.inherited, threadOrder(thread).acquired);
   const LaneClock& clock = warps[thread / warpSize].writes;
@@ -115,16 +115,16 @@ void BlockOrder::fence(std::uint32_t thread, FenceScope scope) {
   warps[thread / warpSize].fencedSinceSync[static_cast<int>(scope)] |= laneBit(static_cast<int>(thread) % warpSize);
 }
 
-bool BlockOrder::hasFenced(std::uint32_t thread) const {
+bool HappensBefore::hasFenced(std::uint32_t thread) const {
   return !threads.empty() && (threads[thread].fences != Fences{} || commonFences != Fences{});
 }
 
-void BlockOrder::release(std::uint32_t thread, Signal& signal) {
+void HappensBefore::release(std::uint32_t thread, SyncVariable& signal) {
   for (const Fences* fences : {&commonFences, &threads[thread].fences}) {
     for (const std::shared_ptr<const Fence>& fence : *fences) {
       if (!fence || (!signal.releases.empty() && signal.releases.back().fence == fence)) continue;
       signal.releasesByBlock[block].push_back(signal.releases.size());
-      if (std::ranges::any_of(fence->inherited, [&](const Observed& other) { return other.signal != &signal; })) {
+      if (std::ranges::any_of(fence->inherited, [&](const ClockEntry& other) { return other.signal != &signal; })) {
         signal.releasesThatInherit.push_back(signal.releases.size());
       }
       signal.releases.push_back({fence, thread, now});
@@ -132,11 +132,11 @@ void BlockOrder::release(std::uint32_t thread, Signal& signal) {
   }
 }
 
-void BlockOrder::acquire(std::uint32_t thread, const Signal& signal) {
+void HappensBefore::acquire(std::uint32_t thread, const SyncVariable& signal) {
   joinOne(threadOrder(thread).acquired, {&signal, static_cast<std::uint32_t>(signal.releases.size())});
 }
 
-bool BlockOrder::covers(const Signal::Release& release, const Epoch& earlier) const {
+bool HappensBefore::covers(const SyncVariable::Release& release, const Epoch& earlier) const {
   const Fence& fence = *release.fence;
   if (fence.scope == FenceScope::block && fence.block != block) return false;
   if (earlier.time < fence.barrierTime || (earlier.thread == fence.thread && earlier.time < fence.time)) return true;
@@ -148,7 +148,7 @@ bool BlockOrder::covers(const Signal::Release& release, const Epoch& earlier) co
   return lane < fence.laneTimes.size() && earlier.time < fence.laneTimes[lane];
 }
 
-bool BlockOrder::precedes(const Epoch& earlier, bool isRead, std::uint32_t thread) const {
+bool HappensBefore::precedes(const Epoch& earlier, bool isRead, std::uint32_t thread) const {
   const int warp = static_cast<int>(thread) / warpSize;
   if (earlier.block == block && earlier.thread / warpSize == warp) {
     const LaneClock& clock = isRead ? warps[warp].reads : warps[warp].writes;
@@ -158,9 +158,9 @@ bool BlockOrder::precedes(const Epoch& earlier, bool isRead, std::uint32_t threa
 
   VectorClock pending = threads[thread].acquired;
   pending.insert(pending.end(), common.begin(), common.end());
-  std::unordered_map<const Signal*, std::uint32_t> searched;
+  std::unordered_map<const SyncVariable*, std::uint32_t> searched;
   for (std::size_t next = 0; next < pending.size(); ++next) {
-    const Signal& signal = *pending[next].signal;
+    const SyncVariable& signal = *pending[next].signal;
     const std::uint32_t end = pending[next].releases;
     const std::uint32_t first = searched[&signal];
     if (first >= end) continue;

@@ -20,16 +20,16 @@ struct Epoch {
   SiteId site;
 };
 
-struct Signal;
+struct SyncVariable;
 
 // A sparse vector clock, with an entry for each signal and not for each thread. An entry says that the thread has
 // acquired the first `releases` releases of that signal. An acquire therefore copies no clocks, and a counter that
 // every block increments costs only linear time.
-struct Observed {
-  const Signal* signal;
+struct ClockEntry {
+  const SyncVariable* signal;
   std::uint32_t releases;
 };
-using VectorClock = std::vector<Observed>;
+using VectorClock = std::vector<ClockEntry>;
 
 // A snapshot, taken at a fence, of everything that happens before the fence.
 struct Fence {
@@ -44,7 +44,7 @@ struct Fence {
 };
 
 // A synchronisation variable: a location that a thread wrote with an atomic or volatile access after a fence.
-struct Signal {
+struct SyncVariable {
   struct Release {
     std::shared_ptr<const Fence> fence;
     std::uint32_t thread;
@@ -72,7 +72,7 @@ class LaneClock {
   std::vector<PerLane<std::uint32_t>> pairs;
 };
 
-class BlockOrder {
+class HappensBefore {
  public:
   void reset(std::uint32_t blockNumber, int threadCount, int lanesPerWarp);
 
@@ -81,8 +81,8 @@ class BlockOrder {
   void warpMeets(int warp, LaneMask lanes, bool wholeWarp, bool ordersWrites);
   void fence(std::uint32_t thread, FenceScope scope);
   [[nodiscard]] bool hasFenced(std::uint32_t thread) const;
-  void release(std::uint32_t thread, Signal& signal);
-  void acquire(std::uint32_t thread, const Signal& signal);
+  void release(std::uint32_t thread, SyncVariable& signal);
+  void acquire(std::uint32_t thread, const SyncVariable& signal);
 
   // Whether `earlier` happens before the thread's current access through warp synchronisation, or through a chain of
   // releases and acquires. The caller has already tested barriers and program order.
@@ -106,7 +106,7 @@ class BlockOrder {
   };
 
   ThreadOrder& threadOrder(std::uint32_t thread);
-  [[nodiscard]] bool covers(const Signal::Release& release, const Epoch& earlier) const;
+  [[nodiscard]] bool covers(const SyncVariable::Release& release, const Epoch& earlier) const;
 
   int warpSize = 0;
   std::vector<WarpOrder> warps;

@@ -8,13 +8,13 @@ namespace gpulab::sim {
 namespace {
 
 // One of the two accesses that may race.
-struct Party {
+struct RacingAccess {
   const Epoch& epoch;
   bool writes;
 };
 
-Party asRead(const Epoch& epoch) { return {epoch, false}; }
-Party asWrite(const Epoch& epoch) { return {epoch, true}; }
+RacingAccess asRead(const Epoch& epoch) { return {epoch, false}; }
+RacingAccess asWrite(const Epoch& epoch) { return {epoch, true}; }
 
 Epoch ofLane(Epoch epoch, int lane) {
   epoch.thread += lane;
@@ -136,7 +136,7 @@ class RaceShadow::Checker {
       return report(lane, asWrite(last), asRead(own));
     }
     if (racesWithCoveredWrite(cell, asRead(own)))
-      return report(lane, asWrite(shadow_.coveredWrites[cell]), asRead(own));
+      return report(lane, asWrite(shadow_.plainWritesBeforeAtomics[cell]), asRead(own));
     if (shadow_.otherWrites == nullptr) return true;
     const Epoch& other = shadow_.otherWrites[cell];
     return other.repeated || !isUnordered(other, own) || !races(asWrite(other), asRead(own)) ||
@@ -159,9 +159,9 @@ class RaceShadow::Checker {
     }
     if (lastRaces) return report(lane, asWrite(last), asWrite(own));
     if (racesWithCoveredWrite(cell, asWrite(own)))
-      return report(lane, asWrite(shadow_.coveredWrites[cell]), asWrite(own));
+      return report(lane, asWrite(shadow_.plainWritesBeforeAtomics[cell]), asWrite(own));
     if (own.strength >= Strength::volatileAccess && last.strength == Strength::plain && last.block != 0) {
-      plane(shadow_.coveredWrites)[cell] = last;
+      plane(shadow_.plainWritesBeforeAtomics)[cell] = last;
     }
     if (shadow_.otherWrites != nullptr) {
       Epoch& other = shadow_.otherWrites[cell];
@@ -200,9 +200,10 @@ class RaceShadow::Checker {
     return candidate.strength <= kept.strength && distance(candidate, partner) >= distance(kept, partner);
   }
 
-  [[nodiscard]] bool racesWithCoveredWrite(std::size_t cell, Party own) const {
-    return shadow_.coveredWrites != nullptr && isUnordered(shadow_.coveredWrites[cell], own.epoch) &&
-           races(asWrite(shadow_.coveredWrites[cell]), own);
+  [[nodiscard]] bool racesWithCoveredWrite(std::size_t cell, RacingAccess own) const {
+    return shadow_.plainWritesBeforeAtomics != nullptr &&
+           isUnordered(shadow_.plainWritesBeforeAtomics[cell], own.epoch) &&
+           races(asWrite(shadow_.plainWritesBeforeAtomics[cell]), own);
   }
 
   void keepOtherWrite(std::size_t cell, const Epoch& last, const Epoch& own, bool repeated) {
@@ -213,7 +214,7 @@ class RaceShadow::Checker {
   }
 
   // For two accesses that no barrier orders.
-  [[nodiscard]] bool races(Party earlier, Party own) const {
+  [[nodiscard]] bool races(RacingAccess earlier, RacingAccess own) const {
     const auto [weaker, stronger] = std::minmax(earlier.epoch.strength, own.epoch.strength);
     if (weaker != Strength::plain && stronger == Strength::atomic) return false;
     // Blocks pass flags and values through volatile global memory. PTX treats such accesses as relaxed atomics, so a
@@ -223,7 +224,7 @@ class RaceShadow::Checker {
   }
 
   // Always returns false, which makes forEachCell skip the other cells of this lane's access.
-  [[gnu::noinline]] bool report(int lane, Party first, Party second) {
+  [[gnu::noinline]] bool report(int lane, RacingAccess first, RacingAccess second) {
     const auto& [earlier, earlierWrites] = first;
     const auto& [own, ownWrites] = second;
     if (!step_.block.pass.plan.isSerial) throw Restart();  // Even a harmless race makes the order of blocks matter.
@@ -258,7 +259,7 @@ class RaceShadow::Checker {
   FindingLog& findings_;
   const Access& access_;
   const Step& step_;
-  const BlockOrder& order_;
+  const HappensBefore& order_;
   const bool otherBlocksMatter_;
   std::uint32_t barrierTime_;
   std::uint32_t readsDone_;
@@ -277,7 +278,7 @@ void RaceShadow::splitIntoBytes(Arena& arena) {
   };
   split(lastWrites);
   split(otherWrites);
-  split(coveredWrites);
+  split(plainWritesBeforeAtomics);
   split(reads);
 }
 

@@ -36,7 +36,7 @@ class RaceShadow {
   // An earlier write, unordered with the last but harmless: atomic, or of the same value.
   Epoch* otherWrites = nullptr;
   // The last plain write before an atomic or volatile one. Later accesses can race with it.
-  Epoch* coveredWrites = nullptr;
+  Epoch* plainWritesBeforeAtomics = nullptr;
   ReadPair* reads = nullptr;
   SharedReadLog sharedReads;
   StreamingLog streaming;

@@ -51,7 +51,7 @@ void RaceChecker::passSignals(const Access& access, LaneMask unchanged) {
       if (const auto found = signals.find(address); found != signals.end()) order.acquire(thread, *found->second);
     }
     if (!hasLane(writing, lane) || !order.hasFenced(thread)) return;
-    Signal*& signal = signals[address];
+    SyncVariable*& signal = signals[address];
     if (signal == nullptr) signal = newSignal();
     order.release(thread, *signal);
   });
@@ -70,7 +70,7 @@ void RaceChecker::lanesMet(Warp& warp, LaneMask lanes, CollectiveKind kind) {
 
 // Reaching a partial barrier counts as a fence and a release, and passing it as an acquire.
 void RaceChecker::partialBarrierReached(const Step& step, std::uint64_t barrier, bool isFirst) {
-  Signal*& signal = barrierSignals[barrier];
+  SyncVariable*& signal = barrierSignals[barrier];
   if (isFirst) signal = newSignal();
   forEachLane(step.lanes, [&](int lane) {
     order.fence(step.warp.firstThread + lane, FenceScope::block);

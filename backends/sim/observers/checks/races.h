@@ -10,7 +10,7 @@ namespace gpulab::sim {
 
 class RaceChecker : public Observer {
  public:
-  using SignalsByAddress = std::unordered_map<Address, Signal*>;
+  using SignalsByAddress = std::unordered_map<Address, SyncVariable*>;
 
   struct Shared : Observer::Shared {
     explicit Shared(Pass& pass) : Observer::Shared(pass), pages(pass), signalStores(pass) {}
@@ -20,8 +20,8 @@ class RaceChecker : public Observer {
     }
 
     PageStates<RaceShadow> pages;
-    WorkerStates<std::deque<Signal>> signalStores;
-    SignalsByAddress globalSignals;  // This needs no lock: takeTurn() lets only one block at a time use it.
+    WorkerStates<std::deque<SyncVariable>> signalStores;
+    SignalsByAddress globalSignals;  // This needs no lock: waitForEarlierBlocks() lets only one block at a time use it.
   };
 
   RaceChecker(const ObserverSetup& setup, Shared& shared);
@@ -53,15 +53,15 @@ class RaceChecker : public Observer {
   void check(const Access& access, RaceShadow& shadow, LaneMask lanes, LaneMask unchanged);
   void checkSharedMemory(const Access& access, LaneMask unchanged);
   void passSignals(const Access& access, LaneMask unchanged);
-  Signal* newSignal() { return &shared.signalStores.of(block).emplace_back(); }
+  SyncVariable* newSignal() { return &shared.signalStores.of(block).emplace_back(); }
 
   Shared& shared;
   const bool isActive;
   const bool checksSharedMemory;
-  BlockOrder order;
+  HappensBefore order;
   std::vector<RaceShadow> sharedPages;
   SignalsByAddress sharedSignals;
-  std::map<std::uint64_t, Signal*> barrierSignals;
+  std::map<std::uint64_t, SyncVariable*> barrierSignals;
 };
 
 }  // namespace gpulab::sim

@@ -5,8 +5,8 @@
 
 namespace gpulab::sim {
 
-void WarpMaskChecker::lanesOutsideMask(const Step& step, LaneMask strangers) {
-  const int lane = firstLane(strangers);
+void WarpMaskChecker::lanesOutsideMask(const Step& step, LaneMask lanesOutsideMask) {
+  const int lane = firstLane(lanesOutsideMask);
   const LaneMask mask = step.get(step.source(0), lane);
   const auto kind = step.instruction.modeAs<CollectiveKind>();
   const bool assumes32Lanes = lane >= laneGroup && mask >> laneGroup == 0;
@@ -15,7 +15,7 @@ void WarpMaskChecker::lanesOutsideMask(const Step& step, LaneMask strangers) {
       (isShuffle(kind) && (!step.instruction.plainWidth || step.get(step.source(3), lane) <= laneGroup));
   const bool harmless = assumes32Lanes && staysWithin32;
   Finding* finding =
-      findings.report(step, FindingKind::warpMask, strangers, harmless ? Severity::warning : Severity::error);
+      findings.report(step, FindingKind::warpMask, lanesOutsideMask, harmless ? Severity::warning : Severity::error);
   if (finding == nullptr) return;
   finding->locations[0].label = phrase("{} is lane {}, which the mask leaves out", threadName(step, lane), lane);
   if (assumes32Lanes) {

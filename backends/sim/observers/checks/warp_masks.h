@@ -9,7 +9,7 @@ class WarpMaskChecker : public Observer {
  public:
   using Observer::Observer;
 
-  void lanesOutsideMask(const Step& step, LaneMask strangers);
+  void lanesOutsideMask(const Step& step, LaneMask lanesOutsideMask);
   void matrixInstruction(const Step& step);
 };
 

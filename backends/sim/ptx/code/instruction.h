@@ -140,7 +140,7 @@ struct Instruction {
   std::uint8_t mode = 0;
   bool overwritesSource = false;
   // A branch depends on its result, and that result comes from memory or the clock.
-  bool feedsControlFromOutside = false;
+  bool feedsBranchFromMemory = false;
   SiteId site = noSite;
   std::vector<Operand> operands;
 

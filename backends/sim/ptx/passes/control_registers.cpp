@@ -30,9 +30,9 @@ std::vector<bool> findControlRegisters(FlowGraph& graph) {
         bool matters = instruction.opcode == Opcode::branch || instruction.opcode == Opcode::call;
         for (const Operand& result : instruction.results()) matters = matters || decides[result.index];
         if (!matters) continue;
-        instruction.feedsControlFromOutside = instruction.resultCount != 0 && !dependsOnlyOnSources(instruction);
+        instruction.feedsBranchFromMemory = instruction.resultCount != 0 && !dependsOnlyOnSources(instruction);
         for (const Operand& source : instruction.sources()) {
-          if (source.constant || decides[source.index] || instruction.feedsControlFromOutside) continue;
+          if (source.constant || decides[source.index] || instruction.feedsBranchFromMemory) continue;
           decides[source.index] = changed = true;
         }
       }

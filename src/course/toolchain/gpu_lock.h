@@ -5,10 +5,10 @@
 
 namespace gpulab::course {
 
-class GpuTurn {
+class GpuLock {
  public:
   // Waits for the lock, and holds it until this object is destroyed.
-  explicit GpuTurn(bool alone);
+  explicit GpuLock(bool alone);
 
  private:
   Descriptor lock_;

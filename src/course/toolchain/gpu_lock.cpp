@@ -1,4 +1,4 @@
-#include "course/toolchain/gpu_turn.h"
+#include "course/toolchain/gpu_lock.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -38,7 +38,7 @@ Descriptor takeLock(const char* ending, int kind) {
 
 }  // namespace
 
-GpuTurn::GpuTurn(bool alone) {
+GpuLock::GpuLock(bool alone) {
   // A process holds the "door" lock while it waits. That blocks new checks, so they cannot starve a benchmark.
   Descriptor door = takeLock("door", LOCK_EX);
   lock_ = takeLock("lock", alone ? LOCK_EX : LOCK_SH);
