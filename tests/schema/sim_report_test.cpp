@@ -24,7 +24,7 @@ SimReport reportOf(const std::string& lines) {
 }
 
 const std::string launchLine =
-    R"({"launch":{"kernel":"k","grid":[2,1,1],"block":[64,1,1],"new_field":{"a":1},"bytes_read":100,"bytes_written":28,)"
+    R"({"launch":{"kernel":"k","grid":[2,1,1],"block":[64,1,1],"bytes_read":100,"bytes_written":28,)"
     R"("global_load_requests":104,"global_load_sectors":528,"global_load_bytes":13312,"fp32_flops":64,"lines":[)"
     R"({"file":"a.cu","line":3,"global_load_requests":100,"global_load_sectors":400,"global_load_bytes":12800},)"
     R"({"file":"a.cu","line":4,"global_load_requests":4,"global_load_sectors":128,"global_load_bytes":512,)"

@@ -168,7 +168,7 @@ HostWork findHostWork(const CallData& call) {
   if (startedOnHost + fetched < enoughOfInput) return work;
 
   work.mayBeFinalStep = resultsAreFew && fetched < enoughOfInput;
-  const report::ByteView poison = poisonBytes(outputPoison, 64), zeros(64);
+  const report::Bytes poison = poisonBytes(outputPoison, 64), zeros(64);
   GivenData given;
   for (const ByteView filler : {ByteView(poison), ByteView(zeros)}) given.add(filler);
   const Pieces made = uploadsComputedByHost(call, given);

@@ -3,7 +3,7 @@
 set -euo pipefail
 
 # shellcheck source=tests/support/browser.sh
-source "$(dirname "$0")/../support/browser.sh"
+source "$(dirname "$0")/../../support/browser.sh"
 
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
