@@ -1,5 +1,5 @@
 // The kinds of finding: FINDING_KIND(enumerator, name, whether --no-checks turns its checker off).
-// Each is also a verdict, and has a topic in src/report/data for `gpulab explain`.
+// Each is also a verdict. All but `limit` have a topic in src/report/data for `gpulab explain`.
 FINDING_KIND(outOfBounds, "out-of-bounds", false)
 FINDING_KIND(race, "race", true)
 FINDING_KIND(barrierDivergence, "barrier-divergence", false)

@@ -35,8 +35,8 @@ TEST_SUITE_BEGIN("grade");
 
 TEST_CASE("hidden cases count, and no file for a student tells more than their verdicts") {
   Desk desk;
-  weekWith("[points]\nvector-add = 10\n[hidden_tests]\nvector-add = \"secret/more.cpp\"\n");
   Desk::write("secret/more.cpp", "\xef\xbb\xbfTEST_CASE(\"an unlucky size\") { checkVectorAdd(7919); }\r\n");
+  weekWith("[points]\nvector-add = 10\n[hidden_tests]\nvector-add = \"secret/more.cpp\"\n");
   Desk::write("class/right/vector-add.cu", addFile("solution.cu"));
   Desk::write(
       "class/unlucky/vector-add.cu",
@@ -60,7 +60,7 @@ TEST_CASE("marks grow with progress from a starter whose results are right") {
   Desk::write("class/starter/tiled-matmul.cu", labFile(lab + "starter.cu") + "int unused;\n");
   for (const std::string side : {"2", "4"}) {
     Desk::write("class/tiles" + side + "/tiled-matmul.cu",
-                labFile(lab + "solution.cu", "tileSize = 16", "tileSize = " + side));
+                labFile(lab + "solution.cu", "tileSize = 32", "tileSize = " + side));
   }
   REQUIRE(desk.gpulab({"grade", "week.toml", "class", "--out", "out"}).status == 0);
   CHECK(gradeOf("starter", "total") == "0");

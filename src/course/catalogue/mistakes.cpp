@@ -35,7 +35,7 @@ Variants loadVariants(const Path& labFolder) {
     if (warpSize != 32 && warpSize != 64) table.fail("warp_size", tr("`warp_size` must be 32 or 64"));
     const std::optional<report::Verdict> verdict = report::verdictNamed(table.string("verdict"));
     if (!verdict)
-      table.fail("verdict", tr("there is no verdict `{}`; docs/writing-labs.md lists them", table.string("verdict")));
+      table.fail("verdict", tr("there is no verdict `{}`; docs/commands.md lists them", table.string("verdict")));
     variants.mistakes.push_back({table.string("name"), variantSource(table, labFolder), *verdict,
                                  table.has("says") ? table.string("says") : "", static_cast<int>(warpSize)});
   }
