@@ -1,8 +1,9 @@
 # shellcheck shell=bash
 # The command line that the vendors' compile scripts share:
-#   compile object SOURCE OBJECT [-I DIR] [-D NAME[=VALUE]] [other compiler flags]
+#   compile object SOURCE OBJECT [-I DIR] [-D NAME[=VALUE]] [--plain] [other compiler flags]
 #   compile link PROGRAM OBJECT... [linker flags]
 #   compile where | version
+# With --plain the language is that of a build by hand: no drop-in header is included, and no extension is turned on.
 # The caller sets $here and $usual_compilers, defines compile_object SOURCE OBJECT FLAGS... and link_program PROGRAM
 # INPUTS..., and calls main. It may define other commands, as functions named COMMAND_command.
 #

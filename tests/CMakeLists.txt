@@ -6,7 +6,7 @@ gpulab_compile_quickly(doctest_main)
 set(gpulab "${PROJECT_BINARY_DIR}/bin/gpulab")
 
 # These have the label `slow`, which ./dev quick leaves out.
-set(slow_tests "\\.lab\\.|other-clang|^package\\.|\\.running\\.|gradescope|^docs\\.|cli\\.(explain|profile|chinese)|zero-cost")
+set(slow_tests "\\.lab\\.|other-clang|^package\\.|\\.running\\.|gradescope|^docs\\.|cli\\.(explain|profile|chinese)|zero-cost|drop-in")
 
 # Each part of a test's name is one of its labels. A test that exits with 77 could not run, and has printed why. Tests
 # expect English, whatever the developer's locale.
@@ -25,17 +25,20 @@ function(gpulab_skip_test name reason)
   gpulab_add_test(${name} sh -c [[echo "$0" && exit 77]] "${reason}")
 endfunction()
 
-# A test that is skipped unless the backend has a device. It is named <backend>.device.<name>, or sim.<name>.
+# A test that is skipped unless the backend has a device, with the features that follow NEEDS. It is named
+# <backend>.device.<name>, or sim.<name>.
 function(gpulab_add_device_test backend name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" NEEDS)
   if(backend STREQUAL "sim")
     set(name sim.${name})
-    gpulab_add_test(${name} ${ARGN})
+    gpulab_add_test(${name} ${arg_UNPARSED_ARGUMENTS})
   else()
     set(name ${backend}.device.${name})
     gpulab_add_test(${name} "${PROJECT_SOURCE_DIR}/tests/support/with-device" "${PROJECT_BINARY_DIR}/lib/gpulab/${backend}"
-                    ${ARGN})
+                    ${arg_UNPARSED_ARGUMENTS})
   endif()
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT GPULAB_TEST_BACKEND=${backend})
+  list(JOIN arg_NEEDS " " needs)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "GPULAB_TEST_BACKEND=${backend};GPULAB_TEST_NEEDS=${needs}")
 endfunction()
 
 # ctest does not show a skipped test's output, so give the reasons once, before the tests.

@@ -4,6 +4,7 @@
 
 #include <gpu/buffer.h>
 #include <gpu/check.h>
+#include <gpu/launch_bounds.h>
 #include <gpu/runtime.h>
 #include <gpu/timer.h>
 #include <gpu/warp.h>

@@ -6,6 +6,11 @@
 #endif
 #include <gpu/backend/runtime.h>
 
+// It is 0 while a kernel is compiled for a GPU with no texture units. On the host, ask gpuDeviceProp::textureSupport.
+#ifndef GPU_HAS_TEXTURES
+#define GPU_HAS_TEXTURES 1
+#endif
+
 inline gpuError_t gpuGraphInstantiate(gpuGraphExec_t* executable, gpuGraph_t graph, unsigned long long flags = 0) {
   return gpuGraphInstantiateWithFlags(executable, graph, flags);
 }

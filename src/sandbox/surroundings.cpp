@@ -1,6 +1,10 @@
 #include "sandbox/surroundings.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <cstring>
+#include <set>
 #include <sstream>
 
 #include "base/language/language.h"
@@ -40,6 +44,31 @@ fs::path hostCompiler() {
   return {};
 }
 
+bool configuresGpuOrCompiler(std::string_view variable) {
+  static const std::set<std::string_view> names = {"GPULAB_CLANG",
+                                                   "LD_LIBRARY_PATH",
+                                                   "CUDA_HOME",
+                                                   "CUDA_PATH",
+                                                   "CUDA_VISIBLE_DEVICES",
+                                                   "CUDA_DEVICE_ORDER",
+                                                   "ROCM_PATH",
+                                                   "HIP_PATH",
+                                                   "HIP_CLANG_PATH",
+                                                   "HIP_DEVICE_LIB_PATH",
+                                                   "DEVICE_LIB_PATH",
+                                                   "HIP_VISIBLE_DEVICES",
+                                                   "GPU_DEVICE_ORDINAL",
+                                                   "ROCR_VISIBLE_DEVICES",
+                                                   "ROC_GLOBAL_CU_MASK",
+                                                   "ROC_ENABLE_PRE_VEGA",
+                                                   "GPU_ENABLE_WGP_MODE",
+                                                   "GPU_MAX_HW_QUEUES",
+                                                   "HIP_FORCE_DEV_KERNARG"};
+  // All the settings of ROCm's HSA runtime start with HSA_, such as HSA_XNACK and HSA_OVERRIDE_GFX_VERSION_1. Those
+  // that load a profiler into the program are left out, since it could not write its results.
+  return names.contains(variable) || (variable.starts_with("HSA_") && !variable.starts_with("HSA_TOOLS_"));
+}
+
 bool holdsHomeFolder(const fs::path& folder) {
   const char* home = std::getenv("HOME");
   return folder == "/" || (home != nullptr && isWithin(home, folder));
@@ -56,7 +85,9 @@ std::vector<std::string> toolFolders() {
                                       "/etc/alternatives",
                                       "/etc/ld.so.cache",
                                       "/etc/ld.so.conf",
-                                      "/etc/ld.so.conf.d"};
+                                      "/etc/ld.so.conf.d",
+                                      "/opt/rocm",     // The loader knows ROCm's libraries by this link.
+                                      "/opt/amdgpu"};  // AMD's libdrm, and the table of GPU names that it reads.
   auto add = [&](const fs::path& folder) {
     if (!holdsHomeFolder(folder) && std::ranges::count(folders, folder.string()) == 0) folders.push_back(folder);
   };
@@ -104,10 +135,10 @@ std::vector<std::string> gpuDevices() {
 
 Environment inheritedEnvironment(const std::vector<std::string>& readable) {
   Environment variables = {{"GPULAB_LANG", language()}};
-  for (const char* name :
-       {"GPULAB_CLANG", "CUDA_HOME", "CUDA_PATH", "LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER",
-        "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "HSA_OVERRIDE_GFX_VERSION"}) {
-    if (const char* value = std::getenv(name)) variables[name] = value;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string name(*entry, std::strcspn(*entry, "="));
+    const char* value = std::getenv(name.c_str());
+    if (value != nullptr && configuresGpuOrCompiler(name)) variables[name] = value;
   }
   for (const fs::path& folder : foldersIn("PATH")) {
     auto holdsIt = [&](const std::string& above) { return isWithin(folder, above); };

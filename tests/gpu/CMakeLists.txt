@@ -1,5 +1,5 @@
-set(suite async_copy_test.cu cache_test.cu devices_test.cu matrix_tile_test.cu memory_test.cu queues_test.cu
-    rtc_test.cu warp_test.cu)
+set(suite async_copy_test.cu cache_test.cu devices_test.cu matrix_tile_test.cu memory_test.cu plain_test.cu
+    queues_test.cu rtc_test.cu warp_test.cu)
 list(TRANSFORM suite PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" OUTPUT_VARIABLE suite_paths)
 gpulab_add_test(layer.every-name-is-tested "${CMAKE_CURRENT_SOURCE_DIR}/every-name-is-tested"
                 "${PROJECT_SOURCE_DIR}/src/gpu" "${CMAKE_CURRENT_SOURCE_DIR}/suite.h" ${suite_paths})
@@ -8,6 +8,10 @@ gpulab_add_test(layer.every-name-is-tested "${CMAKE_CURRENT_SOURCE_DIR}/every-na
 get_target_property(doctest_folders doctest::doctest INTERFACE_INCLUDE_DIRECTORIES)
 list(REMOVE_ITEM doctest_folders ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
 list(TRANSFORM doctest_folders PREPEND "-I")
+
+# Every supported toolkit knows these. ./dev release-check has newer ones.
+set(cuda_samples 75 90)
+set(hip_samples gfx90a gfx1030)
 
 foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
   gpulab_add_executable(${backend}-layer BACKEND ${backend} SOURCES ${suite} OBJECTS $<TARGET_OBJECTS:doctest_main>
@@ -22,7 +26,7 @@ foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
     gpulab_add_device_test(${backend} layer "${layer}")
     foreach(script zero-cost matrix-instructions)
       gpulab_add_test(${backend}.${script} "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${backend}
-                      "${PROJECT_BINARY_DIR}/lib/gpulab/${backend}")
+                      "${PROJECT_BINARY_DIR}/lib/gpulab/${backend}" ${${backend}_samples})
     endforeach()
   endif()
 
@@ -35,3 +39,14 @@ foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
                            "${CMAKE_CURRENT_BINARY_DIR}/bin/${backend}-${program}")
   endforeach()
 endforeach()
+
+if(hip IN_LIST GPULAB_FOUND_BACKENDS)
+  gpulab_add_test(hip.drop-in "${CMAKE_CURRENT_SOURCE_DIR}/drop-in" "${PROJECT_BINARY_DIR}/lib/gpulab/hip" gfx90a)
+endif()
+
+if(sim IN_LIST GPULAB_FOUND_BACKENDS)
+  foreach(target gfx90a gfx942)
+    gpulab_add_test(sim.mfma-layout.${target} "${gpulab}" run "${CMAKE_CURRENT_SOURCE_DIR}/programs/mfma_layout.cu"
+                    --warp-size 64 -D __${target}__)
+  endforeach()
+endif()

@@ -116,6 +116,14 @@ TEST_CASE("occupancy fits the device and the kernel") {
   CHECK(blocksWithShared < blocks);
 }
 
+static __global__ void __launch_bounds__(256, gpuMinBlocks(256, 3)) boundedKernel() {}
+
+TEST_CASE("a kernel with launch bounds leaves room for the blocks that it names") {
+  int blocks = 0;
+  OK(gpuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, boundedKernel, 256, 0));
+  CHECK(blocks >= 3);
+}
+
 TEST_CASE("a kernel that asks for it gets all the shared memory") {
   size_t bytes = deviceProperties().sharedMemPerBlockOptin;
   gpuFuncAttribute attribute = gpuFuncAttributeMaxDynamicSharedMemorySize;

@@ -13,12 +13,18 @@ static __global__ void pitchedKernel(char* image, size_t pitch) {
   reinterpret_cast<int*>(image + blockIdx.x * pitch)[threadIdx.x] += 1;
 }
 
+#if GPU_HAS_TEXTURES
 static __global__ void sampleKernel(gpuTextureObject_t texture, float x, float y, float* out) {
   *out = tex2D<float>(texture, x, y);
 }
 static __global__ void fetchKernel(gpuTextureObject_t texture, int index, float* out) {
   *out = tex1Dfetch<float>(texture, index);
 }
+#else
+// The host's code still names the kernels. On such a GPU their tests are skipped.
+static __global__ void sampleKernel(gpuTextureObject_t, float, float, float*) {}
+static __global__ void fetchKernel(gpuTextureObject_t, int, float*) {}
+#endif
 
 TEST_CASE("copies go in every direction") {
   std::vector<int> original = countingFrom(7, n), staged(n), result(n);

@@ -15,7 +15,7 @@ __device__ float4 multiplyAdd(float a, float4 x, float4 y) {
 }
 
 // The 1 says that one block on each multiprocessor is enough, so the compiler need not save registers.
-__global__ void __launch_bounds__(blockSize, 1)
+__global__ void __launch_bounds__(blockSize, gpuMinBlocks(blockSize, 1))
     saxpyKernel(float a, const float* __restrict__ x, float* __restrict__ y, size_t n) {
   // A quad is four floats, which one instruction loads or stores.
   const float4* xQuads = reinterpret_cast<const float4*>(x);

@@ -1,25 +1,27 @@
 #pragma once
 
-// One step of each of four random number generators. Being constexpr, they can be called on the host and in a kernel.
-constexpr unsigned stepXorshift(unsigned state) {
+#include <gpu/runtime.h>
+
+// One step of each of four random number generators. Both the host and a kernel can call them.
+__host__ __device__ constexpr unsigned stepXorshift(unsigned state) {
   state ^= state << 13;
   state ^= state >> 17;
   return state ^ state << 5;
 }
 
-constexpr unsigned stepMurmur(unsigned state) {
+__host__ __device__ constexpr unsigned stepMurmur(unsigned state) {
   state = (state ^ state >> 16) * 0x85ebca6b;
   state = (state ^ state >> 13) * 0xc2b2ae35;
   return state ^ state >> 16;
 }
 
-constexpr unsigned stepPcg(unsigned state) {
+__host__ __device__ constexpr unsigned stepPcg(unsigned state) {
   state = state * 747796405 + 2891336453u;
   state = (state ^ state >> ((state >> 28) + 4)) * 277803737;
   return state ^ state >> 22;
 }
 
-constexpr unsigned stepWang(unsigned state) {
+__host__ __device__ constexpr unsigned stepWang(unsigned state) {
   state = (state ^ 61 ^ state >> 16) * 9;
   state = (state ^ state >> 4) * 0x27d4eb2d;
   return state ^ state >> 15;

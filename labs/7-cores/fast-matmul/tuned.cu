@@ -139,7 +139,7 @@ struct Factors {
 
 // `aligned` says that every row of a and b starts at a whole quad. Two blocks in an SM fill each other's pauses.
 template <typename T, bool aligned>
-__global__ void __launch_bounds__(blockSize<T>, 2)
+__global__ void __launch_bounds__(blockSize<T>, gpuMinBlocks(blockSize<T>, 2))
     multiplyKernel(const float* __restrict__ a, const float* __restrict__ b, float* __restrict__ c, int rows,
                    int columns, int depth) {
   // Two sets: one is filled while the other is read, which takes one barrier a round instead of two.

@@ -22,8 +22,7 @@ void from_json(const nlohmann::json& json, TargetOptions& options) {
   if (json.at("maxSteps") != 0) options.maxSteps = json.at("maxSteps").get<std::uint64_t>();
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, options, backend, deviceName, architecture, warpSize, bytesPerSecond,
-                                   features)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, options, backend, deviceName, architecture, warpSize, features)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, name, medianMilliseconds, spread, runs, verifiedRuns, bytesPerSecond,
                                    flopsPerSecond)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, name, measured, baseline)

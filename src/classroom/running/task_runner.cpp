@@ -80,9 +80,14 @@ struct TaskRunner::State {
     throw Error(tr("the cluster could not say which GPU it has: {}", store.hasFault(id) ? store.loadFault(id) : ""));
   }
 
-  TaskId idOf(StoredTask task, const fs::path& folder, const std::vector<fs::path>& files) {
+  const std::string& machineFor(const StoredTask& task) {
     std::string& machine = machines[task.target.backend];
     if (machine.empty()) machine = askForMachine(task);
+    return machine;
+  }
+
+  TaskId idOf(StoredTask task, const fs::path& folder, const std::vector<fs::path>& files) {
+    const std::string& machine = machineFor(task);
     // Leave out what cannot change a result: the paths, the language, and which kind of sandbox is used.
     task.lab.clear();
     task.language.clear();
@@ -132,6 +137,10 @@ TaskRunner::TaskRunner(const fs::path& folder, RunnerOptions options)
     : state_(std::make_unique<State>(folder, std::move(options))) {}
 
 TaskRunner::~TaskRunner() = default;
+
+course::Target TaskRunner::gpuOf(const std::string& backend) {
+  return gpuIn(state_->machineFor({.target = {.backend = backend}, .language = language()}));
+}
 
 TaskId TaskRunner::add(const Task& task) {
   const TaskStore& store = state_->store;

@@ -44,6 +44,9 @@ class TaskRunner {
   TaskRunner(const Path& folder, RunnerOptions options);
   ~TaskRunner();
 
+  // The name and the features of the GPU that tasks will run on. Throws Error if there is none.
+  course::Target gpuOf(const std::string& backend);
+
   // Copies the task's files, so the caller may delete the folder at once. Equal tasks get the same ID and run once.
   TaskId add(const Task& task);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/language/language.h"
+#include "base/system/error.h"
 #include "classroom/intake/stage.h"
 #include "classroom/scoring/hidden_tests.h"
 
@@ -27,6 +28,18 @@ RunnerOptions withHiddenTestsSecret(RunnerOptions options, const Assignment& ass
 
 bool isHang(report::Verdict verdict) { return verdict == report::Verdict::hang; }
 
+void requireFeatures(const Assignment& assignment, const course::Target& gpu) {
+  for (const AssignedLab& assigned : assignment.labs) {
+    for (const std::string& need : assigned.lab.needs) {
+      if (std::ranges::count(gpu.features, need) > 0) continue;
+      throw Error(
+          tr("nobody was graded: the lab {} needs {}, which {} lacks. Take the lab out of {}, or set backend = \"sim\" "
+             "there",
+             assigned.lab.name, need, gpu.deviceName, assignment.file.filename().string()));
+    }
+  }
+}
+
 }  // namespace
 
 Examiner::Examiner(const Assignment& assignment, std::uint64_t seed, const Path& folder, const RunnerOptions& options)
@@ -34,6 +47,7 @@ Examiner::Examiner(const Assignment& assignment, std::uint64_t seed, const Path&
       seed_(seed),
       ours_(folder / "labs"),
       runner_(folder, withHiddenTestsSecret(options, assignment)) {
+  if (assignment.backend != "sim") requireFeatures(assignment, runner_.gpuOf(assignment.backend));
   for (const AssignedLab& assigned : assignment.labs) {
     rubrics_.push_back(rubricFor(assignment, assigned));
     labs_.push_back(labToGrade(assigned, folder / "hidden-tests"));

@@ -68,10 +68,7 @@ int bench(const BenchArguments& given) {
   given.report.requireUsable();
   given.html.requireUsable();
   course::BenchResults results = given.all ? benchCourse(given) : benchOneFile(given);
-  if (given.html.wanted()) {
-    results.peakFlopsPerSecond = course::measurePeakFlops(results.target);
-    given.html.writePage(course::benchPage(results));
-  }
+  if (given.html.wanted()) given.html.writePage(course::benchPage(results));
   return results.exitStatus();
 }
 

@@ -12,7 +12,6 @@
 #include "course/bench/bench_timing.h"
 #include "course/check/judge.h"
 #include "course/toolchain/epilogue.h"
-#include "course/toolchain/gpu_lock.h"
 
 namespace gpulab::course {
 namespace {
@@ -45,6 +44,7 @@ struct BenchSetting {
   const Target& target;
   const CheckOptions& options;
   std::shared_future<Path> workerMain;
+  PeakMeter& meter;
 };
 
 // The baseline and each file get separate workers, so a vendor's library is never linked with a student's code.
@@ -142,7 +142,7 @@ class FileRun {
     std::vector<harness::CaseResult> measured = worker_.time();
     for (size_t i = 0; i < measured.size(); ++i) {
       harness::CaseResult& result = measured[i];
-      if (auto reason = result.passed() ? implausibility(result.timing, setting_.target) : std::nullopt) {
+      if (auto reason = result.passed() ? reasonToRefuse(result.timing) : std::nullopt) {
         result.verdict = Verdict::implausibleTime;
         result.message = *reason;
       }
@@ -158,6 +158,13 @@ class FileRun {
   const Path& file() const { return file_; }
 
  private:
+  std::optional<Phrase> reasonToRefuse(const harness::Timing& timing) const {
+    PeakMeter& meter = setting_.meter;
+    if (!implausibility(timing, meter.peaks().bytesPerSecond)) return std::nullopt;
+    meter.measure();  // The GPU may have been busy during the first measurement.
+    return implausibility(timing, meter.peaks().bytesPerSecond);
+  }
+
   const Lab& lab_;
   Path file_;
   const BenchSetting& setting_;
@@ -245,19 +252,22 @@ BenchResults benchLabs(const std::vector<BenchEntry>& entries, const Target& tar
     return tools.ours(tools.compiler.compile(
         {.source = harnessFolder() / "harness/worker/bench_worker.cu", .includeFolders = {harnessFolder()}}));
   };
-  BenchSetting setting{target, options, std::async(std::launch::async, compileMain)};
+  PeakMeter meter(target);
+  BenchSetting setting{target, options, std::async(std::launch::async, compileMain), meter};
 
   std::list<LabBenchmark> contests;
-  std::vector<std::function<void()>> preparations;
+  std::vector<std::function<void()>> preparations = {[&] { meter.build(); }};
   for (const BenchEntry& entry : entries) contests.emplace_back(entry, setting).addPreparations(preparations);
   runInParallel(preparations);
 
   // Time only after all builds are done, because a busy CPU delays kernel launches.
   BenchResults results{.target = target};
+  meter.measure();
   for (LabBenchmark& contest : contests) {
     onTiming(contest.lab());
     contest.timeInto(results);
   }
+  results.peaks = meter.peaks();
   return results;
 }
 
@@ -265,16 +275,6 @@ Outcome benchLab(const Lab& lab, const Path& file, const Target& target, const C
   BenchResults results = benchLabs({{lab, {file}}}, target, options, [](const Lab&) {});
   if (!results.untimed.empty()) throw Error(results.untimed.front().reason);
   return results.outcomes.front();
-}
-
-double measurePeakFlops(const Target& target) {
-  requireGpuToTime(target);
-  Toolbox tools(target);
-  Path object = tools.ours(tools.compiler.compile({harnessFolder() / "harness/worker/peak_flops.cu"}));
-  Path program = tools.ours(tools.compiler.link({object}));
-  GpuLock turn(true);
-  Finished finished = runProcess({.command = {program}}, secondsFromNow(callSeconds));
-  return finished.succeeded() ? std::atof(finished.output.c_str()) : 0;
 }
 
 }  // namespace gpulab::course

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "course/bench/peaks.h"
 #include "course/check/check.h"
 
 namespace gpulab::course {
@@ -23,7 +24,7 @@ struct Untimed {
 
 struct BenchResults {
   Target target{};
-  double peakFlopsPerSecond = 0;  // Measured with FP32 multiply-adds. Zero if it was not measured.
+  Peaks peaks{};
   std::vector<Outcome> outcomes{};
   std::vector<Untimed> untimed{};
 
@@ -43,8 +44,5 @@ BenchResults benchLabs(const std::vector<BenchEntry>& entries, const Target& tar
 
 // The same for one file. Throws Error where that would be Untimed.
 Outcome benchLab(const Lab& lab, const Path& file, const Target& target, const CheckOptions& options);
-
-// Runs a kernel of only FP32 multiply-adds. Returns zero if that fails, and the roofline then has no compute roof.
-double measurePeakFlops(const Target& target);
 
 }  // namespace gpulab::course

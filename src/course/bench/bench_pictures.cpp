@@ -77,7 +77,7 @@ Html gridOf(const LogAxis& x, const LogAxis& y) {
 
 // Each roof is flat from where it meets the memory's slope.
 Html roofsOf(const BenchResults& results, double fastest, const LogAxis& x, const LogAxis& y) {
-  double memory = results.target.bytesPerSecond, peak = results.peakFlopsPerSecond;
+  double memory = results.peaks.bytesPerSecond, peak = results.peaks.flopsPerSecond;
   auto flatRoof = [&](const char* look, double flops, const std::string& label) {
     double from = memory > 0 ? std::max(x.start, x.at(flops / memory)) : x.start;
     return html("<path class='{0}' d='M{1} {2}H{3}'/><text class='row-name' x='{4}' y='{5}'>{6}</text>", look, from,
@@ -155,9 +155,9 @@ Html rooflinePicture(const BenchResults& results) {
     intensities.insert(intensities.end(), {point.intensity(), 4 * point.intensity()});
     rates.insert(rates.end(), {point.flops(), point.comparison.baseline.flopsPerSecond});
   }
-  double fastest = std::ranges::max(rates), highestRoof = std::max(fastest, results.peakFlopsPerSecond);
+  double fastest = std::ranges::max(rates), highestRoof = std::max(fastest, results.peaks.flopsPerSecond);
   rates.push_back(highestRoof);
-  if (double memory = results.target.bytesPerSecond; memory > 0) {
+  if (double memory = results.peaks.bytesPerSecond; memory > 0) {
     intensities.insert(intensities.end(), {highestRoof / memory / 4, highestRoof / memory * 4});
   }
 
@@ -168,10 +168,10 @@ Html rooflinePicture(const BenchResults& results) {
 
 Html bandwidthPicture(const BenchResults& results) {
   constexpr double left = 210, right = pictureWidth - 110, top = 30, rowHeight = 26;
-  double memory = results.target.bytesPerSecond, most = memory;
+  double memory = results.peaks.bytesPerSecond, most = memory;
   std::vector<Plotted> rows = plottedOf(results);
-  if (memory > 0 && results.peakFlopsPerSecond > 0) {
-    std::erase_if(rows, [&](const Plotted& row) { return row.intensity() > results.peakFlopsPerSecond / memory; });
+  if (memory > 0 && results.peaks.flopsPerSecond > 0) {
+    std::erase_if(rows, [&](const Plotted& row) { return row.intensity() > results.peaks.flopsPerSecond / memory; });
   }
   if (rows.empty()) return {};
   for (const Plotted& row : rows) most = std::max({most, row.bytes(), row.comparison.baseline.bytesPerSecond});

@@ -28,20 +28,22 @@ Measurement summarise(const Phrase& name, const harness::Timing& timing) {
           .flopsPerSecond = timing.flops / median * 1e3};
 }
 
-std::optional<Phrase> implausibility(const harness::Timing& timing, const Target& target) {
+std::optional<Phrase> implausibility(const harness::Timing& timing, double peakBytesPerSecond) {
   // The judge's clock includes the messages to and from the worker, which a busy host can delay.
   // So use its fastest runs.
   constexpr double messageMilliseconds = 0.5;
-  // Some output may still be in the cache when the timer stops, and drivers report rounded clock rates.
-  constexpr double cacheBytes = 256 << 20, clockMargin = 1.1;
+  // Some output may still be in the cache when the timer stops.
+  constexpr double cacheBytes = 256 << 20;
+  // The peak is measured with a plain kernel, which a tuned one can beat.
+  constexpr double tuningMargin = 1.5;
 
   double median = quantile(timing.milliseconds, 0.5), wall = quantile(timing.wallMilliseconds, 0.1);
   if (median <= 0 || median < 0.8 * (wall - messageMilliseconds)) {
     return phrase("the GPU's timer says {:.3f} ms, but the judge's own clock says {:.3f} ms", median, wall);
   }
-  if (target.bytesPerSecond > 0 && (timing.bytes - cacheBytes) / median * 1e3 > target.bytesPerSecond * clockMargin) {
+  if (peakBytesPerSecond > 0 && (timing.bytes - cacheBytes) / median * 1e3 > peakBytesPerSecond * tuningMargin) {
     return phrase("{:.0f} GB/s is more than this GPU's memory can move, which is {:.0f} GB/s",
-                  timing.bytes / median / 1e6, target.bytesPerSecond / 1e9);
+                  timing.bytes / median / 1e6, peakBytesPerSecond / 1e9);
   }
   return std::nullopt;
 }

@@ -11,6 +11,6 @@ namespace gpulab::course {
 Measurement summarise(const Phrase& name, const harness::Timing& timing);
 
 // Why a timing cannot be true, if it cannot.
-std::optional<Phrase> implausibility(const harness::Timing& timing, const Target& target);
+std::optional<Phrase> implausibility(const harness::Timing& timing, double peakBytesPerSecond);
 
 }  // namespace gpulab::course

@@ -35,7 +35,6 @@ Target probe(const std::string& backend, const TargetOptions& options) {
   target.deviceName = facts["name"];
   target.architecture = facts["architecture"];
   target.warpSize = std::stoi(facts["warp_size"]);
-  target.bytesPerSecond = std::stod(facts["bytes_per_second"]);
   std::ranges::copy_if(deviceFeatures, std::back_inserter(target.features),
                        [&](const std::string& feature) { return facts[feature] != "0"; });
   return target;

@@ -29,7 +29,6 @@ struct Target {
   std::string deviceName{};
   std::string architecture{};
   int warpSize = 0;
-  double bytesPerSecond = 0;  // The most that its memory can move.
   std::vector<std::string> features{};
 
   bool isSimulator() const { return backend == "sim"; }

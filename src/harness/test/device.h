@@ -17,7 +17,7 @@ struct DeviceFacts {
   std::uint64_t sharedBytesPerBlock;
   std::uint64_t mostSharedBytesPerBlock;  // For a kernel that opts in.
   std::uint64_t memoryBytes;
-  double bytesPerSecond;
+  double bytesPerSecond;  // From the clock and the width of the memory. It is too low on many AMD GPUs.
 };
 
 // Queried in a separate process, which runs none of the student's code.

@@ -9,7 +9,7 @@ static void describe(const gpuDeviceProp& device) {
   printf("shared_bytes_per_block=%zu\nmost_shared_bytes_per_block=%zu\n", device.sharedMemPerBlock,
          device.sharedMemPerBlockOptin);
   printf("memory_bytes=%zu\n", device.totalGlobalMem);
-  // Double data rate: the memory transfers its bus width twice in each clock cycle.
+  // The figure that the clock implies at two transfers a cycle. On many AMD GPUs the memory is faster than that.
   printf("bytes_per_second=%.0f\n", 2e3 * device.memoryClockRate * device.memoryBusWidth / 8);
   printf("textures=%d\nmanaged-memory=%d\ncooperative-launch=%d\n", device.textureSupport, device.managedMemory,
          device.cooperativeLaunch);

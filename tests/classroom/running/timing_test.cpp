@@ -34,11 +34,14 @@ class SimulatedBench {
                      .benchmark = true,
                      .flushBytes = 4};
     harness::CaseResult result = course::runJudge(lab_, sandbox.confineWorker(job), scratch).at(0);
-    if (result.passed() && course::implausibility(result.timing, target_)) result.verdict = Verdict::implausibleTime;
+    if (result.passed() && course::implausibility(result.timing, peakBytesPerSecond))
+      result.verdict = Verdict::implausibleTime;
     return result;
   }
 
  private:
+  static constexpr double peakBytesPerSecond = 3e12;
+
   const course::Lab& lab_;
   course::Target target_ = course::chooseTarget({.backend = "sim"});
   ScratchFolder ours_;

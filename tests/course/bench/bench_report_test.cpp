@@ -82,7 +82,7 @@ TEST_CASE("a kernel that reaches both limits lies on the roofline's ridge") {
 
 TEST_CASE("the pictures do without limits that are not known, and without figures") {
   BenchResults results = sampleBenchResults();
-  results.target.bytesPerSecond = results.peakFlopsPerSecond = 0;
+  results.peaks.bytesPerSecond = results.peaks.flopsPerSecond = 0;
   std::string pictures = rooflinePicture(results).markup() + bandwidthPicture(results).markup();
   CHECK_CONTAINS(pictures, "fast-matmul");
   CHECK(pictures.find("nan") == std::string::npos);

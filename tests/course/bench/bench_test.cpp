@@ -22,7 +22,8 @@ TEST_CASE("a summary has the median, the spread and the rates") {
 }
 
 TEST_CASE("a time that cannot be true is refused") {
-  Target gpu{.bytesPerSecond = 3e12};
+  const double gpu = 3e12;
+  CHECK(!implausibility(Timing{4e9, 0, {1, 1, 1}, {1.1, 1.1, 1.1}, 1}, gpu));  // A tuned kernel beats the plain one.
   CHECK(!implausibility(Timing{3e9, 0, {1.1, 1.1, 1.1}, {1.2, 1.2, 30}, 1}, gpu));
   CHECK_CONTAINS(implausibility(Timing{3e9, 0, {2, 2, 2}, {9, 9, 9}, 1}, gpu).value_or(""), "the judge's own clock");
   CHECK_CONTAINS(implausibility(Timing{3e9, 0, {0, 0, 0}, {0.1, 0.1, 0.1}, 1}, gpu).value_or(""), "own clock");

@@ -15,8 +15,8 @@ inline Comparison sampleComparison(const std::string& work, double bytes, double
 }
 
 inline BenchResults sampleBenchResults() {
-  BenchResults results{.target = {.backend = "cuda", .deviceName = "Sample GPU", .bytesPerSecond = 3e12},
-                       .peakFlopsPerSecond = 6e13};
+  BenchResults results{.target = {.backend = "cuda", .deviceName = "Sample GPU"},
+                       .peaks = {.bytesPerSecond = 3e12, .flopsPerSecond = 6e13}};
   auto add = [&](const char* lab, const char* file, const std::vector<Comparison>& benchmarks) {
     results.outcomes.push_back({.lab = lab, .file = file, .benchmarks = benchmarks});
   };

@@ -5,6 +5,10 @@
 #include <hip/hip_runtime.h>
 #include <stdio.h>
 
+#if defined(__HIP_NO_IMAGE_SUPPORT) && __HIP_NO_IMAGE_SUPPORT
+#define GPU_HAS_TEXTURES 0
+#endif
+
 #define GPU_NEW(cudaName, hipName) gpu##cudaName
 #define GPU_OLD(cudaName, hipName) hip##hipName
 #include <gpu/names.inc>

@@ -3,7 +3,7 @@
 
 #include "tile_groups.h"
 
-namespace gpulab_sim {
+namespace gpulab_groups {
 
 // All subgroups are created here. Their constructors are not public.
 struct Partitioner {
@@ -61,44 +61,46 @@ struct Partitioner {
 
   template <class Label>
   static GPULAB_DEVICE Coalesced byLabel(const Group& parent, Label label) {
-    unsigned long long peers = __match_any_sync(parent.lanes, label);
-    unsigned long long leaders = __ballot_sync(parent.lanes, rankAmong(peers) == 0);
+    unsigned long long peers = matchAny(parent.lanes, label);
+    unsigned long long leaders = ballotOf(parent.lanes, rankAmong(peers) == 0);
     return ofLanes(peers, __popcll(leaders & ((peers & (0 - peers)) - 1)), __popcll(leaders));
   }
 
   static GPULAB_DEVICE Coalesced byPredicate(const Group& parent, bool predicate) {
-    return ofLanes(__match_any_sync(parent.lanes, predicate), predicate, 2);
+    return ofLanes(matchAny(parent.lanes, predicate), predicate, 2);
   }
 };
 
-}  // namespace gpulab_sim
+}  // namespace gpulab_groups
 
 namespace cooperative_groups {
 
 template <unsigned Size, class Parent>
 GPULAB_DEVICE thread_block_tile<Size, Parent> tiled_partition(const Parent& parent) {
-  return gpulab_sim::Partitioner::fixedTile<thread_block_tile<Size, Parent>>(parent);
+  return gpulab_groups::Partitioner::fixedTile<thread_block_tile<Size, Parent>>(parent);
 }
 
 GPULAB_DEVICE thread_group tiled_partition(const thread_group& parent, unsigned size) {
-  return gpulab_sim::Partitioner::tileOfAny(parent, size);
+  return gpulab_groups::Partitioner::tileOfAny(parent, size);
 }
 
 GPULAB_DEVICE coalesced_group tiled_partition(const coalesced_group& parent, unsigned size) {
-  return gpulab_sim::Partitioner::tileOfLanes(parent, size);
+  return gpulab_groups::Partitioner::tileOfLanes(parent, size);
 }
 
 GPULAB_DEVICE thread_block_tile<1> this_thread() { return tiled_partition<1>(this_thread_block()); }
 
-GPULAB_DEVICE coalesced_group coalesced_threads() { return gpulab_sim::Partitioner::ofLanes(__activemask64()); }
-
-template <class Label>
-GPULAB_DEVICE coalesced_group labeled_partition(const gpulab_sim::Subgroup& parent, Label label) {
-  return gpulab_sim::Partitioner::byLabel(parent, label);
+GPULAB_DEVICE coalesced_group coalesced_threads() {
+  return gpulab_groups::Partitioner::ofLanes(gpulab_groups::activeLanes());
 }
 
-GPULAB_DEVICE coalesced_group binary_partition(const gpulab_sim::Subgroup& parent, bool predicate) {
-  return gpulab_sim::Partitioner::byPredicate(parent, predicate);
+template <class Label>
+GPULAB_DEVICE coalesced_group labeled_partition(const gpulab_groups::Subgroup& parent, Label label) {
+  return gpulab_groups::Partitioner::byLabel(parent, label);
+}
+
+GPULAB_DEVICE coalesced_group binary_partition(const gpulab_groups::Subgroup& parent, bool predicate) {
+  return gpulab_groups::Partitioner::byPredicate(parent, predicate);
 }
 
 }  // namespace cooperative_groups

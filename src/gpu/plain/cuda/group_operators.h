@@ -1,8 +1,6 @@
 // The operators that cooperative groups offer for reduce and scan.
 #pragma once
 
-#include "attributes.h"
-
 namespace cooperative_groups {
 
 #define GPULAB_GROUP_OPERATOR(name, expression)                                   \

@@ -1,9 +1,11 @@
 // Groups that can shuffle and vote: tiles of a fixed size, and any set of lanes in a warp.
 #pragma once
 
+#include <type_traits>
+
 #include "thread_groups.h"
 
-namespace gpulab_sim {
+namespace gpulab_groups {
 
 // The lanes of the caller's tile of `size` threads, or every lane if the tile is wider than a warp.
 GPULAB_DEVICE unsigned long long lanesOfTile(unsigned size) {
@@ -54,7 +56,7 @@ class Subgroup : public cooperative_groups::thread_group {
   unsigned siblingCount;
 };
 
-}  // namespace gpulab_sim
+}  // namespace gpulab_groups
 
 namespace cooperative_groups {
 
@@ -62,9 +64,9 @@ template <unsigned Size, class Parent = void>
 class thread_block_tile;
 
 template <unsigned Size>
-class thread_block_tile<Size, void> : public gpulab_sim::Subgroup {
+class thread_block_tile<Size, void> : public gpulab_groups::Subgroup {
   static_assert(Size > 0 && Size <= 1024 && (Size & (Size - 1)) == 0, "a tile's size is a power of two up to 1024");
-  using Ranks = typename gpulab_sim::LaneSetFor<unsigned, (Size > 32)>::Type;
+  using Ranks = std::conditional_t<(Size > 32), unsigned long long, unsigned>;
 
  public:
   static GPULAB_DEVICE constexpr unsigned size() { return Size; }
@@ -72,9 +74,9 @@ class thread_block_tile<Size, void> : public gpulab_sim::Subgroup {
 
   GPULAB_DEVICE void sync() const {
     if constexpr (Size > 32) {
-      if (spansWarps()) return gpulab_sim::syncWarpsOfTile(arrivals, Size);
+      if (spansWarps()) return gpulab_groups::syncWarpsOfTile(arrivals, Size);
     }
-    __syncwarp(lanes);
+    gpulab_groups::syncLanes(lanes);
   }
 
   template <class Value>
@@ -82,7 +84,7 @@ class thread_block_tile<Size, void> : public gpulab_sim::Subgroup {
     if constexpr (Size > 32) {
       if (spansWarps()) return readAcrossWarps(value, source % Size);
     }
-    return __shfl_sync(lanes, value, source, Size);
+    return gpulab_groups::shuffle(lanes, value, source, Size);
   }
 
   template <class Value>
@@ -90,7 +92,7 @@ class thread_block_tile<Size, void> : public gpulab_sim::Subgroup {
     if constexpr (Size > 32) {
       if (spansWarps()) return readAcrossWarps(value, rank >= delta ? rank - delta : rank);
     }
-    return __shfl_up_sync(lanes, value, delta, Size);
+    return gpulab_groups::shuffleUp(lanes, value, delta, Size);
   }
 
   template <class Value>
@@ -98,7 +100,7 @@ class thread_block_tile<Size, void> : public gpulab_sim::Subgroup {
     if constexpr (Size > 32) {
       if (spansWarps()) return readAcrossWarps(value, rank + delta < Size ? rank + delta : rank);
     }
-    return __shfl_down_sync(lanes, value, delta, Size);
+    return gpulab_groups::shuffleDown(lanes, value, delta, Size);
   }
 
   template <class Value>
@@ -106,11 +108,11 @@ class thread_block_tile<Size, void> : public gpulab_sim::Subgroup {
     if constexpr (Size > 32) {
       if (spansWarps()) return readAcrossWarps(value, (rank ^ flippedBits) % Size);
     }
-    return __shfl_xor_sync(lanes, value, flippedBits, Size);
+    return gpulab_groups::shuffleXor(lanes, value, flippedBits, Size);
   }
 
   GPULAB_DEVICE int any(int predicate) const {
-    int result = __any_sync(lanes, predicate);
+    int result = gpulab_groups::anyLane(lanes, predicate);
     if constexpr (Size > 32) {
       for (unsigned distance = warpSize; distance < Size; distance *= 2) result |= shfl_xor(result, distance);
     }
@@ -121,7 +123,7 @@ class thread_block_tile<Size, void> : public gpulab_sim::Subgroup {
 
   GPULAB_DEVICE Ranks ballot(int predicate) const {
     static_assert(Size <= 64, "a ballot has at most 64 bits");
-    Ranks ranks = toRanks(__ballot_sync(lanes, predicate));
+    Ranks ranks = toRanks(gpulab_groups::ballotOf(lanes, predicate));
     if constexpr (Size > 32) {
       if (spansWarps()) {
         ranks <<= rank & 32;
@@ -134,17 +136,17 @@ class thread_block_tile<Size, void> : public gpulab_sim::Subgroup {
   template <class Value>
   GPULAB_DEVICE unsigned match_any(Value value) const {
     static_assert(Size <= 32, "match needs a tile within one warp");
-    return toRanks(__match_any_sync(lanes, value));
+    return toRanks(gpulab_groups::matchAny(lanes, value));
   }
 
   template <class Value>
   GPULAB_DEVICE unsigned match_all(Value value, int& allEqual) const {
     static_assert(Size <= 32, "match needs a tile within one warp");
-    return toRanks(__match_all_sync(lanes, value, &allEqual));
+    return toRanks(gpulab_groups::matchAll(lanes, value, &allEqual));
   }
 
  protected:
-  friend gpulab_sim::Partitioner;
+  friend gpulab_groups::Partitioner;
   using Subgroup::Subgroup;
 
  private:
@@ -153,36 +155,38 @@ class thread_block_tile<Size, void> : public gpulab_sim::Subgroup {
 
   template <class Value>
   GPULAB_DEVICE Value readAcrossWarps(Value value, unsigned source) const {
-    return gpulab_sim::exchangeWords(
-        value, [ this, source ](unsigned word) __attribute__((always_inline, nodebug)) {
-          unsigned self = gpulab_sim::rankInBlock();
-          gpulab_sim::tileScratch()[self] = word;
-          gpulab_sim::syncWarpsOfTile(arrivals, Size);
-          word = gpulab_sim::tileScratch()[self / Size * Size + source];
-          gpulab_sim::syncWarpsOfTile(arrivals, Size);
-          return word;
-        });
+    unsigned words[(sizeof(Value) + 3) / 4] = {};
+    __builtin_memcpy(words, &value, sizeof value);
+    const unsigned self = gpulab_groups::rankInBlock();
+    for (unsigned& word : words) {
+      gpulab_groups::tileScratch()[self] = word;
+      gpulab_groups::syncWarpsOfTile(arrivals, Size);
+      word = gpulab_groups::tileScratch()[self / Size * Size + source];
+      gpulab_groups::syncWarpsOfTile(arrivals, Size);
+    }
+    __builtin_memcpy(static_cast<void*>(&value), words, sizeof value);
+    return value;
   }
 };
 
 template <unsigned Size, class Parent>
 class thread_block_tile : public thread_block_tile<Size, void> {
-  friend gpulab_sim::Partitioner;
+  friend gpulab_groups::Partitioner;
 
   GPULAB_DEVICE thread_block_tile(const thread_group& members, unsigned indexInParent, unsigned siblingCount)
       : thread_block_tile<Size, void>(members, indexInParent, siblingCount) {}
 };
 
 // Sets of ranks have 64 bits here, since the group may fill a warp of 64 lanes.
-class coalesced_group : public gpulab_sim::Subgroup {
+class coalesced_group : public gpulab_groups::Subgroup {
  public:
   GPULAB_DEVICE unsigned size() const { return count; }
   GPULAB_DEVICE unsigned num_threads() const { return count; }
-  GPULAB_DEVICE void sync() const { __syncwarp(lanes); }
+  GPULAB_DEVICE void sync() const { gpulab_groups::syncLanes(lanes); }
 
   template <class Value>
   GPULAB_DEVICE Value shfl(Value value, unsigned source) const {
-    return __shfl_sync(lanes, value, gpulab_sim::laneOfRank(lanes, source % size()));
+    return gpulab_groups::shuffle(lanes, value, gpulab_groups::laneOfRank(lanes, source % size()), warpSize);
   }
 
   template <class Value>
@@ -195,25 +199,25 @@ class coalesced_group : public gpulab_sim::Subgroup {
     return shfl(value, rank + delta * (rank + delta < count));
   }
 
-  GPULAB_DEVICE int any(int predicate) const { return __any_sync(lanes, predicate); }
-  GPULAB_DEVICE int all(int predicate) const { return __all_sync(lanes, predicate); }
+  GPULAB_DEVICE int any(int predicate) const { return gpulab_groups::anyLane(lanes, predicate); }
+  GPULAB_DEVICE int all(int predicate) const { return gpulab_groups::allLanes(lanes, predicate); }
 
   GPULAB_DEVICE unsigned long long ballot(int predicate) const {
-    return gpulab_sim::ranksOf(__ballot_sync(lanes, predicate), lanes);
+    return gpulab_groups::ranksOf(gpulab_groups::ballotOf(lanes, predicate), lanes);
   }
 
   template <class Value>
   GPULAB_DEVICE unsigned long long match_any(Value value) const {
-    return gpulab_sim::ranksOf(__match_any_sync(lanes, value), lanes);
+    return gpulab_groups::ranksOf(gpulab_groups::matchAny(lanes, value), lanes);
   }
 
   template <class Value>
   GPULAB_DEVICE unsigned long long match_all(Value value, int& allEqual) const {
-    return gpulab_sim::ranksOf(__match_all_sync(lanes, value, &allEqual), lanes);
+    return gpulab_groups::ranksOf(gpulab_groups::matchAll(lanes, value, &allEqual), lanes);
   }
 
  private:
-  friend gpulab_sim::Partitioner;
+  friend gpulab_groups::Partitioner;
 
   GPULAB_DEVICE coalesced_group(const thread_group& members, unsigned indexInParent, unsigned siblingCount)
       : Subgroup(members, indexInParent, siblingCount) {}

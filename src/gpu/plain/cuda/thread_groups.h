@@ -1,18 +1,15 @@
 // The generic thread_group, and the two groups that every launch has: the block and the grid.
 #pragma once
 
-#include "language.h"
-
-namespace gpulab_sim {
+namespace gpulab_groups {
 
 GPULAB_DEVICE unsigned rankInBlock() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
 GPULAB_DEVICE unsigned threadsInBlock() { return blockDim.x * blockDim.y * blockDim.z; }
-GPULAB_DEVICE void syncGrid() { asm volatile("gpulab.grid.sync;" : : : "memory"); }
 
 // A software barrier for a tile of several warps. One lane of each warp increments a counter, and spins until all the
 // warps have done so.
 GPULAB_DEVICE void syncWarpsOfTile(unsigned* arrivals, unsigned size) {
-  __syncwarp();
+  syncLanes(~0ULL);
   if (__lane_id() == 0) {
     unsigned warps = size / warpSize;
     __threadfence_block();
@@ -20,12 +17,12 @@ GPULAB_DEVICE void syncWarpsOfTile(unsigned* arrivals, unsigned size) {
     while (atomicAdd_block(arrivals, 0U) / warps == round) __nanosleep(0);
     __threadfence_block();
   }
-  __syncwarp();
+  syncLanes(~0ULL);
 }
 
 struct Partitioner;
 
-}  // namespace gpulab_sim
+}  // namespace gpulab_groups
 
 namespace cooperative_groups {
 
@@ -38,18 +35,18 @@ class thread_group {
 
   GPULAB_DEVICE void sync() const {
     if (kind == Kind::Lanes) {
-      __syncwarp(lanes);
+      gpulab_groups::syncLanes(lanes);
     } else if (kind == Kind::Block) {
       __syncthreads();
     } else if (kind == Kind::Warps) {
-      gpulab_sim::syncWarpsOfTile(arrivals, count);
+      gpulab_groups::syncWarpsOfTile(arrivals, count);
     } else {
-      gpulab_sim::syncGrid();
+      gpulab_groups::syncGrid();
     }
   }
 
  protected:
-  friend gpulab_sim::Partitioner;
+  friend gpulab_groups::Partitioner;
   enum class Kind { Lanes, Warps, Block, Grid };
 
   GPULAB_DEVICE thread_group(Kind kind, unsigned long long count, unsigned long long rank, unsigned long long lanes = 0)
@@ -73,9 +70,9 @@ class thread_block : public thread_group {
   GPULAB_DEVICE thread_block() : thread_group(Kind::Block, size(), thread_rank()) {}
 
   static GPULAB_DEVICE void sync() { __syncthreads(); }
-  static GPULAB_DEVICE unsigned size() { return gpulab_sim::threadsInBlock(); }
-  static GPULAB_DEVICE unsigned num_threads() { return gpulab_sim::threadsInBlock(); }
-  static GPULAB_DEVICE unsigned thread_rank() { return gpulab_sim::rankInBlock(); }
+  static GPULAB_DEVICE unsigned size() { return gpulab_groups::threadsInBlock(); }
+  static GPULAB_DEVICE unsigned num_threads() { return gpulab_groups::threadsInBlock(); }
+  static GPULAB_DEVICE unsigned thread_rank() { return gpulab_groups::rankInBlock(); }
   static GPULAB_DEVICE dim3 group_index() { return blockIdx; }
   static GPULAB_DEVICE dim3 thread_index() { return threadIdx; }
   static GPULAB_DEVICE dim3 group_dim() { return blockDim; }
@@ -90,17 +87,16 @@ class grid_group : public thread_group {
 
   GPULAB_DEVICE grid_group() : thread_group(Kind::Grid, size(), thread_rank()) {}
 
-  // The simulator itself reports a grid barrier in a launch that was not cooperative.
-  static GPULAB_DEVICE bool is_valid() { return true; }
-  static GPULAB_DEVICE void sync() { gpulab_sim::syncGrid(); }
+  static GPULAB_DEVICE bool is_valid() { return gpulab_groups::gridCanSync(); }
+  static GPULAB_DEVICE void sync() { gpulab_groups::syncGrid(); }
   static GPULAB_DEVICE unsigned long long num_blocks() { return 1ULL * gridDim.x * gridDim.y * gridDim.z; }
   static GPULAB_DEVICE unsigned long long block_rank() {
     return (1ULL * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
   }
-  static GPULAB_DEVICE unsigned long long size() { return num_blocks() * gpulab_sim::threadsInBlock(); }
+  static GPULAB_DEVICE unsigned long long size() { return num_blocks() * gpulab_groups::threadsInBlock(); }
   static GPULAB_DEVICE unsigned long long num_threads() { return size(); }
   static GPULAB_DEVICE unsigned long long thread_rank() {
-    return block_rank() * gpulab_sim::threadsInBlock() + gpulab_sim::rankInBlock();
+    return block_rank() * gpulab_groups::threadsInBlock() + gpulab_groups::rankInBlock();
   }
   static GPULAB_DEVICE dim3 group_dim() { return gridDim; }
   static GPULAB_DEVICE dim3 dim_blocks() { return gridDim; }
@@ -113,7 +109,7 @@ class grid_group : public thread_group {
             blockIdx.z * blockDim.z + threadIdx.z};
   }
   static GPULAB_DEVICE arrival_token barrier_arrive() { return {}; }
-  static GPULAB_DEVICE void barrier_wait(arrival_token&&) { gpulab_sim::syncGrid(); }
+  static GPULAB_DEVICE void barrier_wait(arrival_token&&) { gpulab_groups::syncGrid(); }
 };
 
 GPULAB_DEVICE thread_block this_thread_block() { return {}; }

@@ -1,0 +1,21 @@
+#pragma once
+
+namespace gpu::backend {
+
+// The wave size of the target that this pass compiles for. Before clang 15 there are no macros for GPU families.
+#if __clang_major__ < 15
+inline constexpr int compiledWaveSize = __AMDGCN_WAVEFRONT_SIZE;
+#elif defined(__GFX8__) || defined(__GFX9__)
+inline constexpr int compiledWaveSize = 64;
+#else
+inline constexpr int compiledWaveSize = 32;
+#endif
+
+// A multiprocessor has four SIMD units: it is a compute unit on CDNA, and a workgroup processor on RDNA.
+__host__ __device__ constexpr int launchBoundFor(int blockSize, int blocks) {
+  constexpr int simdUnits = 4;
+  int waves = blocks * ((blockSize + compiledWaveSize - 1) / compiledWaveSize);
+  return (waves + simdUnits - 1) / simdUnits;
+}
+
+}  // namespace gpu::backend
