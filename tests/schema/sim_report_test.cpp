@@ -136,11 +136,12 @@ TEST_CASE("the report has the contract's fields, and all of a launch's") {
   CHECK(document["findings"][0]["locations"][1]["file"] == "a.cu");
   CHECK(document["findings"][0]["locations"][1]["line"] == 14);
   const nlohmann::json given = nlohmann::json::parse(launchLine)["launch"];
-  for (const auto& [name, value] : given.items()) {
-    if (name != "lines") CHECK_MESSAGE(document["launches"][0][name] == value, name);
+  const nlohmann::json& written = document["launches"][0];
+  for (const auto& field : given.items()) {
+    if (field.key() != "lines") CHECK_MESSAGE(written.at(field.key()) == field.value(), field.key());
   }
-  for (const auto& [name, value] : given["lines"][0].items())
-    CHECK_MESSAGE(document["launches"][0]["lines"][0][name] == value, name);
+  for (const auto& field : given["lines"][0].items())
+    CHECK_MESSAGE(written["lines"][0].at(field.key()) == field.value(), field.key());
   CHECK(toJson(SimReport())["findings"].is_array());
   CHECK(toJson(SimReport())["launches"].is_array());
 }

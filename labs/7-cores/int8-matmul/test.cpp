@@ -26,7 +26,8 @@ static void checkEpilogueIsFused(const Observed& run, std::uint64_t outputBytes)
     if (launch.counters.tensorFlops > 0) {
       hasMultiplied = true;
     } else if (hasMultiplied) {
-      CHECK_LIMIT("scaled-in-the-same-kernel", atMost(launch.counters.bytesWritten / outputBytes, 0),
+      auto wholeRewrites = launch.counters.bytesWritten / outputBytes;
+      CHECK_LIMIT("scaled-in-the-same-kernel", atMost(wholeRewrites, 0),
                   "{} writes all of y a second time; scale the sums before they are stored", launch.kernel);
     }
   }

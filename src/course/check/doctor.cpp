@@ -42,7 +42,7 @@ std::string compilerOf(const std::string& backend) {
         .output;
   };
   const std::string paths = ask("where"), versions = ask("version");
-  const std::string path = paths.substr(0, paths.find('\n'));
+  std::string path = paths.substr(0, paths.find('\n'));
   for (std::string_view line : splitLines(versions)) {
     bool hasVersion = line.find("version") != std::string::npos || line.find("release") != std::string::npos;
     if (hasVersion) return fmt::format("{} ({})", line, path);
