@@ -181,7 +181,7 @@ __device__ __forceinline__ void sortTile(Tile& tile, const unsigned* __restrict_
   }
 }
 
-__global__ void __launch_bounds__(blockSize, gpuMinBlocks(blockSize, blocksPerMultiprocessor))
+__global__ void __launch_bounds__(blockSize, gpuMinBlocks(blockSize, blocksPerMultiprocessor, sizeof(Tile)))
     passKernel(const unsigned* from, unsigned* to, int n, unsigned* nextTile, unsigned* posts, int pass) {
   __shared__ Tile tile;
 

@@ -123,7 +123,7 @@ struct Attender {
   // The shift need not be the largest score, only so near that no weight overflows a half. So the old one is kept, and
   // no maximum is looked for. Returns whether that has held.
   __device__ __forceinline__ bool addValuesAndWeigh(KeyPanel& values, KeyPanel& keys) {
-#pragma unroll
+#pragma unroll keyTiles  // Without the count, clang gives up on so long a loop, and `weights` leaves the registers.
     for (int tile = 0; tile < keyTiles; ++tile) {
       // The two barriers only keep the compiler from moving all the products ahead of all the powers.
       score(keys, tile, keysPerStep);

@@ -12,8 +12,10 @@ inline constexpr int compiledWaveSize = 32;
 #endif
 
 // A multiprocessor has four SIMD units: it is a compute unit on CDNA, and a workgroup processor on RDNA.
-__host__ __device__ constexpr int launchBoundFor(int blockSize, int blocks) {
+__host__ __device__ constexpr int launchBoundFor(int blockSize, int blocks, size_t sharedBytes) {
   constexpr int simdUnits = 4;
+  constexpr size_t sharedBytesInAll = compiledWaveSize == 64 ? 64 << 10 : 128 << 10;
+  if (blocks * sharedBytes > sharedBytesInAll) blocks = sharedBytesInAll / sharedBytes;
   int waves = blocks * ((blockSize + compiledWaveSize - 1) / compiledWaveSize);
   return (waves + simdUnits - 1) / simdUnits;
 }
