@@ -51,7 +51,7 @@ foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
     set(sources "")
     if(NOT backend STREQUAL "sim")
       file(GLOB sources CONFIGURE_DEPENDS "${folder}/starter.cu" "${folder}/solution.cu" "${folder}/tuned.cu"
-           "${folder}/naive.cu" "${folder}/alternatives/*.cu")
+           "${folder}/naive.cu" "${folder}/alternatives/*.cu" "${folder}/mistakes/*.cu")
     endif()
     if(backend STREQUAL "cuda")
       file(GLOB baselines CONFIGURE_DEPENDS "${folder}/baseline_*.cu")
