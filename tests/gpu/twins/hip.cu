@@ -54,7 +54,9 @@ __global__ void convertKernel(__half* halves, hip_bfloat16* brains) {
 }
 
 __global__ void textureKernel(hipTextureObject_t texture, float* out) {
+#if !__HIP_NO_IMAGE_SUPPORT
   out[threadIdx.x] = tex2D<float>(texture, threadIdx.x, 0.5f);
+#endif
 }
 
 }  // extern "C"

@@ -51,7 +51,9 @@ __global__ void convertKernel(gpuHalf* halves, gpuBfloat16* brains) {
 }
 
 __global__ void textureKernel(gpuTextureObject_t texture, float* out) {
+#if GPU_HAS_TEXTURES
   out[threadIdx.x] = tex2D<float>(texture, threadIdx.x, 0.5f);
+#endif
 }
 
 }  // extern "C"
