@@ -60,7 +60,6 @@ bool configuresGpuOrCompiler(std::string_view variable) {
                                                    "GPU_DEVICE_ORDINAL",
                                                    "ROCR_VISIBLE_DEVICES",
                                                    "ROC_GLOBAL_CU_MASK",
-                                                   "ROC_ENABLE_PRE_VEGA",
                                                    "GPU_ENABLE_WGP_MODE",
                                                    "GPU_MAX_HW_QUEUES",
                                                    "HIP_FORCE_DEV_KERNARG"};

@@ -12,7 +12,7 @@ struct DeviceSummary {
   size_t sharedBytesByDefault;  // The shared memory that any block may have,
   size_t sharedBytesAtMost;     // and the most that a kernel can get for a block by asking.
   double memoryGibibytes;       // Global memory, in units of 2^30 bytes.
-  double gigabytesPerSecond;    // The most that it can move, in units of 10^9 bytes.
+  double gigabytesPerSecond;    // What its bus moves at two transfers a cycle, in units of 10^9 bytes.
 };
 
 // Describes device 0, whichever GPU that is.
