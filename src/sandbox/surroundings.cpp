@@ -45,24 +45,12 @@ fs::path hostCompiler() {
 }
 
 bool configuresGpuOrCompiler(std::string_view variable) {
-  static const std::set<std::string_view> names = {"GPULAB_CLANG",
-                                                   "LD_LIBRARY_PATH",
-                                                   "CUDA_HOME",
-                                                   "CUDA_PATH",
-                                                   "CUDA_VISIBLE_DEVICES",
-                                                   "CUDA_DEVICE_ORDER",
-                                                   "ROCM_PATH",
-                                                   "HIP_PATH",
-                                                   "HIP_CLANG_PATH",
-                                                   "HIP_DEVICE_LIB_PATH",
-                                                   "DEVICE_LIB_PATH",
-                                                   "HIP_VISIBLE_DEVICES",
-                                                   "GPU_DEVICE_ORDINAL",
-                                                   "ROCR_VISIBLE_DEVICES",
-                                                   "ROC_GLOBAL_CU_MASK",
-                                                   "GPU_ENABLE_WGP_MODE",
-                                                   "GPU_MAX_HW_QUEUES",
-                                                   "HIP_FORCE_DEV_KERNARG"};
+  static const std::set<std::string_view> names = {
+      "GPULAB_CLANG",         "LD_LIBRARY_PATH",      "CUDA_HOME",          "CUDA_PATH",
+      "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER",    "ROCM_PATH",          "HIP_PATH",
+      "HIP_CLANG_PATH",       "HIP_DEVICE_LIB_PATH",  "DEVICE_LIB_PATH",    "HIP_VISIBLE_DEVICES",
+      "GPU_DEVICE_ORDINAL",   "ROCR_VISIBLE_DEVICES", "ROC_GLOBAL_CU_MASK", "GPU_ENABLE_WGP_MODE",
+      "GPU_MAX_HW_QUEUES",    "HIP_FORCE_DEV_KERNARG"};
   // All the settings of ROCm's HSA runtime start with HSA_, such as HSA_XNACK and HSA_OVERRIDE_GFX_VERSION_1. Those
   // that load a profiler into the program are left out, since it could not write its results.
   return names.contains(variable) || (variable.starts_with("HSA_") && !variable.starts_with("HSA_TOOLS_"));

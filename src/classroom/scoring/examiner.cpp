@@ -28,6 +28,8 @@ RunnerOptions withHiddenTestsSecret(RunnerOptions options, const Assignment& ass
 
 bool isHang(report::Verdict verdict) { return verdict == report::Verdict::hang; }
 
+}  // namespace
+
 void requireFeatures(const Assignment& assignment, const course::Target& gpu) {
   for (const AssignedLab& assigned : assignment.labs) {
     for (const std::string& need : assigned.lab.needs) {
@@ -39,8 +41,6 @@ void requireFeatures(const Assignment& assignment, const course::Target& gpu) {
     }
   }
 }
-
-}  // namespace
 
 Examiner::Examiner(const Assignment& assignment, std::uint64_t seed, const Path& folder, const RunnerOptions& options)
     : assignment_(assignment),

@@ -11,6 +11,9 @@
 
 namespace gpulab::classroom {
 
+// Throws Error if the GPU lacks a feature that one of the assignment's labs needs.
+void requireFeatures(const Assignment& assignment, const course::Target& gpu);
+
 class Examiner {
  public:
   using Ticket = size_t;

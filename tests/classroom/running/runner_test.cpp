@@ -13,6 +13,7 @@
 #include "classroom.h"
 #include "classroom/running/digest.h"
 #include "classroom/running/formats.h"
+#include "sandbox/surroundings.h"
 
 namespace {
 
@@ -131,6 +132,15 @@ TEST_SUITE("runner") {
     setenv("GPULAB_CLANG", clang.c_str(), 1);
     CHECK(TaskRunner(store, options).add(task) != usual);
     unsetenv("GPULAB_CLANG");
+  }
+
+  TEST_CASE("the sandbox gets the GPU's settings, and no other variable") {
+    for (const char* name : {"HSA_XNACK", "HSA_OVERRIDE_GFX_VERSION_1", "GPU_DEVICE_ORDINAL", "GPU_CLOUD_TOKEN"}) {
+      setenv(name, "1", 1);
+      const bool isSetting = name != std::string("GPU_CLOUD_TOKEN");
+      CHECK_MESSAGE(sandbox::inheritedEnvironment({}).contains(name) == isSetting, name);
+      unsetenv(name);
+    }
   }
 
   TEST_CASE_FIXTURE(Classroom, "a stored result is shown in any language") {
