@@ -7,6 +7,7 @@
 #include "base/language/language.h"
 #include "base/text/unicode.h"
 #include "base/text/wording.h"
+#include "course/bench/bench_table.h"
 #include "course/outcome_text.h"
 #include "report/text/finding_text.h"
 
@@ -31,6 +32,7 @@ void printComparison(const course::Comparison& comparison) {
   printMeasurement(comparison.measured, nameWidth);
   printMeasurement(comparison.baseline, nameWidth);
   fmt::print("  {}\n", tr("{:.3f}x the speed of {}", comparison.speedRatio(), comparison.baseline.name));
+  fmt::print("  {}\n", course::howItWasTimed(comparison));
 }
 
 void printConclusion(const course::Outcome& outcome) {

@@ -12,6 +12,9 @@ namespace {
 
 using nlohmann::json;
 
+// In format 1, `median_ms` always included the host's part of a call.
+constexpr int benchReportFormat = 2;
+
 json toJson(const Measurement& measurement) {
   return {{"name", measurement.name.text()},
           {"median_ms", measurement.medianMilliseconds},
@@ -39,12 +42,14 @@ void addLabFields(json& document, const Outcome& outcome) {
     document["benchmarks"].push_back({{"name", comparison.name.text()},
                                       {"measured", toJson(comparison.measured)},
                                       {"baseline", toJson(comparison.baseline)},
+                                      {"timed", comparison.whyTimedWhole.empty() ? "device" : "whole-call"},
                                       {"speed_ratio", comparison.speedRatio()}});
   }
 }
 
 json toJson(const Outcome& outcome) {
   json document = report::toJson(outcome.simulator);
+  if (outcome.isFromBench) document["format"] = benchReportFormat;
   document["backend"] = outcome.target.backend;
   document["device"] = outcome.target.deviceName;
   document["warp_size"] = outcome.target.warpSize;
@@ -65,7 +70,7 @@ json toJson(const Outcome& outcome) {
 std::string reportJson(const Outcome& outcome) { return report::jsonText(toJson(outcome)); }
 
 std::string reportJson(const BenchResults& results) {
-  json document = {{"format", 1},
+  json document = {{"format", benchReportFormat},
                    {"backend", results.target.backend},
                    {"device", results.target.deviceName},
                    {"passed", results.exitStatus() == 0},

@@ -168,6 +168,19 @@ TEST_SUITE("gpu") {
     CHECK(benchmark["speed_ratio"] ==
           doctest::Approx(double(benchmark["baseline"]["median_ms"]) / double(benchmark["measured"]["median_ms"])));
     CHECK_CONTAINS(ran.output, "GB/s");
+    CHECK(ran.report["format"] == 2);
+    CHECK(benchmark["timed"] == "device");
+  }
+
+  TEST_CASE_FIXTURE(Desk, "bench times the whole of a call that waits, allocates or has its own stream") {
+    for (const char* start :
+         {"(void)gpuDeviceSynchronize();", "gpu::Buffer<float> spare(n + 1);",
+          "static gpuStream_t s; if (!s) (void)gpuStreamCreateWithFlags(&s, gpuStreamNonBlocking);"}) {
+      Ran ran = lab("bench", "vector-add", vectorAddStartingWith(start));
+      REQUIRE_MESSAGE(ran.status == 0, ran.said());
+      CHECK_MESSAGE(ran.report["benchmarks"][0]["timed"] == "whole-call", start);
+      CHECK_CONTAINS(ran.output, "both times are of the whole call");
+    }
   }
 
   TEST_CASE_FIXTURE(Desk, "bench checks what it timed") {

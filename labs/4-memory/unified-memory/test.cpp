@@ -24,5 +24,5 @@ TEST_CASE("searches a table of one key") { checkCounts(1, 100); }
 TEST_CASE("searches a table of many pages") { checkCounts(arbitraryInt(10'000, 12'000), 20'011); }
 
 BENCHMARK("2^18 keys, 2^21 queries") {
-  measure({}, [] { checkCounts(1 << 18, 1 << 21); });
+  measure({.includesHost = true}, [] { checkCounts(1 << 18, 1 << 21); });
 }

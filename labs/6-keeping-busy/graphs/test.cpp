@@ -54,5 +54,5 @@ TEST_CASE("builds a graph once, and launches it many times") {
 
 BENCHMARK("4096 cells, 2000 steps") {
   constexpr int n = 4096, steps = 2000;
-  measure({.bytes = 2.0 * n * steps}, [] { checkEvolve(n, steps); });
+  measure({.bytes = 2.0 * n * steps, .includesHost = true}, [] { checkEvolve(n, steps); });
 }

@@ -127,5 +127,5 @@ TEST_CASE("overlaps copies and kernels, given pageable memory") { checkOverlap(M
 
 BENCHMARK("2^24 pinned floats, 64 rounds") {
   constexpr int n = 1 << 24;
-  measure({.bytes = 2.0 * n * sizeof(float)}, [] { checkSolve(Memory::pinned, n, 64); });
+  measure({.bytes = 2.0 * n * sizeof(float), .includesHost = true}, [] { checkSolve(Memory::pinned, n, 64); });
 }

@@ -6,6 +6,7 @@
 #include "base/text/unicode.h"
 #include "base/text/wording.h"
 #include "base/text/words.h"
+#include "course/bench/bench_table.h"
 #include "course/outcome_text.h"
 #include "report/text/finding_text.h"
 
@@ -82,6 +83,7 @@ std::string runText(const course::Outcome& outcome, const Path& folder) {
     text += tr("{}: {:.4f} ms, which is {:.2f} times the speed of {}", timed.name, timed.measured.medianMilliseconds,
                timed.speedRatio(), timed.baseline.name) +
             '\n';
+    if (!timed.whyTimedWhole.empty()) text += paragraph(tr("note: {}", course::howItWasTimed(timed)));
   }
   for (const Phrase& note : outcome.notes) text += paragraph(tr("note: {}", note));
   return text.ends_with("\n\n") ? text : text + '\n';

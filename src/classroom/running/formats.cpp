@@ -25,7 +25,7 @@ void from_json(const nlohmann::json& json, TargetOptions& options) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, options, backend, deviceName, architecture, warpSize, features)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, name, medianMilliseconds, spread, runs, verifiedRuns, bytesPerSecond,
                                    flopsPerSecond)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, name, measured, baseline)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, name, measured, baseline, whyTimedWhole, wholeBaselineMilliseconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, target, verdict, compilerMessages, notes, leftUnchecked, lab, file, seed,
                                    benchmarks)
 
@@ -46,7 +46,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TaskResult, outcome, remarks)
 
 namespace {
 
-constexpr int storeFormat = 2;  // Format 1 has plain text where format 2 has Phrases. The same parser reads both.
+constexpr int storeFormat = 2;  // Format 1 has plain text where format 2 has Phrases.
 
 std::string lineOf(nlohmann::json document) {
   document["format"] = storeFormat;
@@ -57,6 +57,14 @@ nlohmann::json parseFirstLine(const std::string& text) {
   auto document = nlohmann::json::parse(text.substr(0, text.find('\n')));
   if (document.at("format") > storeFormat) throw std::runtime_error("another format");
   return document;
+}
+
+// In format 1, every benchmark timed the whole call.
+void addNewFields(nlohmann::json& outcome) {
+  for (nlohmann::json& comparison : outcome.at("benchmarks")) {
+    comparison["whyTimedWhole"] = phrase("an earlier gpulab measured them");
+    comparison["wholeBaselineMilliseconds"] = comparison.at("baseline").at("medianMilliseconds");
+  }
 }
 
 }  // namespace
@@ -81,6 +89,7 @@ std::optional<StoredTask> parseTask(const std::string& text) try {
 
 std::optional<TaskResult> parseResult(const std::string& text) try {
   nlohmann::json document = parseFirstLine(text);
+  if (document.at("format") == 1) addNewFields(document.at("outcome"));
   auto result = document.get<TaskResult>();
   for (const nlohmann::json& line : document.at("findings")) report::addJsonLine(result.outcome.simulator, line.dump());
   result.outcome.cases = harness::parseResults(text.substr(text.find('\n') + 1)).cases;

@@ -54,6 +54,7 @@ class TimedWorker {
       : tools(setting.target, confinement), lab_(lab), setting_(setting), confinement_(confinement) {}
 
   std::optional<Path> link(const Path& object, std::vector<std::string> libraries) {
+    createsStreams_ = readFile(object).find("StreamCreate") != std::string::npos;  // Among the symbols that it needs.
     for (std::string& library : libraries) library.insert(0, "-l");
     return program_ = tools.compiler.linkWorker({object, entriesObject(lab_), setting_.workerMain.get()}, libraries);
   }
@@ -68,6 +69,10 @@ class TimedWorker {
     return runJudge(lab_, confinement_ ? confinement_->confineWorker(job) : job, judgesOwn);
   }
 
+  TimedRuns runs(const Phrase& name, const harness::CaseResult& result) const {
+    return {name, result.timing, createsStreams_};
+  }
+
   Toolbox tools;
 
  private:
@@ -75,6 +80,7 @@ class TimedWorker {
   const BenchSetting& setting_;
   Confinement* confinement_;
   std::optional<Path> program_;
+  bool createsStreams_ = false;
 };
 
 // The first of the lab's baselines that builds here, else its solution.
@@ -111,6 +117,7 @@ class BaselineRun {
   }
 
   Phrase name() const { return chosen_.name.empty() ? phrase("the lab's solution") : lab_.say(chosen_.name); }
+  TimedRuns runsOf(const harness::CaseResult& result) const { return worker_.runs(name(), result); }
   const std::vector<Phrase>& notes() const { return notes_; }
 
  private:
@@ -136,6 +143,7 @@ class FileRun {
 
   Outcome timeBeside(BaselineRun& baseline) {
     Outcome outcome = checked_;
+    outcome.isFromBench = true;
     if (!outcome.passed()) return outcome;
     outcome.notes = baseline.notes();
     const std::vector<harness::CaseResult>& baselines = baseline.results();
@@ -147,8 +155,8 @@ class FileRun {
         result.message = *reason;
       }
       if (result.passed()) {
-        outcome.benchmarks.push_back({result.name, summarise(file_.filename().string(), result.timing),
-                                      summarise(baseline.name(), baselines.at(i).timing)});
+        outcome.benchmarks.push_back(
+            compare(result.name, worker_.runs(file_.filename().string(), result), baseline.runsOf(baselines.at(i))));
       }
       outcome.add(std::move(result));
     }

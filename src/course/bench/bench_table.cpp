@@ -43,6 +43,11 @@ std::string markdownText(std::string_view text) {
 
 }  // namespace
 
+std::string howItWasTimed(const Comparison& comparison) {
+  if (comparison.whyTimedWhole.empty()) return tr("both times are the GPU's alone, without the launch on the host");
+  return tr("both times are of the whole call, because {}", comparison.whyTimedWhole);
+}
+
 std::string bandwidthText(double bytesPerSecond) {
   return fmt::format("{:.{}f} GB/s", bytesPerSecond / 1e9, bytesPerSecond < 1e11 ? 1 : 0);
 }
@@ -60,6 +65,8 @@ BenchTable benchTable(const BenchResults& results) {
     for (const Comparison& comparison : outcome.benchmarks) {
       bool isFirst = &comparison == &outcome.benchmarks.front();
       table.rows.push_back(benchRow(isFirst ? outcome.lab : "", isFirst ? file : "", comparison));
+      if (comparison.whyTimedWhole.empty()) continue;
+      table.remarks.push_back(fmt::format("{}, {}: {}", outcome.lab, comparison.name, howItWasTimed(comparison)));
     }
     if (!outcome.passed()) table.remarks.push_back(tr("{}: {} failed ({})", outcome.lab, file, outcome.verdict));
     for (const Phrase& note : outcome.notes) table.remarks.push_back(outcome.lab + ": " + note.text());

@@ -15,17 +15,50 @@ double quantile(std::vector<double> values, double share) {
   return values[below] + (values[above] - values[below]) * (position - static_cast<double>(below));
 }
 
+Measurement summarise(const TimedRuns& runs, const std::vector<double>& milliseconds) {
+  double median = quantile(milliseconds, 0.5);
+  return {.name = runs.name,
+          .medianMilliseconds = median,
+          .spread = (quantile(milliseconds, 0.75) - quantile(milliseconds, 0.25)) / median,
+          .runs = milliseconds.size(),
+          .verifiedRuns = runs.timing.verifiedRuns,
+          .bytesPerSecond = runs.timing.bytes / median * 1e3,
+          .flopsPerSecond = runs.timing.flops / median * 1e3};
+}
+
+// A busy host makes the gate expire now and then, and such a run has no time.
+std::vector<double> deviceTimesOf(const TimedRuns& runs) {
+  std::vector<double> times = runs.timing.deviceMilliseconds;
+  std::erase_if(times, [](double time) { return time <= 0; });
+  return times;
+}
+
+std::optional<Phrase> reasonToTimeWhole(const TimedRuns& runs) {
+  // Launches and a library's choice of kernel take less than this. Anything longer is work that the task needs.
+  constexpr double mostHiddenMilliseconds = 0.1, noiseShare = 0.02;
+
+  if (runs.timing.includesHost) return phrase("the host's work is part of this task");
+  if (runs.createsStreams) return phrase("{} uses streams of its own", runs.name);
+  const std::vector<double> device = deviceTimesOf(runs);
+  const double whole = quantile(runs.timing.milliseconds, 0.5);
+  if (2 * device.size() > runs.timing.deviceMilliseconds.size() &&
+      whole - quantile(device, 0.5) <= mostHiddenMilliseconds + noiseShare * whole) {
+    return std::nullopt;
+  }
+  return phrase("{} waits, allocates or computes on the host", runs.name);
+}
+
 }  // namespace
 
-Measurement summarise(const Phrase& name, const harness::Timing& timing) {
-  double median = quantile(timing.milliseconds, 0.5);
-  return {.name = name,
-          .medianMilliseconds = median,
-          .spread = (quantile(timing.milliseconds, 0.75) - quantile(timing.milliseconds, 0.25)) / median,
-          .runs = timing.milliseconds.size(),
-          .verifiedRuns = timing.verifiedRuns,
-          .bytesPerSecond = timing.bytes / median * 1e3,
-          .flopsPerSecond = timing.flops / median * 1e3};
+Comparison compare(const Phrase& work, const TimedRuns& file, const TimedRuns& baseline) {
+  std::optional<Phrase> reason = reasonToTimeWhole(file);
+  if (!reason) reason = reasonToTimeWhole(baseline);
+  auto timesOf = [&](const TimedRuns& runs) { return reason ? runs.timing.milliseconds : deviceTimesOf(runs); };
+  return {.name = work,
+          .measured = summarise(file, timesOf(file)),
+          .baseline = summarise(baseline, timesOf(baseline)),
+          .whyTimedWhole = reason.value_or(Phrase()),
+          .wholeBaselineMilliseconds = quantile(baseline.timing.milliseconds, 0.5)};
 }
 
 std::optional<Phrase> implausibility(const harness::Timing& timing, double peakBytesPerSecond) {

@@ -8,7 +8,15 @@
 
 namespace gpulab::course {
 
-Measurement summarise(const Phrase& name, const harness::Timing& timing);
+// The runs of one benchmark, by the file or by its baseline.
+struct TimedRuns {
+  Phrase name;
+  harness::Timing timing;
+  bool createsStreams = false;  // The device's timer may then miss some of the work.
+};
+
+// Compares the device's times if those of both tell the whole story, and otherwise the times of the whole calls.
+Comparison compare(const Phrase& work, const TimedRuns& file, const TimedRuns& baseline);
 
 // Why a timing cannot be true, if it cannot.
 std::optional<Phrase> implausibility(const harness::Timing& timing, double peakBytesPerSecond);

@@ -28,8 +28,14 @@ struct Comparison {
   Phrase name;
   Measurement measured;
   Measurement baseline;
+  Phrase whyTimedWhole{};  // Empty if both times are the device's alone.
+  double wholeBaselineMilliseconds = 0;
 
   double speedRatio() const { return baseline.medianMilliseconds / measured.medianMilliseconds; }
+
+  // Compares files that were timed in different ways, or on different GPUs. A file cannot gain by being timed whole,
+  // because the baseline's time here is always that of the whole call.
+  double speedForMarks() const { return wholeBaselineMilliseconds / measured.medianMilliseconds; }
 };
 
 struct Outcome {
@@ -47,6 +53,7 @@ struct Outcome {
   std::uint64_t seed = 0;
   std::vector<harness::CaseResult> cases{};
   std::vector<Comparison> benchmarks{};
+  bool isFromBench = false;
 
   bool passed() const { return verdict == Verdict::passed; }
 

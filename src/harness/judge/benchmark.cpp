@@ -5,12 +5,14 @@
 #include <numeric>
 
 #include "harness/judge/exchange.h"
+#include "harness/test/device.h"
 
 namespace gpulab::harness {
 namespace {
 
 // A round is a few warm-up runs and then some timed runs, each on fresh inputs. Only the last run is checked. The
-// number of runs is random, so the worker cannot tell which run that is.
+// number of runs is random, so the worker cannot tell which run that is. Runs that time the whole call alternate with
+// runs that time only the device's work.
 constexpr int rounds = 5;
 constexpr double warmUpMilliseconds = 20;
 constexpr int mostWarmUps = 20;
@@ -24,7 +26,7 @@ constexpr int mostLongRuns = 5;
 
 std::size_t sampleCount = 0;  // How many output elements the current benchmark checks.
 
-Answer runOnce(Exchange& exchange, bool onTheTestsInputs) {
+Answer runOnce(Exchange& exchange, Command timer, bool onTheTestsInputs) {
   for (size_t i = 0; i < exchange.passed.size(); ++i) {
     const ArrayData* array = exchange.passed[i].array;
     if (array == nullptr || !array->recipe) continue;
@@ -32,7 +34,14 @@ Answer runOnce(Exchange& exchange, bool onTheTestsInputs) {
         onTheTestsInputs ? array->recipe->seed : Session::current().nextRandom();
   }
   exchange.ask(Command::prepare);
-  return exchange.ask(Command::time);
+  return exchange.ask(timer);
+}
+
+// The host can compute on such arrays without waiting for the device.
+bool passesHostMemory(const Request& request) {
+  return std::any_of(request.arguments, request.arguments + request.argumentCount, [](const Argument& argument) {
+    return argument.place != Place::value && argument.place != Place::device;
+  });
 }
 
 std::vector<std::uint64_t> chooseSamples(std::size_t size) {
@@ -73,17 +82,21 @@ void runTimed(Exchange& exchange) {
   exchange.request.flushBytes = Session::current().job().flushBytes;
   double warmedUp = 0, lastRun = 0;
   for (int run = 0; run < mostWarmUps && (run < 2 || warmedUp < warmUpMilliseconds); ++run) {
-    lastRun = runOnce(exchange, false).wallMilliseconds;
+    lastRun = runOnce(exchange, Command::time, false).wallMilliseconds;
     warmedUp += lastRun;
   }
   Timing& timing = Session::current().currentCase().timing;
   int runs = lastRun > longRunMilliseconds ? randomInt(fewestLongRuns, mostLongRuns)
                                            : randomInt(fewestTimedRuns, mostTimedRuns);
-  for (int left = runs; left > 0; --left) {
-    Answer answer = runOnce(exchange, left == 1);
+  timing.includesHost |= isSimulated() || passesHostMemory(exchange.request);
+  if (!timing.includesHost) runs = 2 * runs + randomInt(0, 1);
+  for (int run = 0; run < runs; ++run) {
+    const bool timesDevice = !timing.includesHost && run % 2 == 1;
+    Answer answer = runOnce(exchange, timesDevice ? Command::timeDevice : Command::time, run + 1 == runs);
     // The worker is not trusted, and JSON cannot hold NaN or infinity.
-    timing.milliseconds.push_back(std::isfinite(answer.milliseconds) ? answer.milliseconds : 0);
-    timing.wallMilliseconds.push_back(answer.wallMilliseconds);
+    const double milliseconds = std::isfinite(answer.milliseconds) ? answer.milliseconds : 0;
+    (timesDevice ? timing.deviceMilliseconds : timing.milliseconds).push_back(milliseconds);
+    if (!timesDevice) timing.wallMilliseconds.push_back(answer.wallMilliseconds);
   }
   for (std::uint32_t i = 0; i < exchange.passed.size(); ++i) {
     ArrayData* array = exchange.passed[i].array;
@@ -96,6 +109,7 @@ void measure(Work work, const std::function<void()>& test, std::size_t samples) 
   Timing& timing = Session::current().currentCase().timing;
   timing.bytes = work.bytes;
   timing.flops = work.flops;
+  timing.includesHost = work.includesHost;
   for (; timing.verifiedRuns < rounds; ++timing.verifiedRuns) test();
 }
 

@@ -15,7 +15,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, width, height, rgb)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, limit, value, bound, isUpperBound)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallRecord, description, inputBytes, outputBytes, simulatorLines, hostShare,
                                    mayHideHostWork, figures)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, bytes, flops, milliseconds, wallMilliseconds, verifiedRuns)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, bytes, flops, milliseconds, wallMilliseconds, verifiedRuns,
+                                   deviceMilliseconds, includesHost)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, verdict, call, message, printed, calls, timing, unchecked, picture,
                                    isHidden)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Results, cases, fault)
@@ -41,6 +42,7 @@ void addNewFields(nlohmann::json& results) {
   const nlohmann::json defaults = CallRecord();
   for (nlohmann::json& result : results.at("cases")) {
     result["isHidden"] = false;
+    result.at("timing").update({{"deviceMilliseconds", nlohmann::json::array()}, {"includesHost", true}});
     for (nlohmann::json& call : result.at("calls")) call.insert(defaults.begin(), defaults.end());
   }
 }

@@ -50,9 +50,11 @@ struct CallRecord {
 struct Timing {
   double bytes = 0;                      // The minimum memory traffic that the work needs.
   double flops = 0;                      // The minimum number of operations that it needs.
-  std::vector<double> milliseconds;      // Measured with GPU events in the worker.
-  std::vector<double> wallMilliseconds;  // Measured with the judge's own clock.
+  std::vector<double> milliseconds;      // Whole calls, measured with GPU events in the worker.
+  std::vector<double> wallMilliseconds;  // The same calls, measured with the judge's own clock.
   int verifiedRuns = 0;
+  std::vector<double> deviceMilliseconds{};  // Other calls, without the host's part. Zero where it could not be hidden.
+  bool includesHost = false;                 // The host's part belongs to the task, so it was never hidden.
 };
 
 struct Picture {

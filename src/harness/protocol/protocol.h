@@ -43,10 +43,11 @@ struct Argument {
 };
 
 enum class Command : std::uint32_t {
-  call,     // Copy the arguments in, call, and copy them back.
-  prepare,  // Fill the arguments and flush the cache.
-  time,     // Call on what was prepared.
-  sample,   // Fetch elements of one argument: shared memory has the indices, and the elements go after them.
+  call,        // Copy the arguments in, call, and copy them back.
+  prepare,     // Fill the arguments and flush the cache.
+  time,        // Call on what was prepared, and time the whole call.
+  timeDevice,  // The same, but time only the device's work. The time is 0 if the host's part could not be hidden.
+  sample,      // Fetch elements of one argument: shared memory has the indices, and the elements go after them.
 };
 
 struct Request {

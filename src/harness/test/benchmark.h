@@ -14,6 +14,7 @@ constexpr const char* benchmarkSuite = "benchmarks";
 struct Work {
   double bytes = 0;
   double flops = 0;
+  bool includesHost = false;  // The lesson is about the host's work, such as the cost of launches, so time that too.
 };
 
 // `test` is written like any other test: it makes inputs, has one CALL, and compares. Here it runs several times. Its

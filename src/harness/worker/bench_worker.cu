@@ -2,8 +2,10 @@
 #include <gpu/gpu.h>
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
+#include "harness/worker/device_timer.cuh"
 #include "harness/worker/serve.h"
 
 namespace gpulab::harness {
@@ -88,7 +90,8 @@ class Bench {
   Reply handle(const Request& request, char* shared) {
     Reply reply{};
     if (request.command == Command::prepare) prepare(request, shared);
-    if (request.command == Command::time) reply.milliseconds = time(request, shared);
+    if (request.command == Command::time || request.command == Command::timeDevice)
+      reply.milliseconds = time(request, shared);
     if (request.command == Command::sample) sample(request, shared);
     return reply;
   }
@@ -117,6 +120,14 @@ class Bench {
       values[i] = argument.place == Place::value ? static_cast<void*>(shared + argument.offset) : &slots_[i].pointer;
     }
     const Entry& entry = findEntry(request.function);
+    if (request.command == Command::timeDevice) {
+      if (!deviceTimer_) deviceTimer_.emplace();
+      deviceTimer_->start();
+      entry.call(values, shared + request.resultOffset);
+      deviceTimer_->stop();
+      finishWork();
+      return deviceTimer_->milliseconds();
+    }
     gpu::Timer timer;
     timer.start();
     entry.call(values, shared + request.resultOffset);
@@ -146,6 +157,7 @@ class Bench {
 
   Slot slots_[maxArguments];
   gpu::Buffer<int> zeros_;
+  std::optional<DeviceTimer> deviceTimer_;
 };
 
 }  // namespace

@@ -154,9 +154,15 @@ TEST_SUITE("runner") {
   }
 
   TEST_CASE("a result of format 1 opens") {
-    const std::optional<TaskResult> result =
-        parseResult(readFile(SOURCE_FOLDER "/tests/classroom/running/result-format-1.jsonl"));
+    std::string text = readFile(SOURCE_FOLDER "/tests/classroom/running/result-format-1.jsonl");
+    const std::string timed = R"({"name":"f","medianMilliseconds":2,"spread":0,"runs":9,"verifiedRuns":5,)"
+                              R"("bytesPerSecond":1,"flopsPerSecond":0})",
+                      list = R"("benchmarks":[)";
+    text.insert(text.find(list) + list.size(),
+                R"({"name":"large","measured":)" + timed + R"(,"baseline":)" + timed + "}");
+    const std::optional<TaskResult> result = parseResult(text);
     REQUIRE(result);
+    CHECK(result->outcome.benchmarks.at(0).speedForMarks() == 1);
     CHECK(result->outcome.verdict == Verdict::race);
     CHECK(result->outcome.cases.size() == 2);
     CHECK_CONTAINS(result->outcome.cases.at(0).message, "two threads");

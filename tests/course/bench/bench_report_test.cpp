@@ -50,7 +50,7 @@ TEST_CASE("what has no figures is named, and only a skip leaves the run passed")
     CHECK_CONTAINS(text, "radix-sort: the baseline failed");
   }
   auto report = nlohmann::json::parse(reportJson(results));
-  CHECK(report["format"] == 1);
+  CHECK(report["format"] == 2);
   CHECK(report["passed"] == false);
   CHECK(report["labs"][0]["benchmarks"][0]["speed_ratio"] == 1.25);
   CHECK(report["labs"][6]["verdict"] == "wrong-output");

@@ -14,11 +14,35 @@ using namespace gpulab::course;
 using gpulab::harness::Timing;
 
 TEST_CASE("a summary has the median, the spread and the rates") {
-  Measurement summary = summarise("f", Timing{8e9, 4e9, {4, 100, 3, 5, 1}, {}, 2});
+  const TimedRuns runs{"f", Timing{8e9, 4e9, {4, 100, 3, 5, 1}, {}, 2}};
+  Measurement summary = compare("work", runs, runs).measured;
   CHECK(summary.medianMilliseconds == 4);
   CHECK(summary.spread == 0.5);
   CHECK(summary.bytesPerSecond == doctest::Approx(2e12));
   CHECK(summary.flopsPerSecond == doctest::Approx(1e12));
+}
+
+TEST_CASE("the host's part is hidden only where it is no more than the launch, for the file and its baseline alike") {
+  auto runs = [](const char* name, double whole, const std::vector<double>& device) {
+    return TimedRuns{name, {.milliseconds = {whole}, .wallMilliseconds = {}, .deviceMilliseconds = device}};
+  };
+  const TimedRuns library = runs("library", 0.1, {0.05, 0.05, 0});
+  TimedRuns file = runs("file", 0.06, {0.05, 0.05, 0.05});
+  const Comparison fair = compare("work", file, library);
+  CHECK(fair.whyTimedWhole.empty());
+  CHECK(fair.speedRatio() == 1);
+
+  const Comparison waiting = compare("work", runs("file", 0.06, {0, 0, 0.05}), library);
+  CHECK(waiting.whyTimedWhole.text() == "file waits, allocates or computes on the host");
+  CHECK(waiting.baseline.medianMilliseconds == 0.1);
+  CHECK(waiting.speedForMarks() < fair.speedForMarks());
+
+  CHECK(compare("work", runs("file", 0.5, {0.05}), library).measured.medianMilliseconds == 0.5);
+  CHECK(compare("work", file, runs("library", 0.1, {0})).measured.medianMilliseconds == 0.06);
+  file.createsStreams = true;
+  CHECK(compare("work", file, library).whyTimedWhole.text() == "file uses streams of its own");
+  file.timing.includesHost = true;
+  CHECK(compare("work", file, library).whyTimedWhole.text() == "the host's work is part of this task");
 }
 
 TEST_CASE("a time that cannot be true is refused") {

@@ -9,9 +9,10 @@ namespace gpulab::course {
 inline Comparison sampleComparison(const std::string& work, double bytes, double flops, double milliseconds,
                                    const std::string& baseline, double baselineMilliseconds) {
   auto timed = [&](const std::string& name, double time) {
-    return summarise(name, {bytes, flops, {0.99 * time, time, 1.01 * time}, {}, 5});
+    const std::vector<double> times = {0.99 * time, time, 1.01 * time};
+    return TimedRuns{name, {bytes, flops, times, {}, 5, times}};
   };
-  return {work, timed("file", milliseconds), timed(baseline, baselineMilliseconds)};
+  return compare(work, timed("file", milliseconds), timed(baseline, baselineMilliseconds));
 }
 
 inline BenchResults sampleBenchResults() {
