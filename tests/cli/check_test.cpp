@@ -169,22 +169,27 @@ TEST_SUITE("gpu") {
           doctest::Approx(double(benchmark["baseline"]["median_ms"]) / double(benchmark["measured"]["median_ms"])));
     CHECK_CONTAINS(ran.output, "GB/s");
     CHECK(ran.report["format"] == 2);
-    CHECK(benchmark["timed"] == "device");
+    CHECK(benchmark["timed"] == "whole-call");  // Its arrays are in host memory.
   }
 
-  TEST_CASE_FIXTURE(Desk, "bench times the whole of a call that waits, allocates or has its own stream") {
-    for (const char* start :
-         {"(void)gpuDeviceSynchronize();", "gpu::Buffer<float> spare(n + 1);",
-          "static gpuStream_t s; if (!s) (void)gpuStreamCreateWithFlags(&s, gpuStreamNonBlocking);"}) {
-      Ran ran = lab("bench", "vector-add", vectorAddStartingWith(start));
+  TEST_CASE_FIXTURE(Desk, "bench hides the launch, but not a wait, an allocation, host work or another stream") {
+    auto timed = [&](const std::string& statement) {
+      const std::string launch = "advanceKernel<<<";
+      Ran ran = lab("bench", "divergence",
+                    "#include <unistd.h>\n" + labFile("3-warps/divergence/solution.cu", launch, statement + launch));
       REQUIRE_MESSAGE(ran.status == 0, ran.said());
-      CHECK_MESSAGE(ran.report["benchmarks"][0]["timed"] == "whole-call", start);
-      CHECK_CONTAINS(ran.output, "both times are of the whole call");
-    }
+      return ran.report["benchmarks"][0]["timed"].get<std::string>();
+    };
+    CHECK(timed("") == "device");
+    CHECK(timed("(void)gpuDeviceSynchronize();") == "whole-call");
+    CHECK(timed("gpu::Buffer<float> spare(n);") == "whole-call");
+    CHECK(timed("usleep(300);") == "whole-call");
+    CHECK(timed("static gpuStream_t s; if (!s) (void)gpuStreamCreateWithFlags(&s, gpuStreamNonBlocking);") ==
+          "whole-call");
   }
 
   TEST_CASE_FIXTURE(Desk, "bench checks what it timed") {
-    checkFails(lab("bench", "vector-add", vectorAddStartingWith("if (n > 1 << 20) return;")), "wrong-output",
+    checkFails(lab("bench", "vector-add", vectorAddStartingWith("if (n > 1 << 22) return;")), "wrong-output",
                "4096 of 4096 sampled elements are wrong");
   }
 }
