@@ -83,7 +83,7 @@ std::string runText(const course::Outcome& outcome, const Path& folder) {
     text += tr("{}: {:.4f} ms, which is {:.2f} times the speed of {}", timed.name, timed.measured.medianMilliseconds,
                timed.speedRatio(), timed.baseline.name) +
             '\n';
-    if (!timed.whyTimedWhole.empty()) text += paragraph(tr("note: {}", course::howItWasTimed(timed)));
+    text += paragraph(tr("note: {}", course::howItWasTimed(timed)));
   }
   for (const Phrase& note : outcome.notes) text += paragraph(tr("note: {}", note));
   return text.ends_with("\n\n") ? text : text + '\n';

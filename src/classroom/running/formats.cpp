@@ -25,7 +25,7 @@ void from_json(const nlohmann::json& json, TargetOptions& options) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, options, backend, deviceName, architecture, warpSize, features)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, name, medianMilliseconds, spread, runs, verifiedRuns, bytesPerSecond,
                                    flopsPerSecond)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, name, measured, baseline, whyTimedWhole, wholeBaselineMilliseconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, name, measured, baseline, whyTimedWhole, wholeSpeedRatio)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, target, verdict, compilerMessages, notes, leftUnchecked, lab, file, seed,
                                    benchmarks)
 
@@ -63,7 +63,8 @@ nlohmann::json parseFirstLine(const std::string& text) {
 void addNewFields(nlohmann::json& outcome) {
   for (nlohmann::json& comparison : outcome.at("benchmarks")) {
     comparison["whyTimedWhole"] = phrase("an earlier gpulab measured them");
-    comparison["wholeBaselineMilliseconds"] = comparison.at("baseline").at("medianMilliseconds");
+    auto medianOf = [&](const char* side) { return comparison.at(side).at("medianMilliseconds").get<double>(); };
+    comparison["wholeSpeedRatio"] = medianOf("baseline") / medianOf("measured");
   }
 }
 

@@ -135,7 +135,7 @@ double speedShare(const Rubric& rubric, const Evidence& evidence) {
   const std::vector<course::Comparison>& ours = rubric.solution.onGpu->outcome.benchmarks;
   if (theirs.empty() || theirs.size() != ours.size()) return 0;
   double product = 1;
-  for (size_t i = 0; i < ours.size(); ++i) product *= theirs[i].speedForMarks() / ours[i].speedForMarks();
+  for (size_t i = 0; i < ours.size(); ++i) product *= theirs[i].wholeSpeedRatio / ours[i].wholeSpeedRatio;
   return std::min(1.0, std::pow(product, 1.0 / static_cast<double>(ours.size())) / rubric.assignment.fullSpeed);
 }
 

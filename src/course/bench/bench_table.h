@@ -25,8 +25,9 @@ BenchTable benchTable(const BenchResults& results);
 std::string asText(const BenchTable& table);
 std::string asMarkdown(const BenchTable& table);
 
-// "2963 GB/s", "51.2 TFLOP/s"
 std::string howItWasTimed(const Comparison& comparison);
+
+// "2963 GB/s", "51.2 TFLOP/s"
 std::string bandwidthText(double bytesPerSecond);
 std::string flopsText(double flopsPerSecond);
 

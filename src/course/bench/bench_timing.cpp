@@ -58,7 +58,7 @@ Comparison compare(const Phrase& work, const TimedRuns& file, const TimedRuns& b
           .measured = summarise(file, timesOf(file)),
           .baseline = summarise(baseline, timesOf(baseline)),
           .whyTimedWhole = reason.value_or(Phrase()),
-          .wholeBaselineMilliseconds = quantile(baseline.timing.milliseconds, 0.5)};
+          .wholeSpeedRatio = quantile(baseline.timing.milliseconds, 0.5) / quantile(file.timing.milliseconds, 0.5)};
 }
 
 std::optional<Phrase> implausibility(const harness::Timing& timing, double peakBytesPerSecond) {

@@ -15,7 +15,7 @@ struct TimedRuns {
   bool createsStreams = false;  // The device's timer may then miss some of the work.
 };
 
-// Compares the device's times if those of both tell the whole story, and otherwise the times of the whole calls.
+// Compares the device's times if neither does significant work on the host, and otherwise the times of the whole calls.
 Comparison compare(const Phrase& work, const TimedRuns& file, const TimedRuns& baseline);
 
 // Why a timing cannot be true, if it cannot.

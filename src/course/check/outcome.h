@@ -29,13 +29,11 @@ struct Comparison {
   Measurement measured;
   Measurement baseline;
   Phrase whyTimedWhole{};  // Empty if both times are the device's alone.
-  double wholeBaselineMilliseconds = 0;
+  // The same as speedRatio(), but always of whole calls. Marks use it: every file is then timed in the same way, and
+  // the judge's own clock can confirm the times.
+  double wholeSpeedRatio = 0;
 
   double speedRatio() const { return baseline.medianMilliseconds / measured.medianMilliseconds; }
-
-  // Compares files that were timed in different ways, or on different GPUs. A file cannot gain by being timed whole,
-  // because the baseline's time here is always that of the whole call.
-  double speedForMarks() const { return wholeBaselineMilliseconds / measured.medianMilliseconds; }
 };
 
 struct Outcome {

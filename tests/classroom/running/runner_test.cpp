@@ -162,7 +162,7 @@ TEST_SUITE("runner") {
                 R"({"name":"large","measured":)" + timed + R"(,"baseline":)" + timed + "}");
     const std::optional<TaskResult> result = parseResult(text);
     REQUIRE(result);
-    CHECK(result->outcome.benchmarks.at(0).speedForMarks() == 1);
+    CHECK(result->outcome.benchmarks.at(0).wholeSpeedRatio == 1);
     CHECK(result->outcome.verdict == Verdict::race);
     CHECK(result->outcome.cases.size() == 2);
     CHECK_CONTAINS(result->outcome.cases.at(0).message, "two threads");

@@ -13,10 +13,7 @@ TaskResult runWith(const std::vector<std::string>& verdicts, double speedRatio =
   TaskResult run;
   for (const std::string& verdict : verdicts) run.outcome.add({.verdict = report::verdictNamed(verdict).value()});
   if (speedRatio > 0)
-    run.outcome.benchmarks.push_back({.name = "large",
-                                      .measured = {.name = "", .medianMilliseconds = 1},
-                                      .baseline = {},
-                                      .wholeBaselineMilliseconds = speedRatio});
+    run.outcome.benchmarks.push_back({.name = "large", .measured = {}, .baseline = {}, .wholeSpeedRatio = speedRatio});
   return run;
 }
 

@@ -35,7 +35,7 @@ TEST_CASE("the host's part is hidden only where it is no more than the launch, f
   const Comparison waiting = compare("work", runs("file", 0.06, {0, 0, 0.05}), library);
   CHECK(waiting.whyTimedWhole.text() == "file waits, allocates or computes on the host");
   CHECK(waiting.baseline.medianMilliseconds == 0.1);
-  CHECK(waiting.speedForMarks() < fair.speedForMarks());
+  CHECK(waiting.wholeSpeedRatio == fair.wholeSpeedRatio);  // A wait costs no marks.
 
   CHECK(compare("work", runs("file", 0.5, {0.05}), library).measured.medianMilliseconds == 0.5);
   CHECK(compare("work", file, runs("library", 0.1, {0})).measured.medianMilliseconds == 0.06);

@@ -19,6 +19,7 @@ __device__ void useEveryFunction(Mask mask, float* floats, unsigned long long* o
 
 __global__ void kernel(float* floats, unsigned long long* out) {
   __syncwarp();
+  out[3] = __ffs(__activemask());
   useEveryFunction(__activemask(), floats, out);
 #ifdef HIP_MASKS
   useEveryFunction(~0ull, floats, out);

@@ -35,6 +35,11 @@ inline gpuError_t cudaGraphAddKernelNode(gpuGraphNode_t* node, gpuGraph_t graph,
   return hipGraphAddKernelNode(node, graph, dependencies, dependencyCount, &vendor);
 }
 
+inline gpuError_t gpuGraphAddKernelNode(gpuGraphNode_t* node, gpuGraph_t graph, const gpuGraphNode_t* dependencies,
+                                        size_t dependencyCount, const cudaKernelNodeParams* launch) {
+  return cudaGraphAddKernelNode(node, graph, dependencies, dependencyCount, launch);
+}
+
 inline gpuError_t cudaGraphKernelNodeSetParams(gpuGraphNode_t node, const cudaKernelNodeParams* launch) {
   hipKernelNodeParams vendor = toHip(*launch);
   return hipGraphKernelNodeSetParams(node, &vendor);

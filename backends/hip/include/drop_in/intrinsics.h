@@ -64,24 +64,43 @@ GPU_HINTED_LOAD(__ldca)
 GPU_HINTED_LOAD(__ldcs)
 GPU_HINTED_LOAD(__ldlu)
 GPU_HINTED_STORE(__stwb)
-GPU_HINTED_STORE(__stcg)
 GPU_HINTED_STORE(__stcs)
-GPU_HINTED_STORE(__stwt)
 #undef GPU_HINTED_STORE
 #undef GPU_HINTED_LOAD
 
-// These two bypass the L1 cache, so that a block sees what another one wrote. On AMD a volatile load does that.
+namespace gpu::backend {
+
+// An unsigned type of T's size, which moves a T in one access.
 template <typename T>
-__device__ T __ldcv(const T* address) {
-  using Word = std::conditional_t<alignof(T) >= sizeof(unsigned), unsigned, unsigned char>;
-  Word words[sizeof(T) / sizeof(Word)];
-  auto* from = reinterpret_cast<const volatile Word*>(address);
-  for (Word& word : words) word = *from++;
-  T value;
-  __builtin_memcpy(static_cast<void*>(&value), words, sizeof value);
-  return value;
-}
-template <typename T>
-__device__ T __ldcg(const T* address) {
-  return __ldcv(address);
-}
+using WordFor = std::conditional_t<
+    sizeof(T) == 1, uint8_t,
+    std::conditional_t<
+        sizeof(T) == 2, uint16_t,
+        std::conditional_t<sizeof(T) == 4, uint32_t, std::conditional_t<sizeof(T) == 8, uint64_t, __uint128_t>>>>;
+
+}  // namespace gpu::backend
+
+// These bypass the L1 cache, so that one block sees what another wrote. On AMD a volatile access does that.
+#define GPU_UNCACHED_LOAD(name)                                                       \
+  template <typename T>                                                               \
+  __device__ T name(const T* address) {                                               \
+    auto word = *reinterpret_cast<const volatile gpu::backend::WordFor<T>*>(address); \
+    static_assert(sizeof word == sizeof(T));                                          \
+    T value;                                                                          \
+    __builtin_memcpy(static_cast<void*>(&value), &word, sizeof value);                \
+    return value;                                                                     \
+  }
+#define GPU_UNCACHED_STORE(name)                                 \
+  template <typename T>                                          \
+  __device__ void name(T* address, std::remove_cv_t<T> value) {  \
+    gpu::backend::WordFor<T> word;                               \
+    static_assert(sizeof word == sizeof(T));                     \
+    __builtin_memcpy(&word, &value, sizeof word);                \
+    *reinterpret_cast<volatile decltype(word)*>(address) = word; \
+  }
+GPU_UNCACHED_LOAD(__ldcg)
+GPU_UNCACHED_LOAD(__ldcv)
+GPU_UNCACHED_STORE(__stcg)
+GPU_UNCACHED_STORE(__stwt)
+#undef GPU_UNCACHED_STORE
+#undef GPU_UNCACHED_LOAD

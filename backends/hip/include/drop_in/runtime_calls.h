@@ -58,6 +58,10 @@ inline gpuError_t cudaDeviceSetLimit(hipLimit_t limit, size_t value) {
 #endif
 }
 
+// CUDA's do nothing when no profiler is attached. HIP's always fail.
+inline gpuError_t cudaProfilerStart() { return gpuSuccess; }
+inline gpuError_t cudaProfilerStop() { return gpuSuccess; }
+
 // Events and memory
 
 inline gpuError_t cudaEventCreate(gpuEvent_t* event, unsigned flags) { return gpuEventCreateWithFlags(event, flags); }

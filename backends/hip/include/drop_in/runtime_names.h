@@ -44,8 +44,6 @@
 #define cudaDeviceDisablePeerAccess hipDeviceDisablePeerAccess
 #define cudaComputeModeDefault hipComputeModeDefault
 #define cudaComputeModeProhibited hipComputeModeProhibited
-#define cudaProfilerStart hipProfilerStart
-#define cudaProfilerStop hipProfilerStop
 #define cudaDevAttrMaxBlockDimX hipDeviceAttributeMaxBlockDimX
 #define cudaDevAttrMaxBlockDimY hipDeviceAttributeMaxBlockDimY
 #define cudaDevAttrMaxBlockDimZ hipDeviceAttributeMaxBlockDimZ

@@ -78,10 +78,30 @@ GPU_FOR_HIP_MASKS(GPU_BARRIER_AND_REDUCTIONS)
 __device__ inline void __syncwarp() { gpuSyncWarp(); }
 #if HIP_VERSION_MAJOR >= 7 || HIP_VERSION < 60200000 || !defined(HIP_ENABLE_WARP_SYNC_BUILTINS)
 GPU_FOR_HIP_MASKS(GPU_SHUFFLES_AND_VOTES)
-__device__ inline gpuLaneMask __activemask() { return gpuActiveMask(); }
+template <typename = void>
+__device__ gpuLaneMask __activemask() {
+  return gpuActiveMask();
+}
 #endif
 #endif
 
+// A set of lanes has 64 bits here, and CUDA programs pass it to functions of 32 bits.
+template <typename = void>
+__device__ int __ffs(gpuLaneMask lanes) {
+  return __ffsll(lanes);
+}
+
+#define GPU_DROPS_UPPER_LANES(name, Word)                                                                          \
+  template <typename = void>                                                                                       \
+  [[deprecated("this drops the upper 32 bits, and AMD waves may have 64 lanes: use " #name "ll")]] __device__ auto \
+  name(gpuLaneMask lanes) {                                                                                        \
+    return name(static_cast<Word>(lanes));                                                                         \
+  }
+GPU_DROPS_UPPER_LANES(__popc, unsigned)
+GPU_DROPS_UPPER_LANES(__clz, int)
+GPU_DROPS_UPPER_LANES(__brev, unsigned)
+
+#undef GPU_DROPS_UPPER_LANES
 #undef GPU_FOR_HIP_MASKS
 #undef GPU_FOR_CUDA_MASKS
 #undef GPU_ASSUMES_32_LANES

@@ -18,6 +18,11 @@ struct Results {
   float narrow;
 };
 
+template <typename T>
+__device__ T larger(T a, T b) {
+  return a < b ? b : a;
+}
+
 __global__ void kernel(Results* results) {
   auto tile = cg::tiled_partition<16>(cg::this_thread_block());
   int rank = tile.thread_rank();
@@ -28,11 +33,13 @@ __global__ void kernel(Results* results) {
   if (rank != 15) return;
   atomicAdd_block(&results->sum, sum);
   if (tile.meta_group_rank() != 0) return;
-  results->lastPrefix = prefix;
+  __stcg(&results->lastPrefix, prefix);
   results->dot = __dp4a(0x01ff0203, 0x01010101, __ldcg(&results->dot));
   __nv_bfloat16 three = 3.0f;
   __nv_bfloat162 pair = __floats2bfloat162_rn(1, 2);
-  results->narrow = __bfloat162float(__hmul(three, three)) + __high2float(__hadd2(pair, pair));
+  __nv_bfloat16 nine = larger(three, three * three);
+  nine += 0.0f;
+  results->narrow = __bfloat162float(__hmax(-three, nine)) + __high2float(__hadd2(pair, pair));
 }
 
 void CUDART_CB setFlag(cudaStream_t, cudaError_t, void* flag) { *static_cast<bool*>(flag) = true; }

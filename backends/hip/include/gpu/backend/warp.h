@@ -14,7 +14,7 @@ namespace gpu::backend {
 template <Shuffle kind, typename T>
 __device__ __forceinline__ T shuffle(gpuLaneMask, T value, int lane, int width) {
   if constexpr (kind == Shuffle::index) {
-    return __shfl(value, lane, width);
+    return __shfl(value, lane & (width - 1), width);  // ROCm 5 would not wrap the lane around, as CUDA does.
   } else if constexpr (kind == Shuffle::up) {
     return __shfl_up(value, lane, width);
   } else if constexpr (kind == Shuffle::down) {
