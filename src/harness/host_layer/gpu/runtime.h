@@ -2,5 +2,5 @@
 // lab.h can define a function that both the test and a kernel call.
 #pragma once
 
-#define __host__
-#define __device__
+#define __host__    // NOLINT(readability-identifier-naming)
+#define __device__  // NOLINT(readability-identifier-naming)
