@@ -9,6 +9,8 @@
 namespace gpulab::sim {
 namespace {
 
+constexpr std::size_t pageablePieceBytes = std::size_t{1} << 24;
+
 bool isEmpty(const Extent& extent) { return extent.rowBytes == 0 || extent.rows == 0 || extent.slices == 0; }
 
 // The number of bytes from the first to the last. On overflow it returns SIZE_MAX, which no buffer can hold.
@@ -133,11 +135,22 @@ void noteFailedCall(Device& device, Address address) {
   if (Allocation* buffer = device.gpu.memory.nearest(address)) buffer->faultReported = true;
 }
 
+// The size comes from the program, so memory is taken only as the bytes arrive.
+std::vector<std::byte> readPageable(Device& device, const Job& job, Address source, std::size_t bytes) {
+  constexpr std::size_t mostReservedBytes = std::size_t{1} << 30;
+  std::vector<std::byte> contents;
+  contents.reserve(std::min(bytes, mostReservedBytes));
+  for (std::size_t at = 0; at < bytes; at = contents.size()) {
+    contents.resize(at + std::min(pageablePieceBytes, bytes - at));
+    device.host.read(source + at, std::span(contents).subspan(at), job.work.place, job.bytes);
+  }
+  return contents;
+}
+
 // Moves one row. A null buffer stands for pageable memory.
 void moveRow(Device& device, const Job& job, const Allocation* to, Address target, const Allocation* from,
              Address source, std::size_t bytes) {
   const auto& copy = std::get<CopyWork>(job.work.what);
-  std::vector<std::byte> pageableRow;
   std::span<const std::byte> row;
   if (from != nullptr) {
     row = dataAt(*from, source, bytes);
@@ -146,9 +159,11 @@ void moveRow(Device& device, const Job& job, const Allocation* to, Address targe
   } else if (to != nullptr) {
     return device.host.read(source, dataAt(*to, target, bytes), job.work.place, job.bytes);
   } else {
-    pageableRow.resize(bytes);
-    device.host.read(source, pageableRow, job.work.place, job.bytes);
-    row = pageableRow;
+    for (std::size_t at = 0; at < bytes; at += pageablePieceBytes) {
+      device.host.write(target + at, readPageable(device, job, source + at, std::min(pageablePieceBytes, bytes - at)),
+                        job.work.place);
+    }
+    return;
   }
   if (to == nullptr) return device.host.write(target, row, job.work.place);
   std::memmove(dataAt(*to, target, bytes).data(), row.data(), bytes);
@@ -165,6 +180,9 @@ void prepare(Device& device, Job& job, const CopyWork& copy) {
   try {
     to = bufferOfSide(device, job, copy.to, copy.extent, translatable("destination"));
     from = bufferOfSide(device, job, copy.from, copy.extent, translatable("source"));
+    // The program itself says whether pageable memory is there, so the size needs a limit. It is that of pinned memory.
+    const std::size_t span = std::max(spanOf(copy.to, copy.extent), spanOf(copy.from, copy.extent));
+    require(span <= 4 * device.gpu.profile.memoryBytes, cudaErrorInvalidValue);
     if (job.work.graphNode == 0) checkDirection(device, job.work.place, copy.direction, to, from);
   } catch (const ApiError&) {
     noteFailedCall(device, copy.to.start);
@@ -180,8 +198,7 @@ void prepare(Device& device, Job& job, const CopyWork& copy) {
   addHostRange(job, to, copy.to, copy.extent, true);
   addHostRange(job, from, copy.from, copy.extent, false);
   if (copy.isStaged && job.fromPageable) {
-    job.staged.resize(spanOf(copy.from, copy.extent));
-    device.host.read(copy.from.start, job.staged, job.work.place, job.bytes);
+    job.staged = readPageable(device, job, copy.from.start, spanOf(copy.from, copy.extent));
   }
 }
 
