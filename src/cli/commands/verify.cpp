@@ -14,7 +14,7 @@ struct VerifyArguments {
   course::CheckOptions check;
 };
 
-void printClaim(const course::ParsedName& claim) {
+void printClaim(const course::Claim& claim) {
   if (claim.isWarning) return fmt::print("{}\n", tr("warning: {}", claim.statement));
   if (claim.skipped) {
     fmt::print("{}  {}\n", tr("skip"), claim.statement);

@@ -50,14 +50,12 @@ bool passesSolutionOf(const Lab& original, const Lab& lab, const Target& target,
   return outcome.passed() || outcome.verdict == Verdict::limit;
 }
 
-ParsedName warningOf(const std::string& statement) {
-  return {.statement = statement, .holds = true, .isWarning = true};
-}
+Claim warningOf(const std::string& statement) { return {.statement = statement, .holds = true, .isWarning = true}; }
 
 }  // namespace
 
-std::vector<ParsedName> claimsOnLeftoverText(const Lab& lab, const Target& target, const CheckOptions& options) {
-  std::vector<ParsedName> claims;
+std::vector<Claim> claimsOnLeftoverText(const Lab& lab, const Target& target, const CheckOptions& options) {
+  std::vector<Claim> claims;
   if (!lab.isOutside) return claims;
   const std::vector<Lab> originals = possibleOriginalsOf(lab);
   auto nameOf = [](const Lab& original) {

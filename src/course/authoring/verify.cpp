@@ -45,7 +45,7 @@ Outcome checkInEnglish(const Lab& lab, const Path& file, const Target& target, c
 }  // namespace
 
 bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options,
-               const std::function<void(const ParsedName&)>& onClaim) {
+               const std::function<void(const Claim&)>& onClaim) {
   bool allHold = true;
   auto claim = [&](const std::string& statement, bool holds, const std::optional<Outcome>& evidence) {
     allHold = allHold && holds;
@@ -58,7 +58,7 @@ bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options
   };
   auto [mistakes, alternatives] = loadVariants(lab.folder);
   claim(tr("mistakes.toml has at least {} mistakes", fewestMistakes), mistakes.size() >= fewestMistakes, {});
-  for (const ParsedName& leftover : claimsOnLeftoverText(lab, target, options)) {
+  for (const Claim& leftover : claimsOnLeftoverText(lab, target, options)) {
     allHold = allHold && leftover.holds;
     onClaim(leftover);
   }

@@ -8,7 +8,7 @@
 
 namespace gpulab::course {
 
-struct ParsedName {
+struct Claim {
   std::string statement;
   bool holds;
   std::optional<Outcome> evidence{};
@@ -19,6 +19,6 @@ struct ParsedName {
 // In the simulator it checks both warp sizes, unless the target names one. Mistakes run only in the simulator, because
 // on a GPU their effects are unpredictable. Returns whether all claims hold.
 bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options,
-               const std::function<void(const ParsedName&)>& onClaim);
+               const std::function<void(const Claim&)>& onClaim);
 
 }  // namespace gpulab::course
