@@ -78,6 +78,8 @@ std::optional<std::size_t> bytesOfTexture(const Texture& texture) {
 
 }  // namespace
 
+std::size_t mostHostBytes(const Gpu& gpu) { return 4 * gpu.profile.memoryBytes; }
+
 std::size_t freeDeviceBytes(const Gpu& gpu) {
   const std::size_t used = gpu.memory.bytesInUse(MemoryKind::device) + gpu.memory.bytesInUse(MemoryKind::array);
   return gpu.profile.memoryBytes - std::min(used, gpu.profile.memoryBytes);
@@ -108,8 +110,7 @@ Address Device::handle(const operation::Allocate& allocate) {
   modules.link();  // As on a GPU, the start-up cost falls on the first allocation and not on the first launch.
   const bool isOnDevice = allocate.kind == MemoryKind::device || allocate.kind == MemoryKind::array;
   require(allocate.bytes != 0 && (isOnDevice || allocate.kind >= MemoryKind::managed));
-  require(allocate.bytes <= (isOnDevice ? freeDeviceBytes(gpu) : 4 * gpu.profile.memoryBytes),
-          cudaErrorMemoryAllocation);
+  require(allocate.bytes <= (isOnDevice ? freeDeviceBytes(gpu) : mostHostBytes(gpu)), cudaErrorMemoryAllocation);
   try {
     Allocation& buffer = isOnDevice ? gpu.memory.allocate(allocate.kind, allocate.bytes, allocate.place)
                          : allocate.kind == MemoryKind::registered ? registerHostMemory(*this, allocate)

@@ -180,9 +180,9 @@ void prepare(Device& device, Job& job, const CopyWork& copy) {
   try {
     to = bufferOfSide(device, job, copy.to, copy.extent, translatable("destination"));
     from = bufferOfSide(device, job, copy.from, copy.extent, translatable("source"));
-    // The program itself says whether pageable memory is there, so the size needs a limit. It is that of pinned memory.
+    // The program itself says whether pageable memory is there, so the size needs a limit.
     const std::size_t span = std::max(spanOf(copy.to, copy.extent), spanOf(copy.from, copy.extent));
-    require(span <= 4 * device.gpu.profile.memoryBytes, cudaErrorInvalidValue);
+    require(span <= mostHostBytes(device.gpu), cudaErrorInvalidValue);
     if (job.work.graphNode == 0) checkDirection(device, job.work.place, copy.direction, to, from);
   } catch (const ApiError&) {
     noteFailedCall(device, copy.to.start);

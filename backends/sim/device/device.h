@@ -111,6 +111,7 @@ void perform(Device& device, Job& job, const PrefetchWork& prefetch);
 
 // buffers.cpp
 std::size_t freeDeviceBytes(const Gpu& gpu);
+std::size_t mostHostBytes(const Gpu& gpu);  // Of one buffer in host memory, or of one side of a copy.
 void releaseBuffer(Device& device, Allocation& buffer, const Place& place);
 void dropOldRecords(Device& device);
 
