@@ -48,7 +48,7 @@ void measureArithmetic() {
   measureUnit<unsigned>("fp16", [] __device__(unsigned& x, unsigned y) {
     asm volatile("fma.rn.f16x2 %0, %0, %0, %1;" : "+r"(x) : "r"(y));
   });
-  measureUnit<unsigned>("logic", [] __device__(unsigned& x, unsigned y) { x = __byte_perm(x, y, x); });
+  measureUnit<unsigned>("logic", [] __device__(unsigned& x, unsigned y) { x = __funnelshift_l(x, y, x); });
   measureUnit<unsigned>("multiply", [] __device__(unsigned& x, unsigned y) { x = x * x + y; });
   measureUnit<float>("special", [] __device__(float& x, float) { asm volatile("ex2.approx.ftz.f32 %0, %0;" : "+f"(x)); });
   measureUnit<unsigned>("shuffle", [] __device__(unsigned& x, unsigned y) { x = __shfl_xor_sync(~0U, x, y); });

@@ -37,6 +37,10 @@ void measureLaunches() {
   print("eventPairSeconds", card.emptyLaunchSeconds - onDevice);
   print("waitSeconds", hostSeconds(repeated(thenWait(launch))) / manyCalls - call - onDevice);
 
+  cudaEvent_t event;
+  cudaEventCreate(&event);
+  print("eventCallSeconds", hostSeconds(repeated([&] { cudaEventRecord(event); })) / manyCalls);
+
   cudaStream_t stream;
   cudaStreamCreate(&stream);
   cudaGraph_t graph;

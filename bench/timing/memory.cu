@@ -48,16 +48,17 @@ double cyclesPerIndex(Users users, unsigned count, Access access) {
 
 __device__ int anyBits(int4 words) { return words.x | words.y | words.z | words.w; }
 
-// The costs of a whole line, and of one word in a line of its own.
-void measureRates(const std::string& name, Users users, size_t bytes) {
+// The costs of a whole line, and of one word in a line of its own. Returns the cost of reading a line.
+double measureRates(const std::string& name, Users users, size_t bytes) {
   constexpr unsigned count = 64 << 20;
   constexpr int vectorsInLine = lineBytes / sizeof(int4);
   int* words = zeros();
   auto* vectors = reinterpret_cast<int4*>(words);
   const unsigned vectorMask = bytes / sizeof(int4) - 1, lineMask = bytes / lineBytes - 1;
-  print((name + ".readLine").c_str(), vectorsInLine * cyclesPerIndex(users, count, [=] __device__(unsigned i) {
-                                        return anyBits(__ldcg(vectors + (i & vectorMask)));
-                                      }));
+  double readLine = vectorsInLine * cyclesPerIndex(users, count, [=] __device__(unsigned i) {
+                      return anyBits(__ldcg(vectors + (i & vectorMask)));
+                    });
+  print((name + ".readLine").c_str(), readLine);
   print((name + ".writeLine").c_str(), vectorsInLine * cyclesPerIndex(users, count, [=] __device__(unsigned i) {
                                          __stcg(vectors + (i & vectorMask), int4{});
                                          return 0;
@@ -73,32 +74,45 @@ void measureRates(const std::string& name, Users users, size_t bytes) {
           __stcg(words + (scatter(i) & lineMask) * wordsInLine + i % 4 * 8, 0);
           return 0;
         }));
+  return readLine;
 }
 
 // A warp that needs several lines waits for the slowest. That shows how much the latency varies.
-void measureLatency(const std::string& name, const Action& before) {
+double measureLatency(const std::string& name, const Action& before) {
   constexpr int steps = 1000, lines = 8;
   constexpr double slowestOfEight = 1.718;  // How far it is above the mean, in an exponential distribution of scale 1.
   double one = cyclesOf([] { chase<1><<<1, warpLanes>>>(zeros(), steps, sink()); }, before) / steps;
   double many = cyclesOf([] { chase<lines><<<1, warpLanes>>>(zeros(), steps, sink()); }, before) / steps;
   print((name + "Latency.mean").c_str(), one);
   print((name + "Latency.spread").c_str(), (many - one) / slowestOfEight);
+  return one;
 }
 
 // The share of an array that is still in L2 falls from all to nothing as the array grows.
 void measureCapacity() {
-  auto cyclesPerByte = [](size_t bytes) {
-    auto* vectors = reinterpret_cast<int4*>(card.zeros);
-    auto read = [=] __device__(unsigned i) { return anyBits(__ldcg(vectors + i)); };
-    unsigned count = bytes / sizeof(int4);
-    constexpr int passes = 8;
-    return cyclesOf([&] {
-             for (int pass = 0; pass < passes; ++pass) sweep<<<count / (8 * blockSize), blockSize>>>(count, sink(), read);
-           }) /
-           passes / bytes;
+  auto cyclesPerVector = [](size_t mebibytes) {
+    constexpr unsigned passes = 32;
+    const auto* vectors = reinterpret_cast<int4*>(card.zeros);
+    const unsigned count = mebibytes * mebibyte / sizeof(int4);
+    return cyclesPerIndex(Users::allSms, passes * count,
+                          [=] __device__(unsigned i) { return anyBits(__ldcg(vectors + i % count)); });
   };
-  for (size_t m : {8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 56, 64, 80, 128, 256})
-    std::printf("// capacity %zu %.1f\n", m, 1 / cyclesPerByte(m * mebibyte));
+  const double hit = cyclesPerVector(8), miss = cyclesPerVector(256);
+  auto missShare = [&](size_t mebibytes) { return (cyclesPerVector(mebibytes) - hit) / (miss - hit); };
+  size_t mebibytes = 8;
+  while (missShare(mebibytes + 2) < 0.1) mebibytes += 2;
+  print("l2HoldsAllBytes", mebibytes * mebibyte);
+  while (missShare(mebibytes) < 0.9) mebibytes += 2;
+  print("l2HoldsNoneBytes", mebibytes * mebibyte);
+}
+
+// When DRAM is busy a share u of the time, its latency grows by dramQueueCycles * u / (1 - u).
+void measureQueueing(double idleLatency, double cyclesPerLine) {
+  constexpr int steps = 200, warps = 32;
+  double latency =
+      cyclesOf([] { chase<1><<<card.sms, warps * warpLanes>>>(zeros(), steps, sink()); }, flushL2) / steps;
+  double busy = card.sms * warps * cyclesPerLine / latency;
+  print("dramQueueCycles", (latency - idleLatency) * (1 - busy) / busy);
 }
 
 void measureAtomics() {
@@ -119,10 +133,10 @@ void measureAtomics() {
 
 void measureMemory() {
   measureLatency("l2", {});
-  measureLatency("dram", flushL2);
+  double dramLatency = measureLatency("dram", flushL2);
   measureRates("port", Users::oneSm, fitsInL2);
   measureRates("l2", Users::allSms, fitsInL2);
-  measureRates("dram", Users::allSms, farTooLargeForL2);
+  measureQueueing(dramLatency, measureRates("dram", Users::allSms, farTooLargeForL2));
   auto* vectors = reinterpret_cast<int4*>(card.zeros);
   constexpr unsigned half = farTooLargeForL2 / sizeof(int4) / 2;
   print("dramCopyLine", lineBytes / sizeof(int4) * cyclesPerIndex(Users::allSms, half, [=] __device__(unsigned i) {
@@ -131,11 +145,4 @@ void measureMemory() {
                         }));
   measureCapacity();
   measureAtomics();
-  for (int warps : {1, 4, 8, 16, 32, 64}) {
-    int steps = 200;
-    int blocks = warps > 32 ? 2 : 1;
-    double a = cyclesOf([&] { chase<1><<<card.sms * blocks, warps / blocks * 32>>>(zeros(), steps, sink()); }, flushL2) / steps;
-    double b = cyclesOf([&] { chase<4><<<card.sms * blocks, warps / blocks * 32>>>(zeros(), steps, sink()); }, flushL2) / steps;
-    std::printf("// loaded %d: 1 line %.0f (%.0f B/c), 4 lines %.0f (%.0f B/c)\n", warps, a, card.sms * warps * 128 / a, b, card.sms * warps * 512 / b);
-  }
 }

@@ -88,6 +88,10 @@ const std::vector<CounterField>& counterFields() {
   return all;
 }
 
+void Counters::scale(std::uint64_t numerator, std::uint64_t denominator) {
+  for (const CounterField& counter : counterFields()) this->*counter.member = this->*counter.member * numerator / denominator;
+}
+
 Counters& Counters::operator+=(const Counters& other) {
   for (const CounterField& field : counterFields()) this->*field.member += other.*field.member;
   return *this;

@@ -14,6 +14,7 @@ struct Counters {
 #undef COUNTER
 
   Counters& operator+=(const Counters& other);
+  void scale(std::uint64_t numerator, std::uint64_t denominator);
 
   std::uint64_t globalRequests() const { return globalLoadRequests + globalStoreRequests; }
   std::uint64_t globalSectors() const { return globalLoadSectors + globalStoreSectors; }

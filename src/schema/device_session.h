@@ -27,6 +27,10 @@ constexpr const char* deviceSocketVariable = "GPULAB_SIM_SOCKET";
 // With this variable set, the results are those of the optimised build of each kernel, and not of the checked one.
 constexpr const char* keepOptimizedBuildVariable = "GPULAB_SIM_KEEP_OPTIMIZED";
 
+// With this one, only the optimised build runs, for its time. A value above 0 is the most steps that a launch may take:
+// a longer one runs only a sample of its blocks.
+constexpr const char* estimateVariable = "GPULAB_SIM_ESTIMATE";
+
 using Bytes = std::vector<std::byte>;
 
 // An argument that the judge puts in device memory.
@@ -72,13 +76,23 @@ struct BeginCall {
   auto fields() { return std::tie(arrays, tampering); }
 };
 
+// The simulated time of a call. It is all zeros if times were not estimated.
+struct CallTime {
+  double wholeMilliseconds = 0;
+  double deviceMilliseconds = 0;  // Without the host's part.
+  bool involvesHost = false;      // It allocates, copies to or from the host, waits between jobs, or uses several streams.
+
+  auto fields() { return std::tie(wholeMilliseconds, deviceMilliseconds, involvesHost); }
+};
+
 // Runs whatever is still queued, frees the arrays, and reports leaks.
 struct EndCall {
   struct Result {
     std::vector<std::optional<Bytes>> arrays;  // Nothing for one that the program has freed.
     std::vector<Transfer> transfers;           // In their order, since the last call ended.
+    CallTime time;
 
-    auto fields() { return std::tie(arrays, transfers); }
+    auto fields() { return std::tie(arrays, transfers, time); }
   };
 };
 

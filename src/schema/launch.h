@@ -7,6 +7,7 @@
 
 #include "schema/counters.h"
 #include "schema/finding.h"
+#include "schema/limiter.h"
 
 namespace gpulab::report {
 
@@ -16,6 +17,7 @@ struct Occupancy {
   std::uint64_t registersPerThread = 0;
   std::string registersFrom;  // "ptxas" or "estimate"
   std::uint64_t sharedBytesPerBlock = 0;
+  std::uint64_t estimatedSpillBytes = 0;  // Of one thread. It is never from ptxas.
 };
 
 // What NVIDIA's assembler gives each thread of a kernel. The stack, in local memory, holds arrays and spills.
@@ -55,6 +57,17 @@ struct LineProfile {
   Counters counters;
   std::optional<Access> worstAccess;
   std::optional<Divergence> divergence;
+  double timeShare = 0;  // Its share of whatever limits the launch.
+};
+
+// What the timing model finds for a launch.
+struct Estimate {
+  double milliseconds = 0;
+  Limiter limitedBy = Limiter::launch;
+  std::uint64_t dramBytes = 0;
+  // These describe the GPU. The second is of the unit that does most of the launch's arithmetic.
+  double peakBytesPerSecond = 0, peakFlopsPerSecond = 0;
+  std::uint64_t multiprocessors = 0;
 };
 
 struct Launch {
@@ -72,6 +85,8 @@ struct Launch {
   std::optional<Occupancy> occupancy;
   std::optional<PtxasFigures> ptxas;  // Only where nvcc is installed, and was asked.
   std::vector<LineProfile> lines;
+  std::optional<Estimate> estimate;
+  std::optional<std::uint64_t> simulatedBlocks;  // Set if only some blocks ran, and the counters are scaled up.
 };
 
 // A step of the stream timeline.
@@ -85,6 +100,8 @@ struct Operation {
   int line = 0;
   // Which launch of a graph queued it, and which node of an executable graph it is. Both are 0 outside a graph.
   std::uint64_t graphLaunch = 0, graphNode = 0;
+  // In simulated time, from the start of the program or of a lab's call. Both are 0 if times were not estimated.
+  double startMilliseconds = 0, endMilliseconds = 0;
 };
 
 }  // namespace gpulab::report

@@ -28,6 +28,12 @@ std::uint64_t count(const json& object, std::string_view name) { return asCount(
 std::string text(const json& object, std::string_view name) { return asText(field(object, name)); }
 bool flag(const json& object, std::string_view name) { return field(object, name) == true; }
 
+double amount(const json& object, std::string_view name) {
+  constexpr double largest = 1e30;
+  const json& value = field(object, name);
+  return value.is_number() ? std::clamp(value.get<double>(), 0.0, largest) : 0;
+}
+
 int position(const json& object, std::string_view name) {
   const std::uint64_t value = count(object, name);
   return value > std::numeric_limits<int>::max() / 2 ? 0 : static_cast<int>(value);
@@ -72,7 +78,7 @@ std::optional<Occupancy> readOccupancy(const json& object) {
   return Occupancy{count(object, "blocks_per_sm"),         count(object, "warps_per_sm"),
                    count(object, "max_warps_per_sm"),      text(object, "limited_by"),
                    count(object, "registers_per_thread"),  text(object, "registers_from"),
-                   count(object, "shared_bytes_per_block")};
+                   count(object, "shared_bytes_per_block"), count(object, "estimated_spill_bytes")};
 }
 
 std::optional<Access> readAccess(const json& object) {
@@ -125,8 +131,13 @@ Launch readLaunch(const json& object) {
   }
   for (const json& line : list(object, "lines")) {
     launch.lines.push_back({text(line, "file"), position(line, "line"), readCounters(line),
-                            readAccess(field(line, "worst_access")), readDivergence(field(line, "divergence"))});
+                            readAccess(field(line, "worst_access")), readDivergence(field(line, "divergence")), std::min(amount(line, "time_share"), 1.0)});
   }
+  if (const auto limiter = limiterNamed(text(object, "limited_by")); limiter && amount(object, "estimated_ms") > 0) {
+    launch.estimate = {amount(object, "estimated_ms"), *limiter, count(object, "estimated_dram_bytes"),
+                       amount(object, "peak_bytes_per_second"), amount(object, "peak_flops_per_second"), count(object, "multiprocessors")};
+  }
+  if (object.contains("simulated_blocks")) launch.simulatedBlocks = count(object, "simulated_blocks");
   return launch;
 }
 
@@ -143,6 +154,8 @@ Operation readOperation(const json& object) {
   operation.line = position(object, "line");
   operation.graphLaunch = count(object, "graph_launch");
   operation.graphNode = count(object, "graph_node");
+  operation.startMilliseconds = amount(object, "estimated_start_ms");
+  operation.endMilliseconds = std::max(amount(object, "estimated_end_ms"), operation.startMilliseconds);
   return operation;
 }
 

@@ -27,6 +27,7 @@ json lineJson(const LineProfile& line) {
   for (const CounterField& counter : counterFields()) {
     if (line.counters.*counter.member != 0) object[std::string(counter.name)] = line.counters.*counter.member;
   }
+  if (line.timeShare > 0) object["time_share"] = line.timeShare;
   if (line.worstAccess) object["worst_access"] = accessJson(*line.worstAccess);
   if (const auto& branch = line.divergence) {
     object["divergence"] = {
@@ -42,7 +43,8 @@ json occupancyJson(const Occupancy& occupancy) {
           {"limited_by", occupancy.limitedBy},
           {"registers_per_thread", occupancy.registersPerThread},
           {"registers_from", occupancy.registersFrom},
-          {"shared_bytes_per_block", occupancy.sharedBytesPerBlock}};
+          {"shared_bytes_per_block", occupancy.sharedBytesPerBlock},
+{"estimated_spill_bytes", occupancy.estimatedSpillBytes}};
 }
 
 json launchJson(const Launch& launch) {
@@ -64,6 +66,15 @@ json launchJson(const Launch& launch) {
     object["ptxas"] = {
         {"registers", ptxas->registers}, {"stack_bytes", ptxas->stackBytes}, {"spill_bytes", ptxas->spillBytes}};
   }
+  if (const auto& estimate = launch.estimate) {
+    object.update({{"estimated_ms", estimate->milliseconds},
+                   {"limited_by", nameOf(estimate->limitedBy)},
+                   {"estimated_dram_bytes", estimate->dramBytes},
+                   {"peak_bytes_per_second", estimate->peakBytesPerSecond},
+                   {"peak_flops_per_second", estimate->peakFlopsPerSecond},
+                   {"multiprocessors", estimate->multiprocessors}});
+  }
+  if (launch.simulatedBlocks) object["simulated_blocks"] = *launch.simulatedBlocks;
   if (!launch.counted) return object;
   for (const CounterField& counter : counterFields())
     object[std::string(counter.name)] = launch.counters.*counter.member;
@@ -76,6 +87,9 @@ json operationJson(const Operation& operation) {
   json object = {{"id", operation.id},         {"kind", operation.kind},   {"name", operation.name},
                  {"stream", operation.stream}, {"bytes", operation.bytes}, {"pageable", operation.pageable},
                  {"after", operation.after},   {"file", operation.file},   {"line", operation.line}};
+  if (operation.endMilliseconds > 0) {
+    object.update({{"estimated_start_ms", operation.startMilliseconds}, {"estimated_end_ms", operation.endMilliseconds}});
+  }
   if (operation.graphLaunch != 0) {
     object.update({{"graph_launch", operation.graphLaunch}, {"graph_node", operation.graphNode}});
   }

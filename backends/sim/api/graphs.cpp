@@ -212,6 +212,7 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph
     Graph instance = graphBehind(runtime, graph);
     instance.firstNodeNumber = runtime.instantiatedNodeCount + 1;
     runtime.instantiatedNodeCount += instance.nodes.size();
+    runtime.device(operation::Time{.instantiatedNodes = static_cast<std::uint32_t>(instance.nodes.size())});
     *executable = runtime.executableGraphs.add(std::move(instance));
   });
 }

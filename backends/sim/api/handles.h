@@ -56,7 +56,7 @@ struct Stream {
 
 struct Event {
   unsigned flags = 0;
-  std::optional<JobId> recordedAt;
+  std::optional<double> recordedAt;  // By the host's simulated clock.
   Progress progress;
 };
 

@@ -68,7 +68,7 @@ cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
     forbidInGraph(runtime, stream);
     // If memory is short, run the stream's pending frees first. CUDA's memory pool would reuse those buffers.
     if (bytes > runtime.device(operation::Query{}).freeBytes) runtime.synchronize(runtime.stream(stream));
-    allocateInto(runtime, pointer, {MemoryKind::device, bytes});
+    allocateInto(runtime, pointer, {.bytes = bytes, .isInStream = true});
     // The buffer exists from this point of its stream on, so other streams must wait for that too.
     runtime.submit(runtime.stream(stream), {LifetimeWork{addressOf(*pointer), false}, currentHostPlace()});
   });

@@ -1,6 +1,7 @@
 #include "api/runtime.h"
 
 #include "host/faults.h"
+#include "host/host_clocks.h"
 
 namespace gpulab::sim {
 namespace {
@@ -23,6 +24,7 @@ cudaError_t tryApiCall(Runtime& runtime, const std::function<void(Runtime&)>& bo
 bool handleHostFault(Address address) {
   Runtime& runtime = Runtime::instance();
   const std::scoped_lock lock(runtime.mutex);
+  const SimulatorAtWork atWork;
   PageGuard& pages = runtime.host.pages;
   if (pages.isStale(address)) {
     pages.refresh(runtime.device(operation::Fetch{pageOf(address)}));
@@ -58,6 +60,7 @@ Runtime& Runtime::instance() {
       exitAtOnce(2);
     }
     catchHostFaults(handleHostFault);
+    if (started->estimatesTimes) startHostClocks([] { started->sayThatTimesAreEstimates(); });
     return *started;
   }();
   return runtime;
@@ -79,6 +82,11 @@ void Runtime::dieOfUnsupported(const Phrase& feature) {
   exitAtOnce(2);
 }
 
+void Runtime::sayThatTimesAreEstimates() {
+  if (hasMentionedEstimates_.exchange(true)) return;
+  fmt::print(stderr, "{}\n", tr("note: the GPU's times are the simulator's estimates for an {}", profile.name));
+}
+
 void Runtime::failOnBadHandle(std::string_view noun) {
   fail(cudaErrorInvalidResourceHandle, FindingKind::invalidCall,
        phrase("this {} was destroyed, or never created", phraseOf(noun)),
@@ -90,7 +98,12 @@ cudaError_t runApiCall(const std::function<void(Runtime&)>& body, AfterFault aft
   const std::scoped_lock lock(runtime.mutex);
   ++runtime.callCount;
   const bool wasInCall = std::exchange(runtime.isInCall, true);
+  const SimulatorAtWork atWork;
+  const DeviceState before = runtime.device.state();
   const cudaError_t error = tryApiCall(runtime, body, afterFault);
+  if (const DeviceState after = runtime.device.state(); runtime.estimatesTimes && !wasInCall) {
+    advanceHostClocks(after.hostSeconds - before.hostSeconds, after.waits != before.waits, after.isBusy);
+  }
   runtime.isInCall = wasInCall;
   return error;
 }

@@ -51,14 +51,17 @@ class Runtime {
   // Starts a thread that runs the queue if the host stops making API calls, since it may be spinning on a flag.
   void watchForSilentWait();
 
+  // Prints one line, the first time that it is called.
+  void sayThatTimesAreEstimates();
+
   std::recursive_mutex mutex;
   Host host;
   DeviceLink device{host};
   const DeviceProfile& profile = deviceProfiles()[device(operation::Query{}).profile];
 
+  const bool estimatesTimes = device(operation::Query{}).estimatesTimes;
   Stream defaultStream;
   int streamCount = 0;
-  JobId lastJob = 0;
   std::uint64_t graphLaunchCount = 0;
   std::uint64_t instantiatedNodeCount = 0;
   std::unordered_map<const void*, RegisteredKernel> kernels;  // By the host's stub, or by a module's CUfunction.
@@ -81,6 +84,7 @@ class Runtime {
   [[noreturn]] void failOnBadHandle(std::string_view noun);
 
   bool isWatching_ = false;
+  std::atomic<bool> hasMentionedEstimates_ = false;
 };
 
 // Whether a function goes on working once a kernel has faulted.

@@ -57,7 +57,6 @@ Work Runtime::checked(Work work) {
 
 operation::Enqueue::Result Runtime::enqueue(const Work& work, const Frontier& after, int stream) {
   const auto queued = device(operation::Enqueue{work, after, stream});
-  lastJob = queued.job;
   watchForSilentWait();
   return queued;
 }

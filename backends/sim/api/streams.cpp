@@ -105,7 +105,8 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     Stream& source = runtime.stream(stream);
     recorded.progress = source.progress;
     recorded.progress.queued = runtime.frontierOf(source);
-    recorded.recordedAt = runtime.lastJob;
+    if (runtime.estimatesTimes) runtime.device(operation::Time{.recordedEvents = 1});
+    recorded.recordedAt = runtime.device.state().hostSeconds;
   });
 }
 
@@ -129,14 +130,12 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
                    phrase("the time is read before the GPU is known to have reached the events"),
                    phrase("call cudaEventSynchronize on the second event first"));
     }
-    // The time is a count of jobs, and not a measurement. It is never zero, because programs divide by it.
-    const auto jobs = static_cast<std::int64_t>(*second.recordedAt - *first.recordedAt);
-    *milliseconds = jobs == 0 ? 0.5F : static_cast<float>(jobs);
-    static bool warned = false;
-    if (!std::exchange(warned, true)) {
-      fmt::print(
-          stderr, "{}\n",
-          tr("note: the simulator has no GPU clock, so cudaEventElapsedTime gives a placeholder of 1 ms an operation"));
-    }
+    const auto timeOf = [&](const Event& event, bool endsInterval) {
+      const double extra = endsInterval ? runtime.device(operation::Time{.endsInterval = true}) : 0;
+      return std::max(*event.recordedAt, runtime.device(operation::Time{event.progress.queued})) + extra;
+    };
+    const bool isReversed = *second.recordedAt < *first.recordedAt;
+    *milliseconds = static_cast<float>(1e3 * (timeOf(second, !isReversed && start != stop) - timeOf(first, isReversed)));
+    runtime.sayThatTimesAreEstimates();
   });
 }

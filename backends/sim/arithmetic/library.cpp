@@ -115,8 +115,13 @@ constexpr Alias roundedAliases[] = {{"fadd", "add.r?.f32"},
                                     {"ull2double", "cvt.r?.f64.u64"}};
 
 MaybeOperation findAlias(string_view name) {
+  const auto operationFor = [](const Alias& alias, string_view opcode) {
+    MaybeOperation operation = findInstruction(opcode);
+    if (operation) operation->instruction = alias.opcode;
+    return operation;
+  };
   for (const Alias& alias : aliases) {
-    if (alias.function == name) return findInstruction(alias.opcode);
+    if (alias.function == name) return operationFor(alias, alias.opcode);
   }
   std::size_t mode = string_view("nzdu").find(name.back());
   if (mode == string_view::npos || !name.substr(0, name.size() - 1).ends_with("_r")) return std::nullopt;
@@ -124,7 +129,7 @@ MaybeOperation findAlias(string_view name) {
     if (alias.function != name.substr(0, name.size() - 3)) continue;
     std::string opcode(alias.opcode);
     opcode[opcode.find('?')] = "nzmp"[mode];
-    return findInstruction(opcode);
+    return operationFor(alias, opcode);
   }
   return std::nullopt;
 }

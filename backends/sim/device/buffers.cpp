@@ -41,7 +41,7 @@ Allocation& mapForHost(Device& device, const operation::Allocate& allocate) {
   require(isUsable, cudaErrorMemoryAllocation);
   Allocation& buffer = device.host.adopt(allocate.kind, mapping.address, allocate.bytes, allocate.place);
   buffer.guardBytes = mapping.guardBytes;
-  if (allocate.kind == MemoryKind::managed && device.gpu.settings.counters)
+  if (allocate.kind == MemoryKind::managed && (device.gpu.settings.counters || device.clock))
     buffer.managedPages.startOnHost(allocate.bytes);
   return buffer;
 }
@@ -115,6 +115,7 @@ Address Device::handle(const operation::Allocate& allocate) {
     Allocation& buffer = isOnDevice ? gpu.memory.allocate(allocate.kind, allocate.bytes, allocate.place)
                          : allocate.kind == MemoryKind::registered ? registerHostMemory(*this, allocate)
                                                                    : mapForHost(*this, allocate);
+    if (clock && !allocate.isInStream) clock->noteAllocation(allocate.kind, allocate.bytes, false);
     buffer.pitch = allocate.pitch;
     buffer.rowBytes = allocate.rowBytes;
     return buffer.begin;
@@ -129,6 +130,7 @@ Nothing Device::handle(const operation::Free& free) {
   require(stickyError == cudaSuccess, stickyError);
   // Look the buffer up again, because a cudaFreeAsync in the queue may have freed it.
   releaseBuffer(*this, bufferBehind(*this, free), free.place);
+  if (clock) clock->noteAllocation(free.kind, 0, true);
   dropOldRecords(*this);
   return {};
 }

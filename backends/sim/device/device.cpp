@@ -1,5 +1,7 @@
 #include "device/device.h"
 
+#include "schema/program_clocks.h"
+
 #include <algorithm>
 
 namespace gpulab::sim {
@@ -27,18 +29,27 @@ bool isFromCatalogue(const Phrase& phrase) {
          (phrase.empty() || phrase.verbatim() != nullptr || chineseTranslations().contains(phrase.english));
 }
 
+Settings settingsFor(const DeviceSetup& setup) {
+  Settings settings = setup.settings;
+  // A judge collects counters for a lab's limits, and nobody sees those launches' times.
+  settings.times |= settings.pictures || (settings.counters && !setup.isRemote) ||
+                    (is_regular_file(setup.program) && report::asksForTimes(readFile(setup.program)));
+  return settings;
+}
+
 }  // namespace
 
 const char* errorName(cudaError_t error) { return describeError(error).name; }
 const char* errorText(cudaError_t error) { return describeError(error).text; }
 
 Device::Device(const DeviceSetup& setup, HostPort& port)
-    : gpu(setup.settings),
+    : gpu(settingsFor(setup)),
       host(port, gpu.memory, setup.isRemote),
       reporter(gpu, setup.program, setup.reportFile, setup.isRemote),
       modules(gpu, host),
       queue(*this),
       folder(setup.folder) {
+  if (gpu.settings.times) clock.emplace(gpu, setup.isRemote);
   gpu.isHostMemory = [this](Address address) {
     return host.ask(request::Inspect{address, 1}).pointer != HostPointer::unmapped;
   };
@@ -75,7 +86,7 @@ void Device::dieOutOfMemory(const Place& place) {
 
 operation::Query::Result Device::handle(const operation::Query& query) {
   gpu.heapLimit = query.newHeapLimit.value_or(gpu.heapLimit);
-  return {static_cast<std::uint32_t>(&gpu.profile - deviceProfiles().data()), freeDeviceBytes(gpu), gpu.heapLimit};
+  return {static_cast<std::uint32_t>(&gpu.profile - deviceProfiles().data()), freeDeviceBytes(gpu), gpu.heapLimit, clock.has_value()};
 }
 
 operation::Enqueue::Result Device::handle(const operation::Enqueue& enqueue) {
@@ -95,6 +106,13 @@ bool Device::handle(const operation::Wait& wait) {
     case operation::Wait::Mode::peek: break;
   }
   return queue.isDone(wait.frontier);
+}
+
+double Device::handle(const operation::Time& time) {
+  if (!clock) return 0;
+  const GpuTiming& timing = clock->timing;
+  clock->spend(time.recordedEvents * timing.eventCallSeconds + time.instantiatedNodes * timing.instantiateNodeSeconds);
+  return clock->endOf(time.frontier) + (time.endsInterval ? timing.eventPairSeconds : 0);
 }
 
 Nothing Device::handle(const operation::Report& fault) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/system/files.h"
+#include "device/device_clock.h"
 #include "device/modules.h"
 #include "device/queue.h"
 
@@ -39,7 +40,8 @@ class Device {
     }
   }
 
-  [[nodiscard]] DeviceState state() const { return {stickyError, queue.hostMaySpin()}; }
+  [[nodiscard]] DeviceState state() const { 
+ return {stickyError, queue.hostMaySpin(), clock ? clock->now() : 0, queue.waitCount(), queue.isBusy()}; }
 
   // judge_calls.cpp
   report::BeginCall::Result handle(const report::BeginCall& call);
@@ -57,6 +59,7 @@ class Device {
   Reporter reporter;
   Modules modules;
   Queue queue;
+  std::optional<DeviceClock> clock;  // Only if something asks for a time.
   cudaError_t stickyError = cudaSuccess;  // Nothing runs after a kernel has faulted.
   bool isExiting = false;
 
@@ -74,6 +77,7 @@ class Device {
   ModuleId handle(const operation::Load& load) { return modules.load(load); }
   operation::Enqueue::Result handle(const operation::Enqueue& enqueue);
   bool handle(const operation::Wait& wait);
+  double handle(const operation::Time& time);
   Patch handle(const operation::Fetch& fetch) { return host.fetch(fetch.page); }
   Nothing handle(const operation::Report& fault);
   Nothing handle(const operation::Reset& reset);

@@ -5,6 +5,7 @@
 
 #include "device/operations.h"
 #include "observers/footprint.h"
+#include "timing/engine.h"
 
 namespace gpulab::sim {
 
@@ -44,6 +45,12 @@ struct Job {
   SlotSet before{};  // Everything in the queue that is certain to have finished first.
   bool mayOverlap = false;
   Footprint footprint{};  // Filled in when it runs, if it may overlap.
+
+  // In simulated time, if times are wanted. The duration and the share are for a kernel that has the GPU to itself.
+  double queuedAt = 0;
+  double seconds = 0;
+  double gpuShare = 1;
+  Interval ran{};
 };
 
 }  // namespace gpulab::sim

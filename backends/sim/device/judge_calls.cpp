@@ -8,6 +8,7 @@ namespace gpulab::sim {
 
 report::BeginCall::Result Device::handle(const report::BeginCall& call) {
   host.tampering = call.tampering;
+  if (clock) clock->beginCall();
   report::BeginCall::Result addresses;
   for (const report::DeviceArray& array : call.arrays) {
     Allocation& buffer = gpu.memory.allocate(MemoryKind::device, array.contents.size(), {});
@@ -25,6 +26,7 @@ report::BeginCall::Result Device::handle(const report::BeginCall& call) {
 report::EndCall::Result Device::handle(const report::EndCall& /*call*/) {
   queue.waitForAll();
   report::EndCall::Result result;
+  if (clock) result.time = clock->callTime();
   for (const auto& [address, id] : std::exchange(judgesArrays, {})) {
     Allocation* buffer = gpu.memory.containing(address);
     std::optional<report::Bytes>& contents = result.arrays.emplace_back();

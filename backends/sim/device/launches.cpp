@@ -234,6 +234,7 @@ void perform(Device& device, Job& job, const KernelWork& kernel) {
   if (std::ranges::count(result.findings, Severity::error, &Finding::severity) != 0) {
     for (Allocation* buffer : buffersPassed(memory, launch)) buffer->faultReported = true;
   }
+  if (device.clock && !result.trace.sample.empty()) device.clock->timeKernel(job, launch, result.trace, result.profile);
   device.reporter.reportLaunch(launch, result, job.stream);
   device.queue.report(std::move(result.findings));
   device.stickyError = errorFor(result.fault);

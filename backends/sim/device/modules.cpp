@@ -71,10 +71,11 @@ std::optional<KernelId> Modules::findKernel(const SourceUnit& unit, const std::s
   if (unit.isModule && !unit.symbols.contains(name)) return std::nullopt;
   LoadedKernel kernel{gpu.program.kernel(unit, name, Build::checked)};
   if (kernel.checked == nullptr) return std::nullopt;
-  if (gpu.settings.counters) {
-    // A file that was compiled without --counters has no optimised build. For a judge, the checked build is counted.
+  // A file that was compiled without --counters has no optimised build. A judge and a clock cannot do without one.
+  const bool hasOptimizedBuild = !gpu.program.find(unit, name)->unit->image.optimizedPtx.empty();
+  const Settings& settings = gpu.settings;
+  if (settings.times || (settings.counters && (hasOptimizedBuild || settings.comparesBuilds))) {
     kernel.counted = gpu.program.kernel(unit, name, Build::optimized);
-    if (kernel.counted == nullptr && gpu.settings.comparesBuilds) kernel.counted = kernel.checked;
   }
   kernels.push_back(kernel);
   return kernels.size() - 1;

@@ -7,14 +7,13 @@ namespace gpulab::sim {
 
 struct LoadedKernel {
   const Kernel* checked = nullptr;
-  const Kernel* counted = nullptr;  // Null unless counters are wanted.
+  const Kernel* counted = nullptr;  // Null unless counters or times are wanted.
 };
 
 class Modules {
  public:
   Modules(Gpu& gpu, HostLink& host) : gpu(gpu), host(host) {}
 
-  // For an image that comes straight from the compiler. When its checked PTX is loaded, the rest comes with it. Any
   // Registers an image that comes directly from the compiler. When the program loads the same checked PTX, the device
   // takes the rest of the image from here. Any other PTX is used as both builds. So the program cannot have one kernel
   // checked and a different kernel counted.

@@ -26,8 +26,11 @@ struct DeviceState {
   int stickyError = cudaSuccess;
   // The host might wait for queued work by spinning on a flag in memory, without another API call.
   bool hostMaySpin = false;
+  double hostSeconds = 0;   // The simulated time of the host's calls and waits so far.
+  std::uint64_t waits = 0;  // How often the host has had to wait.
+  bool isBusy = false;
 
-  auto fields() { return std::tie(stickyError, hostMaySpin); }
+  auto fields() { return std::tie(stickyError, hostMaySpin, hostSeconds, waits, isBusy); }
 };
 
 struct Nothing {};
@@ -61,8 +64,9 @@ struct Query {
     std::uint32_t profile = 0;  // An index into deviceProfiles().
     std::uint64_t freeBytes = 0;
     std::uint64_t heapLimit = 0;
+    bool estimatesTimes = false;
 
-    auto fields() { return std::tie(profile, freeBytes, heapLimit); }
+    auto fields() { return std::tie(profile, freeBytes, heapLimit, estimatesTimes); }
   };
 
   std::optional<std::uint64_t> newHeapLimit{};
@@ -157,8 +161,9 @@ struct Allocate {
   Address hostAddress = 0;  // Of memory to register.
   std::uint64_t pitch = 0;
   std::uint64_t rowBytes = 0;
+  bool isInStream = false;  // It comes from a pool, which takes almost no time.
 
-  auto fields() { return std::tie(kind, bytes, place, hostAddress, pitch, rowBytes); }
+  auto fields() { return std::tie(kind, bytes, place, hostAddress, pitch, rowBytes, isInStream); }
 };
 
 // Waits for all work first. MemoryKind::device stands for managed memory too.
@@ -214,6 +219,17 @@ struct Wait {
 };
 
 constexpr Wait::Mode lastOf(Wait::Mode) { return Wait::Mode::peek; }
+
+// Asks when some work ended, in simulated seconds. It also tells the device of calls that take time and queue nothing.
+struct Time {
+  using Result = double;
+  Frontier frontier{};
+  bool endsInterval = false;  // Adds what a pair of events takes with nothing between them.
+  std::uint32_t recordedEvents = 0;
+  std::uint32_t instantiatedNodes = 0;
+
+  auto fields() { return std::tie(frontier, endsInterval, recordedEvents, instantiatedNodes); }
+};
 
 // Fetches the new contents of a page that the device has marked as stale with request::Invalidate.
 struct Fetch {
@@ -273,7 +289,7 @@ struct Finish {
 
 using AnyOperation =
     std::variant<operation::Query, operation::Compile, operation::Load, operation::FindKernel, operation::FindBuffer,
-                 operation::Allocate, operation::Free, operation::SetTexture, operation::Enqueue, operation::Wait,
+                 operation::Allocate, operation::Free, operation::SetTexture, operation::Enqueue, operation::Wait, operation::Time,
                  operation::Fetch, operation::HostFault, operation::Report, operation::Reset, operation::Finish>;
 
 }  // namespace gpulab::sim

@@ -61,6 +61,7 @@ JobId Queue::add(Job job) {
     overlapping.set(job.slot);
   }
   pending.set(job.slot);
+  if (device.clock) device.clock->noteQueued(job);
   const bool isGuarded = guard(job.hostRanges);
   awaitedSilently |= job.kind == JobKind::hostFunction || (job.kind == JobKind::kernel && !isGuarded);
   return jobs.emplace_back(std::move(job)).id;
@@ -89,6 +90,8 @@ void Queue::run(const SlotSet& slots) {
     if (slots[job.slot]) run(job);
   }
   running = false;
+  ++waits;
+  if (device.clock) device.clock->noteWait(pending.none());
   device.host.pushChanges();
   pending.none() ? startAfresh() : guardPendingJobs();
 }
@@ -104,6 +107,7 @@ void Queue::run(Job& job) {
   job.mayOverlap = overlapping[job.slot];
   std::visit([&](const auto& what) { perform(device, job, what); }, job.work.what);
   job.staged = {};
+  if (device.clock) device.clock->schedule(job);
   device.reporter.reportJob(job);
   if (!device.gpu.settings.checks) return;
   const std::vector<Finding> findings = order.check(job);

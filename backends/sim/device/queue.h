@@ -34,6 +34,8 @@ class Queue {
   void report(std::vector<Finding> findings);
 
   [[nodiscard]] bool isRunning() const { return running; }
+  [[nodiscard]] bool isBusy() const { return pending.any(); }
+  [[nodiscard]] std::uint64_t waitCount() const { return waits; }
   [[nodiscard]] bool hostMaySpin() const { return awaitedSilently; }
 
  private:
@@ -51,6 +53,7 @@ class Queue {
 
   std::deque<Job> jobs;
   JobId firstId = 1;
+  std::uint64_t waits = 0;
   SlotSet pending;
   SlotSet done;
   SlotSet overlapping;

@@ -26,6 +26,7 @@ report::Occupancy describeOccupancy(const DeviceProfile& profile, const Launch& 
   described.registersPerThread = kernel.registers;
   described.registersFrom = kernel.registersFromPtxas ? "ptxas" : "estimate";
   described.sharedBytesPerBlock = sharedBytes;
+  described.estimatedSpillBytes = kernel.estimatedSpillBytes;
   return described;
 }
 
@@ -119,6 +120,7 @@ void Reporter::reportLaunch(const Launch& launch, const LaunchResult& result, in
   entry.warpSize = gpu.profile.warpSize;
   entry.bytesPrinted = result.output.size();
   entry.fromModule = launch.kernel->fromModule;
+  entry.counted &= gpu.settings.counters;  // The optimised build may have run only for its time.
   if (entry.counted) entry.occupancy = describeOccupancy(gpu.profile, launch);
   if (const KernelResources* ptxas = launch.kernel->ptxas) {
     entry.ptxas = {static_cast<std::uint64_t>(ptxas->registers), static_cast<std::uint64_t>(ptxas->stackBytes),
@@ -144,6 +146,8 @@ void Reporter::reportJob(const Job& job) {
   entry.bytes = job.bytes;
   entry.pageable = job.fromPageable || job.toPageable;
   entry.after = job.after;
+  entry.startMilliseconds = 1e3 * job.ran.start;
+  entry.endMilliseconds = 1e3 * job.ran.end;
   entry.graphLaunch = job.work.graphLaunch;
   entry.graphNode = job.work.graphNode;
   if (const auto line = gpu.settings.pictures ? lineOf(job.work.place) : std::nullopt) {

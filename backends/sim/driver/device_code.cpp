@@ -13,6 +13,13 @@ namespace {
 
 bool mentions(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
+// How many functions have variables in local memory.
+int countLocalArrays(std::string_view ptx) {
+  int count = 0;
+  for (std::size_t at = 0; (at = ptx.find("\t.local ", at)) != std::string_view::npos; ++at) ++count;
+  return count;
+}
+
 // Visual Studio's formatter writes a launch as `<< <a, b >> >`. This moves the spaces out, and keeps the columns.
 std::string withLaunchesRespaced(std::string text) {
   const auto next = [&](std::size_t at) { return std::min(text.find_first_not_of(' ', at + 1), text.size()); };
@@ -92,8 +99,17 @@ DeviceCodeCompiler::OptimizedBuild DeviceCodeCompiler::compileThroughIntermediat
   if (!runTool(commandFor(pass) + stopEarly).succeeded()) return {};
   const std::string original = readFile(intermediate), settled = withoutOptimizerQueries(original);
   writeFile(intermediate, settled);
-  if (!runTool(toolchain_.commandForIntermediateCode(pass) + Flags{intermediate, "-o", ptx}).succeeded()) return {};
-  return {readFile(ptx), settled != original};
+  const auto compileWith = [&](const Flags& flags) {
+    return runTool(toolchain_.commandForIntermediateCode(pass) + flags + Flags{intermediate, "-o", ptx}).succeeded()
+               ? readFile(ptx) : "";
+  };
+  std::string code = compileWith({});
+  // nvcc unrolls much longer loops than clang does, if that lets it keep an array in registers.
+  if (pass == ClangPass::optimized && countLocalArrays(code) > 0) {
+    std::string unrolled = compileWith({"-mllvm", "-unroll-threshold=4000", "-mllvm", "-unroll-partial-threshold=75"});
+    if (!unrolled.empty() && countLocalArrays(unrolled) < countLocalArrays(code)) code = std::move(unrolled);
+  }
+  return {code, settled != original};
 }
 
 // The user's file is not changed: -remap-file makes clang read a corrected copy.

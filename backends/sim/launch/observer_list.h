@@ -12,6 +12,7 @@
 #include "observers/checks/warp_masks.h"
 #include "observers/counters/counters.h"
 #include "observers/counters/traffic.h"
+#include "observers/trace/tracer.h"
 
 namespace gpulab::sim {
 
@@ -21,6 +22,7 @@ using WithObservers = Set<
     UndoLog,
     Profiler,
     TrafficCounter,
+    Tracer,
     UndefinedValueChecker,
     RaceChecker,
     FootprintRecorder,

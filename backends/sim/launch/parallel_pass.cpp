@@ -31,7 +31,7 @@ class ParallelPass {
  public:
   explicit ParallelPass(Pass& pass)
       : pass_(pass),
-        blockCount_(volume(pass.launch.grid)),
+        blockCount_(pass.blockCount),
         // A worker takes consecutive blocks in batches, since they share pages and would contend for their locks. With
         // atomics, a batch is one block, because each block waits for all the earlier ones.
         batch_(pass.kernel.hasOrderedAccesses
@@ -65,10 +65,10 @@ class ParallelPass {
     for (std::uint64_t first = nextBlock_.fetch_add(batch_); first < blockCount_;
          first = nextBlock_.fetch_add(batch_)) {
       for (std::uint64_t index = first; index < std::min(first + batch_, blockCount_); ++index) {
-        worker.currentBlock = index;
+        worker.currentBlock = pass_.indexOf(index);
         pass_.stopIfAbandoned();
         if (isFirst && stepsPerBlock > stepsWorthAThread / (blockCount_ - index)) startHelpers();
-        block.start(index);
+        block.start(worker.currentBlock);
         if (block.run() != BlockOutcome::finished) throw Restart();
         stepsPerBlock = block.steps;
       }

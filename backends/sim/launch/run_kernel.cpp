@@ -5,6 +5,7 @@
 #include "launch/run_kernel.h"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "launch/parallel_pass.h"
@@ -35,16 +36,18 @@ BuildResult resultOf(Pass& pass, std::optional<std::uint64_t> stoppedAtBlock) {
   if (stoppedAtBlock) {  // Only what does not depend on the later blocks is kept.
     result.profile = {};
     result.footprint.clear();
+    result.trace = {};
     std::erase_if(result.findings, [](const Finding& finding) { return finding.severity == Severity::warning; });
   }
-  if (pass.gpu.settings.comparesBuilds && pass.launch.countedKernel != nullptr) {
+  if (pass.gpu.settings.comparesBuilds && pass.launch.countedKernel != nullptr && !pass.gpu.settings.onlyEstimates) {
     result.written = pass.observers->undoLog().writtenPages();
   }
   return result;
 }
 
-BuildResult runBuild(Gpu& gpu, Origins& origins, const Launch& launch, PassPlan plan) {
-  plan.isSerial = (plan.isCounting ? launch.countedKernel : launch.kernel)->needsOneHostThread;
+BuildResult runBuild(Gpu& gpu, Origins& origins, const Launch& launch, PassPlan plan,
+ const std::function<void()>& beforeSerialPass = [] {}) {
+  plan.isSerial |= (plan.isCounting ? launch.countedKernel : launch.kernel)->needsOneHostThread;
   while (true) {
     Pass pass(gpu, launch, plan);
     PassObservers observers(pass, origins);
@@ -57,6 +60,7 @@ BuildResult runBuild(Gpu& gpu, Origins& origins, const Launch& launch, PassPlan 
     }
     observers.undoLog().undo();
     plan.isSerial = restart->writtenAfterReads == nullptr;
+    if (plan.isSerial) beforeSerialPass();
     plan.everyBufferIsWritten = plan.writtenBuffer != nullptr;
     plan.writtenBuffer = restart->writtenAfterReads;
   }
@@ -65,10 +69,16 @@ BuildResult runBuild(Gpu& gpu, Origins& origins, const Launch& launch, PassPlan 
 // Findings and the bytes read and written come from the checked build. The other counters come from the optimised one.
 LaunchResult runBothBuilds(Gpu& gpu, Origins& origins, const Launch& launch) {
   const bool keepsCounted = gpu.settings.keptBuild == Build::optimized;
-  const BuildResult undone = runBuild(gpu, origins, launch, {.isCounting = !keepsCounted, .isUndone = true});
-  const BuildResult kept = runBuild(gpu, origins, launch, {.isCounting = keepsCounted});
-  const BuildResult& counted = keepsCounted ? kept : undone;
-
+  BuildResult undone = runBuild(gpu, origins, launch, {.isCounting = !keepsCounted, .isUndone = true});
+  // The counted build has no race check. If its blocks depend on their order, only a serial pass gives repeatable times.
+  const auto countInOrder = [&] {
+    if (!gpu.settings.times || keepsCounted) return;
+    const std::uint64_t pageFaults = undone.profile.counters.pageFaults;
+    undone = runBuild(gpu, origins, launch, {.isCounting = true, .isUndone = true, .isSerial = true});
+    undone.profile.counters.pageFaults = pageFaults;
+  };
+  BuildResult kept = runBuild(gpu, origins, launch, {.isCounting = keepsCounted}, countInOrder);
+  BuildResult& counted = keepsCounted ? kept : undone;
   LaunchResult result = keepsCounted ? undone : kept;
   result.output = kept.output;
   if (result.fault == Fault::none) result.fault = kept.fault;
@@ -79,9 +89,37 @@ LaunchResult runBothBuilds(Gpu& gpu, Origins& origins, const Launch& launch) {
     profile.counters.bytesWritten = traffic.bytesWritten;
     profile.lines = counted.profile.lines;
     profile.counted = true;
+    result.trace = std::move(counted.trace);
   }
   profile.buildsDiffer = gpu.settings.comparesBuilds && std::tie(undone.fault, undone.output, undone.written) !=
                                                             std::tie(kept.fault, kept.output, kept.written);
+  return result;
+}
+
+// Runs one block, to find how many of them fit the budget. Blocks that may wait for each other must all run.
+std::uint64_t blockStrideFor(Gpu& gpu, Origins& origins, const Launch& launch) {
+  const std::uint64_t blocks = volume(launch.grid), budget = gpu.settings.sampledSteps;
+  if (budget == 0 || launch.countedKernel->hasOrderedAccesses || launch.countedKernel->needsOneHostThread) return 1;
+  const report::Counters ofOne =
+      runBuild(gpu, origins, launch, {.isCounting = true, .isUndone = true, .blockStride = blocks}).profile.counters;
+  constexpr std::uint64_t stepsPerRequest = 8, flopsPerStep = 32;
+  const std::uint64_t steps = ofOne.instructions + stepsPerRequest * (ofOne.globalRequests() + ofOne.sharedRequests()) +
+                              ofOne.flops() / flopsPerStep;
+  if (ofOne.managedBytes != 0) return 1;
+  std::uint64_t stride = std::clamp<std::uint64_t>(blocks * steps / budget, 1, std::max<std::uint64_t>(blocks / 2, 1));
+  while (std::gcd(stride, launch.grid[0]) != 1) --stride;  // Otherwise only some columns of the grid would run.
+  return stride;
+}
+
+LaunchResult runOnlyOptimizedBuild(Gpu& gpu, Origins& origins, const Launch& launch) {
+  const std::uint64_t stride = blockStrideFor(gpu, origins, launch), blocks = volume(launch.grid);
+  LaunchResult result = runBuild(gpu, origins, launch, {.isCounting = true, .blockStride = stride});
+  report::Launch& profile = result.profile;
+  profile.counted = result.fault == Fault::none;
+  if (stride == 1) return result;
+  profile.simulatedBlocks = blocks / stride;
+  profile.counters.scale(blocks, *profile.simulatedBlocks);
+  for (report::LineProfile& line : profile.lines) line.counters.scale(blocks, *profile.simulatedBlocks);
   return result;
 }
 
@@ -105,6 +143,7 @@ void dropConsequencesOfRaces(std::vector<Finding>& findings, const Program& prog
 }  // namespace
 
 LaunchResult runKernel(Gpu& gpu, Origins& origins, const Launch& launch) {
+  if (gpu.settings.onlyEstimates) return runOnlyOptimizedBuild(gpu, origins, launch);
   LaunchResult result =
       launch.countedKernel != nullptr ? runBothBuilds(gpu, origins, launch) : runBuild(gpu, origins, launch, {});
   dropConsequencesOfRaces(result.findings, gpu.program);

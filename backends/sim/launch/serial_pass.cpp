@@ -19,7 +19,7 @@ std::size_t residentCapacity(const Pass& pass) {
 }
 
 void runResidentBlocks(Pass& pass) {
-  const std::uint64_t blockCount = volume(pass.launch.grid);
+  const std::uint64_t blockCount = pass.blockCount;
   const std::size_t capacity = residentCapacity(pass);
   std::uint64_t nextBlock = 0;
   std::deque<Block> blocks;
@@ -31,7 +31,7 @@ void runResidentBlocks(Pass& pass) {
       if (idle.empty()) idle.push_back(&blocks.emplace_back(pass.workers[0]));
       resident.push_back(idle.back());
       idle.pop_back();
-      resident.back()->start(nextBlock++);
+      resident.back()->start(pass.indexOf(nextBlock++));
     }
 
     std::array<std::size_t, 4> outcomes{};

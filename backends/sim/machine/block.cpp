@@ -79,6 +79,7 @@ void Block::start(std::uint64_t blockIndex) {
     warp.liveLanes = warp.allLanes;
     warp.paths.assign(1, {&enterFunction(*pass.kernel.entry, warp.allLanes), 0, warp.allLanes, PathState::ready, 0});
     warp.recentPolls = {};
+    warp.clock = {};
     warp.pollCount = 0;
     warp.isSpinning = false;
   }
@@ -140,7 +141,11 @@ BlockOutcome Block::run() {
     bool canRun = false;
     const LanePath* waiting = nullptr;
     polledThisRound = false;
-    for (Warp& warp : warps) runWarp(warp);
+    for (Warp& warp : warps) {
+      warp.clock.resume(steps);
+      runWarp(warp);
+      warp.clock.pause(steps);
+    }
     for (const Warp& warp : warps) {
       for (const LanePath& path : warp.paths) {
         canRun |= path.state == PathState::ready || path.state == PathState::asleep;
@@ -171,7 +176,10 @@ void Block::releaseBarrier() {
   isAtGridBarrier = false;
   events.barrierPassed();
   std::optional<std::uint32_t> reduced;
+  std::uint64_t lastArrival = 0;
+  for (const Warp& warp : warps) lastArrival = std::max(lastArrival, warp.clock.cycles);
   for (Warp& warp : warps) {
+    warp.clock.cycles = lastArrival;
     for (const LanePath& path : warp.paths) {
       const Instruction& barrier = path.instruction();
       if (barrier.resultCount != 0 && !reduced) reduced = reduceAtBarrier(*this, barrier.modeAs<BarrierKind>());

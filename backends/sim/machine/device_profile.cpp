@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t mebibyte = 1 << 20;
 
 // The first of each warp size is the default. An MI250X is two devices; this is one of them.
-constexpr std::array<DeviceProfile, 5> profiles{{
+constexpr std::array<DeviceProfile, 6> profiles{{
     {"h100",
      "NVIDIA H100",
      "sm_90",
@@ -57,6 +57,8 @@ constexpr std::array<DeviceProfile, 5> profiles{{
      64 << 10,
      0,
      512},
+    {"h200", "NVIDIA H200", "sm_90", false, 9, 0, 32, 132, 143155 * mebibyte, 1980000, 3201000, 6016, 60 << 20, 3,  //
+     2048, 32, 65536, 228 << 10, 48 << 10, 227 << 10, 1024, 128},
     {"a100",
      "NVIDIA A100",
      "sm_80",

@@ -17,12 +17,17 @@ struct Settings {
   bool checks = true;
   bool counters = false;
   bool pictures = false;
+  bool times = false;
   std::uint64_t maxSteps = 2'000'000'000;  // The step budget: warp instructions in one block.
   int hostThreads = 1;
 
   // With counters, both builds of a kernel run, and the effects of one are undone.
   Build keptBuild = Build::checked;
   bool comparesBuilds = false;
+  // For a benchmark of code that has been checked: only the optimised build runs.
+  bool onlyEstimates = false;
+  // If not 0, such a launch runs only as many of its blocks as take about this many steps. Its results are then wrong.
+  std::uint64_t sampledSteps = 0;
 };
 
 struct TextureObject {
@@ -58,7 +63,7 @@ constexpr Index3 unflatten(std::uint64_t index, const Index3& extent) {
 
 struct Launch {
   const Kernel* kernel = nullptr;
-  const Kernel* countedKernel = nullptr;  // Null unless counters are wanted.
+  const Kernel* countedKernel = nullptr;  // Null unless counters or times are wanted.
   Index3 grid{};
   Index3 block{};
   std::size_t dynamicSharedBytes = 0;

@@ -49,8 +49,8 @@ std::uint64_t specialValue(const Step& step, int lane) {
     case SpecialRegister::lanesUpTo: return firstLanes(lane + 1);
     case SpecialRegister::lanesAbove: return firstLanes(block.warpSize) & ~firstLanes(lane + 1);
     case SpecialRegister::lanesFrom: return firstLanes(block.warpSize) & ~firstLanes(lane);
-    case SpecialRegister::clock:  // It runs fast, so that a kernel which spins for a second of clock time ends soon.
-      return block.launch().clockAtStart + 64 * block.steps;
+    case SpecialRegister::clock:
+      return block.launch().clockAtStart + step.warp.clock.read(block.steps, step.instruction.feedsBranchFromMemory);
     case SpecialRegister::dynamicSharedBytes: return block.launch().dynamicSharedBytes;
   }
   return 0;
@@ -61,7 +61,8 @@ void readSpecial(const Step& step) {
   const Operand& result = step.instruction.operands[0];
   if (mode < static_cast<int>(SpecialRegister::blockSize) && !result.wide) {
     copyLanes(step.storage(result), step.warp.threadIndex[mode].data(), step.writableLanes(), false);
-  } else if (mode >= static_cast<int>(SpecialRegister::blockSize) && mode < static_cast<int>(SpecialRegister::lane)) {
+  } else if ((mode >= static_cast<int>(SpecialRegister::blockSize) && mode < static_cast<int>(SpecialRegister::lane)) ||
+ mode == static_cast<int>(SpecialRegister::clock)) {
     broadcast(step, specialValue(step, 0));
   } else {
     forEachLane(step.lanes, [&](int lane) { step.set(result, lane, specialValue(step, lane)); });

@@ -42,6 +42,7 @@ void perform(const Access& access) {
                          (kind == RegionKind::global || kind == RegionKind::shared);
   if (isOrdered && kind == RegionKind::global) step.block.waitForEarlierBlocks();
 
+  if (!writes && kind == RegionKind::global) step.warp.clock.cycles += WarpClock::globalLoadCycles;
   const bool needsPages = kind == RegionKind::global && step.block.pass.needsPages(*access.region.buffer, writes);
   const LaneMask unchanged = needsPages ? transferPageByPage(access, writes) : transfer(access, access.lanes);
   step.block.events.accessed(access, unchanged);

@@ -19,8 +19,9 @@ Pass::Pass(Gpu& gpu, const Launch& launch, const PassPlan& plan)
       launch(launch),
       kernel(plan.isCounting ? *launch.countedKernel : *launch.kernel),
       plan(plan),
-      number(++gpu.passes) {
-  const std::uint64_t count = plan.isSerial ? 1 : std::min<std::uint64_t>(gpu.arenas.size(), volume(launch.grid));
+      number(++gpu.passes),
+      blockCount(volume(launch.grid) / plan.blockStride) {
+  const std::uint64_t count = plan.isSerial ? 1 : std::min<std::uint64_t>(gpu.arenas.size(), blockCount);
   while (workers.size() < count) workers.emplace_back(*this, workers.size());
 }
 

@@ -25,6 +25,8 @@ struct PassPlan {
   bool isUndone = false;    // Memory is restored afterwards, even if the pass succeeds.
   bool isSerial = false;    // The blocks run in order, on one host thread.
 
+  // Only every so many blocks run, from the middle of the first such group on.
+  std::uint64_t blockStride = 1;
   // Buffers to treat as written from the start, because an earlier pass wrongly assumed that they were read-only.
   bool everyBufferIsWritten = false;
   const Allocation* writtenBuffer = nullptr;
@@ -71,6 +73,10 @@ class Pass {
     if (writes) throw Restart{&buffer.allocation};
     return launch.mayOverlap;
   }
+  // The index in the grid of the block that is the nth to run, and the reverse.
+  [[nodiscard]] std::uint64_t indexOf(std::uint64_t ordinal) const { return ordinal * plan.blockStride + plan.blockStride / 2; }
+  [[nodiscard]] std::uint64_t ordinalOf(std::uint64_t index) const { return index / plan.blockStride; }
+
   std::size_t claimPageAttachment() { return attachmentCount++; }
 
   // Returns once every earlier block has finished.
@@ -87,6 +93,7 @@ class Pass {
   const Kernel& kernel;
   const PassPlan plan;
   const std::uint64_t number;
+  const std::uint64_t blockCount;  // Of those that run.
   std::deque<Worker> workers;
   PassObservers* observers = nullptr;
   std::vector<Allocation*> heapAllocations;  // A kernel that uses the heap always runs serially.

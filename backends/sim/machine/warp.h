@@ -5,6 +5,7 @@
 
 #include "machine/async_copies.h"
 #include "machine/lanes.h"
+#include "machine/warp_clock.h"
 
 namespace gpulab::sim {
 
@@ -50,6 +51,7 @@ struct Warp {
   std::vector<LanePath> paths;
   std::array<PerLane<std::uint32_t>, 3> threadIndex{};
   AsyncCopies asyncCopies;
+  WarpClock clock;
 
   // Hashes of the latest volatile and atomic reads. A warp that repeats one is spinning, and yields to the others.
   std::array<std::uint64_t, 4> recentPolls{};

@@ -11,6 +11,7 @@
 #include "observers/finding_log.h"
 #include "observers/footprint.h"
 #include "observers/origins.h"
+#include "observers/trace.h"
 #include "schema/launch.h"
 
 namespace gpulab::sim {
@@ -20,6 +21,7 @@ struct Observations {
   std::vector<Finding> findings;
   report::Launch profile;  // Only its counters and lines.
   Footprint footprint;
+  LaunchTrace trace{};  // Only if times are wanted.
 };
 
 struct ObserverSetup {

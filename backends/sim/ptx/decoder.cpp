@@ -1,5 +1,6 @@
 #include "ptx/decoder.h"
 
+#include "ptx/assembler/assembler.h"
 #include "ptx/lower/lowering.h"
 #include "ptx/passes/passes.h"
 
@@ -8,15 +9,21 @@ namespace gpulab::sim {
 void decodeFunction(Program& program, Symbol& symbol, Build build, Function& function) {
   FlowGraph graph = Lowering(program, symbol, build, function).lower();
   orderBlocks(graph);
-  for (bool again = build == Build::checked; again;) {
+  const ParsedFunction* optimized = build == Build::optimized ? symbol.definitions[static_cast<int>(build)] : nullptr;
+  for (bool again = optimized == nullptr; again;) {
     promoteLocals(graph);
     simplify(graph);
     again = resolveLocalAddresses(graph);
     if (again) simplify(graph);
   }
-  if (build == Build::optimized) simplify(graph);
+  if (optimized != nullptr) simplify(graph);
   markTestsAndSets(graph);
-  function.liveRegisters = countLiveRegisters(graph);
+  if (build == Build::optimized) {
+    modelAssembler(graph, registerLimitOf(optimized != nullptr ? *optimized : *symbol.definitions[0]), function);
+  } else {
+    // ptxas needs a few registers in addition to the live values.
+    function.liveRegisters = 4 + std::ranges::max(countLiveRegisters(graph, [](const Operand&) { return true; }));
+  }
   assemble(graph, program.warpSize(), function);
   classifyLoads(function.code);
 }

@@ -15,6 +15,9 @@
 namespace gpulab::sim {
 namespace {
 
+constexpr int leastRegisters = 16;  // ptxas assigns at least this many in practice.
+constexpr int mostRegisters = 255;
+
 // "void sum<4>(float*, int)" becomes "sum<4>".
 std::string plainKernelName(std::string_view mangled) {
   std::string name = demangle(mangled);
@@ -31,12 +34,6 @@ std::string plainKernelName(std::string_view mangled) {
   return name;
 }
 
-// ptxas needs a few registers in addition to the live values, and in practice it assigns at least 16.
-int estimateRegisters(int liveValues, std::uint32_t maxThreads) {
-  const int limit = maxThreads == 0 ? 255 : std::min(255, 65536 / static_cast<int>(roundUp(maxThreads, 128)) / 8 * 8);
-  return std::clamp(liveValues + 4, 16, std::max(limit, 16));
-}
-
 void noteInstructions(const Function& function, Kernel& kernel) {
   for (const Instruction& instruction : function.code) {
     const Opcode opcode = instruction.opcode;
@@ -44,7 +41,7 @@ void noteInstructions(const Function& function, Kernel& kernel) {
     kernel.hasOrderedAccesses |= instruction.strength >= Strength::volatileAccess;
     kernel.needsOneHostThread |= opcode == Opcode::allocate || opcode == Opcode::free || opcode == Opcode::gridBarrier;
   }
-  kernel.registers = std::max(kernel.registers, function.liveRegisters);
+  kernel.estimatedRegisters = std::max(kernel.estimatedRegisters, function.liveRegisters);
 }
 
 void addSharedArray(const Symbol& symbol, Kernel& kernel) {
@@ -71,6 +68,12 @@ std::string demangle(std::string_view name) {
   const std::unique_ptr<char, decltype(&std::free)> plain(abi::__cxa_demangle(text.c_str(), nullptr, nullptr, nullptr),
                                                           &std::free);
   return plain ? plain.get() : text;
+}
+
+int registerLimitOf(const ParsedFunction& function) {
+  constexpr std::uint64_t registersOfAnSm = 65536;
+  const std::uint64_t threads = roundUp(std::uint64_t{function.maxThreads} * std::max(function.leastBlocks, 1U), 128);
+  return threads == 0 ? mostRegisters : std::clamp(static_cast<int>(registersOfAnSm / threads / 8 * 8), leastRegisters, mostRegisters);
 }
 
 std::vector<KernelParameter> layOutParameters(const ParsedFunction& kernel) {
@@ -223,6 +226,7 @@ void Program::collectUses(Symbol& entry, Kernel& kernel) {
 const Kernel* Program::kernel(const SourceUnit& unit, std::string_view name, Build build) {
   Symbol* symbol = find(unit, name);
   const ParsedFunction* parsed = symbol == nullptr ? nullptr : symbol->definitions[static_cast<int>(build)];
+  if (symbol != nullptr && parsed == nullptr) parsed = symbol->definitions[static_cast<int>(Build::checked)];
   if (parsed == nullptr || !parsed->isKernel || symbol->variable != nullptr) return nullptr;
   const auto [entry, added] = kernels.try_emplace({symbol, build});
   Kernel& kernel = entry->second;
@@ -250,8 +254,11 @@ const Kernel* Program::kernel(const SourceUnit& unit, std::string_view name, Bui
   kernel.registersFromPtxas = build == Build::optimized && lanes == laneGroup && kernel.ptxas != nullptr;
   // Unoptimised code has more live values than real code, and that must not make a launch fail. So the estimate for the
   // checked build is capped at what a block of 1024 threads can have.
-  const std::uint32_t threads = build == Build::checked ? 1024 : kernel.maxThreads;
-  kernel.registers = kernel.registersFromPtxas ? kernel.ptxas->registers : estimateRegisters(kernel.registers, threads);
+  constexpr int mostRegistersOfALargeBlock = 64;
+  const int limit = build == Build::checked ? mostRegistersOfALargeBlock : registerLimitOf(*parsed);
+  kernel.estimatedSpillBytes = 4 * std::max(kernel.estimatedRegisters - limit, 0);
+  kernel.estimatedRegisters = std::clamp(kernel.estimatedRegisters, leastRegisters, limit);
+  kernel.registers = kernel.registersFromPtxas ? kernel.ptxas->registers : kernel.estimatedRegisters;
   return &kernel;
 }
 

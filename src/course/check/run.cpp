@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "course/toolchain/compiler.h"
+#include "schema/program_clocks.h"
 
 namespace gpulab::course {
 namespace {
 
-std::optional<Path> build(Compiler& compiler, const RunOptions& options) {
+std::optional<Path> build(Compiler& compiler, const RunOptions& options, bool optimizes) {
   std::vector<std::string> linkFlags;
   linkFlags.reserve(options.libraries.size());
   for (const std::string& library : options.libraries) linkFlags.push_back("-l" + library);
@@ -18,7 +19,7 @@ std::optional<Path> build(Compiler& compiler, const RunOptions& options) {
         compiler.compile({.source = file,
                           .includeFolders = {options.includeFolders.begin(), options.includeFolders.end()},
                           .definitions = options.definitions,
-                          .counters = options.counters > 0,
+                          .counters = optimizes,
                           .ptxas = options.askPtxas});
     if (!object) return std::nullopt;
     objects.push_back(*object);
@@ -40,7 +41,12 @@ Outcome runProgram(const Target& target, const RunOptions& options) {
   for (const std::string& file : options.files) requireFile(file);
   ScratchFolder scratch;
   Compiler compiler(target, scratch);
-  std::optional<Path> program = build(compiler, options);
+  std::optional<Path> program = build(compiler, options, options.counters > 0);
+  // Times come from the optimised build, and only the linked program shows whether it asks for any.
+  if (program && target.isSimulator() && options.counters == 0 && report::asksForTimes(readFile(*program))) {
+    compiler.takeMessages();
+    program = build(compiler, options, true);
+  }
   Outcome outcome{.target = target, .compilerMessages = compiler.takeMessages()};
   if (options.onCompiled) options.onCompiled(outcome.compilerMessages.text());
   if (!program) {

@@ -16,6 +16,11 @@ DeviceSetup setupFor(const Path& program) {
                     report::reportFileOfDevice, true};
   setup.settings.comparesBuilds = true;
   if (std::getenv(report::keepOptimizedBuildVariable) != nullptr) setup.settings.keptBuild = Build::optimized;
+  if (const char* steps = std::getenv(report::estimateVariable)) {
+    setup.settings.onlyEstimates = setup.settings.times = setup.settings.counters = true;
+    setup.settings.checks = false;
+    setup.settings.sampledSteps = std::stoull(steps);
+  }
   return setup;
 }
 

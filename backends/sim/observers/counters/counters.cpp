@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "machine/access.h"
+#include "observers/warp_access.h"
 
 namespace gpulab::sim {
 namespace {
@@ -10,7 +10,6 @@ namespace {
 using report::Counters;
 
 constexpr int sectorBytes = report::sectorBytes;
-constexpr int bankCount = report::bankCount;
 
 report::Index3 positionOf(const Block& block) { return {block.position[0], block.position[1], block.position[2]}; }
 
@@ -26,44 +25,6 @@ std::uint64_t& flopsOf(Counters& counters, Unit unit) {
          : unit == Unit::fp64 ? counters.fp64Flops
          : unit == Unit::sfu  ? counters.sfuFlops
                               : counters.tensorFlops;
-}
-
-// The different values of offset / UnitBytes among some lanes.
-template <int UnitBytes>
-class DistinctUnits {
- public:
-  DistinctUnits(const Access& access, LaneMask lanes) {
-    // In most accesses the addresses ascend with the lanes, and then no sort is needed.
-    bool ascends = true;
-    forEachLane(lanes, [&](int lane) {
-      const std::uint64_t unit = (access.region.offsetInShared + access.offsets[lane]) / UnitBytes;
-      if (count > 0 && unit == units[count - 1]) return;
-      ascends &= count == 0 || unit > units[count - 1];
-      units[count++] = unit;
-    });
-    if (ascends) return;
-    std::sort(units.begin(), units.begin() + count);
-    count = static_cast<int>(std::unique(units.begin(), units.begin() + count) - units.begin());
-  }
-
-  PerLane<std::uint64_t> units;
-  int count = 0;
-};
-
-int countWavefronts(const Access& access, LaneMask lanes) {
-  // Most accesses have no bank conflict, and this loop detects that without sorting.
-  std::array<std::uint32_t, bankCount> wordInBank{};
-  bool conflicts = false;
-  forEachLane(lanes, [&](int lane) {
-    const std::uint32_t word = (access.region.offsetInShared + access.offsets[lane]) / 4 + bankCount;
-    const std::uint32_t before = std::exchange(wordInBank[word % bankCount], word);
-    conflicts |= before != 0 && before != word;
-  });
-  if (!conflicts) return 1;
-  const DistinctUnits<4> words(access, lanes);
-  std::array<int, bankCount> wordsInBank{};
-  for (int word = 0; word < words.count; ++word) ++wordsInBank[words.units[word] % bankCount];
-  return std::ranges::max(wordsInBank);
 }
 
 void keepExample(const Access& access, SiteProfile& site, int cost, int ideal) {
@@ -102,24 +63,18 @@ void countManaged(const Access& access, Counters& counters) {
               [&](int lane) { counters.pageFaults += buffer->managedPages.faultOn(access.offsets[lane]); });
 }
 
-// An access wider than 4 bytes is served in phases of fewer lanes. Only each lane's first word is examined, because the
-// later words repeat the same pattern in the next banks.
+// An access that the assembler merges with its neighbours counts once, at the lowest of them.
 void countShared(const Access& access, SiteProfile& site, bool isStore) {
   Counters& counters = site.counters;
-  const int phaseLanes = bankCount * 4 / std::max(access.bytes, 4);
-  int phases = 0;
-  int wavefronts = 0;
-  for (int first = 0; first < maxLanes; first += phaseLanes) {
-    const LaneMask lanes = access.lanes & firstLanes(phaseLanes) << first;
-    if (lanes == 0) continue;
-    wavefronts += countWavefronts(access, lanes);
-    ++phases;
-  }
-  ++(isStore ? counters.sharedStoreRequests : counters.sharedLoadRequests);
   if (!isStore) counters.sharedLoadBytes += std::popcount(access.lanes) * access.bytes;
-  counters.sharedWavefronts += wavefronts;
-  counters.bankConflicts += wavefronts - phases;
-  keepExample(access, site, wavefronts, phases);
+  Access merged = access;
+  merged.bytes = access.step.instruction.mergedBytes.value_or(access.bytes);
+  if (merged.bytes == 0) return;
+  const auto [needed, ideal] = countWavefronts(merged, merged.bytes);
+  ++(isStore ? counters.sharedStoreRequests : counters.sharedLoadRequests);
+  counters.sharedWavefronts += needed;
+  counters.bankConflicts += needed - ideal;
+  keepExample(merged, site, needed, ideal);
 }
 
 }  // namespace
@@ -145,7 +100,7 @@ void Profiler::Shared::collect(Observations& observations) {
   for (SiteId site = 0; pass.plan.isCounting && site < pass.gpu.program.siteCount(); ++site) {
     const SourceLine& line = pass.gpu.program.line(site);
     sites.forEach([&](const std::vector<SiteProfile>& some) {
-      if (some.empty() || some[site].counters.instructions == 0) return;
+      if (some.empty() || some[site].counters.instructions + some[site].counters.loadWaits == 0) return;
       observations.profile.counters += some[site].counters;
       if (site != noSite) byLine[{line.file, line.line}].merge(some[site]);
     });
@@ -156,6 +111,10 @@ void Profiler::Shared::collect(Observations& observations) {
   }
 }
 
+void Profiler::blockFinished() {
+  for (LoadWaits& waits : loadWaits) std::exchange(waits, {}).finish([&](SiteId site) { ++sites[site].counters.loadWaits; });
+}
+
 void Profiler::countInstruction(const Step& step) {
   Counters& counters = sites[step.site()].counters;
   const Instruction& instruction = step.instruction;
@@ -164,8 +123,7 @@ void Profiler::countInstruction(const Step& step) {
   counters.activeLanes += lanes;
   if (instruction.unit != Unit::none)
     flopsOf(counters, instruction.unit) += std::uint64_t{instruction.flopsPerLane} * lanes;
-  if (loadWaits[step.warp.index].waitsAt(instruction, &instruction - step.frame.function->code.data()))
-    ++counters.loadWaits;
+  loadWaits[step.warp.index].advance(instruction, [&](SiteId site) { ++sites[site].counters.loadWaits; });
   const Opcode opcode = instruction.opcode;
   if (opcode == Opcode::barrier || opcode == Opcode::partialBarrier || opcode == Opcode::gridBarrier)
     ++counters.barriers;
@@ -207,7 +165,6 @@ void Profiler::countAccess(const Access& access) {
     (isStore ? counters.localStoreBytes : counters.localLoadBytes) += access.bytes * std::popcount(access.lanes);
   } else if (kind == RegionKind::global) {
     countGlobal(access, site, isStore);
-    if (!isStore) loadWaits[access.step.warp.index].noteGlobalLoad(access.step.instruction);
   } else if (kind == RegionKind::constant && access.region.allocation->name != "warpSize") {
     ++counters.constantRequests;
     counters.constantReplays += DistinctUnits<1>(access, access.lanes).count - 1;

@@ -39,7 +39,7 @@ class Profiler : public Observer {
 
   Profiler(const ObserverSetup& setup, Shared& shared);
 
-  void blockStarted() { std::ranges::fill(loadWaits, LoadWaits()); }
+  void blockFinished();
   void frameEntered(Frame& frame) const { frame.isObserved |= isActive; }
   void instruction(const Step& step) {
     if (isActive) countInstruction(step);

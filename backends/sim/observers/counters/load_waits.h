@@ -1,29 +1,38 @@
-// Finds where a warp would stall on global memory. On a GPU a load does not block: the warp stalls only when it needs
-// the value, and one stall covers all of its outstanding loads.
+// Counts where a warp would stall on global memory. On a GPU a load does not block: the warp stalls only when it needs
+// the value, and one stall covers all of its outstanding loads. The schedules of the regions say where that is.
 #pragma once
-
-#include <bitset>
 
 #include "ptx/code/instruction.h"
 
 namespace gpulab::sim {
 
-// ptxas reorders instructions, so this models its scheduling. It delays arithmetic until the result is needed or the
-// loop iterates, and it hoists read-only loads above stores. It moves no load across a branch.
 class LoadWaits {
  public:
-  // Call before each instruction. Returns whether the warp waits there.
-  bool waitsAt(const Instruction& instruction, std::uint32_t position);
-  void noteGlobalLoad(const Instruction& load);
+  // Call before each instruction. `count` is given the site of each wait, some time after it has happened.
+  template <class Count>
+  void advance(const Instruction& instruction, Count count) {
+    if (!entersRegion(instruction, region)) return;
+    if (instruction.region != region) finish(count);
+    region = instruction.region;
+    ++runs;
+  }
+
+  // The waits of a loop are known only when it ends, since its length decides which of its unrolled copies run.
+  template <class Count>
+  void finish(Count count) {
+    while (runs > 0) {
+      const Schedule& schedule = region->scheduleFor(runs);
+      runs -= schedule.iterations;
+      if (hasLoads && schedule.waitForEarlierLoads) count(*schedule.waitForEarlierLoads);
+      for (const SiteId site : schedule.loadWaits) count(site);
+      hasLoads = schedule.leavesLoads || (hasLoads && !schedule.waitForEarlierLoads && schedule.loadWaits.empty());
+    }
+  }
 
  private:
-  static constexpr std::size_t slots = 2048;
-  static std::size_t slotOf(const Operand& operand) { return operand.index / sizeof(LaneStorage) % slots; }
-
-  std::bitset<slots> pending;  // The registers whose values have not arrived.
-  bool isAnyPending = false;
-  bool hasPutOffArithmetic = false;
-  bool onlyStoredSinceWait = false;  // If so, a read-only load could have been hoisted above that wait.
+  const CodeRegion* region = nullptr;
+  std::uint64_t runs = 0;
+  bool hasLoads = false;
 };
 
 }  // namespace gpulab::sim

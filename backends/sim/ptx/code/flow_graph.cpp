@@ -1,11 +1,18 @@
 #include "ptx/code/flow_graph.h"
 
 #include <map>
+#include <set>
 
 #include "base/language/phrase.h"
 
 namespace gpulab::sim {
 namespace {
+
+std::string_view lastingCopy(std::string_view name) {
+  static auto& known = *new std::set<std::string, std::less<>>;
+  const auto found = known.find(name);
+  return found != known.end() ? *found : *known.emplace(name).first;
+}
 
 bool convertsIntegers(std::string_view opcode) {
   return opcode.starts_with("cvt.") && opcode.find_first_of("fa") == std::string_view::npos;
@@ -69,6 +76,7 @@ Instruction makeCompute(const Operation& operation, std::string_view opcode, std
   instruction.opcode = Opcode::compute;
   instruction.resultCount = operation.results.size();
   instruction.operands = std::move(operands);
+  instruction.name = lastingCopy(opcode);
   instruction.run = operation.run;
   instruction.variant = operation.variant;
   instruction.unit = operation.unit;

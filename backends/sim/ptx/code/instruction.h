@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "arithmetic/operation.h"
+#include "ptx/code/schedule.h"
 #include "ptx/parse/data_type.h"
 #include "ptx/parse/syntax.h"
 
@@ -14,10 +16,6 @@ namespace gpulab::sim {
 
 constexpr int maxLanes = 64;
 constexpr std::size_t maxOperands = 32;
-
-// A place in the user's source: an index into the program's table. Code in library headers has none.
-using SiteId = std::uint32_t;
-constexpr SiteId noSite = 0;
 
 // The comments list the sources, which follow the results in Instruction::operands.
 enum class Opcode : std::uint8_t {
@@ -177,6 +175,19 @@ struct Instruction {
   std::vector<std::uint32_t> callObjects;
   Phrase feature;
 
+  // The rest is for the model of the assembler, which sees only the optimised build.
+  std::string_view name;          // The opcode of a computation, or its library function.
+  bool forbidsUnrolling = false;  // Its loop has the pragma `nounroll`.
+  bool startsRegion = false;
+  bool combinesLanes = false;  // An atomic for which the warp first combines its lanes' values.
+  bool countsLanes = false;    // An atomic that adds 1, and needs no result.
+  // For an access to shared memory that is merged with its neighbours: the width of the whole if it is the lowest, and
+  // otherwise 0. The second is the same for the unrolled copies of its loop.
+  std::optional<std::uint8_t> mergedBytes;
+  std::optional<std::uint8_t> bytesIfUnrolled;
+  std::uint32_t access = 0;  // Its place among the accesses of its region.
+  const CodeRegion* region = nullptr;
+
   [[nodiscard]] std::span<Operand> results() { return std::span(operands).first(resultCount); }
   [[nodiscard]] std::span<Operand> sources() { return std::span(operands).subspan(resultCount); }
   [[nodiscard]] std::span<const Operand> results() const { return std::span(operands).first(resultCount); }
@@ -188,6 +199,11 @@ struct Instruction {
     return static_cast<Mode>(mode);
   }
 };
+
+// Whether a warp that was in the region `current` begins a run of a region with this instruction.
+inline bool entersRegion(const Instruction& instruction, const CodeRegion* current) {
+  return instruction.startsRegion || instruction.region != current;
+}
 
 // A variable, a temporary or a call's argument in a thread's local memory.
 struct LocalObject {
@@ -217,6 +233,7 @@ struct Function {
   std::uint32_t parameterCount = 0;
   std::size_t frameBytes = 0;  // Of one thread.
   int liveRegisters = 0;       // The most 32-bit values that are alive at once.
+  std::deque<CodeRegion> regions;
   std::vector<Symbol*> references;
   bool callsIndirectly = false;
 };

@@ -78,6 +78,8 @@ struct Kernel {
   std::size_t staticSharedBytes = 0;
   std::uint32_t maxThreads = 0;
   int registers = 0;
+  int estimatedRegisters = 0;
+  int estimatedSpillBytes = 0;  // Of one thread.
   bool registersFromPtxas = false;
   bool fromModule = false;
   const KernelResources* ptxas = nullptr;  // Null if ptxas was not run.
@@ -85,6 +87,8 @@ struct Kernel {
   bool needsOneHostThread = false;  // It uses the heap or a grid barrier.
 };
 
+// How many registers a thread may have, given the launch bounds.
+int registerLimitOf(const ParsedFunction& function);
 std::vector<KernelParameter> layOutParameters(const ParsedFunction& kernel);
 
 class Program {
@@ -101,7 +105,7 @@ class Program {
   // Links the units that were added since the last call. Throws UnsupportedPtx.
   void link(const Loader& loader);
 
-  // Null if the unit has no such kernel in that build.
+  // Null if the unit has no such kernel. Without an optimised build, the checked PTX stands in for it.
   const Kernel* kernel(const SourceUnit& unit, std::string_view name, Build build);
   // The target of an indirect call, or null.
   [[nodiscard]] const Function* functionAt(Address address, Build build) const;

@@ -97,7 +97,8 @@ void Lowering::lowerBuiltinCall(std::string_view name, std::span<const ParsedOpe
   for (const Operand& argument : registersOf(arguments)) {
     operands.push_back(resize(argument, laneBytes(operation->sources[operands.size() - 1]) == 8));
   }
-  emit(makeCompute(*operation, name, operands));
+  Instruction& computation = emit(makeCompute(*operation, name, operands));
+  if (!operation->instruction.empty()) computation.name = operation->instruction;
   const Operand result = registersOf(results)[0];
   emit(makeCopy(result, resize(operands[0], result.wide)));
 }

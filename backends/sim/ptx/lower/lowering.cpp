@@ -76,6 +76,7 @@ FlowGraph Lowering::lower() {
 void Lowering::lowerStatement(const Statement& next) {
   statement = &next;
   noteLine(next.line);
+  if (next.followsNoUnroll) noUnrollBlock = currentBlock;
   const Modifiers modifiers(next.opcode);
   const bool isBranch = modifiers.name() == "bra" && !next.operands.empty() && next.operands[0].kind == Kind::label;
   const bool guarded = next.guard.kind == Kind::reg;
@@ -167,6 +168,7 @@ void Lowering::branch(const ParsedOperand& guard, std::uint32_t taken, std::uint
 
 Instruction& Lowering::emit(Instruction instruction) {
   instruction.site = site;
+  instruction.forbidsUnrolling = noUnrollBlock == currentBlock;
   return graph.blocks[currentBlock].emplace_back(std::move(instruction));
 }
 

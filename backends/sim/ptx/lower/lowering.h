@@ -104,6 +104,7 @@ class Lowering {
   FlowGraph graph;
   std::uint32_t currentBlock = 0;
   std::map<std::uint32_t, std::uint32_t> blockOfStatement;
+  std::optional<std::uint32_t> noUnrollBlock;
   const Statement* statement = nullptr;
   SiteId site = noSite;
 

@@ -88,7 +88,9 @@ class FunctionParser {
     function_.parameterCount = parseParameters();
     while (lexer_.peek() != "{") {
       if (lexer_.accept(";")) return;  // Only a declaration.
-      if (lexer_.take() != ".maxntid") continue;
+      const std::string_view directive = lexer_.take();
+      if (directive == ".minnctapersm") function_.leastBlocks = lexer_.takeInteger();
+      if (directive != ".maxntid") continue;
       function_.maxThreads = lexer_.takeInteger();
       while (lexer_.accept(",")) function_.maxThreads *= lexer_.takeInteger();
     }
@@ -144,6 +146,7 @@ class FunctionParser {
         scopes_[scope_].names[word] = {Kind::label, static_cast<std::uint32_t>(function_.statements.size())};
       } else if (word != ";") {
         parseStatement(word);
+        function_.statements.back().followsNoUnroll = std::exchange(hasSeenNoUnroll_, false);
       }
     } while (scope_ != 0);
   }
@@ -156,6 +159,7 @@ class FunctionParser {
       lexer_.skipLine();
       return;
     }
+    hasSeenNoUnroll_ |= word == ".pragma" && lexer_.peek().find("nounroll") != std::string_view::npos;
     if (word.starts_with(".reg")) {
       parseRegisters(word == ".reg" ? lexer_.take() : word.substr(4));
     } else if (word == ".local" || word == ".param") {
@@ -277,6 +281,7 @@ class FunctionParser {
   std::uint32_t scope_ = 0;
   std::uint64_t frameBytes_ = 0;
   LineInfo line_;
+  bool hasSeenNoUnroll_ = false;
 };
 
 void parseFile(Lexer& lexer, ParsedModule& module) {

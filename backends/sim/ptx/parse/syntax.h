@@ -42,6 +42,7 @@ struct Statement {
   LineInfo line;
   std::uint32_t scope = 0;
   bool malformed = false;
+  bool followsNoUnroll = false;  // It is the first after `.pragma "nounroll"`.
 };
 
 // A value in an initialiser that is the address of something else.
@@ -76,6 +77,7 @@ struct ParsedFunction {
   Linkage linkage = Linkage::internal;
   bool isKernel = false;
   std::uint32_t maxThreads = 0;  // From __launch_bounds__, or 0.
+  std::uint32_t leastBlocks = 1;  // From the same: how many blocks must fit on an SM.
   // The return value if there is one, the parameters, and then the variables of the body.
   std::vector<ParsedVariable> locals;
   std::uint32_t resultCount = 0;

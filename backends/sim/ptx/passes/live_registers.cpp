@@ -26,10 +26,10 @@ class LiveValues {
 
 }  // namespace
 
-int countLiveRegisters(const FlowGraph& graph) {
+std::vector<int> countLiveRegisters(const FlowGraph& graph, const std::function<bool(const Operand&)>& isCounted) {
   const BitSet none(2ULL * graph.registerCount);
   std::vector<BitSet> liveIn(graph.blocks.size(), none);
-  int most = 0;
+  std::vector<int> most(graph.blocks.size());
   for (bool changed = true; changed;) {
     changed = false;
     for (std::size_t at = graph.blocks.size(); at-- > 0;) {
@@ -38,8 +38,8 @@ int countLiveRegisters(const FlowGraph& graph) {
       LiveValues live(liveOut);
       for (const Instruction& instruction : reversed(graph.blocks[at])) {
         for (const Operand& result : instruction.results()) live.set(result, false);
-        for (const Operand& source : instruction.sources()) live.set(source, true);
-        most = std::max(most, live.count);
+        for (const Operand& source : instruction.sources()) live.set(source, isCounted(source));
+        most[at] = std::max(most[at], live.count);
       }
       changed |= liveIn[at].insertAll(live.halves);
     }

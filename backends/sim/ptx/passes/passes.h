@@ -1,6 +1,8 @@
 // The passes that turn a flow graph into a function's final form.
 #pragma once
 
+#include <functional>
+
 #include "ptx/code/flow_graph.h"
 
 namespace gpulab::sim {
@@ -27,7 +29,8 @@ void markTestsAndSets(FlowGraph& graph);
 // Raises the Strength of volatile loads in spin loops, and of plain loads whose value an atomic checks later.
 void classifyLoads(std::vector<Instruction>& code);
 
-int countLiveRegisters(const FlowGraph& graph);
+// For each basic block, the most 32-bit values that are alive at once.
+std::vector<int> countLiveRegisters(const FlowGraph& graph, const std::function<bool(const Operand&)>& isCounted);
 
 // For each register, whether some branch depends on it. Marks the instructions that bring such values in from memory.
 std::vector<bool> findControlRegisters(FlowGraph& graph);
