@@ -12,15 +12,16 @@ constexpr size_t fitsInL2 = 8 * mebibyte, farTooLargeForL2 = 1024 * mebibyte;
 int* zeros() { return reinterpret_cast<int*>(card.zeros); }
 int* sink() { return reinterpret_cast<int*>(card.sink); }
 
-// Each warp loads `lines` lines, and waits for all of them before it loads the next ones.
-template <int lines>
-__global__ void chase(const int* zeros, int steps, int* sink) {
+// Each warp loads `lines` lines, and waits for all of them before it loads the next ones. It may also store one.
+template <int lines, bool stores = false>
+__global__ void chase(int* zeros, int steps, int* sink) {
   int warps = gridDim.x * blockDim.x / warpLanes, warp = (blockIdx.x * blockDim.x + threadIdx.x) / warpLanes;
-  const int* at = zeros + warp * lines * wordsInLine + threadIdx.x % warpLanes;
+  int* at = zeros + warp * lines * wordsInLine + threadIdx.x % warpLanes;
 #pragma unroll 1
   for (int step = 0; step < steps; ++step) {
     int loaded = 0;
     for (int line = 0; line < lines; ++line) loaded |= __ldcg(at + line * wordsInLine);
+    if (stores) at[farTooLargeForL2 / sizeof(int) / 2] = loaded;
     at += loaded + (warps == 1 ? 33 : warps) * lines * wordsInLine;
   }
   if (at == nullptr) *sink = 0;
@@ -107,26 +108,33 @@ void measureCapacity() {
 }
 
 // When DRAM is busy a share u of the time, its latency grows by dramQueueCycles * u / (1 - u).
-void measureQueueing(double idleLatency, double cyclesPerLine) {
-  constexpr int steps = 200, warps = 32;
+template <bool stores>
+double queueCycles(double idleLatency, double cyclesPerStep) {
+  constexpr int steps = 400, warps = 32;
   double latency =
-      cyclesOf([] { chase<1><<<card.sms, warps * warpLanes>>>(zeros(), steps, sink()); }, flushL2) / steps;
-  double busy = card.sms * warps * cyclesPerLine / latency;
-  print("dramQueueCycles", (latency - idleLatency) * (1 - busy) / busy);
+      cyclesOf([] { chase<1, stores><<<card.sms, warps * warpLanes>>>(zeros(), steps, sink()); }, flushL2) / steps;
+  double busy = card.sms * warps * cyclesPerStep / latency;
+  return (latency - idleLatency) * (1 - busy) / busy;
+}
+
+// Thread i adds to element (i * stride) & mask.
+template <class Value>
+double costOfAdding(unsigned stride, unsigned mask) {
+  auto* sums = reinterpret_cast<Value*>(card.zeros);
+  return cyclesPerIndex(Users::allSms, 1 << 20, [=] __device__(unsigned i) {
+    atomicAdd(sums + (i * stride & mask), Value(0));
+    return 0;
+  });
 }
 
 void measureAtomics() {
-  constexpr unsigned count = 1 << 20;
-  auto* sums = reinterpret_cast<float*>(card.zeros);
-  auto costOfAdding = [&](unsigned stride, unsigned mask) {
-    return cyclesPerIndex(Users::allSms, count, [=] __device__(unsigned i) {
-      atomicAdd(sums + (i * stride & mask), 0.0F);
-      return 0;
-    });
-  };
-  print("atomicPassCycles", costOfAdding(0, 0));
-  print("atomicLineCycles", warpLanes * costOfAdding(1, wordsInLine - 1));
-  print("atomicSectorCycles", costOfAdding(33 * 8, fitsInL2 / sizeof(float) - 1));
+  print("atomicPassCycles", costOfAdding<int>(1, 0));
+  print("floatAtomicPassCycles", costOfAdding<float>(1, 0));
+  print("atomicSectorCycles", costOfAdding<float>(33 * 8, fitsInL2 / sizeof(float) - 1));
+  // Atomics that are scattered over a small array reach only a few slices of L2, which work in parallel.
+  constexpr int lines = 32;
+  const double slices = costOfAdding<int>(1, 0) / costOfAdding<int>(9 * 8, lines * wordsInLine - 1);
+  print("linesInAtomicSlice", std::round(lines / slices));
 }
 
 }  // namespace
@@ -136,13 +144,15 @@ void measureMemory() {
   double dramLatency = measureLatency("dram", flushL2);
   measureRates("port", Users::oneSm, fitsInL2);
   measureRates("l2", Users::allSms, fitsInL2);
-  measureQueueing(dramLatency, measureRates("dram", Users::allSms, farTooLargeForL2));
+  print("dramQueueCycles", queueCycles<false>(dramLatency, measureRates("dram", Users::allSms, farTooLargeForL2)));
   auto* vectors = reinterpret_cast<int4*>(card.zeros);
   constexpr unsigned half = farTooLargeForL2 / sizeof(int4) / 2;
-  print("dramCopyLine", lineBytes / sizeof(int4) * cyclesPerIndex(Users::allSms, half, [=] __device__(unsigned i) {
+  double copyLine = lineBytes / sizeof(int4) * cyclesPerIndex(Users::allSms, half, [=] __device__(unsigned i) {
                           vectors[half + i] = __ldg(vectors + i);
                           return 0;
-                        }));
+                        });
+  print("dramCopyLine", copyLine);
+  print("dramCopyQueueCycles", queueCycles<true>(dramLatency, copyLine));
   measureCapacity();
   measureAtomics();
 }

@@ -3,7 +3,7 @@
 
 namespace {
 
-constexpr int rounds = 4096;
+constexpr int rounds = 2048;
 constexpr int fullBlock = 1024, warpsInFullBlock = fullBlock / warpLanes;
 
 __constant__ int constants[256];
@@ -67,6 +67,11 @@ void measureSharedMemory() {
   };
   print("sharedRetry.interval", intervalOf(addToOwn));
   print("sharedRetry.latency", latencyOf(addToOwn));
+  // Other warps then spoil its attempts too. This is for 256 threads at each address.
+  print("sharedContendedRetryCycles", intervalOf([] __device__(int* shared, int at) {
+          float* sum = reinterpret_cast<float*>(shared) + threadIdx.x / 256;
+          return atomicAdd(bytesAfter(sum, at), 1.0F) < 0 ? 4 : 0;
+        }) / warpLanes);
 }
 
 void measureL1() {

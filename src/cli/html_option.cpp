@@ -59,7 +59,9 @@ void HtmlOption::write(const course::Outcome& outcome, const std::string& title)
   if (file_.empty()) return;
   report::SourceFiles sources;
   sources.addGenerated(outcome.simulator.sources());
-  writePage(report::htmlPage(outcome.simulator, sources, title, failureOf(outcome)));
+  course::Outcome shown = outcome;
+  if (!outcome.lab.empty()) shown.focusOnOneSize();
+  writePage(report::htmlPage(shown.simulator, sources, title, failureOf(outcome)));
 }
 
 void HtmlOption::writePage(const std::string& page) const {

@@ -15,14 +15,31 @@ using nlohmann::json;
 // In format 1, `median_ms` always included the host's part of a call.
 constexpr int benchReportFormat = 2;
 
-json toJson(const Measurement& measurement) {
+json toJson(const Measurement& measurement, bool isEstimate) {
   return {{"name", measurement.name.text()},
+{"estimated", isEstimate},
           {"median_ms", measurement.medianMilliseconds},
           {"spread", measurement.spread},
           {"runs", measurement.runs},
           {"verified_runs", measurement.verifiedRuns},
           {"bytes_per_second", measurement.bytesPerSecond},
           {"flops_per_second", measurement.flopsPerSecond}};
+}
+
+json toJson(const Comparison& comparison, bool isEstimate) {
+  json entry = {{"name", comparison.name.text()},
+                {"measured", toJson(comparison.measured, isEstimate)},
+                {"timed", comparison.whyTimedWhole.empty() ? "device" : "whole-call"}};
+  if (comparison.hasBaseline()) {
+    entry["baseline"] = toJson(comparison.baseline, isEstimate);
+    entry["speed_ratio"] = comparison.speedRatio();
+  }
+  for (const OtherVersion& other : comparison.others) {
+    json& version = entry["others"].emplace_back(toJson(other.measurement, other.measuredOn.empty()));
+    version["file"] = other.file;
+    if (!other.measuredOn.empty()) version["device"] = other.measuredOn;
+  }
+  return entry;
 }
 
 void addLabFields(json& document, const Outcome& outcome) {
@@ -39,17 +56,13 @@ void addLabFields(json& document, const Outcome& outcome) {
                      {"printed", result.printed}});
   }
   for (const Comparison& comparison : outcome.benchmarks) {
-    document["benchmarks"].push_back({{"name", comparison.name.text()},
-                                      {"measured", toJson(comparison.measured)},
-                                      {"baseline", toJson(comparison.baseline)},
-                                      {"timed", comparison.whyTimedWhole.empty() ? "device" : "whole-call"},
-                                      {"speed_ratio", comparison.speedRatio()}});
+    document["benchmarks"].push_back(toJson(comparison, outcome.target.isSimulator()));
   }
 }
 
 json toJson(const Outcome& outcome) {
   json document = report::toJson(outcome.simulator);
-  if (outcome.isFromBench) document["format"] = benchReportFormat;
+  if (outcome.isFromBench) document.update({{"format", benchReportFormat}, {"estimated", outcome.target.isSimulator()}});
   document["backend"] = outcome.target.backend;
   document["device"] = outcome.target.deviceName;
   document["warp_size"] = outcome.target.warpSize;
@@ -71,7 +84,8 @@ std::string reportJson(const Outcome& outcome) { return report::jsonText(toJson(
 
 std::string reportJson(const BenchResults& results) {
   json document = {{"format", benchReportFormat},
-                   {"backend", results.target.backend},
+                   {"estimated", results.target.isSimulator()},
+{"backend", results.target.backend},
                    {"device", results.target.deviceName},
                    {"passed", results.exitStatus() == 0},
                    {"labs", json::array()},

@@ -27,6 +27,8 @@ constexpr const char* deviceSocketVariable = "GPULAB_SIM_SOCKET";
 // With this variable set, the results are those of the optimised build of each kernel, and not of the checked one.
 constexpr const char* keepOptimizedBuildVariable = "GPULAB_SIM_KEEP_OPTIMIZED";
 
+// With this one, counters come without estimates of time. A lab's limits need no more than that.
+constexpr const char* countersAloneVariable = "GPULAB_SIM_COUNTERS_ALONE";
 // With this one, only the optimised build runs, for its time. A value above 0 is the most steps that a launch may take:
 // a longer one runs only a sample of its blocks.
 constexpr const char* estimateVariable = "GPULAB_SIM_ESTIMATE";

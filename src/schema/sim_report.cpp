@@ -62,6 +62,12 @@ void SimReport::merge(const SimReport& other) {
   unreadableLines_ += other.unreadableLines_;
 }
 
+double SimReport::kernelMilliseconds() const {
+  double total = 0;
+  for (const Launch& launch : launches_) total += launch.estimate ? launch.estimate->milliseconds : 0;
+  return total;
+}
+
 int SimReport::exitStatus() const {
   for (const Finding& finding : findings_) {
     if (finding.severity == Severity::error) return finding.kind == FindingKind::unsupported ? 2 : 1;

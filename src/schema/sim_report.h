@@ -30,6 +30,8 @@ class SimReport {
   // Source that was compiled at run time, and is in no file.
   void addSource(const std::string& file, std::string text) { sources_[file] = std::move(text); }
   void merge(const SimReport& other);
+  // Takes the other report's launches and operations in place of its own.
+  void replaceWork(const SimReport& other) { std::tie(launches_, operations_) = std::tie(other.launches_, other.operations_); }
 
   const std::vector<Finding>& findings() const { return findings_; }
   const std::vector<Launch>& launches() const { return launches_; }
@@ -44,6 +46,8 @@ class SimReport {
   // Over all launches. `name` is one of counterNames(); nothing when no launch measured it.
   std::optional<double> counter(std::string_view name) const;
   std::optional<Location> lineToBlame(std::string_view name) const;
+  // The sum of the estimated times of the launches.
+  double kernelMilliseconds() const;
 
  private:
   std::vector<Finding> findings_;

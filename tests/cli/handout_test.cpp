@@ -1,8 +1,8 @@
 // A teacher corrects an assignment, and a student unzips the new handout over their work.
 #include <fmt/core.h>
 
-#include "course/workspace/record_file.h"
 #include "read_only_folder.h"
+#include "base/text/fingerprint.h"
 #include "watching.h"
 
 namespace {
@@ -51,7 +51,7 @@ class Handout : public Desk {
     std::string record;
     auto deliver = [&](const std::string& name, const std::string& text) {
       write(name, text);
-      record += fmt::format("  \"{}\",\n", gpulab::course::fingerprintOfText(name + '\0' + text));
+      record += fmt::format("  \"{}\",\n", gpulab::fingerprintOfText(name + '\0' + text));
     };
     deliver("gpulab.toml", "format = 1\nlabs = [\"triple\"]\n");
     deliver(answer, readFile(teachers("starter.cu")));

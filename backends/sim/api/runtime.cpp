@@ -2,6 +2,7 @@
 
 #include "host/faults.h"
 #include "host/host_clocks.h"
+#include "schema/estimate_note.h"
 
 namespace gpulab::sim {
 namespace {
@@ -84,7 +85,7 @@ void Runtime::dieOfUnsupported(const Phrase& feature) {
 
 void Runtime::sayThatTimesAreEstimates() {
   if (hasMentionedEstimates_.exchange(true)) return;
-  fmt::print(stderr, "{}\n", tr("note: the GPU's times are the simulator's estimates for an {}", profile.name));
+  fmt::print(stderr, "{}\n", tr("note: {}", report::estimateNote(profile.name)));
 }
 
 void Runtime::failOnBadHandle(std::string_view noun) {

@@ -31,9 +31,7 @@ bool isFromCatalogue(const Phrase& phrase) {
 
 Settings settingsFor(const DeviceSetup& setup) {
   Settings settings = setup.settings;
-  // A judge collects counters for a lab's limits, and nobody sees those launches' times.
-  settings.times |= settings.pictures || (settings.counters && !setup.isRemote) ||
-                    (is_regular_file(setup.program) && report::asksForTimes(readFile(setup.program)));
+  settings.times |= is_regular_file(setup.program) && report::asksForTimes(readFile(setup.program));
   return settings;
 }
 

@@ -4,6 +4,8 @@
 
 #include "device/device.h"
 
+#include "schema/device_session.h"
+
 namespace gpulab::sim {
 namespace {
 
@@ -50,6 +52,7 @@ Settings settingsFromEnvironment() {
   const std::uint64_t detail = numberSetting("GPULAB_SIM_COUNTERS", 0, 0);
   settings.counters = detail >= 1;
   settings.pictures = detail >= 2;
+  settings.times = settings.counters && std::getenv(report::countersAloneVariable) == nullptr;
   settings.maxSteps = numberSetting("GPULAB_SIM_MAX_STEPS", settings.maxSteps, 1);
   settings.hostThreads =
       static_cast<int>(std::min<std::uint64_t>(numberSetting("GPULAB_SIM_THREADS", usableCores(), 1), mostHostThreads));

@@ -32,7 +32,7 @@ struct LineUse {
   LineId line;
   std::uint8_t sectors;  // A bit for each.
   std::uint8_t bytes;
-  std::uint8_t passes;  // For an atomic: the most lanes that have the same address.
+  std::uint8_t passes;  // For an atomic: the most lanes that have the same address, summed over the sectors.
 };
 
 struct AccessRecord {
@@ -77,13 +77,12 @@ struct SampledLineUse {
   bool writes = false;
 };
 
-// Atomics on one line run one after another. This has how many requests and passes each of some groups of lines got.
+// The atomics on a group of lines. Consecutive lines are in consecutive groups.
 struct AtomicLoad {
-  std::uint64_t requests = 0;
   std::uint64_t passes = 0;
-  std::uint64_t sectors = 0;
+  std::uint64_t floatPasses = 0;  // Only those on the busiest address of each request.
 };
-constexpr std::size_t atomicGroups = 157;
+constexpr std::size_t atomicGroups = 256;
 
 struct LaunchTrace {
   std::vector<BlockTrace> sample;  // Spread evenly over the grid.
@@ -94,6 +93,7 @@ struct LaunchTrace {
   std::vector<SampledLineUse> sampledLines;
   std::vector<std::uint64_t> sectorsByStream;
   std::vector<AtomicLoad> atomics;
+  std::uint64_t hostSectorsRead = 0, hostSectorsWritten = 0;  // In pinned memory.
   std::map<std::uint64_t, std::uint64_t> bufferBytes;  // Of the buffers that it used, by their number.
 };
 

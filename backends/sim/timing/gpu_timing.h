@@ -48,6 +48,7 @@ struct GpuTiming {
 
   double sharedLatency = 0, wavefrontCycles = 0, sharedAtomicCycles = 0;
   UnitTiming sharedRetry;  // One round of a compare-and-swap loop.
+  double sharedContendedRetryCycles = 0;  // For each lane, when many lanes have the same address.
   double l1Bytes = 0;      // Together with shared memory. This one is a published figure.
   double l1Latency = 0, l1RequestCycles = 0, l1LineCycles = 0;
   UnitTiming constant, texture;
@@ -59,9 +60,12 @@ struct GpuTiming {
   MemoryRates l2, dram;
   double dramCopyLine = 0;     // A read and a write cost more together than apart.
   double dramQueueCycles = 0;  // When DRAM is busy a share u of the time, its latency grows by this times u / (1 - u).
+  double dramCopyQueueCycles = 0;  // The same when half of its work is writes.
   double l2HoldsAllBytes = 0, l2HoldsNoneBytes = 0;  // Nine tenths, and one tenth, of an array of this size stay in L2.
-  double atomicPassCycles = 0, atomicLineCycles = 0;  // On one address, and on every word of one line.
-  double atomicSectorCycles = 0;                      // Of the whole GPU, on addresses that are all apart.
+  // A slice of L2 does one pass over one sector at a time. Lanes with the same address need a pass each.
+  double atomicPassCycles = 0, floatAtomicPassCycles = 0;
+  double atomicSectorCycles = 0;  // Of the whole GPU, on addresses that are all apart.
+  int linesInAtomicSlice = 1;     // How many consecutive lines are in the same slice.
 
   double callSeconds = 0, eventCallSeconds = 0, graphCallSeconds = 0, instantiateNodeSeconds = 0;  // On the host.
   double allocateSeconds = 0, freeSeconds = 0, pinBytesPerSecond = 0;

@@ -2,8 +2,10 @@
 // the rate that the sample reached.
 #include "timing/kernel_time.h"
 
+#include <cmath>
 #include <numeric>
 
+#include "schema/counters.h"
 #include "timing/replay.h"
 
 namespace gpulab::sim {
@@ -27,16 +29,23 @@ double workOf(std::span<const BlockTrace> blocks, std::uint64_t WarpTrace::*part
   return static_cast<double>(work);
 }
 
-// The busiest group of lines sets the pace, unless the atomics are spread over all of them.
+// The busiest slice of L2 sets the pace, unless the atomics are spread over all of them.
 double cyclesPerAtomicPass(const GpuTiming& timing, const LaunchTrace& trace) {
-  const double perSector = (timing.atomicLineCycles - timing.atomicPassCycles) / (sectorsInLine - 1);
-  double busiest = 0, passes = 0;
-  for (const AtomicLoad& load : trace.atomics) {
+  double busiest = 0, ofSlice = 0, passes = 0;
+  for (std::size_t group = 0; group < trace.atomics.size(); ++group) {
+    const AtomicLoad& load = trace.atomics[group];
+    if (group % timing.linesInAtomicSlice == 0) ofSlice = 0;
     passes += static_cast<double>(load.passes);
-    busiest = std::max(busiest, static_cast<double>(load.passes) * timing.atomicPassCycles +
-                                    static_cast<double>(load.sectors - load.requests) * perSector);
+    ofSlice += static_cast<double>(load.passes) * timing.atomicPassCycles;
+    busiest = std::max({busiest, ofSlice, static_cast<double>(load.floatPasses) * timing.floatAtomicPassCycles});
   }
   return passes == 0 ? 0 : std::max(busiest / passes, timing.atomicSectorCycles);
+}
+
+// For a kernel that works on the host's memory directly.
+double secondsOverPcie(const GpuTiming& timing, const LaunchTrace& trace) {
+  return std::max(timing.pinnedUpload.secondsFor(trace.hostSectorsRead * report::sectorBytes) - timing.pinnedUpload.seconds,
+                  timing.pinnedDownload.secondsFor(trace.hostSectorsWritten * report::sectorBytes) - timing.pinnedDownload.seconds);
 }
 
 class KernelEstimator {
@@ -78,6 +87,10 @@ class KernelEstimator {
       cycles = straggler->cycles;
     }
     time.seconds = cycles / timing_.hertz;
+    if (const double overPcie = secondsOverPcie(timing_, trace_) * skippedBlocksScale(); overPcie > time.seconds) {
+      time.seconds = overPcie;
+      time.limitedBy = Limiter::pcie;
+    }
     if (blamed == Limiter::blockStarts) blamed = Limiter::instructions;
     for (const double siteCycles : replay.ledger.bySite(blamed)) time.shareBySite.push_back(siteCycles / replay.ledger.total(blamed));
     return time;
@@ -105,6 +118,7 @@ class KernelEstimator {
     const bool isOverstated = trace_.blocks < placement_.blocks && footprint < timing_.l2HoldsAllBytes && total.bytes > footprint;
     const double scale = isOverstated ? footprint / total.bytes : 1;
     total.bytes *= scale;
+    surroundings_.dramQueueCycles = std::lerp(timing_.dramQueueCycles, timing_.dramCopyQueueCycles, total.mixture());
     for (AccessStream stream = 0; stream < byStream.size(); ++stream) {
       const double perSector = scale / static_cast<double>(std::max<std::uint64_t>(trace_.sectorsByStream[stream], 1));
       surroundings_.dramByStream.push_back(

@@ -77,9 +77,8 @@ DramTraffic L2Cache::sweep(std::uint64_t buffer, std::uint64_t offset, std::uint
 }
 
 double L2Cache::turnaround(const DramTraffic& traffic) const {
-  if (traffic.cycles() == 0) return 1;
   const double evenlyMixed = timing_.dramCopyLine / (timing_.dram.readLine + timing_.dram.writeLine);
-  return 1 + (evenlyMixed - 1) * 2 * std::min(traffic.readCycles, traffic.writeCycles) / traffic.cycles();
+  return 1 + (evenlyMixed - 1) * traffic.mixture();
 }
 
 }  // namespace gpulab::sim

@@ -14,6 +14,8 @@ struct DramTraffic {
 
   void add(const DramTraffic& other, double factor = 1);
   [[nodiscard]] double cycles() const { return readCycles + writeCycles; }
+  // From 0 for only reads or only writes, to 1 for as many of each.
+  [[nodiscard]] double mixture() const { return cycles() == 0 ? 0 : 2 * std::min(readCycles, writeCycles) / cycles(); }
 };
 
 class L2Cache {

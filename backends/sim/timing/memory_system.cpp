@@ -39,7 +39,11 @@ double MemorySystem::spill(const MachineOp& op, double now) {
 
 AccessTimes MemorySystem::accessShared(const MachineOp& op, int wavefronts, double now) {
   if (op.retries) {
-    const double through = usePipe(Limiter::sharedAtomics, op.site, now, wavefronts * timing_.sharedRetry.interval);
+    // Scattered addresses take a few passes too. More than that means addresses that other warps also compete for.
+    constexpr int passesByChance = 4;
+    const double cycles = std::min(wavefronts, passesByChance) * timing_.sharedRetry.interval +
+                          std::max(wavefronts - passesByChance, 0) * timing_.sharedContendedRetryCycles;
+    const double through = usePipe(Limiter::sharedAtomics, op.site, now, cycles);
     const double done = std::max(through, now + wavefronts * timing_.sharedRetry.latency);
     return {done, done, Limiter::dependencies};
   }
@@ -92,7 +96,7 @@ double MemorySystem::read(const MachineOp& op, bool isGlobal, std::span<const Li
     constexpr double highestLoad = 0.75;  // Beyond this, the wait in dram_ takes over.
     const double load = std::min(dramLoad_, highestLoad);
     missesOwed_[stream] -= dramLines * sectorsPerLine;
-    const double queued = std::max(fromDram, now + timing_.dramQueueCycles * load / (1 - load));
+    const double queued = std::max(fromDram, now + surroundings_.dramQueueCycles * load / (1 - load));
     arrival = std::max(arrival, queued + latencyOfSlowest(timing_.dramLatency, dramLines));
   }
   for (Line* line : std::span(filled).first(missedLines)) line->arrival = arrival;

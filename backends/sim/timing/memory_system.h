@@ -19,6 +19,7 @@ struct Surroundings {
   double busySms = 1;  // How many SMs share L2 and DRAM.
   double l1Bytes = 0;
   std::vector<DramShare> dramByStream{};
+  double dramQueueCycles = 0;
   double cyclesPerAtomicPass = 0;  // Of the whole GPU, given how the atomics of the launch contend.
 };
 

@@ -39,3 +39,5 @@ TEST_CASE("keeps the lanes of a warp on one path") {
 BENCHMARK("2^21 generators, 512 steps") {
   measure({}, [] { checkAdvanced(1 << 21, 512); });
 }
+
+SIMULATED_BENCHMARK("2^19 generators, 512 steps") { measure({}, [] { checkAdvanced(1 << 19, 512); }); }

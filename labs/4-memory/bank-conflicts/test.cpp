@@ -32,3 +32,6 @@ BENCHMARK("2^20 x 64 floats") {
   constexpr int rows = 1 << 20, columns = 64;
   measure({.bytes = 2.0 * rows * columns * sizeof(float)}, [] { checkRunningSums(rows, columns); });
 }
+
+SIMULATED_BENCHMARK("2^17 x 64 floats") { constexpr int rows = 1 << 17, columns = 64;
+measure({.bytes = 2.0 * rows * columns * sizeof(float)}, [] { checkRunningSums(rows, columns); }); }

@@ -73,8 +73,7 @@ TEST_CASE("spreads the heat of a hot ring and a hot edge") {
   checkResult(initial, result, {rows, columns}, steps);
 }
 
-BENCHMARK("8192 x 8192 cells, 12 steps") {
-  constexpr int side = 8192, steps = 12;
+static void measureSpread(int side, int steps) {
   measure({.flops = 7.0 * side * side * steps}, [&] {
     auto initial = randomMatrix<float>(side, side, between(0, hottest));
     // Heat moves one cell in a step, so a sample depends only on the cells near it.
@@ -86,3 +85,7 @@ BENCHMARK("8192 x 8192 cells, 12 steps") {
     });
   });
 }
+
+BENCHMARK("8192 x 8192 cells, 12 steps") { measureSpread(8192, 12); }
+
+SIMULATED_BENCHMARK("2048 x 2048 cells, 4 steps") { measureSpread(2048, 4); }

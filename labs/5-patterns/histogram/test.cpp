@@ -40,3 +40,5 @@ BENCHMARK("2^30 random bytes") { timeHistogram(1 << 30, anyByte); }
 BENCHMARK("2^22 random bytes") { timeHistogram(1 << 22, anyByte); }
 BENCHMARK("100,000,007 random bytes") { timeHistogram(100'000'007, anyByte); }
 BENCHMARK("2^30 equal bytes") { timeHistogram(1 << 30, oneByte()); }
+
+SIMULATED_BENCHMARK("2^24 random bytes") { timeHistogram(1 << 24, anyByte); }

@@ -39,3 +39,5 @@ TEST_CASE("sorts the keys of many blocks") {
 BENCHMARK("2^28 keys") { timeSort(1 << 28); }
 BENCHMARK("2^20 keys") { timeSort(1 << 20); }
 BENCHMARK("50,000,017 keys") { timeSort(50'000'017); }
+
+SIMULATED_BENCHMARK("2^18 keys") { timeSort(1 << 18); }

@@ -37,3 +37,5 @@ TEST_CASE("adds up fractions of both signs") {
 BENCHMARK("2^28 floats") { timeSum(1 << 28); }
 BENCHMARK("2^20 floats") { timeSum(1 << 20); }
 BENCHMARK("10,000,019 floats") { timeSum(10'000'019); }
+
+SIMULATED_BENCHMARK("2^22 floats") { timeSum(1 << 22); }

@@ -35,3 +35,5 @@ TEST_CASE("scans more tiles than a block has threads") { checkScan(1024 * 1024 +
 BENCHMARK("2^28 values") { timeScan(1 << 28); }
 BENCHMARK("2^20 values") { timeScan(1 << 20); }
 BENCHMARK("50,000,017 values") { timeScan(50'000'017); }
+
+SIMULATED_BENCHMARK("2^21 values") { timeScan(1 << 21); }

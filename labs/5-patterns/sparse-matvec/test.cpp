@@ -60,3 +60,5 @@ BENCHMARK("the same, with 16 rows of 50,000") {
   for (size_t row = 0; row < lengths.size(); row += lengths.size() / 16) lengths[row] = 50'000;
   measureProduct(lengths);
 }
+
+SIMULATED_BENCHMARK("2^15 rows of 64 to 192 entries") { measureProduct(randomLengths(1 << 15, 64, 192)); }

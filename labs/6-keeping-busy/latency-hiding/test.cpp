@@ -55,8 +55,6 @@ TEST_CASE("keeps many bytes in flight with few warps") {
   auto device = testedDevice();
   auto run = checkScale(device.multiprocessors * device.maxThreadsPerMultiprocessor / 4 * 32 + 3);
   if (run.launches.empty()) return;
-  leaveUnchecked(gpulab::phrase(
-      "left unchecked: the time itself, which needs a real clock; on a GPU, run `gpulab bench latency-hiding`"));
   if (!std::ranges::all_of(run.launches, [](const Launch& one) { return one.occupancy.has_value(); })) return;
   for (const Launch& launch : run.launches) checkOccupancyIsLow(launch);
   checkBytesInFlight(std::ranges::max(run.launches, {}, [](const Launch& one) { return one.counters.bytesRead; }));
@@ -66,3 +64,6 @@ BENCHMARK("2^27 floats") {
   constexpr int n = 1 << 27;
   measure({.bytes = 2.0 * n * sizeof(float)}, [] { checkScale(n); });
 }
+
+SIMULATED_BENCHMARK("2^23 floats") { constexpr int n = 1 << 23;
+measure({.bytes = 2.0 * n * sizeof(float)}, [] { checkScale(n); }); }

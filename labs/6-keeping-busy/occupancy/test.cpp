@@ -92,3 +92,6 @@ BENCHMARK("2^26 floats") {
   constexpr int n = 1 << 26;
   measure({.bytes = 2.0 * n * sizeof(float)}, [] { checkWindowSums(n); });
 }
+
+SIMULATED_BENCHMARK("2^23 floats") { constexpr int n = 1 << 23;
+measure({.bytes = 2.0 * n * sizeof(float)}, [] { checkWindowSums(n); }); }

@@ -46,3 +46,5 @@ static void measureMultiply(int rows, int columns, int depth) {
 BENCHMARK("4096 x 4096 x 4096") { measureMultiply(4096, 4096, 4096); }
 BENCHMARK("1024 x 1024 x 1024") { measureMultiply(1024, 1024, 1024); }
 BENCHMARK("4000 x 4100 x 3900") { measureMultiply(4000, 4100, 3900); }
+
+SIMULATED_BENCHMARK("2048 x 2048 x 512") { measureMultiply(2048, 2048, 512); }

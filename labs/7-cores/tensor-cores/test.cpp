@@ -43,3 +43,5 @@ static void measureMatmul(int m, int n, int k) {
 BENCHMARK("4096 x 4096 x 4096") { measureMatmul(4096, 4096, 4096); }
 BENCHMARK("512 x 512 x 512") { measureMatmul(512, 512, 512); }
 BENCHMARK("4000 x 4100 x 3900") { measureMatmul(4000, 4100, 3900); }
+
+SIMULATED_BENCHMARK("2048 x 2048 x 512") { measureMatmul(2048, 2048, 512); }

@@ -54,3 +54,5 @@ TEST_CASE("neither overflows nor divides by zero") {
 BENCHMARK("32768 rows of 4096 floats") { timeSoftmax(32768, 4096); }
 BENCHMARK("1024 rows of 512 floats") { timeSoftmax(1024, 512); }
 BENCHMARK("10007 rows of 3001 floats") { timeSoftmax(10007, 3001); }
+
+SIMULATED_BENCHMARK("4096 rows of 2048 floats") { timeSoftmax(4096, 2048); }

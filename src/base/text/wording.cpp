@@ -65,6 +65,19 @@ std::string decimal(double number) {
   return withoutTrailingZeros(fmt::format("{:.{}f}", number, number < 1 ? 3 : 1));
 }
 
+std::string bandwidthText(double bytesPerSecond) {
+  return fmt::format("{:.{}f} GB/s", bytesPerSecond / 1e9, bytesPerSecond < 1e11 ? 1 : 0);
+}
+
+std::string flopsText(double flopsPerSecond) {
+  return fmt::format("{:.{}f} TFLOP/s", flopsPerSecond / 1e12, flopsPerSecond < 1e13 ? 2 : 1);
+}
+
+std::string timeText(double milliseconds) {
+  const auto withUnit = [](double value, const char* unit) { return fmt::format("{:.{}f} {}", value, value < 10 ? 2 : value < 100 ? 1 : 0, unit); };
+  return milliseconds < 1 ? withUnit(1e3 * milliseconds, "µs") : withUnit(milliseconds, "ms");
+}
+
 std::string percent(double share) {
   const double rounded = std::round(share * 100);
   if (share > 0 && rounded < 1) return "<1%";

@@ -183,4 +183,10 @@ std::vector<TomlTable> TomlTable::tables(std::string_view key) const {
   return found;
 }
 
+std::string tomlString(const std::string& text) {
+  std::ostringstream quoted;
+  quoted << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return quoted.str();
+}
+
 }  // namespace gpulab

@@ -21,6 +21,9 @@ struct Text {
   Phrase asPhrase() const { return phraseInBothLanguages(en, zh.empty() ? en : zh); }
 };
 
+// The text as a TOML string, with its quotes.
+std::string tomlString(const std::string& text);
+
 class TomlTable {
  public:
   // Also checks the file's `format`.

@@ -180,6 +180,7 @@ void readTarget(const TomlTable& file, Assignment& assignment) {
   if (file.has("warp_size")) {
     assignment.warpSize = std::stoi(oneOf(file, "warp_size", pointsText(file.number("warp_size")), {"32", "64"}));
   }
+  assignment.estimatesSpeed = file.has("estimate_speed") && file.boolean("estimate_speed");
   assignment.fullSpeed = numberUpTo(file, "full_speed", 10, assignment.fullSpeed);
   if (assignment.fullSpeed == 0) file.fail("full_speed", tr("`full_speed` must be above 0"));
 }
@@ -207,7 +208,7 @@ Assignment loadAssignment(const Path& path) {
   std::optional<DecodedText> text = decodeText(readFile(path));
   if (!text) throw Error(tr("{} is not a text file; an assignment is a .toml file", path.string()));
   TomlTable file = TomlTable::parseLeniently(withPlainSpacing(text->utf8), path);
-  file.allowOnly({"format", "title", "labs", "points", "weights", "full_speed", "deadline", "time_zone", "late",
+  file.allowOnly({"format", "title", "labs", "points", "weights", "full_speed", "estimate_speed", "deadline", "time_zone", "late",
                   "extensions", "language", "backend", "warp_size", "roster", "seed", "questions", "date_order",
                   "hidden_tests"});
 

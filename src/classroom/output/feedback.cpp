@@ -9,6 +9,7 @@
 #include "course/bench/bench_table.h"
 #include "course/outcome_text.h"
 #include "report/text/finding_text.h"
+#include "schema/estimate_note.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -74,17 +75,23 @@ std::string findingsFeedback(const course::Outcome& outcome, const Path& folder)
   return quotedLines(report::findingsText(course::findingsToShow(outcome), sources, Palette()), "", mostLines);
 }
 
-std::string runText(const course::Outcome& outcome, const Path& folder) {
-  constexpr size_t mostCompilerLines = 60;
-  std::string text =
-      quotedLines(outcome.compilerMessages.text(), "", mostCompilerLines) + course::casesText(outcome.cases, {});
-  if (!outcome.simulator.findings().empty()) text += '\n' + findingsFeedback(outcome, folder);
+std::string timesText(const course::Outcome& outcome) {
+  std::string text;
   for (const course::Comparison& timed : outcome.benchmarks) {
     text += tr("{}: {:.4f} ms, which is {:.2f} times the speed of {}", timed.name, timed.measured.medianMilliseconds,
                timed.speedRatio(), timed.baseline.name) +
             '\n';
     text += paragraph(tr("note: {}", course::howItWasTimed(timed)));
   }
+  return text;
+}
+
+std::string runText(const course::Outcome& outcome, const Path& folder) {
+  constexpr size_t mostCompilerLines = 60;
+  std::string text =
+      quotedLines(outcome.compilerMessages.text(), "", mostCompilerLines) + course::casesText(outcome.cases, {});
+  if (!outcome.simulator.findings().empty()) text += '\n' + findingsFeedback(outcome, folder);
+  text += timesText(outcome);
   for (const Phrase& note : outcome.notes) text += paragraph(tr("note: {}", note));
   return text.ends_with("\n\n") ? text : text + '\n';
 }
@@ -98,6 +105,12 @@ std::string evidenceText(const Evidence& evidence, const Path& folder) {
     text += anyRight ? tr("The results alone, with those findings set aside:") + '\n' + course::casesText(cases, {})
                      : tr("With those findings set aside, the results are still wrong.") + '\n';
     text += '\n';
+  }
+  if (evidence.estimated) {
+    const course::Outcome& estimated = evidence.estimated->outcome;
+    std::vector<harness::CaseResult> failed = estimated.cases;
+    std::erase_if(failed, [](const harness::CaseResult& result) { return result.passed() || !result.isEstimate(); });
+    text += paragraph(tr("note: {}", report::estimateNote(estimated.target.deviceName))) + course::casesText(failed, {}) + timesText(estimated) + '\n';
   }
   if (evidence.onGpu) {
     text += tr("On {}:", evidence.onGpu->outcome.target.deviceName) + '\n' + runText(evidence.onGpu->outcome, folder);

@@ -14,8 +14,8 @@ std::vector<std::string> warningsAbout(const Assignment& assignment) {
   if (assignment.deadline && *assignment.deadline < std::chrono::system_clock::now()) {
     warnings.push_back(tr("the deadline, {}, has passed", assignment.timeZone.show(*assignment.deadline)));
   }
-  if (assignment.backend != "sim") {
-    warnings.push_back(tr("Gradescope has no GPU, so its autograder uses the simulator and gives no points for speed"));
+  if (assignment.backend != "sim" && !assignment.estimatesSpeed) {
+    warnings.push_back(tr("Gradescope has no GPU, so its autograder uses the simulator and gives no points for speed, unless you set estimate_speed = true"));
   }
   if (!assignment.questions.empty()) {
     warnings.push_back(

@@ -4,17 +4,15 @@
 
 #include <array>
 #include <ctime>
-#include <nlohmann/json.hpp>
 
 #include "base/system/error.h"
 #include "base/system/installation.h"
 #include "classroom/gradescope/results.h"
 #include "classroom/intake/upload.h"
+#include "course/check/reference_times.h"
 
 namespace gpulab::classroom {
 namespace {
-
-std::string tomlString(const std::string& text) { return nlohmann::json(text).dump(); }
 
 std::string tomlTime(Time time) {
   std::time_t seconds = time.time_since_epoch().count();
@@ -43,12 +41,13 @@ std::string assignmentText(const Assignment& assignment, std::uint64_t seed) {
                   tomlString(assignment.title), fmt::join(labs, ", "), seed, language(), assignment.warpSize,
                   tomlString(assignment.timeZone.name()));
   if (assignment.deadline) text += fmt::format("deadline = {}\n", tomlTime(*assignment.deadline));
+  if (assignment.estimatesSpeed) text += fmt::format("estimate_speed = true\nfull_speed = {}\n", assignment.fullSpeed);
   if (!assignment.roster.empty()) text += "roster = \"roster.csv\"\n";
 
   const Weights& weights = assignment.weights;
   const LatePolicy& late = assignment.late;
-  text += fmt::format("\n[points]\n{}\n[weights]\ncorrect = {}\nclean = {}\nlimits = {}\n", points, weights.correct,
-                      weights.clean, weights.limits);
+  text += fmt::format("\n[points]\n{}\n[weights]\ncorrect = {}\nclean = {}\nlimits = {}\nspeed = {}\n", points, weights.correct,
+                      weights.clean, weights.limits, weights.speed);
   if (!hiddenTests.empty()) text += "\n[hidden_tests]\n" + hiddenTests;
   text += fmt::format("\n[late]\npercent = {}\npercent_per_day = {}\ngrace_minutes = {}\n", late.percent,
                       late.percentPerDay, late.graceMinutes);
@@ -69,6 +68,9 @@ void addOwnLab(ZipFiles& files, const course::Lab& lab) {
     if (isPart && entry.is_regular_file() && !toolGeneratedPrefix(name.native())) {
       files[ownLabFolder(lab) / name] = readFile(entry);
     }
+  }
+  if (std::string times = course::recordedTimesToPack(lab); !times.empty()) {
+    files[ownLabFolder(lab) / course::recordedTimesFile] = std::move(times);
   }
 }
 

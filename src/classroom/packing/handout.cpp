@@ -47,7 +47,9 @@ std::string labsSection(const Assignment& assignment) {
   if (std::ranges::any_of(assignment.labs, [](const AssignedLab& assigned) { return !assigned.hiddenTest.empty(); })) {
     text += ' ' + tr("It also runs some hidden cases, of which you will see only the verdicts.");
   }
-  if (assignment.backend != "sim") {
+  if (assignment.estimatesSpeed) {
+    text += ' ' + tr("Where speed counts, it is the simulator's estimate, and {}% of the speed of the lab's solution earns all of its points; `gpulab bench LAB --backend sim` shows yours.", pointsText(100 * assignment.fullSpeed));
+  } else if (assignment.backend != "sim") {
     text += ' ' + tr("Your files also run on a GPU. Where speed counts, {}% of the speed of the lab's solution earns "
                      "all of its points; `gpulab bench LAB` times your file.",
                      pointsText(100 * assignment.fullSpeed));

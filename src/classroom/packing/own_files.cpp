@@ -11,6 +11,7 @@
 #include "base/text/words.h"
 #include "classroom/intake/unpack.h"
 #include "course/workspace/delivery.h"
+#include "base/text/fingerprint.h"
 #include "course/workspace/delivery_record.h"
 
 namespace gpulab::classroom {
@@ -45,7 +46,7 @@ class OwnFileFinder {
     for (const auto& [name, problem] : workspace.brokenLabs()) allLabs_.insert(name);
     for (const course::Lab& lab : workspace.labs()) {
       allLabs_.insert(lab.name);
-      for (const auto& [name, text] : course::filesForStudent(lab)) labFiles_[name] = course::fingerprintOfText(text);
+      for (const auto& [name, text] : course::filesForStudent(lab)) labFiles_[name] = fingerprintOfText(text);
     }
     if (workspace.handout()) labFiles_[course::assignmentPage] = workspace.handout()->pageFingerprint;
   }
@@ -123,7 +124,7 @@ class OwnFileFinder {
   bool isAsDelivered(const Path& name, const std::string& text) const {
     auto present = labFiles_.find(name);
     return record_.wasDelivered(name, text) ||
-           (present != labFiles_.end() && present->second == course::fingerprintOfText(text));
+           (present != labFiles_.end() && present->second == fingerprintOfText(text));
   }
 
   const course::Workspace& workspace_;

@@ -140,7 +140,7 @@ class TaskRun {
   }
 
   course::CheckOptions optionsFor(sandbox::Sandbox& sandbox) const {
-    return {.seed = task_.seed, .alsoSimulate = false, .confinement = &sandbox};
+    return {.seed = task_.seed, .alsoSimulate = false, .verifiesEstimates = true, .confinement = &sandbox};
   }
 
   void addRemarks(TaskResult& result) {
@@ -152,7 +152,7 @@ class TaskRun {
     }
     if (!outcome.passed() && result.remarks.empty()) requireNoShortage(outcome);
 
-    if (!task_.timed) return;
+    if (!task_.timed || target_.isSimulator()) return;  // The simulated device keeps its own time.
     std::string symbols;
     for (const fs::path& object : sandbox_.compiledObjects()) {
       symbols += sandbox_.run({"nm", "--portability", "--extern-only", object}).output;

@@ -87,12 +87,18 @@ void Examiner::addFollowUps(Entry& entry) {
     task.target.noChecks = true;
     entry.unchecked = runner_.add(task);
   }
+  const bool isTimed = rubrics_[entry.lab].hasSpeed && !first.outcome.cases.empty() &&
+                       std::ranges::all_of(first.outcome.cases, &harness::CaseResult::isRight);
+  if (isTimed && assignment_.estimatesSpeed) {
+    Task task = taskFor(entry);
+    task.timed = true;
+    entry.estimated = runner_.add(task);
+  }
   // Code that hangs in the simulator is not run on the GPU.
   if (assignment_.backend == "sim" || hasVerdict(first.outcome, isHang)) return;
   Task task = taskFor(entry);
   task.target = {.backend = assignment_.backend};
-  task.timed = rubrics_[entry.lab].hasSpeed && !first.outcome.cases.empty() &&
-               std::ranges::all_of(first.outcome.cases, &harness::CaseResult::isRight);
+  task.timed = isTimed && !assignment_.estimatesSpeed;
   entry.onGpu = runner_.add(task);
 }
 
@@ -116,7 +122,7 @@ RunSummary Examiner::run() {
 Evidence Examiner::evidence(Ticket ticket) const {
   const Entry& entry = entries_[ticket];
   auto resultOf = [&](const TaskId& id) { return id.empty() ? std::nullopt : std::optional(runner_.result(id)); };
-  return {runner_.result(entry.simulated), resultOf(entry.unchecked), resultOf(entry.onGpu)};
+  return {runner_.result(entry.simulated), resultOf(entry.unchecked), resultOf(entry.onGpu), resultOf(entry.estimated)};
 }
 
 }  // namespace gpulab::classroom

@@ -33,7 +33,7 @@ class Examiner {
   struct Entry {
     size_t lab;
     Path folder;
-    TaskId simulated{}, unchecked{}, onGpu{};
+    TaskId simulated{}, unchecked{}, onGpu{}, estimated{};
   };
 
   Ticket addOurs(size_t lab, const std::string& file);

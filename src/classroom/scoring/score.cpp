@@ -4,9 +4,7 @@
 #include <cmath>
 
 #include "base/language/language.h"
-#include "base/system/installation.h"
 #include "classroom/scoring/lesson.h"
-#include "course/bench/bench.h"
 
 namespace gpulab::classroom {
 namespace {
@@ -17,6 +15,7 @@ std::vector<const TaskResult*> runsOf(const Evidence& evidence) {
   std::vector<const TaskResult*> runs = {&evidence.simulated};
   if (evidence.unchecked) runs.push_back(&*evidence.unchecked);
   if (evidence.onGpu) runs.push_back(&*evidence.onGpu);
+  if (evidence.estimated) runs.push_back(&*evidence.estimated);
   return runs;
 }
 
@@ -130,9 +129,15 @@ std::optional<report::Finding> brokenGuard(const Rubric& rubric, const Cases& ca
 
 // The answer and the solution are each timed relative to the lab's baseline, so they may run on different GPUs.
 double speedShare(const Rubric& rubric, const Evidence& evidence) {
-  if (!evidence.onGpu || !evidence.onGpu->outcome.passed()) return 0;
-  const std::vector<course::Comparison>& theirs = evidence.onGpu->outcome.benchmarks;
-  const std::vector<course::Comparison>& ours = rubric.solution.onGpu->outcome.benchmarks;
+  if (!evidence.timed() || !rubric.solution.timed()) return 0;
+  const course::Outcome& timed = evidence.timed()->outcome;
+  // A GPU knows no limits, so the lab's own do not cost the estimated points for speed either.
+  if (!std::ranges::all_of(timed.cases, &harness::CaseResult::isRight)) return 0;
+  for (const harness::CaseResult& result : timed.cases) {
+    if (result.isEstimate() && course::brokenLimit(rubric.guards, result.calls.back())) return 0;
+  }
+  const std::vector<course::Comparison>& theirs = timed.benchmarks;
+  const std::vector<course::Comparison>& ours = rubric.solution.timed()->outcome.benchmarks;
   if (theirs.empty() || theirs.size() != ours.size()) return 0;
   double product = 1;
   for (size_t i = 0; i < ours.size(); ++i) product *= theirs[i].wholeSpeedRatio / ours[i].wholeSpeedRatio;
@@ -175,7 +180,9 @@ Shares sharesOf(const Rubric& rubric, const Evidence& evidence) {
   const LessonProgress lesson = progressOf(evidence);
   double credit = 0;
   bool allRight = true, beatsStarter = lesson.share > progressOf(rubric.starter).share;
-  for (size_t i = 0; i < solution.size(); ++i) {
+  // The benchmarks for a limit on time come last. They count only towards the limits.
+  const size_t testCases = solution.size() - std::ranges::count_if(solution, &harness::CaseResult::isEstimate);
+  for (size_t i = 0; i < testCases; ++i) {
     const CaseStatus standing = statusOf(evidence, i), starters = statusOf(rubric.starter, i);
     allRight = allRight && standing != CaseStatus::wrong;
     beatsStarter = beatsStarter || standing > starters;
@@ -184,7 +191,7 @@ Shares sharesOf(const Rubric& rubric, const Evidence& evidence) {
   }
   if (!beatsStarter && !(allRight && evidence.simulated.outcome.passed())) return {};
 
-  const double right = credit / static_cast<double>(solution.size());
+  const double right = credit / static_cast<double>(testCases);
   const bool isClean = !hasErrorFinding(evidence.simulated.outcome);
   return {right, isClean ? right : 0, lesson.share,
           rubric.hasSpeed && isClean && allRight ? right * speedShare(rubric, evidence) : 0};
@@ -232,14 +239,12 @@ std::optional<Phrase> uncheckedPart(const course::Outcome& outcome, const course
 
 Rubric rubricFor(const Assignment& assignment, const AssignedLab& assigned) {
   Rubric rubric{assignment, assigned};
-  std::vector<course::Limit> courseLimits = course::readLimits(TomlTable::load(labsFolder() / "course.toml"), {});
   for (const course::Limit& limit : assigned.lab.limits) {
-    (std::ranges::count(courseLimits, limit.name, &course::Limit::name) > 0 ? rubric.guards : rubric.lessons)
-        .push_back(limit);
+    if (!limit.isAdvice) (limit.isGuard ? rubric.guards : rubric.lessons).push_back(limit);
   }
   rubric.hasLesson = !rubric.lessons.empty() || course::checksLimits(assigned.lab.folder / "test.cpp") ||
                      (!assigned.hiddenTest.empty() && course::checksLimits(assigned.hiddenTest));
-  rubric.hasSpeed = assignment.backend != "sim" && assignment.weights.speed > 0 && course::hasBenchmark(assigned.lab);
+  rubric.hasSpeed = (assignment.backend != "sim" || assignment.estimatesSpeed) && assignment.weights.speed > 0 && course::hasBenchmark(assigned.lab);
   return rubric;
 }
 

@@ -14,7 +14,9 @@ struct Evidence {
   TaskResult simulated{};
   std::optional<TaskResult> unchecked{};  // A second run without the checks, if a finding stopped a case early.
   std::optional<TaskResult> onGpu{};
+  std::optional<TaskResult> estimated{};  // Its benchmarks in the simulator, if the points for speed come from there.
 
+  const std::optional<TaskResult>& timed() const { return estimated ? estimated : onGpu; }
   // The simulator's run that tells whether the results are right.
   const course::Outcome& results() const { return (unchecked ? *unchecked : simulated).outcome; }
 };

@@ -8,6 +8,8 @@
 #include "cli/print.h"
 #include "course/bench/bench_page.h"
 #include "course/bench/bench_table.h"
+#include "course/bench/estimated_bench.h"
+#include "course/bench/previous_version.h"
 #include "course/workspace/workspace.h"
 
 namespace gpulab::cli {
@@ -21,7 +23,7 @@ struct BenchArguments : LabArguments {
 
 void printBenchTable(const course::BenchResults& results, bool markdown) {
   course::BenchTable table = course::benchTable(results);
-  fmt::print("{}\n\n{}", tr("Benchmarks on {}", results.target.deviceName),
+  fmt::print("{}\n\n{}", course::benchTitle(results.target),
              markdown ? asMarkdown(table) : asText(table));
 }
 
@@ -29,8 +31,11 @@ course::BenchResults benchOneFile(const BenchArguments& given) {
   course::Lab lab = course::openLabHere(given.lab);
   Path file = given.fileFor(lab);
   course::BenchResults results{.target = course::chooseTarget(given.target)};
-  const course::Outcome& outcome =
-      results.outcomes.emplace_back(course::benchLab(lab, file, results.target, given.check));
+  course::Outcome& outcome = results.outcomes.emplace_back(course::benchLab(lab, file, results.target, given.check));
+  if (results.target.isSimulator()) {
+    course::compareWithPreviousVersion(outcome);
+    results.peaks = course::simulatedPeaks(results.outcomes);
+  }
   if (given.markdown && outcome.passed()) {
     printBenchTable(results, true);
   } else {
@@ -76,7 +81,7 @@ int bench(const BenchArguments& given) {
 
 void addBenchCommand(Command& gpulab) {
   auto given = std::make_shared<BenchArguments>();
-  Command command = gpulab.subcommand("bench", tr("Time your file beside the lab's baseline, on a GPU"));
+  Command command = gpulab.subcommand("bench", tr("Time your file on a GPU, or estimate its time with none"));
   given->addTo(command, tr("The lab (leave it out with --all)"));
   command.flag("--all", given->all, tr("Time the course's own fastest file for every lab that has a benchmark"));
   command.flag("--markdown", given->markdown, tr("Print the figures as a Markdown table"));

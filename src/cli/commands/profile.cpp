@@ -4,12 +4,15 @@
 
 #include "base/language/language.h"
 #include "base/system/error.h"
+#include "base/text/unicode.h"
+#include "base/text/wording.h"
 #include "cli/commands/commands.h"
 #include "cli/html_option.h"
 #include "cli/options.h"
 #include "cli/print.h"
 #include "course/check/run.h"
 #include "course/workspace/workspace.h"
+#include "report/facts/time_facts.h"
 #include "report/text/profile_text.h"
 
 namespace gpulab::cli {
@@ -31,6 +34,17 @@ void printProfile(const course::Outcome& outcome) {
   report::SourceFiles sources;
   sources.addGenerated(outcome.simulator.sources());
   fmt::print("\n{}", report::profileText(outcome.simulator.launches(), sources, Palette::of(stdout)));
+}
+
+void printShownCalls(const course::Outcome& outcome) {
+  if (!outcome.shownCalls.empty()) fmt::print("\n");
+  for (const harness::CallRecord& call : outcome.shownCalls) {
+    report::SimReport simulator;
+    simulator.addLines(call.simulatorLines);
+    fmt::print("{}\n", printable(call.description));
+    const std::string summary = report::callSummary(simulator);
+    for (const std::string& line : wrapped(summary, terminalWidth - 2)) fmt::print("  {}\n", line);
+  }
 }
 
 // The profile comes before the findings and the verdict, which would otherwise scroll out of sight.
@@ -60,7 +74,11 @@ course::Outcome profileLab(const ProfileArguments& given) {
 
   const course::Target target = course::chooseTarget(given.target);
   printHeading(file, target);
-  course::Outcome outcome = course::checkLab(lab, file, target, given.check);
+  course::CheckOptions options = given.check;
+  options.estimatesTime = true;
+  course::Outcome outcome = course::checkLab(lab, file, target, options);
+  outcome.focusOnOneSize();
+  printShownCalls(outcome);
   printProfile(outcome);
   fmt::print("\n");
   printLabOutcome(outcome);
@@ -86,7 +104,7 @@ int profile(ProfileArguments given, const std::vector<std::string>& programArgum
 void addProfileCommand(Command& gpulab) {
   auto given = std::make_shared<ProfileArguments>();
   Command command =
-      gpulab.subcommand("profile", tr("Count memory traffic, divergence and FLOPs by line, in the simulator"));
+      gpulab.subcommand("profile", tr("Show what limits each kernel, and its counters by line, in the simulator"));
   command.arguments("FILE", given->program.files,
                     tr("A program's source files (its arguments follow --), or LAB [FILE]"));
   command.repeatedOption("-I", "DIR", given->program.includeFolders, tr("Look for headers here too"));

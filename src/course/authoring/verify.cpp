@@ -5,6 +5,7 @@
 #include "base/language/language.h"
 #include "base/language/language_scope.h"
 #include "course/authoring/leftover_text.h"
+#include "course/authoring/record_times.h"
 #include "course/catalogue/mistakes.h"
 #include "course/toolchain/epilogue.h"
 
@@ -61,6 +62,11 @@ bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options
   for (const Claim& leftover : claimsOnLeftoverText(lab, target, options)) {
     allHold = allHold && leftover.holds;
     onClaim(leftover);
+  }
+
+  if (const std::optional<Claim> times = claimOnRecordedTimes(lab, target, options)) {
+    allHold = allHold && times->holds;
+    onClaim(*times);
   }
 
   Outcome starter = checkLab(lab, lab.folder / "starter.cu", target, {.seed = options.seed});

@@ -7,80 +7,18 @@
 
 #include "base/language/language.h"
 #include "base/system/error.h"
-#include "base/system/installation.h"
 #include "base/system/parallel.h"
 #include "course/bench/bench_timing.h"
-#include "course/check/judge.h"
+#include "course/bench/estimated_bench.h"
+#include "course/bench/timed_worker.h"
 #include "course/toolchain/epilogue.h"
 
 namespace gpulab::course {
 namespace {
 
-constexpr double callSeconds = 60;
-
-void requireGpuToTime(const Target& target) {
-  if (!target.isSimulator()) return;
-  throw Error(
-      tr("bench needs a GPU: the simulator's time says nothing about a GPU's. Without one, `gpulab profile` "
-         "shows the memory traffic that decides a kernel's speed."));
-}
-
-// A compiler with a folder of its own, so that several can work at once.
-struct Toolbox {
-  explicit Toolbox(const Target& target, Confinement* confinement = nullptr) : compiler(target, scratch, confinement) {}
-
-  // Use this for gpulab's own code, where a build failure is our fault.
-  Path ours(const std::optional<Path>& built) {
-    if (!built) throw Error(tr("gpulab's own benchmark code does not build here:\n{}", compiler.takeMessages()));
-    return *built;
-  }
-
-  ScratchFolder scratch;
-  Compiler compiler;
-};
-
 // What the labs of one run share.
-struct BenchSetting {
-  const Target& target;
-  const CheckOptions& options;
-  std::shared_future<Path> workerMain;
+struct BenchSetting : WorkerSetting {
   PeakMeter& meter;
-};
-
-// The baseline and each file get separate workers, so a vendor's library is never linked with a student's code.
-class TimedWorker {
- public:
-  TimedWorker(const Lab& lab, const BenchSetting& setting, Confinement* confinement = nullptr)
-      : tools(setting.target, confinement), lab_(lab), setting_(setting), confinement_(confinement) {}
-
-  std::optional<Path> link(const Path& object, std::vector<std::string> libraries) {
-    createsStreams_ = readFile(object).find("StreamCreate") != std::string::npos;  // Among the symbols that it needs.
-    for (std::string& library : libraries) library.insert(0, "-l");
-    return program_ = tools.compiler.linkWorker({object, entriesObject(lab_), setting_.workerMain.get()}, libraries);
-  }
-
-  std::vector<harness::CaseResult> time(bool compareOutputs = true) {
-    harness::Job job{.worker = {*program_},
-                     .seed = setting_.options.seed,
-                     .timeoutSeconds = setting_.options.timeoutSeconds.value_or(callSeconds),
-                     .benchmark = true,
-                     .compareOutputs = compareOutputs};
-    ScratchFolder judgesOwn;
-    return runJudge(lab_, confinement_ ? confinement_->confineWorker(job) : job, judgesOwn);
-  }
-
-  TimedRuns runs(const Phrase& name, const harness::CaseResult& result) const {
-    return {name, result.timing, createsStreams_};
-  }
-
-  Toolbox tools;
-
- private:
-  const Lab& lab_;
-  const BenchSetting& setting_;
-  Confinement* confinement_;
-  std::optional<Path> program_;
-  bool createsStreams_ = false;
 };
 
 // The first of the lab's baselines that builds here, else its solution.
@@ -89,11 +27,9 @@ class BaselineRun {
   BaselineRun(const Lab& lab, const BenchSetting& setting) : lab_(lab), setting_(setting), worker_(lab, setting) {}
 
   void build() {
-    Compiler& compiler = worker_.tools.compiler;
     for (const Baseline& baseline : lab_.baselines) {
       if (!baseline.backend.empty() && baseline.backend != setting_.target.backend) continue;
-      std::optional<Path> object = compiler.compile({.source = baseline.file, .includeFolders = {lab_.folder}});
-      if (object && worker_.link(*object, baseline.libraries)) {
+      if (worker_.build(baseline)) {
         chosen_ = baseline;
         return;
       }
@@ -101,7 +37,7 @@ class BaselineRun {
                               lab_.say(baseline.name)));
     }
     chosen_ = {.file = lab_.folder / "solution.cu"};
-    worker_.tools.ours(worker_.link(worker_.tools.ours(compiler.compile({chosen_.file})), {}));
+    worker_.tools.ours(worker_.build(chosen_));
   }
 
   // The baseline is timed on the first call.
@@ -230,9 +166,24 @@ class LabBenchmark {
   std::optional<std::string> fault_;
 };
 
-}  // namespace
+BenchResults estimateLabs(const std::vector<BenchEntry>& entries, const Target& target, const CheckOptions& options,
+                          const std::function<void(const Lab&)>& onTiming) {
+  BenchResults results{.target = target};
+  for (const auto& [lab, files] : entries) {
+    onTiming(lab);
+    for (const Path& file : files) {
+      if (const std::optional<std::string> reason = reasonToSkip(lab, file, target)) {
+        results.untimed.push_back({lab.name, file, *reason});
+      } else {
+        results.outcomes.push_back(estimateLab(lab, file, target, options));
+      }
+    }
+  }
+  results.peaks = simulatedPeaks(results.outcomes);
+  return results;
+}
 
-bool hasBenchmark(const Lab& lab) { return readFile(lab.folder / "test.cpp").find("BENCHMARK(") != std::string::npos; }
+}  // namespace
 
 int BenchResults::exitStatus() const {
   int status = std::ranges::any_of(untimed, &Untimed::isFault) ? 2 : 0;
@@ -254,14 +205,10 @@ std::vector<BenchEntry> fastestFilesOf(const std::vector<Lab>& labs) {
 
 BenchResults benchLabs(const std::vector<BenchEntry>& entries, const Target& target, const CheckOptions& options,
                        const std::function<void(const Lab&)>& onTiming) {
-  requireGpuToTime(target);
+  if (target.isSimulator()) return estimateLabs(entries, target, options, onTiming);
   Toolbox tools(target);
-  auto compileMain = [&] {
-    return tools.ours(tools.compiler.compile(
-        {.source = harnessFolder() / "harness/worker/bench_worker.cu", .includeFolders = {harnessFolder()}}));
-  };
   PeakMeter meter(target);
-  BenchSetting setting{target, options, std::async(std::launch::async, compileMain), meter};
+  BenchSetting setting{{target, options, std::async(std::launch::async, [&] { return tools.compileWorkerMain(); })}, meter};
 
   std::list<LabBenchmark> contests;
   std::vector<std::function<void()>> preparations = {[&] { meter.build(); }};

@@ -1,4 +1,4 @@
-// Times files beside their labs' baselines, on a GPU.
+// Times files beside their labs' baselines.
 #pragma once
 
 #include <functional>
@@ -32,13 +32,12 @@ struct BenchResults {
   int exitStatus() const;
 };
 
-bool hasBenchmark(const Lab& lab);
 
 // Those of the labs that have a benchmark, each with its tuned.cu or else its solution.cu, and its epilogues.
 std::vector<BenchEntry> fastestFilesOf(const std::vector<Lab>& labs);
 
 // Builds and checks everything in parallel, and then times one file at a time. A file that fails its check is not
-// timed. Calls `onTiming` before each lab is timed. Throws Error on the simulator.
+// timed. Calls `onTiming` before each lab is timed. The simulator estimates the times: see estimated_bench.h.
 BenchResults benchLabs(const std::vector<BenchEntry>& entries, const Target& target, const CheckOptions& options,
                        const std::function<void(const Lab&)>& onTiming);
 

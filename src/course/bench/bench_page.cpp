@@ -19,7 +19,7 @@ Html pictureSection(const std::string& heading, const std::string& howToRead, co
       heading, howToRead, picture, tr("the file, at its first size"), tr("its baseline"));
 }
 
-Html tableSection(const BenchTable& table) {
+Html tableSection(const BenchTable& table, const std::string& howToRead) {
   auto look = [&](std::size_t column) { return table.columns[column].isNumber ? "figure" : "words"; };
   Html headings, rows, remarks;
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
@@ -36,8 +36,7 @@ Html tableSection(const BenchTable& table) {
       "class='figures'><tr>{}</tr>\n{}</table>"
       "{}</div></section>\n",
       tr("All figures"),
-      tr("Times are medians. Speed is the baseline's time over the file's. Spread is the larger of the two "
-         "interquartile ranges, over its median."),
+howToRead,
       headings, rows, remarks);
 }
 
@@ -54,8 +53,10 @@ std::string benchPage(const BenchResults& results) {
                          tr("The bytes that the work must move, over its time. A kernel that moves them several times, "
                             "or takes them from the host, stays far from the limit."),
                          bandwidthPicture(results));
-  body += tableSection(benchTable(results));
-  return report::wholePage(tr("Benchmarks on {}", results.target.deviceName),
+  const bool isEstimate = results.target.isSimulator();
+  body += tableSection(benchTable(results), isEstimate ? tr("The last column tells an estimate from a time that was measured on a GPU.") : tr("Times are medians. Speed is the baseline's time over the file's. Spread is the larger of the two "
+         "interquartile ranges, over its median."));
+  return report::wholePage(benchTitle(results.target), isEstimate ? tr("No GPU ran these files. The pictures show the simulator's estimates, with the lab's solution as the baseline.") :
                            tr("Each file was checked, and then timed beside its baseline on the same random inputs."),
                            {}, body);
 }

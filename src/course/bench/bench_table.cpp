@@ -6,19 +6,11 @@
 
 #include "base/language/language.h"
 #include "base/text/unicode.h"
+#include "base/text/wording.h"
+#include "schema/estimate_note.h"
 
 namespace gpulab::course {
 namespace {
-
-// Above this arithmetic intensity we report FLOP/s. Below it we report bandwidth.
-constexpr double mostFlopsPerByteOfCopying = 4;
-
-std::string rateOf(const Measurement& measurement) {
-  if (measurement.flopsPerSecond > measurement.bytesPerSecond * mostFlopsPerByteOfCopying) {
-    return flopsText(measurement.flopsPerSecond);
-  }
-  return measurement.bytesPerSecond > 0 ? bandwidthText(measurement.bytesPerSecond) : "";
-}
 
 std::vector<std::string> benchRow(const std::string& lab, const std::string& file, const Comparison& comparison) {
   return {lab,
@@ -32,6 +24,17 @@ std::vector<std::string> benchRow(const std::string& lab, const std::string& fil
           fmt::format("{:.1f}%", 100 * std::max(comparison.measured.spread, comparison.baseline.spread))};
 }
 
+// The rows of an estimated benchmark: the file, and each version that it is compared with.
+void addEstimateRows(BenchTable& table, const std::string& lab, const Comparison& comparison) {
+  const auto add = [&](const std::string& labCell, const std::string& work, const Measurement& version, const std::string& measuredOn) {
+    table.rows.push_back({labCell, work, version.name.text(), fmt::format("{:.4f}", version.medianMilliseconds), rateOf(version),
+                          measuredOn.empty() ? tr("estimated") : tr("measured on {}", measuredOn)});
+  };
+  add(lab, comparison.name.text(), comparison.measured, "");
+  if (comparison.hasBaseline()) add("", "", comparison.baseline, "");
+  for (const OtherVersion& other : comparison.others) add("", "", other.measurement, other.measuredOn);
+}
+
 std::string markdownText(std::string_view text) {
   std::string escaped;
   for (char letter : printable(text)) {
@@ -43,28 +46,41 @@ std::string markdownText(std::string_view text) {
 
 }  // namespace
 
+std::string rateOf(const Measurement& measurement) {
+  constexpr double mostFlopsPerByteOfCopying = 4;
+  if (measurement.flopsPerSecond > measurement.bytesPerSecond * mostFlopsPerByteOfCopying) {
+    return flopsText(measurement.flopsPerSecond);
+  }
+  return measurement.bytesPerSecond > 0 ? bandwidthText(measurement.bytesPerSecond) : "";
+}
+
+std::string benchTitle(const Target& target) {
+  return target.isSimulator() ? tr("Estimated benchmarks, in the simulator") : tr("Benchmarks on {}", target.deviceName);
+}
+
 std::string howItWasTimed(const Comparison& comparison) {
   if (comparison.whyTimedWhole.empty()) return tr("both times are the GPU's alone, without the launch on the host");
   return tr("both times are of the whole call, because {}", comparison.whyTimedWhole);
-}
-
-std::string bandwidthText(double bytesPerSecond) {
-  return fmt::format("{:.{}f} GB/s", bytesPerSecond / 1e9, bytesPerSecond < 1e11 ? 1 : 0);
-}
-
-std::string flopsText(double flopsPerSecond) {
-  return fmt::format("{:.{}f} TFLOP/s", flopsPerSecond / 1e12, flopsPerSecond < 1e13 ? 2 : 1);
 }
 
 BenchTable benchTable(const BenchResults& results) {
   BenchTable table;
   table.columns = {{tr("lab")},      {tr("file")}, {tr("work")},        {"ms", true},        {tr("rate"), true},
                    {tr("baseline")}, {"ms", true}, {tr("speed"), true}, {tr("spread"), true}};
+  const bool isEstimate = results.target.isSimulator();
+  if (isEstimate) {
+    table.columns = {{tr("lab")}, {tr("work")}, {tr("version")}, {"ms", true}, {tr("rate"), true}, {tr("source")}};
+    table.remarks.push_back(report::estimateNote(results.target.deviceName));
+  }
   for (const Outcome& outcome : results.outcomes) {
     std::string file = outcome.file.filename();
     for (const Comparison& comparison : outcome.benchmarks) {
       bool isFirst = &comparison == &outcome.benchmarks.front();
-      table.rows.push_back(benchRow(isFirst ? outcome.lab : "", isFirst ? file : "", comparison));
+      if (isEstimate) {
+        addEstimateRows(table, outcome.lab, comparison);
+      } else {
+        table.rows.push_back(benchRow(isFirst ? outcome.lab : "", isFirst ? file : "", comparison));
+      }
       if (comparison.whyTimedWhole.empty()) continue;
       table.remarks.push_back(fmt::format("{}, {}: {}", outcome.lab, comparison.name, howItWasTimed(comparison)));
     }

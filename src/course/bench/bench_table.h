@@ -25,10 +25,9 @@ BenchTable benchTable(const BenchResults& results);
 std::string asText(const BenchTable& table);
 std::string asMarkdown(const BenchTable& table);
 
+std::string benchTitle(const Target& target);
+// In FLOP/s for work with many operations for each byte, and otherwise in bytes.
+std::string rateOf(const Measurement& measurement);
 std::string howItWasTimed(const Comparison& comparison);
-
-// "2963 GB/s", "51.2 TFLOP/s"
-std::string bandwidthText(double bytesPerSecond);
-std::string flopsText(double flopsPerSecond);
 
 }  // namespace gpulab::course

@@ -61,6 +61,10 @@ Comparison compare(const Phrase& work, const TimedRuns& file, const TimedRuns& b
           .wholeSpeedRatio = quantile(baseline.timing.milliseconds, 0.5) / quantile(file.timing.milliseconds, 0.5)};
 }
 
+RecordedTime recordedTimeOf(const TimedRuns& runs, const std::string& file) {
+  return {file, runs.name.text(), quantile(runs.timing.milliseconds, 0.5), reasonToTimeWhole(runs) ? 0 : quantile(deviceTimesOf(runs), 0.5)};
+}
+
 std::optional<Phrase> implausibility(const harness::Timing& timing, double peakBytesPerSecond) {
   // The judge's clock includes the messages to and from the worker, which a busy host can delay.
   // So use its fastest runs.

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "course/catalogue/recorded_times.h"
 #include "course/check/outcome.h"
 
 namespace gpulab::course {
@@ -17,6 +18,9 @@ struct TimedRuns {
 
 // Compares the device's times if neither does significant work on the host, and otherwise the times of the whole calls.
 Comparison compare(const Phrase& work, const TimedRuns& file, const TimedRuns& baseline);
+
+// The median times of a benchmark, whose name is that of the runs.
+RecordedTime recordedTimeOf(const TimedRuns& runs, const std::string& file);
 
 // Why a timing cannot be true, if it cannot.
 std::optional<Phrase> implausibility(const harness::Timing& timing, double peakBytesPerSecond);

@@ -53,6 +53,10 @@ Translations readMessages(const TomlTable& languages) {
 
 bool checksLimits(const Path& test) { return readFile(test).find("CHECK_LIMIT(") != std::string::npos; }
 
+bool hasBenchmark(const Lab& lab) { return readFile(lab.folder / "test.cpp").find("BENCHMARK(") != std::string::npos; }
+
+bool hasLimitOnTime(const Lab& lab) { return std::ranges::any_of(lab.limits, &Limit::isOnTime); }
+
 Phrase Lab::say(const std::string& english) const {
   auto chinese = messages.find(english);
   return chinese != messages.end() ? phraseInBothLanguages(english, chinese->second) : english;
@@ -83,7 +87,7 @@ Lab loadLab(const Path& folder, const std::vector<Limit>& courseLimits) {
 std::vector<Lab> loadCourse(const Path& labsFolder) {
   TomlTable file = TomlTable::load(labsFolder / "course.toml");
   file.allowOnly({"format", "chapters", "limits"});
-  std::vector<Limit> limits = readLimits(file, {});
+  std::vector<Limit> limits = readGuards(file);
   std::vector<Lab> labs;
   for (const TomlTable& chapter : file.tables("chapters")) {
     chapter.allowOnly({"name", "folder", "labs"});
@@ -119,7 +123,7 @@ void requireLabName(const std::string& name) {
 Lab loadOutsideLab(const Path& folder) {
   requireFile(folder / "lab.toml");
   requireLabName(canonical(folder).filename());
-  Lab lab = loadLab(canonical(folder), readLimits(TomlTable::load(labsFolder() / "course.toml"), {}));
+  Lab lab = loadLab(canonical(folder), readGuards(TomlTable::load(labsFolder() / "course.toml")));
   lab.isOutside = true;
   lab.chapter = {"from your teacher", "老师布置的实验"};
   return lab;

@@ -49,6 +49,8 @@ struct Lab {
 
 // Whether a test file has limits of its own, besides those in lab.toml.
 bool checksLimits(const Path& test);
+bool hasBenchmark(const Lab& lab);
+bool hasLimitOnTime(const Lab& lab);
 
 Lab loadLab(const Path& folder, const std::vector<Limit>& courseLimits);
 

@@ -27,6 +27,7 @@ void update(Limit& limit, const TomlTable& table) {
   if (table.has("at_least")) limit.atLeast = table.number("at_least");
   if (table.has("from_bytes")) limit.fromBytes = table.number("from_bytes");
   if (table.has("part_of")) limit.partOf = table.string("part_of");
+  if (table.has("advice")) limit.isAdvice = table.boolean("advice");
   if (table.has("why") || limit.why.en.empty()) limit.why = table.text("why");
   if (!limit.atMost && !limit.atLeast) table.fail("", tr("a limit needs `at_most` or `at_least`"));
 }
@@ -34,6 +35,10 @@ void update(Limit& limit, const TomlTable& table) {
 Phrase complaintOf(const Limit& limit, const harness::Figure& figure) {
   const Phrase bound = figure.isUpperBound ? phrase("at most {}", amountOf(limit.counter, figure.bound))
                                            : phrase("at least {}", amountOf(limit.counter, figure.bound));
+  if (limit.isOnTime()) {
+    return phrase("its kernels take an estimated {} times as long as those of the lab's solution, and this lab needs {}",
+                  amountOf(limit.counter, figure.value), bound);
+  }
   if (limit.per.empty())
     return phrase("the {} come to {}, and this lab needs {}", wordsForQuantity(limit.counter),
                   amountOf(limit.counter, figure.value), bound);
@@ -48,6 +53,10 @@ report::Finding describe(const Limit& limit, const harness::Figure& figure, cons
                           .notes = {phrase("this is the limit `{}`, in the call {}", limit.name, call.description)}};
   report::SimReport simulator;
   simulator.addLines(call.simulatorLines);
+  if (limit.isOnTime()) {
+    finding.notes.push_back(phrase("`gpulab profile` shows where the time goes"));
+    return finding;
+  }
   // If a plain count is too low, no single source line is the cause.
   if (auto line = simulator.lineToBlame(limit.counter);
       line && (figure.isUpperBound || report::isRatioName(limit.counter))) {
@@ -59,12 +68,27 @@ report::Finding describe(const Limit& limit, const harness::Figure& figure, cons
 
 }  // namespace
 
+bool Limit::isOnTime() const { return counter == timeAgainstSolution; }
+
+bool Limit::appliesTo(const harness::CallRecord& call) const {
+  if (isOnTime()) return call.fidelity != harness::Fidelity::checked;
+  // The other limits are chosen for the sizes of the test cases. A benchmark's time counts only if kernels did its work.
+  const bool isMeant = call.fidelity == harness::Fidelity::checked || (isGuard && call.fidelity == harness::Fidelity::verifiedTime);
+  return isMeant && static_cast<double>(call.inputBytes + call.outputBytes) >= fromBytes;
+}
+
+std::vector<Limit> readGuards(const TomlTable& course) {
+  std::vector<Limit> guards = readLimits(course, {});
+  for (Limit& guard : guards) guard.isGuard = true;
+  return guards;
+}
+
 std::vector<Limit> readLimits(const TomlTable& file, std::vector<Limit> inherited) {
   if (!file.has("limits")) return inherited;
   TomlTable tables = file.table("limits");
   for (const std::string& name : tables.keys()) {
     TomlTable table = tables.table(name);
-    table.allowOnly({"counter", "per", "at_most", "at_least", "from_bytes", "why", "part_of", "enabled"});
+    table.allowOnly({"counter", "per", "at_most", "at_least", "from_bytes", "why", "part_of", "enabled", "advice"});
     auto limit = std::ranges::find(inherited, name, &Limit::name);
     if (table.has("enabled") && !table.boolean("enabled")) {
       if (limit == inherited.end()) table.fail("enabled", tr("the course has no limit `{}` to turn off", name));
@@ -104,11 +128,23 @@ std::vector<harness::Figure> figuresOf(const std::vector<Limit>& limits, const h
   for (const Limit& limit : limits) {
     std::optional<double> above = quantityOf(limit.counter, call, simulator);
     std::optional<double> below = limit.per.empty() ? 1 : quantityOf(limit.per, call, simulator);
-    if (!limit.appliesTo(call) || !above || below.value_or(0) == 0) continue;
+    if (limit.isAdvice || !limit.appliesTo(call) || !above || below.value_or(0) == 0) continue;
     if (limit.atMost) figures.push_back({limit.name, *above / *below, *limit.atMost, true});
     if (limit.atLeast) figures.push_back({limit.name, *above / *below, *limit.atLeast, false});
   }
   return figures;
+}
+
+std::map<std::string, Phrase> adviceOn(const std::vector<Limit>& limits, const harness::CallRecord& call) {
+  std::map<std::string, Phrase> notes;
+  for (Limit limit : limits) {
+    if (!std::exchange(limit.isAdvice, false)) continue;
+    const std::optional<report::Finding> finding = brokenLimit({limit}, call);
+    if (!finding) continue;
+    notes[limit.name] = finding->locations.empty() ? finding->help
+                                                   : phrase("line {}: {}", finding->locations.front().line, finding->help);
+  }
+  return notes;
 }
 
 std::optional<report::Finding> brokenLimit(const std::vector<Limit>& limits, const harness::CallRecord& call) {
@@ -116,6 +152,18 @@ std::optional<report::Finding> brokenLimit(const std::vector<Limit>& limits, con
     if (!figure.keepsLimit()) return describe(*std::ranges::find(limits, figure.limit, &Limit::name), figure, call);
   }
   return std::nullopt;
+}
+
+void applyLimits(const std::vector<Limit>& limits, harness::CaseResult& result, report::SimReport& simulator) {
+  for (const harness::CallRecord& call : result.calls) {
+    std::optional<report::Finding> broken = brokenLimit(limits, call);
+    if (!broken) continue;
+    result.verdict = report::Verdict::limit;
+    result.call = call.description;
+    result.message = phrase("the result is right, but {}", broken->message);
+    simulator.add(*broken);
+    return;
+  }
 }
 
 }  // namespace gpulab::course

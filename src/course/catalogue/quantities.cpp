@@ -10,6 +10,8 @@ namespace {
 using Call = const harness::CallRecord&;
 using Report = const report::SimReport&;
 
+constexpr std::string_view estimatedSpills = "estimated_spill_bytes";
+
 struct CallQuantity {
   std::string_view name;
   const char* words;
@@ -32,6 +34,14 @@ constexpr CallQuantity callQuantities[] = {
      [](Call call, Report) { return 1.0 * call.outputBytes / report::sectorBytes; }},
     {"percent_from_host", translatable("results that host code works out"),
      [](Call call, Report) { return 100 * call.hostShare; }},
+    {timeAgainstSolution, translatable("estimated times"),
+     [](Call call, Report simulator) {
+       return call.solutionKernelMilliseconds == 0 ? 0 : simulator.kernelMilliseconds() / call.solutionKernelMilliseconds;
+     }},
+    {estimatedSpills, translatable("bytes that a thread is estimated to spill from its registers"),
+     [](Call, Report simulator) {
+       return largestOfLaunches(simulator, [](auto& launch) { return launch.occupancy.value_or(report::Occupancy()).estimatedSpillBytes; });
+     }},
     {"launches", translatable("launches"), [](Call, Report simulator) { return 1.0 * simulator.launches().size(); }},
     {"most_blocks_in_a_launch", translatable("blocks of the largest launch"),
      [](Call, Report simulator) {
@@ -90,6 +100,7 @@ std::string amountOf(std::string_view name, double value) {
 }
 
 bool needsProfile(std::string_view name) {
+  if (name == estimatedSpills) return true;
   return !name.empty() && find(callQuantities, name) == nullptr && name != "bytes_read" && name != "bytes_written";
 }
 

@@ -10,6 +10,9 @@
 
 namespace gpulab::course {
 
+// The estimated time of a benchmark's kernels, over that of the solution's.
+constexpr std::string_view timeAgainstSolution = "time_against_solution";
+
 std::vector<std::string_view> quantityNames();
 
 // `simulator` is the simulator's report for this call. Returns nothing if the quantity was not measured.

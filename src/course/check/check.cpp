@@ -21,18 +21,6 @@ constexpr double gpuSeconds = 10;
 constexpr double simulatorSeconds = 60;
 constexpr std::uint64_t labSteps = 200'000'000;
 
-void applyLimits(const Lab& lab, harness::CaseResult& result, report::SimReport& simulator) {
-  for (const harness::CallRecord& call : result.calls) {
-    std::optional<report::Finding> broken = brokenLimit(lab.limits, call);
-    if (!broken) continue;
-    result.verdict = Verdict::limit;
-    result.call = call.description;
-    result.message = phrase("the result is right, but {}", broken->message);
-    simulator.add(*broken);
-    return;
-  }
-}
-
 // Looks only at the calls with right results, since no other call's counters earn anything.
 bool buildsDiffer(const harness::CaseResult& result) {
   report::SimReport simulator;
@@ -58,7 +46,7 @@ LabProgram::LabProgram(const Lab& lab, const Path& file, const Target& target, c
       compiler_(targetToBuildFor(lab, file, target), scratch_, options.confinement) {
   if (std::optional<std::string> reason = missingFeature(lab, target)) throw Error(*reason);
   if (options.sanitize) requireSanitizer(target);
-  if (needsCounters(lab.limits)) options_.counters = std::max(options.counters, 1);
+  options_.estimatesTime = target.isSimulator() && hasBenchmark(lab) && (options.estimatesTime || hasLimitOnTime(lab));
   if (needsPtxas(lab.limits)) options_.askPtxas = true;
   build();
 }
@@ -68,7 +56,7 @@ void LabProgram::build() {
   object_ = compiler_.compile({.source = file_,
                                .includeFolders = {lab_.folder},
                                .dependencyFile = dependencies,
-                               .counters = options_.counters > 0,
+                               .counters = options_.counters > 0 || options_.estimatesTime || needsCounters(lab_.limits),
                                .ptxas = options_.askPtxas});
   compilerMessages_ = compiler_.takeMessages();
   if (!object_) return;
@@ -93,6 +81,7 @@ Outcome LabProgram::check(const Target& target) {
       if (Outcome second = judge(chooseTarget(wide)); !second.passed()) outcome = std::move(second);
     }
     explainWarpSize(outcome);
+    if (options_.estimatesTime) addEstimates(outcome);
   } else if (outcome.passed() && options_.alsoSimulate) {
     addSimulatorVerdict(outcome);
   }
@@ -111,7 +100,16 @@ harness::Job LabProgram::jobFor(const Target& target) const {
       .probe = backendFolder(backend_) / "probe",
       .survivesKernelFault = backend_ != "hip",
       .keepPictures = options_.keepPictures};
-  if (target.isSimulator()) job.device = {backendFolder(backend_) / "device", *worker_, Compiler::imageOf(*object_)};
+  if (!target.isSimulator()) return job;
+  job.device = {backendFolder(backend_) / "device", *worker_, Compiler::imageOf(*object_)};
+  if (options_.counters == 0 && needsCounters(lab_.limits)) {
+    job.environment = bounded.environment("", 1);
+    job.environment[report::countersAloneVariable] = "1";
+  }
+  return job;
+}
+
+harness::Job LabProgram::confined(const harness::Job& job) const {
   return options_.confinement != nullptr ? options_.confinement->confineWorker(job) : job;
 }
 
@@ -150,17 +148,22 @@ Outcome LabProgram::judge(const Target& target) {
     return outcome;
   }
 
-  const harness::Job job = jobFor(target);
+  const harness::Job job = confined(jobFor(target));
+  std::map<std::string, Phrase> advice;
   for (harness::CaseResult& result : runCases(job)) {
     report::SimReport unshown;  // Findings could reveal a hidden case's inputs.
     report::SimReport& simulator = result.isHidden ? unshown : outcome.simulator;
     for (const harness::CallRecord& call : result.calls) simulator.addLines(call.simulatorLines);
-    if (target.isSimulator() && result.isRight()) applyLimits(lab_, result, simulator);
+    if (target.isSimulator() && result.isRight()) applyLimits(lab_.limits, result, simulator);
+    if (target.isSimulator() && result.isRight() && !result.isHidden) {
+      for (const harness::CallRecord& call : result.calls) advice.merge(adviceOn(lab_.limits, call));
+    }
     if (auto note = uncheckedWithoutPtxas(lab_.limits, simulator); note && result.passed()) {
       result.unchecked.push_back(*note);
     }
     outcome.add(std::move(result));
   }
+  for (const auto& [limit, note] : advice) outcome.notes.push_back(note);
   if (options_.sanitize) {
     for (harness::CaseResult& result : sanitize(lab_, job, scratch_)) outcome.add(std::move(result));
   }
@@ -179,7 +182,7 @@ void LabProgram::addSimulatorVerdict(Outcome& outcome) {
                named, reason));
   };
   if (isEpilogue(lab_, file_)) return leaveUnchecked(phrase("it lacks the instructions that this file is about"));
-  if (!isBuilt("sim")) return leaveUnchecked(phrase("it is not installed; install clang, and build gpulab again"));
+  if (!gpulab::isBuilt("sim")) return leaveUnchecked(phrase("it is not installed; install clang, and build gpulab again"));
 
   CheckOptions options = options_;
   options.sanitize = false;
@@ -192,7 +195,7 @@ void LabProgram::addSimulatorVerdict(Outcome& outcome) {
   if (simulated.verdict == Verdict::hang) return leaveUnchecked(phrase("this file takes too long there"));
 
   outcome.simulator = simulated.simulator;
-  if (!simulated.passed()) outcome.notes.insert(outcome.notes.end(), simulated.notes.begin(), simulated.notes.end());
+  outcome.notes.insert(outcome.notes.end(), simulated.notes.begin(), simulated.notes.end());
   if (simulated.passed()) outcome.add({.name = phrase("keeps the lab's limits, with no error, in the simulator")});
   for (harness::CaseResult& result : simulated.cases) {
     for (const Phrase& note : result.unchecked) outcome.leaveUnchecked(note);

@@ -17,11 +17,15 @@ struct CheckOptions {
   int counters = 0;          // As in Target::environment. A lab's limits turn them on when they need them.
   bool askPtxas = false;     // Gets register counts if nvcc is installed. It takes a second or more.
   bool keepPictures = false;
+  bool estimatesTime = false;  // Also runs the benchmark in the simulator, even if no limit needs its time.
+  bool verifiesEstimates = false;  // For grading: a time counts only from a run in which every block ran.
   Confinement* confinement = nullptr;
 };
 
 // Why the lab cannot run on the device, if it needs something that the device lacks.
 std::optional<std::string> missingFeature(const Lab& lab, const Target& target);
+
+std::string tooLargeToSimulate(const Lab& lab);
 
 // A file, compiled and linked to the worker once, to be checked on any device of the target's backend.
 class LabProgram {
@@ -29,15 +33,23 @@ class LabProgram {
   LabProgram(const Lab& lab, const Path& file, const Target& target, const CheckOptions& options);
 
   Outcome check(const Target& target);
+  // Runs the lab's benchmarks for the simulator. It needs `estimatesTime`. Those that are too large are left out.
+  std::vector<harness::CaseResult> estimate(const Target& target, bool compareOutputs = true);
 
+  // Whether the results are right in the lab's test, whatever its limits say.
+  bool hasRightResults(const Target& target) { return std::ranges::all_of(judge(target).cases, &harness::CaseResult::isRight); }
+  bool isBuilt() const { return worker_.has_value(); }
   // Empty if it did not compile.
   const std::optional<Path>& object() const { return object_; }
 
  private:
   void build();
   harness::Job jobFor(const Target& target) const;
+  harness::Job confined(const harness::Job& job) const;
   std::vector<harness::CaseResult> runCases(harness::Job job);
   Outcome judge(const Target& target);
+  std::vector<harness::CaseResult> runEstimate(harness::Job job, harness::Fidelity fidelity);
+  void addEstimates(Outcome& outcome);
   void addSimulatorVerdict(Outcome& outcome);
   void explainWarpSize(Outcome& outcome);
 

@@ -24,6 +24,13 @@ struct Measurement {
   double flopsPerSecond = 0;
 };
 
+// Another version of a benchmark's work, which is shown beside an estimate.
+struct OtherVersion {
+  Measurement measurement;
+  std::string file{};        // In the lab's folder. It is empty for the student's previous version.
+  std::string measuredOn{};  // The GPU on which its time was recorded. It is empty for an estimate.
+};
+
 struct Comparison {
   Phrase name;
   Measurement measured;
@@ -32,6 +39,10 @@ struct Comparison {
   // The same as speedRatio(), but always of whole calls. Marks use it: every file is then timed in the same way, and
   // the judge's own clock can confirm the times.
   double wholeSpeedRatio = 0;
+  std::vector<OtherVersion> others{};
+
+  // A teacher's lab may come with neither a solution nor an estimate of it.
+  bool hasBaseline() const { return baseline.medianMilliseconds > 0; }
 
   double speedRatio() const { return baseline.medianMilliseconds / measured.medianMilliseconds; }
 };
@@ -50,8 +61,10 @@ struct Outcome {
   Path file{};
   std::uint64_t seed = 0;
   std::vector<harness::CaseResult> cases{};
+  std::vector<harness::CaseResult> estimates{};  // The benchmarks, if they ran in the simulator with right results.
   std::vector<Comparison> benchmarks{};
   bool isFromBench = false;
+  std::vector<harness::CallRecord> shownCalls{};  // After focusOnOneSize(): the calls that `simulator` describes.
 
   bool passed() const { return verdict == Verdict::passed; }
 
@@ -67,6 +80,9 @@ struct Outcome {
     leftUnchecked = true;
     if (std::ranges::count(notes, note) == 0) notes.push_back(note);
   }
+
+  // Keeps only the launches and operations of the benchmarks, or else those of the test's largest call.
+  void focusOnOneSize();
 
   void add(harness::CaseResult result) {
     for (const Phrase& note : result.unchecked) leaveUnchecked(note);

@@ -12,14 +12,6 @@
 namespace gpulab::course {
 namespace {
 
-Path cacheFolder() {
-  const char* chosen = std::getenv("XDG_CACHE_HOME");
-  const char* home = std::getenv("HOME");
-  if (chosen != nullptr && *chosen == '/') return Path(chosen) / "gpulab";
-  if (home != nullptr && *home == '/') return Path(home) / ".cache/gpulab";
-  throw Error(tr("there is no home folder to keep the lab's judge in; set XDG_CACHE_HOME to a folder of yours"));
-}
-
 // The fingerprint changes when any input to the judge's build changes.
 std::size_t judgeFingerprint(const Lab& lab) {
   Path library = prefix() / "lib/gpulab/libgpulab_judge.so";
@@ -42,6 +34,14 @@ void buildLabPart(const Lab& lab, const char* part, const Path& output) {
 }
 
 }  // namespace
+
+Path cacheFolder() {
+  const char* chosen = std::getenv("XDG_CACHE_HOME");
+  const char* home = std::getenv("HOME");
+  if (chosen != nullptr && *chosen == '/') return Path(chosen) / "gpulab";
+  if (home != nullptr && *home == '/') return Path(home) / ".cache/gpulab";
+  throw Error(tr("there is no home folder to keep the lab's judge in; set XDG_CACHE_HOME to a folder of yours"));
+}
 
 Path binariesOf(const Lab& lab) {
   if (!lab.isOutside) {

@@ -8,6 +8,7 @@
 #include "base/system/error.h"
 #include "base/system/installation.h"
 #include "base/system/process.h"
+#include "base/text/fingerprint.h"
 #include "course/workspace/delivery_record.h"
 
 namespace gpulab::course {

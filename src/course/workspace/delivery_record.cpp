@@ -1,3 +1,4 @@
+#include "base/text/fingerprint.h"
 #include "course/workspace/delivery_record.h"
 
 #include <fmt/format.h>

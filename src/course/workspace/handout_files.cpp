@@ -4,7 +4,8 @@
 
 #include "base/source/includes.h"
 #include "base/system/error.h"
-#include "course/workspace/record_file.h"
+#include "base/text/fingerprint.h"
+#include "course/check/reference_times.h"
 
 namespace gpulab::course {
 
@@ -48,6 +49,9 @@ WorkspaceFiles filesOfTeachersLab(const Lab& lab) {
   for (const Path& name : names) {
     if (name == "solution.cu" || name == "tuned.cu") refuse(name);
     files[Path(teachersLabsFolder) / lab.name / name] = readFile(lab.folder / name);
+  }
+  if (std::string times = recordedTimesToPack(lab); !times.empty()) {
+    files[Path(teachersLabsFolder) / lab.name / recordedTimesFile] = std::move(times);
   }
   return files;
 }

@@ -7,6 +7,7 @@
 #include "base/source/includes.h"
 #include "base/source/tokens.h"
 #include "base/system/error.h"
+#include "base/text/fingerprint.h"
 #include "course/workspace/delivery_record.h"
 
 namespace gpulab::course {

@@ -28,7 +28,4 @@ class RecordFile {
 // The first of FILE.backup-1, FILE.backup-2 and so on that does not exist.
 Path unusedBackupName(const Path& file);
 
-// The hash is the same in every version of gpulab. It ignores the difference between CRLF and LF.
-std::string fingerprintOfText(std::string_view text);
-
 }  // namespace gpulab::course

@@ -27,7 +27,11 @@ std::string ArrayData::coordinates(std::size_t index) const {
 
 void ArrayData::randomise(Distribution distribution) {
   recipe = Recipe{distribution, Session::current().nextRandom()};
-  if (Session::current().job().benchmark) return;
+  const Job& job = Session::current().job();
+  if (!job.benchmark && !job.estimates()) generate();
+}
+
+void ArrayData::generate() {
   bytes.resize(byteCount());
   visitElement(element, [&](auto value) {
     for (std::size_t i = 0, count = size(); i < count; ++i) {

@@ -76,6 +76,20 @@ void fetchSamples(Exchange& exchange, std::uint32_t argument, ArrayData& array) 
   if (indices.size() < array.size()) array.sampled = std::move(indices);
 }
 
+bool isResult(const ArrayData* array) {
+  return array != nullptr && (array->role == Role::output || array->role == Role::inPlace);
+}
+
+// The reference for every element of a benchmark's output would take too long.
+void keepSamples(ArrayData& array) {
+  std::vector<std::uint64_t> indices = chooseSamples(array.size());
+  if (indices.size() == array.size()) return;
+  std::vector<std::byte> kept;
+  for (const std::uint64_t index : indices) kept.insert(kept.end(), array.at(index), array.at(index) + array.elementBytes);
+  array.bytes = std::move(kept);
+  array.sampled = std::move(indices);
+}
+
 }  // namespace
 
 void runTimed(Exchange& exchange) {
@@ -100,17 +114,44 @@ void runTimed(Exchange& exchange) {
   }
   for (std::uint32_t i = 0; i < exchange.passed.size(); ++i) {
     ArrayData* array = exchange.passed[i].array;
-    if (array && (array->role == Role::output || array->role == Role::inPlace)) fetchSamples(exchange, i, *array);
+    if (isResult(array)) fetchSamples(exchange, i, *array);
+  }
+}
+
+void prepareForEstimate(const std::vector<Passed>& arguments) {
+  constexpr std::size_t mostBytes = 256 << 20;
+  std::size_t bytes = 0;
+  for (const Passed& argument : arguments) bytes += argument.array != nullptr ? argument.array->byteCount() : 0;
+  if (bytes > mostBytes) Session::current().failAndEndCase(Verdict::notRun, {});
+  for (const Passed& argument : arguments) {
+    if (argument.array != nullptr && argument.array->recipe) argument.array->generate();
+  }
+}
+
+void runEstimated(Exchange& exchange) {
+  Answer answer = exchange.ask(Command::call);
+  Timing& timing = Session::current().currentCase().timing;
+  timing.milliseconds = {answer.time.wholeMilliseconds};
+  timing.deviceMilliseconds = {answer.time.deviceMilliseconds};
+  timing.includesHost |= answer.time.involvesHost || passesHostMemory(exchange.request);
+  const auto isSampled = [](const report::Launch& launch) { return launch.simulatedBlocks.has_value(); };
+  if (std::ranges::any_of(exchange.observed.launches, isSampled)) throw CaseEnded{};  // There is nothing to compare.
+
+  takeResults(exchange, answer);
+  for (const Passed& passed : exchange.passed) {
+    if (isResult(passed.array)) keepSamples(*passed.array);
   }
 }
 
 void measure(Work work, const std::function<void()>& test, std::size_t samples) {
+  Session::current().endCaseIfFailed();
   sampleCount = samples;
   Timing& timing = Session::current().currentCase().timing;
   timing.bytes = work.bytes;
   timing.flops = work.flops;
   timing.includesHost = work.includesHost;
-  for (; timing.verifiedRuns < rounds; ++timing.verifiedRuns) test();
+  const int runs = Session::current().job().estimates() ? 1 : rounds;
+  for (; timing.verifiedRuns < runs; ++timing.verifiedRuns) test();
 }
 
 }  // namespace gpulab::harness

@@ -103,6 +103,10 @@ void recordHostWork(Exchange& exchange, const std::vector<Bytes>& after, std::sp
 
 void runChecked(Exchange& exchange) {
   Answer answer = exchange.ask(Command::call);
+  takeResults(exchange, answer);
+}
+
+void takeResults(Exchange& exchange, Answer& answer) {
   std::vector<Bytes> after = contentsAfter(exchange, answer);
   exchange.result = after.back();
   if (exchange.provoked == Failure::kernel) return;
@@ -116,7 +120,8 @@ void runChecked(Exchange& exchange) {
                                         array->coordinates(*byte / array->elementBytes)));
     }
   }
-  if (exchange.observed.simulated && !exchange.provoked) recordHostWork(exchange, after, answer.transfers);
+  const bool needsHostWork = exchange.observed.simulated && Session::current().job().fidelity != Fidelity::sampledTime;
+  if (needsHostWork && !exchange.provoked) recordHostWork(exchange, after, answer.transfers);
   for (size_t i = 0; i < exchange.passed.size(); ++i) {
     if (!isResult(exchange.request.arguments[i])) continue;
     exchange.passed[i].array->bytes = std::move(after[i]);

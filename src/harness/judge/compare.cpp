@@ -109,6 +109,7 @@ bool checkLimit(const char* name, Figure figure, const Phrase& complaint) {
     throw std::logic_error(
         fmt::format("the limit `{}` in the lab's test needs a CALL before it, and finite figures", name));
   }
+  if (session.job().estimates()) return figure.keepsLimit();  // Such a limit is meant for the sizes of the test cases.
   figure.limit = name;
   calls.back().figures.push_back(figure);
   if (!figure.keepsLimit()) session.noteBrokenLimit(session.withLabsTranslations(complaint));

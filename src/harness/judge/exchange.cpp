@@ -97,6 +97,7 @@ Exchange::Exchange(const char* function, const char* spelling, std::vector<Passe
   request.resultOffset = reserve(resultBytes);
 
   CallRecord record;
+  record.fidelity = session.job().fidelity;
   for (size_t i = 0; i < passed.size(); ++i) {
     Argument& argument = request.arguments[i];
     std::string shown = names[i];
@@ -174,11 +175,14 @@ Observed callWorker(const char* function, const char* spelling, std::vector<Pass
                     std::size_t resultBytes) {
   Session& session = Session::current();
   session.endCaseIfFailed();
+  if (session.job().estimates()) prepareForEstimate(arguments);
   Exchange exchange(function, spelling, std::move(arguments), resultBytes);
   if (session.job().benchmark) {
     runTimed(exchange);
     exchange.result.resize(resultBytes);
     session.worker().read(exchange.request.resultOffset, exchange.result);
+  } else if (session.job().estimates()) {
+    runEstimated(exchange);
   } else {
     runChecked(exchange);
   }

@@ -34,8 +34,14 @@ struct Exchange {
 // Removes the expected failure from the answer. Returns false if the simulator should have reported it but did not.
 bool removeExpectedFailure(Failure failure, Answer& answer);
 
-// Runs the call once with all checks, or repeatedly for timing.
+// Runs the call once with all checks, repeatedly for timing, or once for the simulator's estimate of its time.
 void runChecked(Exchange& exchange);
 void runTimed(Exchange& exchange);
+void runEstimated(Exchange& exchange);
+// The part of runChecked() that follows the call.
+void takeResults(Exchange& exchange, Answer& answer);
+
+// Generates the inputs of a benchmark for the simulator, or ends the case as not run if they are too large.
+void prepareForEstimate(const std::vector<Passed>& arguments);
 
 }  // namespace gpulab::harness

@@ -64,14 +64,26 @@ class SessionReporter : public doctest::IReporter {
 
 REGISTER_REPORTER("session", 0, SessionReporter);
 
+void runCases(const char* filter, const std::string& suites) {
+  doctest::Context context;
+  context.addFilter("reporters", "session");
+  context.addFilter(filter, suites.c_str());
+  context.setOption("no-breaks", true);
+  context.run();
+}
+
 Results judge(const Job& job) {
   addTranslations(job.translations);
   Session session(job);
-  doctest::Context context;
-  context.addFilter("reporters", "session");
-  context.addFilter(job.benchmark ? "test-suite" : "test-suite-exclude", benchmarkSuite);
-  context.setOption("no-breaks", true);
-  context.run();
+  std::vector<CaseResult>& cases = session.results().cases;
+  if (job.onlySimulatedBenchmarks) runCases("test-suite", simulatedBenchmarkSuite);
+  if (!job.benchmark && !job.estimates()) {
+    runCases("test-suite-exclude", fmt::format("{},{}", benchmarkSuite, simulatedBenchmarkSuite));
+  } else if (cases.empty()) {
+    session.stopsAfterOneCase = job.estimates();
+    runCases("test-suite", benchmarkSuite);
+  }
+  if (job.estimates()) std::erase_if(cases, [](const CaseResult& result) { return result.verdict == Verdict::notRun; });
   return session.results();
 }
 

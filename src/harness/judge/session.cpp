@@ -16,7 +16,9 @@ Session::~Session() { running = nullptr; }
 Session& Session::current() { return *running; }
 
 void Session::beginCase(const std::string& name) {
-  const bool isWanted = job_.onlyCases.empty() || std::ranges::count(job_.onlyCases, results_.cases.size()) > 0;
+  const auto hasRun = [](const CaseResult& result) { return result.verdict != Verdict::notRun; };
+  const bool isWanted = (job_.onlyCases.empty() || std::ranges::count(job_.onlyCases, results_.cases.size()) > 0) &&
+                        !(stopsAfterOneCase && std::ranges::any_of(results_.cases, hasRun));
   results_.cases.push_back({.name = withLabsTranslations(name)});
   caseSeed_ = job_.seed;
   nameSeed_ = 0;

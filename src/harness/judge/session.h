@@ -48,6 +48,7 @@ class Session {
   void useDevice(const std::string& profile);
 
   std::optional<Failure> provoked;  // The failure that the next call is expected to cause.
+  bool stopsAfterOneCase = false;
 
  private:
   Job job_;

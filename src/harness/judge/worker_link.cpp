@@ -111,6 +111,7 @@ Answer WorkerLink::askBoth(Request request, report::BeginCall call, const TimeIs
   auto ended = device_->ask(report::EndCall{}, timeIsUp);
   if (!ended) return hang();
   answer.transfers = std::move(ended->transfers);
+  answer.time = ended->time;
   for (std::size_t i = 0; i < placed.size(); ++i) {
     if (std::optional<report::Bytes>& contents = ended->arrays.at(i)) {
       answer.deviceArrays[placed[i]] = std::move(*contents);

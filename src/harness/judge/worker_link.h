@@ -23,6 +23,7 @@ struct Answer {
   std::string simulatorLines{};
   std::map<std::size_t, report::Bytes> deviceArrays{};  // By the argument's position.
   std::vector<report::Transfer> transfers{};
+  report::CallTime time{};
 
   bool passed() const { return verdict == Verdict::passed; }
 };

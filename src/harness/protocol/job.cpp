@@ -10,11 +10,11 @@ namespace gpulab::harness {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, worker, device, environment, seed, onlyCases, timeoutSeconds, ownTimeOnly,
                                    guardDeviceMemory, benchmark, compareOutputs, flushBytes, translations, probe,
-                                   sanitized, survivesKernelFault, keepPictures)
+                                   sanitized, survivesKernelFault, keepPictures, onlySimulatedBenchmarks, fidelity)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, width, height, rgb)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, limit, value, bound, isUpperBound)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallRecord, description, inputBytes, outputBytes, simulatorLines, hostShare,
-                                   mayHideHostWork, figures)
+                                   mayHideHostWork, figures, fidelity, solutionKernelMilliseconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, bytes, flops, milliseconds, wallMilliseconds, verifiedRuns,
                                    deviceMilliseconds, includesHost)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, verdict, call, message, printed, calls, timing, unchecked, picture,

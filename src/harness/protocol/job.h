@@ -14,6 +14,13 @@ namespace gpulab::harness {
 
 using report::Verdict;
 
+// How the simulator runs a call.
+enum class Fidelity : std::uint8_t {
+  checked,      // A test case, with all checks.
+  sampledTime,  // A benchmark, for its time. A long launch runs only some blocks, so the results may be incomplete.
+  verifiedTime  // A benchmark in which every block runs, so its results are always compared.
+};
+
 struct Job {
   std::vector<std::string> worker{};  // The command, with any wrapper such as a sanitizer in front.
   std::vector<std::string> device{};  // The command of the simulated device. Empty on a GPU.
@@ -33,8 +40,11 @@ struct Job {
   bool sanitized = false;       // The worker runs under compute-sanitizer, which reports every failed call.
   bool survivesKernelFault = true;
   bool keepPictures = false;
+  bool onlySimulatedBenchmarks = false;  // Runs the benchmarks that are small enough for the simulator.
+  Fidelity fidelity = Fidelity::checked;
 
   bool isSimulated() const { return !device.empty(); }
+  bool estimates() const { return fidelity != Fidelity::checked; }
 };
 
 struct CallRecord {
@@ -45,6 +55,8 @@ struct CallRecord {
   double hostShare = 0;           // The fraction of the results that host code computed. See judge/host_share.h.
   bool mayHideHostWork = false;   // Enough data went to the host and back for it to have done the work.
   std::vector<Figure> figures{};  // The values that the test checked with CHECK_LIMIT.
+  Fidelity fidelity = Fidelity::checked;
+  double solutionKernelMilliseconds = 0;  // For a benchmark in the simulator: what the solution's kernels take.
 };
 
 struct Timing {
@@ -82,6 +94,8 @@ struct CaseResult {
   bool passed() const { return verdict == Verdict::passed; }
   // Whether the results are right, even if a limit is broken.
   bool isRight() const { return passed() || verdict == Verdict::limit; }
+  // Whether it is a benchmark that ran in the simulator.
+  bool isEstimate() const { return !calls.empty() && calls.front().fidelity != Fidelity::checked; }
   // How many calls had right results. A case ends with its first wrong call.
   std::size_t rightCalls() const { return isRight() || calls.empty() ? calls.size() : calls.size() - 1; }
 };

@@ -24,6 +24,7 @@ struct ArrayData {
 
   // In a benchmark this only stores the seed and the distribution, and the device generates the elements.
   void randomise(Distribution distribution);
+  void generate();  // Fills `bytes` from the recipe.
 
   // Returns the element's bytes. Throws if the output has not been read back in full.
   const std::byte* at(std::size_t index) const;

@@ -1,6 +1,8 @@
 #include "report/facts/kernel_profile.h"
 
 #include <algorithm>
+#include <map>
+#include <utility>
 #include <tuple>
 
 namespace gpulab::report {
@@ -28,6 +30,7 @@ void addLine(KernelProfile& kernel, const LineProfile& line) {
     return;
   }
   known->counters += line.counters;
+  known->timeShare += line.timeShare;
   if (line.worstAccess && (!known->worstAccess || isWorse(*line.worstAccess, *known->worstAccess))) {
     known->worstAccess = line.worstAccess;
   }
@@ -45,9 +48,25 @@ void addShape(KernelProfile& kernel, const Launch& launch) {
   shape->instructions += launch.counters.instructions;
 }
 
+std::map<std::string, Estimate> estimatesByKernel(const std::vector<Launch>& launches) {
+  std::map<std::string, Estimate> totals;
+  std::map<std::pair<std::string, Limiter>, double> limitedTime;
+  for (const Launch& launch : launches) {
+    if (!launch.estimate) continue;
+    const Estimate before = std::exchange(totals[launch.kernel], *launch.estimate);
+    Estimate& total = totals[launch.kernel];
+    const double underThisLimiter = limitedTime[{launch.kernel, total.limitedBy}] += total.milliseconds;
+    if (underThisLimiter < limitedTime[{launch.kernel, before.limitedBy}]) total.limitedBy = before.limitedBy;
+    total.milliseconds += before.milliseconds;
+    total.dramBytes += before.dramBytes;
+  }
+  return totals;
+}
+
 }  // namespace
 
 std::vector<KernelProfile> profileKernels(const std::vector<Launch>& launches) {
+  const std::map<std::string, Estimate> estimates = estimatesByKernel(launches);
   std::vector<KernelProfile> kernels;
   for (const Launch& launch : launches) {
     if (!launch.counted) continue;
@@ -60,7 +79,12 @@ std::vector<KernelProfile> profileKernels(const std::vector<Launch>& launches) {
     ++kernel->launches;
     kernel->counters += launch.counters;
     addShape(*kernel, launch);
-    for (const LineProfile& line : launch.lines) addLine(*kernel, line);
+    const double timeShare = launch.estimate ? launch.estimate->milliseconds / estimates.at(launch.kernel).milliseconds : 0;
+    for (LineProfile line : launch.lines) {
+      line.timeShare *= timeShare;
+      addLine(*kernel, line);
+    }
+    if (launch.estimate) kernel->estimate = estimates.at(launch.kernel);
   }
   for (KernelProfile& kernel : kernels) {
     std::stable_sort(kernel.shapes.begin(), kernel.shapes.end(),

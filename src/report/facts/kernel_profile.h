@@ -24,6 +24,7 @@ struct KernelProfile {
   std::vector<LaunchShape> shapes;  // The one that did the most work first.
   Counters counters;
   std::optional<PtxasFigures> ptxas;
+  std::optional<Estimate> estimate;  // The limiter is that of the launches that take most of the time.
   std::vector<LineProfile> lines;  // By file and line, each with the worst access of any launch.
 };
 

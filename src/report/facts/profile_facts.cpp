@@ -203,36 +203,6 @@ std::string deviceSummary(const KernelProfile& kernel) {
             kernel.warpSize);
 }
 
-std::vector<Advice> adviceFor(const KernelProfile& kernel) {
-  std::vector<Advice> advice;
-  const auto advise = [&](Waste waste, bool (*applies)(const LineProfile&), std::string_view counter,
-                          const std::string& text) {
-    const LineProfile* worst = nullptr;
-    for (const LineProfile& line : kernel.lines) {
-      if (line.line == 0 || !applies(line)) continue;
-      if (worst == nullptr || blameShare(line.counters, counter) > blameShare(worst->counters, counter)) worst = &line;
-    }
-    if (worst != nullptr) advice.push_back({waste, worst, text});
-  };
-  advise(Waste::sectors, isUncoalesced, "global_efficiency",
-         tr("The lanes of a warp use addresses far apart, so most of each sector is wasted. Let neighbouring threads "
-            "(threadIdx.x) use neighbouring elements."));
-  advise(
-      Waste::bankConflicts, hasManyConflicts, "bank_conflicts",
-      tr("Lanes use different words of one bank, and must take turns. Pad each row of the shared array by one element, "
-         "or let neighbouring threads use neighbouring words."));
-  advise(
-      Waste::divergence, divergesOften, "divergent_branches",
-      tr("The lanes of a warp disagree here, so it runs both paths in turn. Where you can, give whole warps the same "
-         "path."));
-  advise(
-      Waste::localMemory, usesLocalArrays, "local_load_bytes",
-      tr("A thread's own array is in local memory, which is as far away as global memory. Index it only by constants "
-         "(unroll the loop), and it can live in registers."));
-  std::stable_sort(advice.begin(), advice.end(), [](const Advice& a, const Advice& b) { return a.line < b.line; });
-  return advice;
-}
-
 std::vector<Term> profileTerms() {
   return {
       {tr("request"), tr("one load or store by a whole warp; a lane is one thread of the warp")},

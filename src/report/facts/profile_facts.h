@@ -30,15 +30,6 @@ std::string codeOf(const LineProfile& line, SourceFiles& sources);
 std::string launchSummary(const KernelProfile& kernel);  // "2 launches of 4 blocks of 256 threads"
 std::string deviceSummary(const KernelProfile& kernel);  // "a simulated h100, with warps of 32 lanes"
 
-// What to try on the line that wastes the most, for each kind of waste.
-enum class Waste { sectors, bankConflicts, divergence, localMemory };
-struct Advice {
-  Waste waste;
-  const LineProfile* line;
-  std::string text;
-};
-std::vector<Advice> adviceFor(const KernelProfile& kernel);
-
 bool isUncoalesced(const LineProfile& line);
 bool hasManyConflicts(const LineProfile& line);
 bool divergesOften(const LineProfile& line);

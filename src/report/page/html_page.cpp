@@ -3,9 +3,11 @@
 #include "base/language/language.h"
 #include "base/text/wording.h"
 #include "report/facts/embedded_files.h"
+#include "report/facts/advice.h"
 #include "report/facts/profile_facts.h"
 #include "report/page/finding_section.h"
 #include "report/page/kernel_section.h"
+#include "report/page/time_section.h"
 #include "report/page/timeline.h"
 #include "report/text/finding_text.h"
 
@@ -40,6 +42,7 @@ std::string htmlPage(const SimReport& report, SourceFiles& sources, std::string_
   Html links = verdict(report, !failure.empty());
   Html body = failureSection(failure);
   body += findingSection(report.findings(), sources);
+  body += timeSection(kernels, sources);
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     const std::string id = fmt::format("kernel-{}", i + 1);
     links += html("<a class='chip{}' href='#{}'><code>{}</code></a>", adviceFor(kernels[i]).empty() ? "" : " costly",
@@ -52,7 +55,7 @@ std::string htmlPage(const SimReport& report, SourceFiles& sources, std::string_
 
   const std::string lead = kernels.empty()
                                ? tr("No kernel was profiled.")
-                               : tr("Counted on {}. Nothing here is a time.", deviceSummary(kernels.front()));
+                               : tr("Counted on {}. Every time here is an estimate.", deviceSummary(kernels.front()));
   return wholePage(title, lead, links, body);
 }
 

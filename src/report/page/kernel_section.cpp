@@ -6,6 +6,7 @@
 
 #include "base/language/language.h"
 #include "base/text/wording.h"
+#include "report/facts/advice.h"
 #include "report/facts/profile_facts.h"
 #include "report/page/warp_pictures.h"
 

@@ -7,10 +7,7 @@
 
 namespace gpulab::report {
 
-// For each operation, the earliest step at which it can run: one after all that it waits for.
-std::vector<std::size_t> earliestSteps(const std::vector<Operation>& operations);
-
-// A row for each stream and a column for each step.
+// A row for each stream, with its operations to scale. Empty if their times were not estimated.
 Html timelineSection(const std::vector<Operation>& operations);
 
 }  // namespace gpulab::report

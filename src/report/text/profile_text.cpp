@@ -7,7 +7,10 @@
 #include "base/language/language.h"
 #include "base/text/unicode.h"
 #include "base/text/wording.h"
+#include "report/facts/advice.h"
 #include "report/facts/profile_facts.h"
+#include "report/facts/time_facts.h"
+#include "schema/estimate_note.h"
 
 namespace gpulab::report {
 namespace {
@@ -67,11 +70,33 @@ std::string linesText(const KernelProfile& kernel, SourceFiles& sources, const P
   return text;
 }
 
+std::string kernelTimeText(const KernelProfile& kernel, double allMilliseconds, SourceFiles& sources, const Palette& palette) {
+  const auto row = [&](const std::string& label, const std::string& text) {
+    return fmt::format("  {:{}}{}", label, labelWidth, hanging(text, 2 + labelWidth));
+  };
+  std::string text = fmt::format("{} {}\n", palette.strong(printable(kernel.name)), timeSummary(kernel, allMilliseconds));
+  text += row(tr("limited by"), limiterSummary(kernel));
+  std::string label = tr("where");
+  for (const LineProfile* line : slowestLines(kernel)) {
+    const std::string share = fmt::format("{:>4}  {}  ", percent(line->timeShare), tr("line {}", line->line));
+    text += fmt::format("  {:{}}{}{}\n", std::exchange(label, ""), labelWidth, share,
+                        clipped(trimmed(codeOf(*line, sources)), terminalWidth - 2 - labelWidth - displayWidth(share)));
+  }
+  return text + row(tr("what to try"), whatToTry(kernel)) + '\n';
+}
+
+std::string timesText(const std::vector<KernelProfile>& kernels, SourceFiles& sources, const Palette& palette) {
+  std::string text;
+  for (const KernelProfile* kernel : slowestKernels(kernels)) text += kernelTimeText(*kernel, millisecondsOf(kernels), sources, palette);
+  return text.empty() ? "" : text + hanging(tr("note: {}", estimateNote(kernels.front().device)), 0) + '\n';
+}
+
 std::string kernelText(const KernelProfile& kernel, SourceFiles& sources, const Palette& palette) {
   std::string text = palette.good(tr("kernel")) + ' ' + palette.strong(printable(kernel.name)) + '\n';
   text += "  " + hanging(launchSummary(kernel), 2) + '\n';
   text += factsText(kernelFacts(kernel), "", 0, palette) + linesText(kernel, sources, palette) + '\n';
   for (const Advice& advice : adviceFor(kernel)) {
+    if (whatToTry(kernel).ends_with(advice.text)) continue;
     const std::string place = displayPlace(advice.line->file, advice.line->line);
     const std::string heading = tr("help:");
     text += palette.strong(heading) + gapAfter(heading) + hanging(tr("{}: {}", place, advice.text), 6);
@@ -89,6 +114,7 @@ std::string profileText(const std::vector<Launch>& launches, SourceFiles& source
   if (uncounted > 0) text = tr("{} stopped early, and so gave no counters.\n", counted(uncounted, "launch"));
   if (kernels.empty()) return text;
   if (uncounted > 0) text += '\n';
+  text += timesText(kernels, sources, palette);
   for (const KernelProfile& kernel : kernels) text += kernelText(kernel, sources, palette);
   text += hanging(tr("Counted on {}. A ! marks likely waste.", deviceSummary(kernels.front())), 0);
   for (const Term& term : profileTerms()) {

@@ -1,5 +1,8 @@
 #include "observers/trace/tracer.h"
 
+#include <cmath>
+#include <numbers>
+
 #include "observers/warp_access.h"
 
 namespace gpulab::sim {
@@ -13,10 +16,17 @@ constexpr std::uint64_t localBuffers = 1ULL << 31;
 
 bool wantsTrace(const Pass& pass) { return pass.plan.isCounting && pass.gpu.settings.times; }
 
-// Whether the number is one of `chosen` that are spread evenly over `count` numbers. The first one is 0.
+// Whether the number is one of `chosen` among `count` numbers: one from each of so many equal ranges. The place in the
+// range varies, or the sample could be all from one column of the grid.
 bool isAmongEvenlySpread(std::uint64_t number, std::uint64_t count, std::uint64_t chosen) {
-  return number * chosen % count < chosen;
+  if (count <= chosen) return true;
+  const std::uint64_t range = number * chosen / count;
+  const auto firstOf = [&](std::uint64_t some) { return (some * count + chosen - 1) / chosen; };
+  const double place = std::fmod(static_cast<double>(range) * std::numbers::phi, 1);
+  return number - firstOf(range) == static_cast<std::uint64_t>(place * static_cast<double>(firstOf(range + 1) - firstOf(range)));
 }
+
+int sectorOf(std::uint64_t offset) { return static_cast<int>(offset / report::sectorBytes % sectorsInLine); }
 
 struct LineUses {
   std::array<LineUse, std::size_t{4} * maxLanes> uses;
@@ -31,7 +41,7 @@ struct LineUses {
   }
 };
 
-// The most lanes that have the same unit, among those that `isCounted` selects by their offset.
+// The most lanes that have the same address, among those that `isCounted` selects by their offset.
 template <class IsCounted>
 int mostLanesAtOneAddress(const Access& access, IsCounted isCounted) {
   PerLane<std::uint64_t> offsets;
@@ -52,14 +62,18 @@ void findGlobalLines(const Access& access, LineUses& lines) {
   const DistinctUnits<1> offsets(access, access.lanes);
   for (const std::uint64_t offset : std::span(offsets.units).first(offsets.count)) {
     const LineId line = lineIdOf(access.region.allocation->id, offset);
-    if (lines.count == 0 || lines.uses[lines.count - 1].line != line) lines.uses[lines.count++] = {line, 0, 0, 1};
-    lines.uses[lines.count - 1].sectors |= 1 << offset / report::sectorBytes % sectorsInLine;
+    if (lines.count == 0 || lines.uses[lines.count - 1].line != line) lines.uses[lines.count++] = {line, 0, 0, 0};
+    lines.uses[lines.count - 1].sectors |= 1 << sectorOf(offset);
     lines.uses[lines.count - 1].bytes += access.bytes;
   }
-  if (instruction.opcode != Opcode::atomic || instruction.combinesLanes || offsets.count == std::popcount(access.lanes)) return;
+  if (instruction.opcode != Opcode::atomic) return;
+  const bool areApart = instruction.combinesLanes || offsets.count == std::popcount(access.lanes);
   for (LineUse& use : std::span(lines.uses).first(lines.count)) {
-    use.passes = mostLanesAtOneAddress(
-        access, [&](std::uint64_t offset) { return lineIdOf(access.region.allocation->id, offset) == use.line; });
+    forEachLane(use.sectors, [&](int sector) {
+      use.passes += areApart ? 1 : mostLanesAtOneAddress(access, [&](std::uint64_t offset) {
+        return lineIdOf(access.region.allocation->id, offset) == use.line && sectorOf(offset) == sector;
+      });
+    });
   }
 }
 
@@ -179,8 +193,13 @@ void Tracer::noteGlobalAccess(const Access& access, std::span<const LineUse> lin
   for (const LineUse& use : lines) {
     launchTrace.sectorsByStream[stream] += std::popcount(use.sectors);
     if (opcode == Opcode::atomic) {
-      AtomicLoad& load = launchTrace.atomics[use.line % atomicGroups];
-      load = {load.requests + 1, load.passes + use.passes, load.sectors + std::popcount(use.sectors)};
+      constexpr int groupsBetweenBuffers = 32;
+      AtomicLoad& load = launchTrace.atomics[(use.line + groupsBetweenBuffers * buffer->id) % atomicGroups];
+      load.passes += use.passes;
+      if (access.step.instruction.modeAs<AtomicKind>() == AtomicKind::addFloat) load.floatPasses += use.passes / std::popcount(use.sectors);
+    }
+    if (buffer->kind >= MemoryKind::pinned) {
+      (opcode == Opcode::load ? launchTrace.hostSectorsRead : launchTrace.hostSectorsWritten) += std::popcount(use.sectors);
     }
     if (!isSampledLine(use.line)) continue;
     const std::uint64_t hash = scramble(scramble(use.line) + stream * 16 + use.sectors);
@@ -199,15 +218,16 @@ void Tracer::Shared::collect(Observations& observations) {
     if (isLonger(some.longest, all.longest)) all.longest = std::move(some.longest);
     all.blocks += some.blocks;
     all.work += some.work;
+    all.hostSectorsRead += some.hostSectorsRead;
+    all.hostSectorsWritten += some.hostSectorsWritten;
     all.sampledLines.insert(all.sampledLines.end(), some.sampledLines.begin(), some.sampledLines.end());
     all.bufferBytes.merge(some.bufferBytes);
     all.sectorsByStream.resize(std::max(all.sectorsByStream.size(), some.sectorsByStream.size()));
     for (std::size_t at = 0; at < some.sectorsByStream.size(); ++at) all.sectorsByStream[at] += some.sectorsByStream[at];
     all.atomics.resize(atomicGroups);
     for (std::size_t at = 0; at < some.atomics.size(); ++at) {
-      all.atomics[at].requests += some.atomics[at].requests;
       all.atomics[at].passes += some.atomics[at].passes;
-      all.atomics[at].sectors += some.atomics[at].sectors;
+      all.atomics[at].floatPasses += some.atomics[at].floatPasses;
     }
   });
   std::ranges::sort(all.sample, {}, &BlockTrace::index);

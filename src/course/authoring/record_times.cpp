@@ -1,0 +1,72 @@
+#include "course/authoring/record_times.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/language/language.h"
+#include "base/language/language_scope.h"
+#include "base/system/error.h"
+#include "course/bench/timed_worker.h"
+#include "course/check/reference_times.h"
+
+namespace gpulab::course {
+namespace {
+
+// Another version of clang makes slightly different code.
+bool agreesWithRecord(const RecordedRun& fresh, const RecordedRun& recorded) {
+  constexpr double tolerance = 1.25;
+  return fresh.fingerprint == recorded.fingerprint && std::ranges::equal(fresh.times, recorded.times, [](auto& a, auto& b) {
+           return std::abs(std::log(a.wholeMilliseconds / b.wholeMilliseconds)) < std::log(tolerance);
+         });
+}
+
+RecordedRun measureReferences(const Lab& lab, const Target& target, const CheckOptions& options) {
+  Toolbox tools(target);
+  const WorkerSetting setting{target, options, std::async([&] { return tools.compileWorkerMain(); }), true};
+  RecordedRun run{target.deviceName, false, fingerprintOfReferences(lab)};
+  const LanguageScope english("en");
+  for (const Baseline& reference : referenceFilesOf(lab, target.backend)) {
+    TimedWorker worker(lab, setting);
+    if (!worker.build(reference)) continue;
+    for (const harness::CaseResult& result : worker.time(reference.checked)) {
+      if (result.passed()) run.times.push_back(recordedTimeOf(worker.runs(result.name, result), reference.file.lexically_relative(lab.folder)));
+    }
+  }
+  return run;
+}
+
+std::vector<RecordedRun> withFreshMeasurements(const Lab& lab, const Target& target, const CheckOptions& options) {
+  std::vector<RecordedRun> runs = recordedRunsOf(lab);
+  std::erase_if(runs, [&](const RecordedRun& run) { return !run.isEstimate && run.device == target.deviceName; });
+  runs.push_back(measureReferences(lab, target, options));
+  return runs;
+}
+
+Claim writeRecord(const Lab& lab, const std::vector<RecordedRun>& runs) try {
+  const Path file = lab.folder / recordedTimesFile;
+  const std::string text = recordedRunsText(runs);
+  if (!exists(file) || readFile(file) != text) writeFile(file, text);
+  return {tr("{} has the times of the lab's own files", recordedTimesFile), true};
+} catch (const Error& error) {
+  return {.statement = error.what(), .holds = true, .isWarning = true};
+}
+
+}  // namespace
+
+std::optional<Claim> claimOnRecordedTimes(const Lab& lab, const Target& target, const CheckOptions& options) {
+  if (!hasBenchmark(lab)) {
+    if (!hasLimitOnTime(lab)) return std::nullopt;
+    return Claim{tr("test.cpp has a benchmark for the limit on time"), false};
+  }
+  if (!target.isSimulator()) {
+    if (!lab.isOutside || options.sanitize) return std::nullopt;
+    return writeRecord(lab, withFreshMeasurements(lab, target, options));
+  }
+  const std::vector<RecordedRun> runs = withFreshEstimates(lab, false);
+  if (runs.front().times.empty()) return Claim{.statement = tooLargeToSimulate(lab), .holds = true, .isWarning = true};
+  if (lab.isOutside) return writeRecord(lab, runs);
+  return Claim{tr("{} is up to date; to write it, give verify the lab's folder", recordedTimesFile),
+               std::ranges::equal(runs, recordedRunsOf(lab), agreesWithRecord)};
+}
+
+}  // namespace gpulab::course
