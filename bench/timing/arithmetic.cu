@@ -25,13 +25,12 @@ template <class Value, class Operation>
 void measureUnit(const std::string& name, Operation operation) {
   constexpr int chains = 4, warpsPerScheduler = 4;
   auto* sink = reinterpret_cast<Value*>(card.sink);
-  double busy = cyclesOf(
-      [&] { runChains<chains><<<1, warpsPerScheduler * schedulers * warpLanes>>>(sink, Value{}, operation); });
+  double busy =
+      cyclesOf([&] { runChains<chains><<<1, warpsPerScheduler * schedulers * warpLanes>>>(sink, Value{}, operation); });
   double alone = cyclesOf([&] { runChains<1><<<1, warpLanes>>>(sink, Value{}, operation); });
   print((name + ".interval").c_str(), busy / (rounds * unrolled * chains * warpsPerScheduler));
   print((name + ".latency").c_str(), alone / (rounds * unrolled));
 }
-
 
 __global__ void countedLoop(float* sink, int count) {
   float value = sink[threadIdx.x];
@@ -50,10 +49,13 @@ void measureArithmetic() {
   });
   measureUnit<unsigned>("logic", [] __device__(unsigned& x, unsigned y) { x = __funnelshift_l(x, y, x); });
   measureUnit<unsigned>("multiply", [] __device__(unsigned& x, unsigned y) { x = x * x + y; });
-  measureUnit<float>("special", [] __device__(float& x, float) { asm volatile("ex2.approx.ftz.f32 %0, %0;" : "+f"(x)); });
+  measureUnit<float>("special", [] __device__(float& x, float) {
+    asm volatile("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
+  });
   measureUnit<unsigned>("shuffle", [] __device__(unsigned& x, unsigned y) { x = __shfl_xor_sync(~0U, x, y); });
-  measureUnit<unsigned>("vote", [] __device__(unsigned& x, unsigned y) { x = __ballot_sync(~0U, x > y + threadIdx.x); });
-  measureUnit<float4>("tensor", [] __device__(float4& sums, float4 input) {
+  measureUnit<unsigned>("vote",
+                        [] __device__(unsigned& x, unsigned y) { x = __ballot_sync(~0U, x > y + threadIdx.x); });
+  measureUnit<float4>("tensor", [] __device__(float4 & sums, float4 input) {
     asm volatile(
         "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%4, %5}, "
         "{%0, %1, %2, %3};"
@@ -63,5 +65,6 @@ void measureArithmetic() {
   });
 
   constexpr int count = 20'000;
-  print("loopCycles", cyclesOf([] { countedLoop<<<1, warpLanes>>>(reinterpret_cast<float*>(card.sink), count); }) / count);
+  print("loopCycles",
+        cyclesOf([] { countedLoop<<<1, warpLanes>>>(reinterpret_cast<float*>(card.sink), count); }) / count);
 }

@@ -27,7 +27,9 @@ Action thenWait(const Action& action) {
 }
 
 // What each of many operations takes on the device, when all of them are already queued.
-double queuedSeconds(const Action& action) { return eventSeconds(repeated(action), [] { holdDevice(3e-3); }) / manyCalls; }
+double queuedSeconds(const Action& action) {
+  return eventSeconds(repeated(action), [] { holdDevice(3e-3); }) / manyCalls;
+}
 
 void measureLaunches() {
   Action launch = [] { nothing<<<1, warpLanes>>>(); };
@@ -56,7 +58,8 @@ void measureLaunches() {
 void measureCopy(const std::string& name, void* to, const void* from, bool isPageable = false) {
   auto copy = [=](size_t bytes) { return [=] { cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault); }; };
   // The host takes part in a pageable copy, so such copies cannot wait in a queue.
-  print((name + ".seconds").c_str(), isPageable ? hostSeconds(thenWait(repeated(copy(4)))) / manyCalls : queuedSeconds(copy(4)));
+  print((name + ".seconds").c_str(),
+        isPageable ? hostSeconds(thenWait(repeated(copy(4)))) / manyCalls : queuedSeconds(copy(4)));
   print((name + ".bytesPerSecond").c_str(), largeBytes / hostSeconds(thenWait(copy(largeBytes))));
 }
 
@@ -89,7 +92,8 @@ void measureMigration(const std::string& name, const std::function<void(float*, 
   float* managed = nullptr;
   cudaMallocManaged(&managed, largeBytes);
   auto secondsFor = [&](size_t bytes) {
-    return hostSeconds(thenWait([&] { moveToDevice(managed, bytes); }), [&] { std::memset(managed, 0, bytes); }, 5);
+    return hostSeconds(
+        thenWait([&] { moveToDevice(managed, bytes); }), [&] { std::memset(managed, 0, bytes); }, 5);
   };
   print((name + ".seconds").c_str(), secondsFor(4096));
   print((name + ".bytesPerSecond").c_str(), largeBytes / secondsFor(largeBytes));
@@ -102,7 +106,8 @@ void measureHost() {
   measureLaunches();
   measureCopies();
   measureAllocation();
-  measureMigration("pageFaults", [](float* values, size_t bytes) { increment<<<bytes / sizeof(float) / 256, 256>>>(values); });
+  measureMigration("pageFaults",
+                   [](float* values, size_t bytes) { increment<<<bytes / sizeof(float) / 256, 256>>>(values); });
   measureMigration("prefetch", [](float* values, size_t bytes) {
     cudaMemPrefetchAsync(values, bytes, cudaMemLocation{cudaMemLocationTypeDevice, 0}, 0);
   });

@@ -68,7 +68,8 @@ double measureRates(const std::string& name, Users users, size_t bytes) {
           return __ldcg(words + (scatter(i) & lineMask) * wordsInLine + i % 4 * 8);
         }));
   print((name + ".writeSector").c_str(), 2 * cyclesPerIndex(users, count / 4, [=] __device__(unsigned i) {
-                                           __stcg(vectors + (scatter(i / 2) & lineMask) * vectorsInLine + i % 8, int4{});
+                                           __stcg(vectors + (scatter(i / 2) & lineMask) * vectorsInLine + i % 8,
+                                                  int4{});
                                            return 0;
                                          }));
   print((name + ".writePartOfSector").c_str(), cyclesPerIndex(users, count / 4, [=] __device__(unsigned i) {
@@ -148,9 +149,9 @@ void measureMemory() {
   auto* vectors = reinterpret_cast<int4*>(card.zeros);
   constexpr unsigned half = farTooLargeForL2 / sizeof(int4) / 2;
   double copyLine = lineBytes / sizeof(int4) * cyclesPerIndex(Users::allSms, half, [=] __device__(unsigned i) {
-                          vectors[half + i] = __ldg(vectors + i);
-                          return 0;
-                        });
+                      vectors[half + i] = __ldg(vectors + i);
+                      return 0;
+                    });
   print("dramCopyLine", copyLine);
   print("dramCopyQueueCycles", queueCycles<true>(dramLatency, copyLine));
   measureCapacity();

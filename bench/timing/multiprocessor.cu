@@ -9,7 +9,7 @@ constexpr int fullBlock = 1024, warpsInFullBlock = fullBlock / warpLanes;
 __constant__ int constants[256];
 
 // `access` returns zero. Each access depends on the one before, so one warp shows the latency and many show the rate.
-template <int chains, class Access>
+template <int chains, int repeats = rounds, class Access>
 __global__ void repeatAccess(int* sink, int zero, Access access) {
   __shared__ int shared[2048];
   for (int i = threadIdx.x; i < 2048; i += blockDim.x) shared[i] = zero;
@@ -17,7 +17,7 @@ __global__ void repeatAccess(int* sink, int zero, Access access) {
   int offsets[chains];
   for (int chain = 0; chain < chains; ++chain) offsets[chain] = shared[threadIdx.x + chain];
 #pragma unroll 4
-  for (int round = 0; round < rounds; ++round) {
+  for (int round = 0; round < repeats; ++round) {
     for (int& offset : offsets) offset = access(shared, offset);
   }
   for (int offset : offsets) sink[threadIdx.x] += offset;
@@ -28,11 +28,12 @@ double latencyOf(Access access) {
   return cyclesOf([&] { repeatAccess<1><<<1, warpLanes>>>(reinterpret_cast<int*>(card.sink), 0, access); }) / rounds;
 }
 
-template <class Access>
+template <int repeats = rounds, class Access>
 double intervalOf(Access access) {
   constexpr int chains = 4;
-  return cyclesOf([&] { repeatAccess<chains><<<1, fullBlock>>>(reinterpret_cast<int*>(card.sink), 0, access); }) /
-         (rounds * chains * warpsInFullBlock);
+  return cyclesOf(
+             [&] { repeatAccess<chains, repeats><<<1, fullBlock>>>(reinterpret_cast<int*>(card.sink), 0, access); }) /
+         (repeats * chains * warpsInFullBlock);
 }
 
 __device__ int lane() { return threadIdx.x % warpLanes; }
@@ -58,9 +59,9 @@ void measureSharedMemory() {
   print("sharedLatency", latencyOf([] __device__(int* shared, int at) { return *bytesAfter(shared + lane(), at); }));
   auto inOneBank = [] __device__(int* shared, int at) { return *bytesAfter(shared + lane() * 32, at); };
   print("wavefrontCycles", intervalOf(inOneBank) / warpLanes);
-  print("sharedAtomicCycles",
-        intervalOf([] __device__(int* shared, int at) { return atomicAdd(bytesAfter(shared + lane() * 32, at), at); }) /
-            warpLanes);
+  print("sharedAtomicCycles", intervalOf([] __device__(int* shared, int at) {
+                                return atomicAdd(bytesAfter(shared + lane() * 32, at), at);
+                              }) / warpLanes);
   // A floating-point addition is a compare-and-swap loop, in which one of the lanes with the same address succeeds.
   auto addToOwn = [] __device__(int* shared, int at) {
     return __float_as_int(atomicAdd(bytesAfter(reinterpret_cast<float*>(shared) + threadIdx.x, at), 0.0F));
@@ -68,10 +69,11 @@ void measureSharedMemory() {
   print("sharedRetry.interval", intervalOf(addToOwn));
   print("sharedRetry.latency", latencyOf(addToOwn));
   // Other warps then spoil its attempts too. This is for 256 threads at each address.
-  print("sharedContendedRetryCycles", intervalOf([] __device__(int* shared, int at) {
-          float* sum = reinterpret_cast<float*>(shared) + threadIdx.x / 256;
-          return atomicAdd(bytesAfter(sum, at), 1.0F) < 0 ? 4 : 0;
-        }) / warpLanes);
+  constexpr int fewRounds = 32;  // Each takes tens of microseconds.
+  print("sharedContendedRetryCycles", intervalOf<fewRounds>([] __device__(int* shared, int at) {
+                                        float* sum = reinterpret_cast<float*>(shared) + threadIdx.x / 256;
+                                        return atomicAdd(bytesAfter(sum, at), 1.0F) < 0 ? 4 : 0;
+                                      }) / warpLanes);
 }
 
 void measureL1() {
@@ -96,7 +98,9 @@ void measureConstantsAndTextures() {
   sampling.filterMode = cudaFilterModeLinear;
   cudaTextureObject_t texture = 0;
   cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
-  auto fetch = [=] __device__(int*, int at) { return __float_as_int(tex2D<float>(texture, lane(), __int_as_float(at))); };
+  auto fetch = [=] __device__(int*, int at) {
+    return __float_as_int(tex2D<float>(texture, lane(), __int_as_float(at)));
+  };
   print("texture.latency", latencyOf(fetch));
   print("texture.interval", intervalOf(fetch));
   cudaDestroyTextureObject(texture);

@@ -49,8 +49,9 @@ void measure(const char* name, Routine routine) {
 }  // namespace
 
 // `x` changes from one call to the next, and `y` does not.
-#define MEASURE(name, Value, expression) measure<Value>(name, [] __device__(Value x, Value y) -> Value { return expression; })
-#define IN_BOTH_PRECISIONS(function, ...)                      \
+#define MEASURE(name, Value, expression) \
+  measure<Value>(name, [] __device__(Value x, Value y) -> Value { return expression; })
+#define IN_BOTH_PRECISIONS(function, ...)                          \
   MEASURE("__nv_" #function "f", float, function##f(__VA_ARGS__)); \
   MEASURE("__nv_" #function, double, function(__VA_ARGS__))
 

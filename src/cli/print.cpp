@@ -42,28 +42,34 @@ void printEstimate(const course::Comparison& comparison) {
   if (comparison.hasBaseline()) versions.push_back({comparison.baseline});
   versions.push_back({comparison.measured});
   const std::string ownName = comparison.measured.name.text();
-  std::ranges::stable_sort(versions, {}, [](const auto& version) { return std::pair(version.measuredOn, -version.measurement.medianMilliseconds); });
+  std::ranges::stable_sort(versions, {}, [](const auto& version) {
+    return std::pair(version.measuredOn, -version.measurement.medianMilliseconds);
+  });
   std::size_t nameWidth = 0;
-  for (const auto& version : versions) nameWidth = std::max(nameWidth, displayWidth(printable(version.measurement.name.text())));
+  for (const auto& version : versions)
+    nameWidth = std::max(nameWidth, displayWidth(printable(version.measurement.name.text())));
 
   const Palette palette = Palette::of(stdout);
   fmt::print("\n{}\n", palette.strong(comparison.name.text()));
   for (const auto& [measurement, file, measuredOn] : versions) {
     const bool isOwn = measurement.name.text() == ownName;
     const std::string row =
-        fmt::format("{:{}}  {:>8}  {:>12}  {}", printable(measurement.name.text()), nameWidth, timeText(measurement.medianMilliseconds),
-                    course::rateOf(measurement), measuredOn.empty() ? tr("estimated") : tr("measured on {}", printable(measuredOn)));
+        fmt::format("{:{}}  {:>8}  {:>12}  {}", printable(measurement.name.text()), nameWidth,
+                    timeText(measurement.medianMilliseconds), course::rateOf(measurement),
+                    measuredOn.empty() ? tr("estimated") : tr("measured on {}", printable(measuredOn)));
     fmt::print("{}\n", isOwn ? palette.strong("> " + row) : "  " + row);
   }
   const auto printRatio = [&](const course::Measurement& other) {
-    fmt::print("  {}\n", tr("{:.2f}x the speed of {}", other.medianMilliseconds / comparison.measured.medianMilliseconds, other.name));
+    fmt::print("  {}\n", tr("{:.2f}x the speed of {}",
+                            other.medianMilliseconds / comparison.measured.medianMilliseconds, other.name));
   };
   for (const course::OtherVersion& other : comparison.others) {
     if (other.file.empty()) printRatio(other.measurement);
   }
   if (comparison.hasBaseline()) printRatio(comparison.baseline);
-  fmt::print("  {}\n", comparison.whyTimedWhole.empty() ? tr("the times are the GPU's alone, without the launch on the host")
-                                                        : tr("the times are of the whole call, because {}", comparison.whyTimedWhole));
+  fmt::print("  {}\n", comparison.whyTimedWhole.empty()
+                           ? tr("the times are the GPU's alone, without the launch on the host")
+                           : tr("the times are of the whole call, because {}", comparison.whyTimedWhole));
 }
 
 void printConclusion(const course::Outcome& outcome) {
@@ -113,11 +119,13 @@ void printLabOutcome(const course::Outcome& outcome) {
   fmt::print("{}", course::casesText(outcome.cases, Palette::of(stdout)));
   printFindings(outcome);
   const bool isEstimate = outcome.target.isSimulator();
-  for (const course::Comparison& comparison : outcome.benchmarks) (isEstimate ? printEstimate : printComparison)(comparison);
+  for (const course::Comparison& comparison : outcome.benchmarks)
+    (isEstimate ? printEstimate : printComparison)(comparison);
   if (!outcome.benchmarks.empty()) fmt::print("\n");
   std::vector<Phrase> notes = outcome.notes;
   if (isEstimate && !outcome.benchmarks.empty()) {
-    notes.push_back(phrase("{}; `gpulab profile {}` shows what limits yours", report::estimateNote(outcome.target.deviceName), outcome.lab));
+    notes.push_back(phrase("{}; `gpulab profile {}` shows what limits yours",
+                           report::estimateNote(outcome.target.deviceName), outcome.lab));
   }
   for (const Phrase& note : notes) {
     for (const std::string& line : wrapped(tr("note: {}", note), terminalWidth)) fmt::print("{}\n", line);

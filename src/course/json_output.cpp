@@ -17,7 +17,7 @@ constexpr int benchReportFormat = 2;
 
 json toJson(const Measurement& measurement, bool isEstimate) {
   return {{"name", measurement.name.text()},
-{"estimated", isEstimate},
+          {"estimated", isEstimate},
           {"median_ms", measurement.medianMilliseconds},
           {"spread", measurement.spread},
           {"runs", measurement.runs},
@@ -62,7 +62,8 @@ void addLabFields(json& document, const Outcome& outcome) {
 
 json toJson(const Outcome& outcome) {
   json document = report::toJson(outcome.simulator);
-  if (outcome.isFromBench) document.update({{"format", benchReportFormat}, {"estimated", outcome.target.isSimulator()}});
+  if (outcome.isFromBench)
+    document.update({{"format", benchReportFormat}, {"estimated", outcome.target.isSimulator()}});
   document["backend"] = outcome.target.backend;
   document["device"] = outcome.target.deviceName;
   document["warp_size"] = outcome.target.warpSize;
@@ -85,7 +86,7 @@ std::string reportJson(const Outcome& outcome) { return report::jsonText(toJson(
 std::string reportJson(const BenchResults& results) {
   json document = {{"format", benchReportFormat},
                    {"estimated", results.target.isSimulator()},
-{"backend", results.target.backend},
+                   {"backend", results.target.backend},
                    {"device", results.target.deviceName},
                    {"passed", results.exitStatus() == 0},
                    {"labs", json::array()},

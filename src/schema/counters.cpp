@@ -89,7 +89,8 @@ const std::vector<CounterField>& counterFields() {
 }
 
 void Counters::scale(std::uint64_t numerator, std::uint64_t denominator) {
-  for (const CounterField& counter : counterFields()) this->*counter.member = this->*counter.member * numerator / denominator;
+  for (const CounterField& counter : counterFields())
+    this->*counter.member = this->*counter.member * numerator / denominator;
 }
 
 Counters& Counters::operator+=(const Counters& other) {

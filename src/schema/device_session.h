@@ -82,7 +82,7 @@ struct BeginCall {
 struct CallTime {
   double wholeMilliseconds = 0;
   double deviceMilliseconds = 0;  // Without the host's part.
-  bool involvesHost = false;      // It allocates, copies to or from the host, waits between jobs, or uses several streams.
+  bool involvesHost = false;  // It allocates, copies to or from the host, waits between jobs, or uses several streams.
 
   auto fields() { return std::tie(wholeMilliseconds, deviceMilliseconds, involvesHost); }
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cctype>
 #include <string>
 #include <string_view>
 
@@ -7,11 +9,14 @@
 
 namespace gpulab::report {
 
-// The one line that goes with simulated times. `device` is the name of the simulated GPU.
+// The one line that goes with simulated times. `device` is the name or the key of the simulated GPU.
 inline std::string estimateNote(std::string_view device) {
-  const auto isNamed = [&](std::string_view model) { return device.find(model) != std::string_view::npos; };
-  if (isNamed("H100") || isNamed("H200")) return tr("the GPU's times are the simulator's estimates for an {}", device);
-  return tr("the GPU's times are the simulator's estimates for an {}, from published figures and not validated", device);
+  std::string name(device.substr(0, device.find(" (simulated)")));
+  const bool isKey = name.find(' ') == std::string::npos;
+  if (isKey) std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::toupper(letter); });
+  if (name.ends_with("H100") || name.ends_with("H200"))
+    return tr("the GPU's times are the simulator's estimates for an {}", name);
+  return tr("the GPU's times are the simulator's estimates for an {}, from published figures and not validated", name);
 }
 
 }  // namespace gpulab::report

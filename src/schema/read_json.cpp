@@ -75,9 +75,9 @@ Counters readCounters(const json& object) {
 
 std::optional<Occupancy> readOccupancy(const json& object) {
   if (count(object, "max_warps_per_sm") == 0) return std::nullopt;
-  return Occupancy{count(object, "blocks_per_sm"),         count(object, "warps_per_sm"),
-                   count(object, "max_warps_per_sm"),      text(object, "limited_by"),
-                   count(object, "registers_per_thread"),  text(object, "registers_from"),
+  return Occupancy{count(object, "blocks_per_sm"),          count(object, "warps_per_sm"),
+                   count(object, "max_warps_per_sm"),       text(object, "limited_by"),
+                   count(object, "registers_per_thread"),   text(object, "registers_from"),
                    count(object, "shared_bytes_per_block"), count(object, "estimated_spill_bytes")};
 }
 
@@ -131,11 +131,13 @@ Launch readLaunch(const json& object) {
   }
   for (const json& line : list(object, "lines")) {
     launch.lines.push_back({text(line, "file"), position(line, "line"), readCounters(line),
-                            readAccess(field(line, "worst_access")), readDivergence(field(line, "divergence")), std::min(amount(line, "time_share"), 1.0)});
+                            readAccess(field(line, "worst_access")), readDivergence(field(line, "divergence")),
+                            std::min(amount(line, "time_share"), 1.0)});
   }
   if (const auto limiter = limiterNamed(text(object, "limited_by")); limiter && amount(object, "estimated_ms") > 0) {
-    launch.estimate = {amount(object, "estimated_ms"), *limiter, count(object, "estimated_dram_bytes"),
-                       amount(object, "peak_bytes_per_second"), amount(object, "peak_flops_per_second"), count(object, "multiprocessors")};
+    launch.estimate = {amount(object, "estimated_ms"),          *limiter,
+                       count(object, "estimated_dram_bytes"),   amount(object, "peak_bytes_per_second"),
+                       amount(object, "peak_flops_per_second"), count(object, "multiprocessors")};
   }
   if (object.contains("simulated_blocks")) launch.simulatedBlocks = count(object, "simulated_blocks");
   return launch;

@@ -31,7 +31,9 @@ class SimReport {
   void addSource(const std::string& file, std::string text) { sources_[file] = std::move(text); }
   void merge(const SimReport& other);
   // Takes the other report's launches and operations in place of its own.
-  void replaceWork(const SimReport& other) { std::tie(launches_, operations_) = std::tie(other.launches_, other.operations_); }
+  void replaceWork(const SimReport& other) {
+    std::tie(launches_, operations_) = std::tie(other.launches_, other.operations_);
+  }
 
   const std::vector<Finding>& findings() const { return findings_; }
   const std::vector<Launch>& launches() const { return launches_; }

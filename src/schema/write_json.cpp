@@ -44,7 +44,7 @@ json occupancyJson(const Occupancy& occupancy) {
           {"registers_per_thread", occupancy.registersPerThread},
           {"registers_from", occupancy.registersFrom},
           {"shared_bytes_per_block", occupancy.sharedBytesPerBlock},
-{"estimated_spill_bytes", occupancy.estimatedSpillBytes}};
+          {"estimated_spill_bytes", occupancy.estimatedSpillBytes}};
 }
 
 json launchJson(const Launch& launch) {
@@ -88,7 +88,8 @@ json operationJson(const Operation& operation) {
                  {"stream", operation.stream}, {"bytes", operation.bytes}, {"pageable", operation.pageable},
                  {"after", operation.after},   {"file", operation.file},   {"line", operation.line}};
   if (operation.endMilliseconds > 0) {
-    object.update({{"estimated_start_ms", operation.startMilliseconds}, {"estimated_end_ms", operation.endMilliseconds}});
+    object.update(
+        {{"estimated_start_ms", operation.startMilliseconds}, {"estimated_end_ms", operation.endMilliseconds}});
   }
   if (operation.graphLaunch != 0) {
     object.update({{"graph_launch", operation.graphLaunch}, {"graph_node", operation.graphNode}});

@@ -1,8 +1,8 @@
 // A teacher corrects an assignment, and a student unzips the new handout over their work.
 #include <fmt/core.h>
 
-#include "read_only_folder.h"
 #include "base/text/fingerprint.h"
+#include "read_only_folder.h"
 #include "watching.h"
 
 namespace {

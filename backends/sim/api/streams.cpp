@@ -135,7 +135,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
       return std::max(*event.recordedAt, runtime.device(operation::Time{event.progress.queued})) + extra;
     };
     const bool isReversed = *second.recordedAt < *first.recordedAt;
-    *milliseconds = static_cast<float>(1e3 * (timeOf(second, !isReversed && start != stop) - timeOf(first, isReversed)));
+    *milliseconds =
+        static_cast<float>(1e3 * (timeOf(second, !isReversed && start != stop) - timeOf(first, isReversed)));
     runtime.sayThatTimesAreEstimates();
   });
 }

@@ -32,7 +32,8 @@ struct Operation {
   std::vector<ValueType> sources;
   Unit unit = Unit::none;
   int flopsPerLane = 0;
-  std::string_view instruction{};  // For a library function that is one instruction: its opcode, with `?` for its rounding.
+  std::string_view
+      instruction{};          // For a library function that is one instruction: its opcode, with `?` for its rounding.
   bool acrossLanes = false;   // A matrix instruction: all lanes of the group must run it together.
   bool acrossGroups = false;  // An AMD matrix instruction, which takes all 64 lanes in one call.
 };

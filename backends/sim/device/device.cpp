@@ -1,8 +1,8 @@
 #include "device/device.h"
 
-#include "schema/program_clocks.h"
-
 #include <algorithm>
+
+#include "schema/program_clocks.h"
 
 namespace gpulab::sim {
 namespace {
@@ -84,7 +84,8 @@ void Device::dieOutOfMemory(const Place& place) {
 
 operation::Query::Result Device::handle(const operation::Query& query) {
   gpu.heapLimit = query.newHeapLimit.value_or(gpu.heapLimit);
-  return {static_cast<std::uint32_t>(&gpu.profile - deviceProfiles().data()), freeDeviceBytes(gpu), gpu.heapLimit, clock.has_value()};
+  return {static_cast<std::uint32_t>(&gpu.profile - deviceProfiles().data()), freeDeviceBytes(gpu), gpu.heapLimit,
+          clock.has_value()};
 }
 
 operation::Enqueue::Result Device::handle(const operation::Enqueue& enqueue) {

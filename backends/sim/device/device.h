@@ -40,8 +40,9 @@ class Device {
     }
   }
 
-  [[nodiscard]] DeviceState state() const { 
- return {stickyError, queue.hostMaySpin(), clock ? clock->now() : 0, queue.waitCount(), queue.isBusy()}; }
+  [[nodiscard]] DeviceState state() const {
+    return {stickyError, queue.hostMaySpin(), clock ? clock->now() : 0, queue.waitCount(), queue.isBusy()};
+  }
 
   // judge_calls.cpp
   report::BeginCall::Result handle(const report::BeginCall& call);
@@ -59,7 +60,7 @@ class Device {
   Reporter reporter;
   Modules modules;
   Queue queue;
-  std::optional<DeviceClock> clock;  // Only if something asks for a time.
+  std::optional<DeviceClock> clock;       // Only if something asks for a time.
   cudaError_t stickyError = cudaSuccess;  // Nothing runs after a kernel has faulted.
   bool isExiting = false;
 

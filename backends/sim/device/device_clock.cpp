@@ -6,10 +6,11 @@ namespace {
 // The rate of the unit that does most of the launch's arithmetic.
 double peakFlopsPerSecond(const DeviceProfile& profile, const GpuTiming& timing, const report::Counters& counters) {
   constexpr double flopsOfMeasuredTile = 2.0 * 16 * 8 * 16 / laneGroup;
-  const std::pair<std::uint64_t, double> units[] = {{counters.fp32Flops, 2 / timing.fp32.interval},
-                                                    {counters.fp64Flops, 2 / timing.fp64.interval},
-                                                    {counters.fp16Flops, 4 / timing.fp16.interval},
-                                                    {counters.tensorFlops, flopsOfMeasuredTile / timing.tensor.interval}};
+  const std::pair<std::uint64_t, double> units[] = {
+      {counters.fp32Flops, 2 / timing.fp32.interval},
+      {counters.fp64Flops, 2 / timing.fp64.interval},
+      {counters.fp16Flops, 4 / timing.fp16.interval},
+      {counters.tensorFlops, flopsOfMeasuredTile / timing.tensor.interval}};
   const double perLaneAndCycle = std::ranges::max(units, {}, [](const auto& unit) { return unit.first; }).second;
   return perLaneAndCycle * profile.warpSize * schedulersPerSm * profile.multiprocessors * timing.hertz;
 }
@@ -86,12 +87,14 @@ Interval DeviceClock::scheduleCopy(const Job& job, double ready) {
   DramTraffic traffic = sweepL2(copy.from, job, false);
   traffic.add(sweepL2(copy.to, job, true));
   if (job.kind == JobKind::copyOnDevice) {
-    const double l2Cycles = static_cast<double>(job.bytes) / cacheLineBytes * (timing.l2.readLine + timing.l2.writeLine);
+    const double l2Cycles =
+        static_cast<double>(job.bytes) / cacheLineBytes * (timing.l2.readLine + timing.l2.writeLine);
     return multiprocessors_.schedule(ready, timing.deviceCopySeconds + secondsInMemory(traffic, l2Cycles));
   }
   call_.involvesHost = true;
   if (job.kind == JobKind::copyToDevice) {
-    return uploads_.schedule(ready, (job.fromPageable ? timing.pageableUpload : timing.pinnedUpload).secondsFor(job.bytes));
+    return uploads_.schedule(ready,
+                             (job.fromPageable ? timing.pageableUpload : timing.pinnedUpload).secondsFor(job.bytes));
   }
   const bool isPinned = job.kind == JobKind::copyToHost && !job.toPageable;
   return downloads_.schedule(ready, (isPinned ? timing.pinnedDownload : timing.pageableDownload).secondsFor(job.bytes));
@@ -104,7 +107,8 @@ void DeviceClock::schedule(Job& job) {
     job.ran = multiprocessors_.schedule(ready, job.seconds, job.gpuShare);
   } else if (const auto* fill = std::get_if<FillWork>(&job.work.what)) {
     const double l2Cycles = static_cast<double>(job.bytes) / cacheLineBytes * timing.l2.writeLine;
-    job.ran = multiprocessors_.schedule(ready, timing.fillSeconds + secondsInMemory(sweepL2(fill->to, job, true), l2Cycles));
+    job.ran =
+        multiprocessors_.schedule(ready, timing.fillSeconds + secondsInMemory(sweepL2(fill->to, job, true), l2Cycles));
   } else if (const auto* prefetch = std::get_if<PrefetchWork>(&job.work.what)) {
     job.ran = (prefetch->toDevice ? uploads_ : downloads_).schedule(ready, timing.prefetch.secondsFor(job.bytes));
   } else if (std::holds_alternative<CopyWork>(job.work.what) && job.bytes != 0) {

@@ -287,9 +287,9 @@ struct Finish {
 
 }  // namespace operation
 
-using AnyOperation =
-    std::variant<operation::Query, operation::Compile, operation::Load, operation::FindKernel, operation::FindBuffer,
-                 operation::Allocate, operation::Free, operation::SetTexture, operation::Enqueue, operation::Wait, operation::Time,
-                 operation::Fetch, operation::HostFault, operation::Report, operation::Reset, operation::Finish>;
+using AnyOperation = std::variant<operation::Query, operation::Compile, operation::Load, operation::FindKernel,
+                                  operation::FindBuffer, operation::Allocate, operation::Free, operation::SetTexture,
+                                  operation::Enqueue, operation::Wait, operation::Time, operation::Fetch,
+                                  operation::HostFault, operation::Report, operation::Reset, operation::Finish>;
 
 }  // namespace gpulab::sim

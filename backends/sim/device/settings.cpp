@@ -3,7 +3,6 @@
 #include <charconv>
 
 #include "device/device.h"
-
 #include "schema/device_session.h"
 
 namespace gpulab::sim {

@@ -84,7 +84,8 @@ operation::Compile::Result Device::handle(const operation::Compile& compile) try
   if (result.status != report::CompileStatus::done) return {std::nullopt, log};
 
   DeviceImage image = compiler.image();
-  for (std::string* ptx : {&image.checkedPtx, &image.optimizedPtx}) *ptx = withRelativePaths(*ptx, shownFolder);
+  for (std::string* ptx : {&image.checkedPtx, &image.optimizedPtx, &image.optimizedPtxForWideWarps})
+    *ptx = withRelativePaths(*ptx, shownFolder);
   modules.trust(image);
   for (const auto& file : compile.files) reporter.reportSource(shownFolder + '/' + labelAsPath(file.name), file.text);
   return {image.checkedPtx, log};

@@ -53,6 +53,15 @@ std::string withoutOptimizerQueries(const std::string& intermediateCode) {
   return settled;
 }
 
+constexpr std::string_view warpSizeDeclaration = "\n@warpSize = external ";
+
+// A GPU's compiler knows the warp size, and unrolls the loops that depend on it.
+std::string withWarpSize(std::string intermediateCode, int lanes) {
+  const std::size_t start = intermediateCode.find(warpSizeDeclaration), end = intermediateCode.find(',', start);
+  return intermediateCode.replace(start, end - start,
+                                  fmt::format("\n@warpSize = internal addrspace(4) constant i32 {}", lanes));
+}
+
 }  // namespace
 
 Flags userFlags(const report::ObjectRequest& request) {
@@ -93,23 +102,36 @@ Finished DeviceCodeCompiler::compileChecked() const {
 }
 
 // The PTX is empty if clang fails.
-DeviceCodeCompiler::OptimizedBuild DeviceCodeCompiler::compileThroughIntermediateCode(ClangPass pass) const {
-  const Path intermediate = scratch_.path() / "device.ll", ptx = scratch_.path() / "device.ptx";
-  const Flags stopEarly = {"-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", intermediate};
-  if (!runTool(commandFor(pass) + stopEarly).succeeded()) return {};
-  const std::string original = readFile(intermediate), settled = withoutOptimizerQueries(original);
-  writeFile(intermediate, settled);
+std::string DeviceCodeCompiler::ptxOf(const std::string& intermediateCode, ClangPass pass,
+                                      const std::string& name) const {
+  const Path intermediate = scratch_.path() / (name + ".ll"), ptx = scratch_.path() / (name + ".ptx");
+  writeFile(intermediate, intermediateCode);
   const auto compileWith = [&](const Flags& flags) {
     return runTool(toolchain_.commandForIntermediateCode(pass) + flags + Flags{intermediate, "-o", ptx}).succeeded()
-               ? readFile(ptx) : "";
+               ? readFile(ptx)
+               : "";
   };
   std::string code = compileWith({});
   // nvcc unrolls much longer loops than clang does, if that lets it keep an array in registers.
   if (pass == ClangPass::optimized && countLocalArrays(code) > 0) {
     std::string unrolled = compileWith({"-mllvm", "-unroll-threshold=4000", "-mllvm", "-unroll-partial-threshold=75"});
-    if (!unrolled.empty() && countLocalArrays(unrolled) < countLocalArrays(code)) code = std::move(unrolled);
+    if (!unrolled.empty() && countLocalArrays(unrolled) < countLocalArrays(code)) return unrolled;
   }
-  return {code, settled != original};
+  return code;
+}
+
+DeviceCodeCompiler::OptimizedBuild DeviceCodeCompiler::compileThroughIntermediateCode(ClangPass pass) const {
+  const Path intermediate = scratch_.path() / "source.ll";
+  const Flags stopEarly = {"-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", intermediate};
+  if (!runTool(commandFor(pass) + stopEarly).succeeded()) return {};
+  const std::string original = readFile(intermediate), settled = withoutOptimizerQueries(original);
+  if (pass != ClangPass::optimized || !mentions(settled, warpSizeDeclaration)) {
+    return {.ptx = ptxOf(settled, pass, "device"), .askedOptimizer = settled != original};
+  }
+  auto wide = std::async(std::launch::async, [&] { return ptxOf(withWarpSize(settled, 64), pass, "wide"); });
+  OptimizedBuild build{ptxOf(withWarpSize(settled, 32), pass, "device"), wide.get(), settled != original};
+  if (build.ptxForWideWarps.empty()) build.ptx.clear();
+  return build;
 }
 
 // The user's file is not changed: -remap-file makes clang read a corrected copy.
@@ -163,9 +185,11 @@ CompileResult DeviceCodeCompiler::compile() {
 
   // If only the optimised build has failed, its PTX is empty and the program still runs.
   image_ = {readFile(scratch_.path() / "checked.ptx"), optimized.ptx, overrunsAmong(diagnostics)};
+  image_.optimizedPtxForWideWarps = optimized.ptxForWideWarps;
   if (optimized.askedOptimizer) {
     const std::string settled = compileThroughIntermediateCode(ClangPass::checked).ptx;
     (settled.empty() ? image_.optimizedPtx : image_.checkedPtx) = settled;
+    if (settled.empty()) image_.optimizedPtxForWideWarps.clear();
   }
   if (request_.counters && request_.ptxas) image_.resources = askPtxas(toolchain_, request_);
   return {report::CompileStatus::done, checked.errors};

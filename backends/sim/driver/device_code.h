@@ -29,11 +29,13 @@ class DeviceCodeCompiler {
  private:
   struct OptimizedBuild {
     std::string ptx;
+    std::string ptxForWideWarps{};
     bool askedOptimizer = false;  // The source uses a builtin that withoutOptimizerQueries() replaces.
   };
 
   Finished compileChecked() const;
   OptimizedBuild compileThroughIntermediateCode(ClangPass pass) const;
+  std::string ptxOf(const std::string& intermediateCode, ClangPass pass, const std::string& name) const;
   bool addWorkarounds(const std::string& log);
   void respaceLaunchesIn(const std::string& file);
 

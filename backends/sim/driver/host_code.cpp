@@ -70,7 +70,8 @@ CompileResult compileObject(const Toolchain& toolchain, const report::ObjectRequ
 CompileResult linkProgram(const Toolchain& toolchain, const Path& program, const Flags& inputs) {
   const Path& folder = toolchain.folder();
   Flags clocks;
-  for (const std::string_view function : report::hostClockFunctions) clocks.push_back("-Wl,--wrap=" + std::string(function));
+  for (const std::string_view function : report::hostClockFunctions)
+    clocks.push_back("-Wl,--wrap=" + std::string(function));
   return resultOf(runTool(Flags{toolchain.clang(), "-o", report::asArgument(program)} + inputs + clocks +
                           Flags{folder / "section_ends.s", folder / "libgpulab_sim.so", "-Xlinker", "-rpath",
                                 "-Xlinker", folder, "-pthread"}));

@@ -34,8 +34,14 @@ struct DeviceImage {
   std::string optimizedPtx{};  // At -O2. Empty unless counters were asked for.
   std::vector<KnownOverrun> overruns{};
   std::vector<KernelResources> resources{};
+  // If the code uses warpSize, `optimizedPtx` is for 32 lanes, and this is for 64.
+  std::string optimizedPtxForWideWarps{};
 
-  auto fields() { return std::tie(checkedPtx, optimizedPtx, overruns, resources); }
+  [[nodiscard]] const std::string& optimizedPtxFor(int warpSize) const {
+    return warpSize == 64 && !optimizedPtxForWideWarps.empty() ? optimizedPtxForWideWarps : optimizedPtx;
+  }
+
+  auto fields() { return std::tie(checkedPtx, optimizedPtx, overruns, resources, optimizedPtxForWideWarps); }
 };
 
 // The bytes of a file, or of the data in an object. They start with their own length.

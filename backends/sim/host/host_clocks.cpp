@@ -89,7 +89,8 @@ void advanceHostClocks(double seconds, bool hasWaited, bool isGpuBusy) {
   }
   clocks.simulated += advance;
   clocks.hasWaited |= hasWaited;
-  clocks.workWhenGpuGotBusy = isGpuBusy ? std::optional(clocks.workWhenGpuGotBusy.value_or(clocks.realWork())) : std::nullopt;
+  clocks.workWhenGpuGotBusy =
+      isGpuBusy ? std::optional(clocks.workWhenGpuGotBusy.value_or(clocks.realWork())) : std::nullopt;
 }
 
 }  // namespace gpulab::sim
@@ -110,7 +111,8 @@ std::clock_t simulatedClock() {
 
 int simulatedClockGetTime(clockid_t clock, timespec* time) {
   // The CPU time of one thread, or of another process, is left as it is.
-  if (const int status = clock_gettime(clock, time); status != 0 || clock < 0 || clock == CLOCK_THREAD_CPUTIME_ID) return status;
+  if (const int status = clock_gettime(clock, time); status != 0 || clock < 0 || clock == CLOCK_THREAD_CPUTIME_ID)
+    return status;
   const std::int64_t count = gpulab::sim::programTime(clock).count();
   *time = {count / std::nano::den, count % std::nano::den};
   return 0;

@@ -45,8 +45,9 @@ BuildResult resultOf(Pass& pass, std::optional<std::uint64_t> stoppedAtBlock) {
   return result;
 }
 
-BuildResult runBuild(Gpu& gpu, Origins& origins, const Launch& launch, PassPlan plan,
- const std::function<void()>& beforeSerialPass = [] {}) {
+BuildResult runBuild(
+    Gpu& gpu, Origins& origins, const Launch& launch, PassPlan plan,
+    const std::function<void()>& beforeSerialPass = [] {}) {
   plan.isSerial |= (plan.isCounting ? launch.countedKernel : launch.kernel)->needsOneHostThread;
   while (true) {
     Pass pass(gpu, launch, plan);
@@ -70,7 +71,8 @@ BuildResult runBuild(Gpu& gpu, Origins& origins, const Launch& launch, PassPlan 
 LaunchResult runBothBuilds(Gpu& gpu, Origins& origins, const Launch& launch) {
   const bool keepsCounted = gpu.settings.keptBuild == Build::optimized;
   BuildResult undone = runBuild(gpu, origins, launch, {.isCounting = !keepsCounted, .isUndone = true});
-  // The counted build has no race check. If its blocks depend on their order, only a serial pass gives repeatable times.
+  // The counted build has no race check. If its blocks depend on their order, only a serial pass gives repeatable
+  // times.
   const auto countInOrder = [&] {
     if (!gpu.settings.times || keepsCounted) return;
     const std::uint64_t pageFaults = undone.profile.counters.pageFaults;

@@ -62,7 +62,7 @@ void readSpecial(const Step& step) {
   if (mode < static_cast<int>(SpecialRegister::blockSize) && !result.wide) {
     copyLanes(step.storage(result), step.warp.threadIndex[mode].data(), step.writableLanes(), false);
   } else if ((mode >= static_cast<int>(SpecialRegister::blockSize) && mode < static_cast<int>(SpecialRegister::lane)) ||
- mode == static_cast<int>(SpecialRegister::clock)) {
+             mode == static_cast<int>(SpecialRegister::clock)) {
     broadcast(step, specialValue(step, 0));
   } else {
     forEachLane(step.lanes, [&](int lane) { step.set(result, lane, specialValue(step, lane)); });

@@ -74,7 +74,9 @@ class Pass {
     return launch.mayOverlap;
   }
   // The index in the grid of the block that is the nth to run, and the reverse.
-  [[nodiscard]] std::uint64_t indexOf(std::uint64_t ordinal) const { return ordinal * plan.blockStride + plan.blockStride / 2; }
+  [[nodiscard]] std::uint64_t indexOf(std::uint64_t ordinal) const {
+    return ordinal * plan.blockStride + plan.blockStride / 2;
+  }
   [[nodiscard]] std::uint64_t ordinalOf(std::uint64_t index) const { return index / plan.blockStride; }
 
   std::size_t claimPageAttachment() { return attachmentCount++; }

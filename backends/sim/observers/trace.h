@@ -94,7 +94,7 @@ struct LaunchTrace {
   std::vector<std::uint64_t> sectorsByStream;
   std::vector<AtomicLoad> atomics;
   std::uint64_t hostSectorsRead = 0, hostSectorsWritten = 0;  // In pinned memory.
-  std::map<std::uint64_t, std::uint64_t> bufferBytes;  // Of the buffers that it used, by their number.
+  std::map<std::uint64_t, std::uint64_t> bufferBytes;         // Of the buffers that it used, by their number.
 };
 
 // How the blocks of a launch are placed on the GPU.

@@ -19,6 +19,7 @@ void decodeFunction(Program& program, Symbol& symbol, Build build, Function& fun
   if (optimized != nullptr) simplify(graph);
   markTestsAndSets(graph);
   if (build == Build::optimized) {
+    spreadReadOnly(graph);
     modelAssembler(graph, registerLimitOf(optimized != nullptr ? *optimized : *symbol.definitions[0]), function);
   } else {
     // ptxas needs a few registers in addition to the live values.

@@ -73,7 +73,8 @@ std::string demangle(std::string_view name) {
 int registerLimitOf(const ParsedFunction& function) {
   constexpr std::uint64_t registersOfAnSm = 65536;
   const std::uint64_t threads = roundUp(std::uint64_t{function.maxThreads} * std::max(function.leastBlocks, 1U), 128);
-  return threads == 0 ? mostRegisters : std::clamp(static_cast<int>(registersOfAnSm / threads / 8 * 8), leastRegisters, mostRegisters);
+  return threads == 0 ? mostRegisters
+                      : std::clamp(static_cast<int>(registersOfAnSm / threads / 8 * 8), leastRegisters, mostRegisters);
 }
 
 std::vector<KernelParameter> layOutParameters(const ParsedFunction& kernel) {
@@ -104,7 +105,7 @@ Symbol& Program::symbolFor(SourceUnit& unit, std::string_view name, Linkage link
 }
 
 void Program::define(SourceUnit& unit) {
-  unit.modules = {parseModule(unit.image.checkedPtx), parseModule(unit.image.optimizedPtx)};
+  unit.modules = {parseModule(unit.image.checkedPtx), parseModule(unit.image.optimizedPtxFor(lanes))};
   readDebugInfo(unit.modules[0], unit.debugInfo);
 
   for (std::size_t build = 0; build < unit.modules.size(); ++build) {

@@ -48,13 +48,14 @@ double dramBytesPerCycle(const DeviceProfile& profile) {
 }
 
 void slowDown(MemoryRates& rates, double factor) {
-  for (double* cost : {&rates.readLine, &rates.writeLine, &rates.readSector, &rates.writeSector, &rates.writePartOfSector}) {
+  for (double* cost :
+       {&rates.readLine, &rates.writeLine, &rates.readSector, &rates.writeSector, &rates.writePartOfSector}) {
     *cost *= factor;
   }
 }
 
-// A GPU that was not measured has its published rates and sizes. It is taken to have the H100's latencies in cycles, and
-// to reach the same share of its peak bandwidth.
+// A GPU that was not measured has its published rates and sizes. It is taken to have the H100's latencies in cycles,
+// and to reach the same share of its peak bandwidth.
 GpuTiming scaledFromH100(const DeviceProfile& profile) {
   const DeviceProfile& h100 = deviceProfiles()[0];
   const PublishedFigures& figures = *std::ranges::find(published, profile.key, &PublishedFigures::key);
@@ -74,7 +75,8 @@ GpuTiming scaledFromH100(const DeviceProfile& profile) {
   slowDown(timing.dram, dramSlowness);
   timing.dramCopyLine *= dramSlowness;
   slowDown(timing.l2, static_cast<double>(h100.multiprocessors) / profile.multiprocessors);
-  for (double* bytes : {&timing.l2HoldsAllBytes, &timing.l2HoldsNoneBytes}) *bytes *= 1.0 * profile.l2Bytes / h100.l2Bytes;
+  for (double* bytes : {&timing.l2HoldsAllBytes, &timing.l2HoldsNoneBytes})
+    *bytes *= 1.0 * profile.l2Bytes / h100.l2Bytes;
   for (TransferTiming* overPcie : {&timing.pinnedUpload, &timing.pinnedDownload, &timing.prefetch}) {
     overPcie->bytesPerSecond /= 1 << (published[0].pcieGeneration - figures.pcieGeneration);
   }

@@ -36,7 +36,9 @@ struct TransferTiming {
   double seconds = 0;
   double bytesPerSecond = 0;
 
-  [[nodiscard]] double secondsFor(std::size_t bytes) const { return seconds + static_cast<double>(bytes) / bytesPerSecond; }
+  [[nodiscard]] double secondsFor(std::size_t bytes) const {
+    return seconds + static_cast<double>(bytes) / bytesPerSecond;
+  }
 };
 
 struct GpuTiming {
@@ -47,9 +49,9 @@ struct GpuTiming {
   double loopCycles = 0;  // Of an empty counted loop, in a warp that is alone.
 
   double sharedLatency = 0, wavefrontCycles = 0, sharedAtomicCycles = 0;
-  UnitTiming sharedRetry;  // One round of a compare-and-swap loop.
+  UnitTiming sharedRetry;                 // One round of a compare-and-swap loop.
   double sharedContendedRetryCycles = 0;  // For each lane, when many lanes have the same address.
-  double l1Bytes = 0;      // Together with shared memory. This one is a published figure.
+  double l1Bytes = 0;                     // Together with shared memory. This one is a published figure.
   double l1Latency = 0, l1RequestCycles = 0, l1LineCycles = 0;
   UnitTiming constant, texture;
   double barrierLatency = 0, barrierCyclesPerWarp = 0, fenceLatency = 0;
@@ -60,7 +62,7 @@ struct GpuTiming {
   MemoryRates l2, dram;
   double dramCopyLine = 0;     // A read and a write cost more together than apart.
   double dramQueueCycles = 0;  // When DRAM is busy a share u of the time, its latency grows by this times u / (1 - u).
-  double dramCopyQueueCycles = 0;  // The same when half of its work is writes.
+  double dramCopyQueueCycles = 0;                    // The same when half of its work is writes.
   double l2HoldsAllBytes = 0, l2HoldsNoneBytes = 0;  // Nine tenths, and one tenth, of an array of this size stay in L2.
   // A slice of L2 does one pass over one sector at a time. Lanes with the same address need a pass each.
   double atomicPassCycles = 0, floatAtomicPassCycles = 0;

@@ -11,12 +11,12 @@
 namespace gpulab::sim {
 namespace {
 
-constexpr Limiter units[] = {Limiter::dram,         Limiter::l2,           Limiter::atomics,
-                             Limiter::l1,           Limiter::sharedMemory, Limiter::sharedAtomics,
-                             Limiter::shuffles,     Limiter::textures,     Limiter::constantMemory,
-                             Limiter::localMemory,  Limiter::blockStarts,  Limiter::fp16,
-                             Limiter::fp32,         Limiter::fp64,         Limiter::specialFunctions,
-                             Limiter::tensorCores,  Limiter::integerUnit,  Limiter::integerMultiplier,
+constexpr Limiter units[] = {Limiter::dram,        Limiter::l2,           Limiter::atomics,
+                             Limiter::l1,          Limiter::sharedMemory, Limiter::sharedAtomics,
+                             Limiter::shuffles,    Limiter::textures,     Limiter::constantMemory,
+                             Limiter::localMemory, Limiter::blockStarts,  Limiter::fp16,
+                             Limiter::fp32,        Limiter::fp64,         Limiter::specialFunctions,
+                             Limiter::tensorCores, Limiter::integerUnit,  Limiter::integerMultiplier,
                              Limiter::instructions};
 
 bool isSharedByAllSms(Limiter unit) { return unit == Limiter::dram || unit == Limiter::l2 || unit == Limiter::atomics; }
@@ -44,8 +44,9 @@ double cyclesPerAtomicPass(const GpuTiming& timing, const LaunchTrace& trace) {
 
 // For a kernel that works on the host's memory directly.
 double secondsOverPcie(const GpuTiming& timing, const LaunchTrace& trace) {
-  return std::max(timing.pinnedUpload.secondsFor(trace.hostSectorsRead * report::sectorBytes) - timing.pinnedUpload.seconds,
-                  timing.pinnedDownload.secondsFor(trace.hostSectorsWritten * report::sectorBytes) - timing.pinnedDownload.seconds);
+  return std::max(
+      timing.pinnedUpload.secondsFor(trace.hostSectorsRead * report::sectorBytes) - timing.pinnedUpload.seconds,
+      timing.pinnedDownload.secondsFor(trace.hostSectorsWritten * report::sectorBytes) - timing.pinnedDownload.seconds);
 }
 
 class KernelEstimator {
@@ -53,7 +54,8 @@ class KernelEstimator {
   KernelEstimator(const DeviceProfile& profile, const GpuTiming& timing, const Launch& launch, LaunchTrace& trace)
       : profile_(profile), timing_(timing), placement_(profile, launch), trace_(trace), surroundings_{timing} {
     surroundings_.busySms = static_cast<double>(placement_.blocks) / static_cast<double>(placement_.blocksPerSm);
-    const auto sharedBytes = static_cast<double>(placement_.resident * (placement_.sharedBytesPerBlock + profile.reservedSharedBytes));
+    const auto sharedBytes =
+        static_cast<double>(placement_.resident * (placement_.sharedBytesPerBlock + profile.reservedSharedBytes));
     constexpr double leastL1Bytes = 16 << 10;
     surroundings_.l1Bytes = std::max(timing.l1Bytes - sharedBytes, leastL1Bytes);
     surroundings_.cyclesPerAtomicPass = cyclesPerAtomicPass(timing, trace);
@@ -63,7 +65,8 @@ class KernelEstimator {
     KernelTime time;
     time.dramBytes = shareOutDram(l2).bytes;
     // A launch of which few blocks ran fills the SM by repeating them.
-    for (std::size_t at = 0; trace_.sample.size() < placement_.sampleSize; ++at) trace_.sample.push_back(BlockTrace(trace_.sample[at]));
+    for (std::size_t at = 0; trace_.sample.size() < placement_.sampleSize; ++at)
+      trace_.sample.push_back(BlockTrace(trace_.sample[at]));
     Replay replay = replayBlocks(surroundings_, trace_.sample, placement_.resident);
     const double workScale = workOfAnSm() / workOf(trace_.sample, &WarpTrace::recordedWork);
     double cycles = extrapolate(replay, workScale);
@@ -71,10 +74,13 @@ class KernelEstimator {
     const Limiter busiest = std::ranges::max(units, {}, [&](Limiter unit) { return load(replay, unit); });
     const double busyShare = std::min(1.0, load(replay, busiest) * workScale / cycles);
     time.limitedBy = chooseLimiter(replay, busiest, busyShare);
-    Limiter blamed = time.limitedBy != Limiter::fewBlocks ? time.limitedBy : busyShare > busyEnough ? busiest : longestStall(replay);
-    time.gpuShare = std::max(static_cast<double>(placement_.blocks) * placement_.warpsPerBlock * profile_.warpSize /
-                                 profile_.maxThreads / profile_.multiprocessors,
-                             busyShare * (isSharedByAllSms(busiest) ? 1 : surroundings_.busySms / profile_.multiprocessors));
+    Limiter blamed = time.limitedBy != Limiter::fewBlocks ? time.limitedBy
+                     : busyShare > busyEnough             ? busiest
+                                                          : longestStall(replay);
+    time.gpuShare =
+        std::max(static_cast<double>(placement_.blocks) * placement_.warpsPerBlock * profile_.warpSize /
+                     profile_.maxThreads / profile_.multiprocessors,
+                 busyShare * (isSharedByAllSms(busiest) ? 1 : surroundings_.busySms / profile_.multiprocessors));
     time.gpuShare = placement_.blocksPerSm > placement_.resident ? 1 : std::min(time.gpuShare, 1.0);
 
     if (std::optional<Replay> straggler = replayLongestBlock(cycles); straggler && straggler->cycles > cycles) {
@@ -92,7 +98,8 @@ class KernelEstimator {
       time.limitedBy = Limiter::pcie;
     }
     if (blamed == Limiter::blockStarts) blamed = Limiter::instructions;
-    for (const double siteCycles : replay.ledger.bySite(blamed)) time.shareBySite.push_back(siteCycles / replay.ledger.total(blamed));
+    for (const double siteCycles : replay.ledger.bySite(blamed))
+      time.shareBySite.push_back(siteCycles / replay.ledger.total(blamed));
     return time;
   }
 
@@ -115,7 +122,8 @@ class KernelEstimator {
     // Blocks that were skipped might have found their data in L2. If all of it fits there, none is fetched twice.
     double footprint = 0;
     for (const auto& [buffer, bytes] : trace_.bufferBytes) footprint += static_cast<double>(bytes);
-    const bool isOverstated = trace_.blocks < placement_.blocks && footprint < timing_.l2HoldsAllBytes && total.bytes > footprint;
+    const bool isOverstated =
+        trace_.blocks < placement_.blocks && footprint < timing_.l2HoldsAllBytes && total.bytes > footprint;
     const double scale = isOverstated ? footprint / total.bytes : 1;
     total.bytes *= scale;
     surroundings_.dramQueueCycles = std::lerp(timing_.dramQueueCycles, timing_.dramCopyQueueCycles, total.mixture());
@@ -136,7 +144,8 @@ class KernelEstimator {
       const std::span starts = std::span(replay.blockStarts).subspan(first, wave);
       return std::accumulate(starts.begin(), starts.end(), 0.0);
     };
-    const double perBlock = (sumOfWave(count - wave) - sumOfWave(wave)) / static_cast<double>(wave * (count - 2 * wave));
+    const double perBlock =
+        (sumOfWave(count - wave) - sumOfWave(wave)) / static_cast<double>(wave * (count - 2 * wave));
     double perSample = perBlock * static_cast<double>(count);
     for (const Limiter unit : units) {
       // Local memory is charged for several units at once.
@@ -149,7 +158,8 @@ class KernelEstimator {
   // from the start of the launch. Nothing if the blocks are all alike.
   [[nodiscard]] std::optional<Replay> replayLongestBlock(double launchCycles) const {
     const WarpTrace& longest = *std::ranges::max_element(trace_.longest.warps, {}, &WarpTrace::work);
-    const double meanWork = static_cast<double>(trace_.work) / static_cast<double>(trace_.blocks) / placement_.warpsPerBlock;
+    const double meanWork =
+        static_cast<double>(trace_.work) / static_cast<double>(trace_.blocks) / placement_.warpsPerBlock;
     if (static_cast<double>(longest.work) < 1.2 * meanWork) return std::nullopt;
     Surroundings alone = surroundings_;
     alone.busySms = 1;
@@ -165,7 +175,8 @@ class KernelEstimator {
   static double load(const Replay& replay, Limiter unit) {
     const auto total = [&](Limiter some) { return replay.ledger.total(some); };
     // These share one pipe, and the one that uses it most stands for all.
-    constexpr Limiter onL1Pipe[] = {Limiter::l1, Limiter::sharedMemory, Limiter::sharedAtomics, Limiter::shuffles, Limiter::localMemory};
+    constexpr Limiter onL1Pipe[] = {Limiter::l1, Limiter::sharedMemory, Limiter::sharedAtomics, Limiter::shuffles,
+                                    Limiter::localMemory};
     if (unit == std::ranges::max(onL1Pipe, {}, total)) {
       return std::transform_reduce(std::begin(onL1Pipe), std::end(onL1Pipe), 0.0, std::plus(), total);
     }
@@ -182,11 +193,13 @@ class KernelEstimator {
 
   [[nodiscard]] Limiter chooseLimiter(const Replay& replay, Limiter busiest, double busyShare) const {
     const bool isBusy = busyShare > busyEnough;
-    if (2 * placement_.blocks <= static_cast<std::uint64_t>(profile_.multiprocessors) && !(isBusy && isSharedByAllSms(busiest))) {
+    if (2 * placement_.blocks <= static_cast<std::uint64_t>(profile_.multiprocessors) &&
+        !(isBusy && isSharedByAllSms(busiest))) {
       return Limiter::fewBlocks;
     }
     if (!isBusy) return longestStall(replay);
-    const bool isInRoutines = 2 * replay.ledger.total(Limiter::mathRoutines) > replay.ledger.total(Limiter::instructions);
+    const bool isInRoutines =
+        2 * replay.ledger.total(Limiter::mathRoutines) > replay.ledger.total(Limiter::instructions);
     return busiest == Limiter::instructions && isInRoutines ? Limiter::mathRoutines : busiest;
   }
 

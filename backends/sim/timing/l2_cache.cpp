@@ -31,7 +31,8 @@ L2Cache::L2Cache(const GpuTiming& timing)
 DramTraffic L2Cache::access(const LineUse& use, bool reads, bool writes) {
   constexpr int sectorBytes = report::sectorBytes;
   const auto isPartial = [](const Line& line) {
-    return (line.dirtySectors & ~line.validSectors) != 0 && line.writtenBytes < std::popcount(line.dirtySectors) * sectorBytes;
+    return (line.dirtySectors & ~line.validSectors) != 0 &&
+           line.writtenBytes < std::popcount(line.dirtySectors) * sectorBytes;
   };
   DramTraffic traffic;
   Line& line = lines_.use(use.line, [&](const Line& evicted) {
@@ -71,7 +72,8 @@ DramTraffic L2Cache::sweep(std::uint64_t buffer, std::uint64_t offset, std::uint
   constexpr std::uint8_t allSectors = (1 << sectorsInLine) - 1;
   DramTraffic traffic;
   for (LineId line = lineIdOf(buffer, offset); line < lineIdOf(buffer, offset + bytes); ++line) {
-    if (isSampledLine(line)) traffic.add(access({line, allSectors, cacheLineBytes, 0}, !writes, writes), linesPerSample);
+    if (isSampledLine(line))
+      traffic.add(access({line, allSectors, cacheLineBytes, 0}, !writes, writes), linesPerSample);
   }
   return traffic;
 }

@@ -22,7 +22,9 @@ class Ledger {
   }
 
   [[nodiscard]] double total(Limiter limiter) const { return accounts_[static_cast<int>(limiter)].total; }
-  [[nodiscard]] const std::vector<double>& bySite(Limiter limiter) const { return accounts_[static_cast<int>(limiter)].bySite; }
+  [[nodiscard]] const std::vector<double>& bySite(Limiter limiter) const {
+    return accounts_[static_cast<int>(limiter)].bySite;
+  }
 
  private:
   struct Account {

@@ -87,7 +87,8 @@ double MemorySystem::read(const MachineOp& op, bool isGlobal, std::span<const Li
   if (missedLines == 0) return done;
 
   const Limiter level = isGlobal ? Limiter::l2 : Limiter::localMemory;
-  const double fromL2 = std::max(readPort_.serve(now, portCycles) + portCycles, use(l2_, level, op.site, now, l2Cycles));
+  const double fromL2 =
+      std::max(readPort_.serve(now, portCycles) + portCycles, use(l2_, level, op.site, now, l2Cycles));
   double arrival = fromL2 + latencyOfSlowest(timing_.l2Latency, missedLines);
   // One line that misses L2 delays the whole request.
   const double sectorsPerLine = static_cast<double>(missedSectors) / missedLines;
@@ -112,7 +113,8 @@ double MemorySystem::write(const MachineOp& op, bool isGlobal, std::span<const L
     portCycles += timing_.port.writeCost(sectors, isPartial);
     l2Cycles += timing_.l2.writeCost(sectors, isPartial) * surroundings_.busySms;
     passes += use.passes;
-    if (op.pipe == Pipe::store && (!isPartial || !isGlobal)) l1_.use(use.line, [](const Line&) {}).sectors |= use.sectors;
+    if (op.pipe == Pipe::store && (!isPartial || !isGlobal))
+      l1_.use(use.line, [](const Line&) {}).sectors |= use.sectors;
   }
   double done = writePort_.serve(now, portCycles) + portCycles;
   if (op.pipe == Pipe::atomic) {
@@ -129,7 +131,8 @@ AccessTimes MemorySystem::access(const MachineOp& op, RegionKind kind, int wavef
   if (kind == RegionKind::none) return {now, now, Limiter::dependencies};
   if (kind == RegionKind::shared) return accessShared(op, wavefronts, now);
   if (kind == RegionKind::constant || kind == RegionKind::parameter) {
-    const double through = use(constants_, Limiter::constantMemory, op.site, now, wavefronts * timing_.constant.interval);
+    const double through =
+        use(constants_, Limiter::constantMemory, op.site, now, wavefronts * timing_.constant.interval);
     return {through, through + timing_.constant.latency, Limiter::dependencies};
   }
   const bool isGlobal = kind == RegionKind::global;
@@ -138,7 +141,8 @@ AccessTimes MemorySystem::access(const MachineOp& op, RegionKind kind, int wavef
   const double through = usePipe(isGlobal ? Limiter::l1 : Limiter::localMemory, op.site, now, cycles);
   if (op.pipe == Pipe::load) return {through, read(op, isGlobal, lines, through), Limiter::memoryLatency};
   const double written = write(op, isGlobal, lines, through);
-  return {through, op.pipe == Pipe::atomic && op.returnsValue ? written + timing_.l2Latency.mean : written, Limiter::memoryLatency};
+  return {through, op.pipe == Pipe::atomic && op.returnsValue ? written + timing_.l2Latency.mean : written,
+          Limiter::memoryLatency};
 }
 
 }  // namespace gpulab::sim

@@ -121,7 +121,8 @@ class Multiprocessor {
     if (block.atBarrier.size() < block.liveWarps) return;
     for (const ReplayedWarp* warp : block.atBarrier) now = std::max(now, warp->time);
     // A grid's barrier is a fence, an atomic, and a load that sees the last block's atomic.
-    now += block.barrier->pipe == Pipe::barrier ? timing_.barrierLatency : timing_.fenceLatency + 3 * timing_.l2Latency.mean;
+    now += block.barrier->pipe == Pipe::barrier ? timing_.barrierLatency
+                                                : timing_.fenceLatency + 3 * timing_.l2Latency.mean;
     for (ReplayedWarp* warp : block.atBarrier) {
       stall(*warp, {now, block.barrier->site, Limiter::barriers});
       wake(*warp);
@@ -180,8 +181,9 @@ class Multiprocessor {
   // A function that was not measured is taken to cost as much as one of the slowest that were.
   Arrival runRoutine(ReplayedWarp& warp, const MachineOp& op) {
     const auto measured = timing_.routines.find(op.routine);
-    const UnitTiming& routine = measured != timing_.routines.end() ? measured->second
-                                                                   : timing_.routines.at(op.isDouble ? "__nv_erfc" : "__nv_erfcf");
+    const UnitTiming& routine = measured != timing_.routines.end()
+                                    ? measured->second
+                                    : timing_.routines.at(op.isDouble ? "__nv_erfc" : "__nv_erfcf");
     const double start = warp.time;
     constexpr double intervalWhenMeasured = 2;  // Of the FP64 unit, on the GPUs that the routines were measured on.
     takeIssueSlots(warp, op, routine.interval - 1);
@@ -228,7 +230,8 @@ class Multiprocessor {
                 op.site};
       case Pipe::texture:
         replay_.ledger.charge(Limiter::textures, op.site, timing_.texture.interval);
-        return {textureUnit_.serve(warp.time, timing_.texture.interval) + timing_.texture.latency, op.site, Limiter::memoryLatency};
+        return {textureUnit_.serve(warp.time, timing_.texture.interval) + timing_.texture.latency, op.site,
+                Limiter::memoryLatency};
       case Pipe::load:
       case Pipe::store:
       case Pipe::atomic: return accessMemory(warp, op);

@@ -28,5 +28,7 @@ BENCHMARK("2^24 floats, with allocation and copies") {
   measure({.bytes = 3.0 * n * sizeof(float)}, [] { checkVectorAdd(n); });
 }
 
-SIMULATED_BENCHMARK("2^22 floats, with allocation and copies") { constexpr int n = 1 << 22;
-measure({.bytes = 3.0 * n * sizeof(float)}, [] { checkVectorAdd(n); }); }
+SIMULATED_BENCHMARK("2^22 floats, with allocation and copies") {
+  constexpr int n = 1 << 22;
+  measure({.bytes = 3.0 * n * sizeof(float)}, [] { checkVectorAdd(n); });
+}

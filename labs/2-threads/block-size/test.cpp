@@ -69,4 +69,6 @@ BENCHMARK("8192 numbers, 4096 rounds") {
   measure({}, [] { checkStirred(8192, 4096); });
 }
 
-SIMULATED_BENCHMARK("2^18 numbers, 128 rounds") { measure({}, [] { checkStirred(1 << 18, 128); }); }
+SIMULATED_BENCHMARK("2^18 numbers, 128 rounds") {
+  measure({}, [] { checkStirred(1 << 18, 128); });
+}

@@ -44,4 +44,4 @@ BENCHMARK("2^28 floats") { timeSaxpy(1 << 28); }
 BENCHMARK("2^20 floats") { timeSaxpy(1 << 20); }
 BENCHMARK("50,000,017 floats") { timeSaxpy(50'000'017); }
 
-SIMULATED_BENCHMARK("2^23 floats") { timeSaxpy(1 << 23); }
+SIMULATED_BENCHMARK("2^24 floats") { timeSaxpy(1 << 24); }

@@ -40,4 +40,6 @@ BENCHMARK("2^21 generators, 512 steps") {
   measure({}, [] { checkAdvanced(1 << 21, 512); });
 }
 
-SIMULATED_BENCHMARK("2^19 generators, 512 steps") { measure({}, [] { checkAdvanced(1 << 19, 512); }); }
+SIMULATED_BENCHMARK("2^19 generators, 512 steps") {
+  measure({}, [] { checkAdvanced(1 << 19, 512); });
+}

@@ -33,5 +33,7 @@ BENCHMARK("2^20 x 64 floats") {
   measure({.bytes = 2.0 * rows * columns * sizeof(float)}, [] { checkRunningSums(rows, columns); });
 }
 
-SIMULATED_BENCHMARK("2^17 x 64 floats") { constexpr int rows = 1 << 17, columns = 64;
-measure({.bytes = 2.0 * rows * columns * sizeof(float)}, [] { checkRunningSums(rows, columns); }); }
+SIMULATED_BENCHMARK("2^17 x 64 floats") {
+  constexpr int rows = 1 << 17, columns = 64;
+  measure({.bytes = 2.0 * rows * columns * sizeof(float)}, [] { checkRunningSums(rows, columns); });
+}

@@ -45,8 +45,12 @@ BENCHMARK("sumRows, 65535 x 1024") {
   measure({.bytes = 1.0 * rows * columns * sizeof(float)}, [] { checkSumRows(rows, columns); });
 }
 
-SIMULATED_BENCHMARK("addMatrices, 2048 x 2048") { constexpr int side = 2048;
-measure({.bytes = 3.0 * side * side * sizeof(float)}, [] { checkAddMatrices(side, side); }); }
+SIMULATED_BENCHMARK("addMatrices, 2048 x 2048") {
+  constexpr int side = 2048;
+  measure({.bytes = 3.0 * side * side * sizeof(float)}, [] { checkAddMatrices(side, side); });
+}
 
-SIMULATED_BENCHMARK("sumRows, 32768 x 256") { constexpr int rows = 32768, columns = 256;
-measure({.bytes = 1.0 * rows * columns * sizeof(float)}, [] { checkSumRows(rows, columns); }); }
+SIMULATED_BENCHMARK("sumRows, 32768 x 256") {
+  constexpr int rows = 32768, columns = 256;
+  measure({.bytes = 1.0 * rows * columns * sizeof(float)}, [] { checkSumRows(rows, columns); });
+}

@@ -27,5 +27,7 @@ BENCHMARK("2^24 samples") {
   measure({.flops = 2.0 * n * taps}, [] { checkFilter(n); });
 }
 
-SIMULATED_BENCHMARK("2^22 samples") { constexpr int n = 1 << 22;
-measure({.flops = 2.0 * n * taps}, [] { checkFilter(n); }); }
+SIMULATED_BENCHMARK("2^22 samples") {
+  constexpr int n = 1 << 22;
+  measure({.flops = 2.0 * n * taps}, [] { checkFilter(n); });
+}

@@ -30,5 +30,7 @@ BENCHMARK("75 frames of 1280 x 720") {
   measure({.bytes = (frameCount + 1.0) * pixels * sizeof(float)}, [] { checkMedian(pixels, between(-1, 1)); });
 }
 
-SIMULATED_BENCHMARK("75 frames of 640 x 360") { constexpr int pixels = 640 * 360;
-measure({.bytes = (frameCount + 1.0) * pixels * sizeof(float)}, [] { checkMedian(pixels, between(-1, 1)); }); }
+SIMULATED_BENCHMARK("75 frames of 640 x 360") {
+  constexpr int pixels = 640 * 360;
+  measure({.bytes = (frameCount + 1.0) * pixels * sizeof(float)}, [] { checkMedian(pixels, between(-1, 1)); });
+}

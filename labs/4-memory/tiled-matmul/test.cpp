@@ -36,5 +36,7 @@ BENCHMARK("2048 x 2048 x 2048") {
   measure({.flops = 2.0 * side * side * side}, [] { checkMultiply(side, side, side); });
 }
 
-SIMULATED_BENCHMARK("1024 x 1024 x 512") { constexpr int side = 1024, depth = 512;
-measure({.flops = 2.0 * side * side * depth}, [] { checkMultiply(side, side, depth); }); }
+SIMULATED_BENCHMARK("1024 x 1024 x 1024") {
+  constexpr int side = 1024;
+  measure({.flops = 2.0 * side * side * side}, [] { checkMultiply(side, side, side); });
+}

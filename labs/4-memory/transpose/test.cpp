@@ -27,4 +27,4 @@ BENCHMARK("16384 x 16384 floats") { timeTranspose(16384, 16384); }
 BENCHMARK("1024 x 1024 floats") { timeTranspose(1024, 1024); }
 BENCHMARK("4001 x 3907 floats") { timeTranspose(4001, 3907); }
 
-SIMULATED_BENCHMARK("4096 x 2048 floats") { timeTranspose(4096, 2048); }
+SIMULATED_BENCHMARK("4096 x 4096 floats") { timeTranspose(4096, 4096); }

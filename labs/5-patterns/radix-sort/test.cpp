@@ -40,4 +40,4 @@ BENCHMARK("2^28 keys") { timeSort(1 << 28); }
 BENCHMARK("2^20 keys") { timeSort(1 << 20); }
 BENCHMARK("50,000,017 keys") { timeSort(50'000'017); }
 
-SIMULATED_BENCHMARK("2^18 keys") { timeSort(1 << 18); }
+SIMULATED_BENCHMARK("2^20 keys") { timeSort(1 << 20); }

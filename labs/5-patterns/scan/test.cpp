@@ -36,4 +36,4 @@ BENCHMARK("2^28 values") { timeScan(1 << 28); }
 BENCHMARK("2^20 values") { timeScan(1 << 20); }
 BENCHMARK("50,000,017 values") { timeScan(50'000'017); }
 
-SIMULATED_BENCHMARK("2^21 values") { timeScan(1 << 21); }
+SIMULATED_BENCHMARK("2^22 values") { timeScan(1 << 22); }

@@ -57,5 +57,7 @@ BENCHMARK("4096 cells, 2000 steps") {
   measure({.bytes = 2.0 * n * steps, .includesHost = true}, [] { checkEvolve(n, steps); });
 }
 
-SIMULATED_BENCHMARK("4096 cells, 400 steps") { constexpr int n = 4096, steps = 400;
-measure({.bytes = 2.0 * n * steps, .includesHost = true}, [] { checkEvolve(n, steps); }); }
+SIMULATED_BENCHMARK("4096 cells, 400 steps") {
+  constexpr int n = 4096, steps = 400;
+  measure({.bytes = 2.0 * n * steps, .includesHost = true}, [] { checkEvolve(n, steps); });
+}

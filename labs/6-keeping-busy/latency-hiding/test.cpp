@@ -65,5 +65,7 @@ BENCHMARK("2^27 floats") {
   measure({.bytes = 2.0 * n * sizeof(float)}, [] { checkScale(n); });
 }
 
-SIMULATED_BENCHMARK("2^23 floats") { constexpr int n = 1 << 23;
-measure({.bytes = 2.0 * n * sizeof(float)}, [] { checkScale(n); }); }
+SIMULATED_BENCHMARK("2^24 floats") {
+  constexpr int n = 1 << 24;
+  measure({.bytes = 2.0 * n * sizeof(float)}, [] { checkScale(n); });
+}

@@ -93,5 +93,7 @@ BENCHMARK("2^26 floats") {
   measure({.bytes = 2.0 * n * sizeof(float)}, [] { checkWindowSums(n); });
 }
 
-SIMULATED_BENCHMARK("2^23 floats") { constexpr int n = 1 << 23;
-measure({.bytes = 2.0 * n * sizeof(float)}, [] { checkWindowSums(n); }); }
+SIMULATED_BENCHMARK("2^24 floats") {
+  constexpr int n = 1 << 24;
+  measure({.bytes = 2.0 * n * sizeof(float)}, [] { checkWindowSums(n); });
+}

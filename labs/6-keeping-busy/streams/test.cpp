@@ -130,5 +130,7 @@ BENCHMARK("2^24 pinned floats, 64 rounds") {
   measure({.bytes = 2.0 * n * sizeof(float), .includesHost = true}, [] { checkSolve(Memory::pinned, n, 64); });
 }
 
-SIMULATED_BENCHMARK("2^22 pinned floats, 64 rounds") { constexpr int n = 1 << 22;
-measure({.bytes = 2.0 * n * sizeof(float), .includesHost = true}, [] { checkSolve(Memory::pinned, n, 64); }); }
+SIMULATED_BENCHMARK("2^22 pinned floats, 64 rounds") {
+  constexpr int n = 1 << 22;
+  measure({.bytes = 2.0 * n * sizeof(float), .includesHost = true}, [] { checkSolve(Memory::pinned, n, 64); });
+}

@@ -38,5 +38,7 @@ BENCHMARK("2^21 samples of 256 pulses") {
   measure({.bytes = 3.0 * n * sizeof(float)}, [] { checkModulate(n, 256); });
 }
 
-SIMULATED_BENCHMARK("2^19 samples of 256 pulses") { constexpr int n = 1 << 19;
-measure({.bytes = 3.0 * n * sizeof(float)}, [] { checkModulate(n, 256); }); }
+SIMULATED_BENCHMARK("2^19 samples of 256 pulses") {
+  constexpr int n = 1 << 19;
+  measure({.bytes = 3.0 * n * sizeof(float)}, [] { checkModulate(n, 256); });
+}

@@ -67,6 +67,9 @@ BENCHMARK("2048 x 2048 x 2048") {
       work, [] { checkRandomLayer(side, side, side); }, /*samples=*/512);
 }
 
-SIMULATED_BENCHMARK("2048 x 1024 x 512") { constexpr int m = 2048, n = 1024, k = 512;
-constexpr Work work{.bytes = 1.0 * (m + n) * k + 1.0 * m * n * sizeof(float), .flops = 2.0 * m * n * k};
-measure(work, [] { checkRandomLayer(m, n, k); }, /*samples=*/512); }
+SIMULATED_BENCHMARK("2048 x 1024 x 512") {
+  constexpr int m = 2048, n = 1024, k = 512;
+  constexpr Work work{.bytes = 1.0 * (m + n) * k + 1.0 * m * n * sizeof(float), .flops = 2.0 * m * n * k};
+  measure(
+      work, [] { checkRandomLayer(m, n, k); }, /*samples=*/512);
+}

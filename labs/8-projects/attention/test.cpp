@@ -89,4 +89,4 @@ BENCHMARK("32 heads of 4096 tokens") { measureAttention(32, 4096); }
 BENCHMARK("8 heads of 512 tokens") { measureAttention(8, 512); }
 BENCHMARK("30 heads of 3901 tokens") { measureAttention(30, 3901); }
 
-SIMULATED_BENCHMARK("64 heads of 256 tokens") { measureAttention(64, 256); }
+SIMULATED_BENCHMARK("8 heads of 512 tokens") { measureAttention(8, 512); }

@@ -74,7 +74,9 @@ std::string flopsText(double flopsPerSecond) {
 }
 
 std::string timeText(double milliseconds) {
-  const auto withUnit = [](double value, const char* unit) { return fmt::format("{:.{}f} {}", value, value < 10 ? 2 : value < 100 ? 1 : 0, unit); };
+  const auto withUnit = [](double value, const char* unit) {
+    return fmt::format("{:.{}f} {}", value, value < 10 ? 2 : value < 100 ? 1 : 0, unit);
+  };
   return milliseconds < 1 ? withUnit(1e3 * milliseconds, "µs") : withUnit(milliseconds, "ms");
 }
 

@@ -16,9 +16,9 @@ std::string counted(std::uint64_t number, std::string_view noun);    // 1 sector
 std::string byteSize(std::uint64_t bytes);                           // 512 B, 4 KiB, 1.5 MiB
 std::string decimal(double number);                                  // 4, 4.5, 0.083
 std::string percent(double share);                                   // Neither 0% nor 100% unless it is exact.
-std::string bandwidthText(double bytesPerSecond);  // 2963 GB/s
-std::string flopsText(double flopsPerSecond);  // 51.2 TFLOP/s
-std::string timeText(double milliseconds);  // 34.2 µs, 1.25 ms
+std::string bandwidthText(double bytesPerSecond);                    // 2963 GB/s
+std::string flopsText(double flopsPerSecond);                        // 51.2 TFLOP/s
+std::string timeText(double milliseconds);                           // 34.2 µs, 1.25 ms
 std::string coordinates(const std::array<std::uint64_t, 3>& index);  // 3, (3, 1), (3, 0, 2)
 std::string extent(const std::array<std::uint64_t, 3>& size);        // 256, 16 x 16
 

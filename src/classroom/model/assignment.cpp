@@ -208,9 +208,9 @@ Assignment loadAssignment(const Path& path) {
   std::optional<DecodedText> text = decodeText(readFile(path));
   if (!text) throw Error(tr("{} is not a text file; an assignment is a .toml file", path.string()));
   TomlTable file = TomlTable::parseLeniently(withPlainSpacing(text->utf8), path);
-  file.allowOnly({"format", "title", "labs", "points", "weights", "full_speed", "estimate_speed", "deadline", "time_zone", "late",
-                  "extensions", "language", "backend", "warp_size", "roster", "seed", "questions", "date_order",
-                  "hidden_tests"});
+  file.allowOnly({"format", "title", "labs", "points", "weights", "full_speed", "estimate_speed", "deadline",
+                  "time_zone", "late", "extensions", "language", "backend", "warp_size", "roster", "seed", "questions",
+                  "date_order", "hidden_tests"});
 
   Assignment assignment{.file = absolute(path), .title = stripped(file.string("title"))};
   if (assignment.title.empty()) file.fail("title", tr("the title is empty"));

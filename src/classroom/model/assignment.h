@@ -53,7 +53,7 @@ struct Assignment {
   std::vector<AssignedLab> labs{};
   std::vector<Question> questions{};
   Weights weights{};
-  double fullSpeed = 0.8;  // Reaching this fraction of the solution's speed earns all the points for speed.
+  double fullSpeed = 0.8;       // Reaching this fraction of the solution's speed earns all the points for speed.
   bool estimatesSpeed = false;  // The points for speed come from the simulator's estimate, and not from a GPU.
 
   TimeZone timeZone{};

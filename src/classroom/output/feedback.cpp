@@ -110,7 +110,8 @@ std::string evidenceText(const Evidence& evidence, const Path& folder) {
     const course::Outcome& estimated = evidence.estimated->outcome;
     std::vector<harness::CaseResult> failed = estimated.cases;
     std::erase_if(failed, [](const harness::CaseResult& result) { return result.passed() || !result.isEstimate(); });
-    text += paragraph(tr("note: {}", report::estimateNote(estimated.target.deviceName))) + course::casesText(failed, {}) + timesText(estimated) + '\n';
+    text += paragraph(tr("note: {}", report::estimateNote(estimated.target.deviceName))) +
+            course::casesText(failed, {}) + timesText(estimated) + '\n';
   }
   if (evidence.onGpu) {
     text += tr("On {}:", evidence.onGpu->outcome.target.deviceName) + '\n' + runText(evidence.onGpu->outcome, folder);

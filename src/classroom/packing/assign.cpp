@@ -15,7 +15,9 @@ std::vector<std::string> warningsAbout(const Assignment& assignment) {
     warnings.push_back(tr("the deadline, {}, has passed", assignment.timeZone.show(*assignment.deadline)));
   }
   if (assignment.backend != "sim" && !assignment.estimatesSpeed) {
-    warnings.push_back(tr("Gradescope has no GPU, so its autograder uses the simulator and gives no points for speed, unless you set estimate_speed = true"));
+    warnings.push_back(
+        tr("Gradescope has no GPU, so its autograder uses the simulator and gives no points for speed, unless you set "
+           "estimate_speed = true"));
   }
   if (!assignment.questions.empty()) {
     warnings.push_back(

@@ -46,8 +46,8 @@ std::string assignmentText(const Assignment& assignment, std::uint64_t seed) {
 
   const Weights& weights = assignment.weights;
   const LatePolicy& late = assignment.late;
-  text += fmt::format("\n[points]\n{}\n[weights]\ncorrect = {}\nclean = {}\nlimits = {}\nspeed = {}\n", points, weights.correct,
-                      weights.clean, weights.limits, weights.speed);
+  text += fmt::format("\n[points]\n{}\n[weights]\ncorrect = {}\nclean = {}\nlimits = {}\nspeed = {}\n", points,
+                      weights.correct, weights.clean, weights.limits, weights.speed);
   if (!hiddenTests.empty()) text += "\n[hidden_tests]\n" + hiddenTests;
   text += fmt::format("\n[late]\npercent = {}\npercent_per_day = {}\ngrace_minutes = {}\n", late.percent,
                       late.percentPerDay, late.graceMinutes);

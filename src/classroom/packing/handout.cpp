@@ -48,7 +48,9 @@ std::string labsSection(const Assignment& assignment) {
     text += ' ' + tr("It also runs some hidden cases, of which you will see only the verdicts.");
   }
   if (assignment.estimatesSpeed) {
-    text += ' ' + tr("Where speed counts, it is the simulator's estimate, and {}% of the speed of the lab's solution earns all of its points; `gpulab bench LAB --backend sim` shows yours.", pointsText(100 * assignment.fullSpeed));
+    text += ' ' + tr("Where speed counts, it is the simulator's estimate, and {}% of the speed of the lab's solution "
+                     "earns all of its points; `gpulab bench LAB --backend sim` shows yours.",
+                     pointsText(100 * assignment.fullSpeed));
   } else if (assignment.backend != "sim") {
     text += ' ' + tr("Your files also run on a GPU. Where speed counts, {}% of the speed of the lab's solution earns "
                      "all of its points; `gpulab bench LAB` times your file.",

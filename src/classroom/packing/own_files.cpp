@@ -7,11 +7,11 @@
 #include <regex>
 
 #include "base/language/language.h"
+#include "base/text/fingerprint.h"
 #include "base/text/wording.h"
 #include "base/text/words.h"
 #include "classroom/intake/unpack.h"
 #include "course/workspace/delivery.h"
-#include "base/text/fingerprint.h"
 #include "course/workspace/delivery_record.h"
 
 namespace gpulab::classroom {

@@ -51,7 +51,8 @@ std::string digestOfLab(const course::Lab& lab, bool timed) {
   Digest digest;
   digest.add(lab.name);
   for (const fs::path& name : plainFilesIn(lab.folder)) {
-    bool isUnused = name.extension() == ".md" || name == "mistakes.toml" || (name.extension() == ".cu" && !timed && !hasLimitOnTime(lab));
+    bool isUnused = name.extension() == ".md" || name == "mistakes.toml" ||
+                    (name.extension() == ".cu" && !timed && !hasLimitOnTime(lab));
     if (!isUnused) digest.addFile(lab.folder, name);
   }
   digest.addFile(labsFolder(), "course.toml");  // Its limits hold for every lab.

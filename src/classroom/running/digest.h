@@ -27,7 +27,8 @@ class Digest {
 // Returns sorted paths, relative to the folder. It skips links, and names that start with a dot.
 std::vector<Path> plainFilesIn(const Path& folder);
 
-// Ignores the handouts, and also the lab's .cu files unless a time is compared with theirs. Builds an outside lab's judge if needed.
+// Ignores the handouts, and also the lab's .cu files unless a time is compared with theirs. Builds an outside lab's
+// judge if needed.
 std::string digestOfLab(const course::Lab& lab, bool timed);
 
 std::string digestOfGpulab(const Path& prefix);

@@ -23,8 +23,7 @@ struct BenchArguments : LabArguments {
 
 void printBenchTable(const course::BenchResults& results, bool markdown) {
   course::BenchTable table = course::benchTable(results);
-  fmt::print("{}\n\n{}", course::benchTitle(results.target),
-             markdown ? asMarkdown(table) : asText(table));
+  fmt::print("{}\n\n{}", course::benchTitle(results.target), markdown ? asMarkdown(table) : asText(table));
 }
 
 course::BenchResults benchOneFile(const BenchArguments& given) {

@@ -15,7 +15,8 @@ namespace {
 // Another version of clang makes slightly different code.
 bool agreesWithRecord(const RecordedRun& fresh, const RecordedRun& recorded) {
   constexpr double tolerance = 1.25;
-  return fresh.fingerprint == recorded.fingerprint && std::ranges::equal(fresh.times, recorded.times, [](auto& a, auto& b) {
+  return fresh.fingerprint == recorded.fingerprint &&
+         std::ranges::equal(fresh.times, recorded.times, [](auto& a, auto& b) {
            return std::abs(std::log(a.wholeMilliseconds / b.wholeMilliseconds)) < std::log(tolerance);
          });
 }
@@ -29,7 +30,9 @@ RecordedRun measureReferences(const Lab& lab, const Target& target, const CheckO
     TimedWorker worker(lab, setting);
     if (!worker.build(reference)) continue;
     for (const harness::CaseResult& result : worker.time(reference.checked)) {
-      if (result.passed()) run.times.push_back(recordedTimeOf(worker.runs(result.name, result), reference.file.lexically_relative(lab.folder)));
+      if (result.passed())
+        run.times.push_back(
+            recordedTimeOf(worker.runs(result.name, result), reference.file.lexically_relative(lab.folder)));
     }
   }
   return run;
@@ -42,11 +45,24 @@ std::vector<RecordedRun> withFreshMeasurements(const Lab& lab, const Target& tar
   return runs;
 }
 
-Claim writeRecord(const Lab& lab, const std::vector<RecordedRun>& runs) try {
+// A starter with wrong results has no time, but any other file should have one.
+Claim claimOnCompleteness(const Lab& lab, const RecordedRun& run, const std::string& backend) {
+  for (const Baseline& reference : referenceFilesOf(lab, backend)) {
+    const std::string file = reference.file.lexically_relative(lab.folder);
+    if (file == "starter.cu" || std::ranges::count(run.times, file, &RecordedTime::file) > 0) continue;
+    return {.statement = tr("{} has no time in {}, because it does not build or fails the benchmark here", file,
+                            recordedTimesFile),
+            .holds = true,
+            .isWarning = true};
+  }
+  return {tr("{} has the times of the lab's own files", recordedTimesFile), true};
+}
+
+Claim writeRecord(const Lab& lab, const std::vector<RecordedRun>& runs, const Target& target) try {
   const Path file = lab.folder / recordedTimesFile;
   const std::string text = recordedRunsText(runs);
   if (!exists(file) || readFile(file) != text) writeFile(file, text);
-  return {tr("{} has the times of the lab's own files", recordedTimesFile), true};
+  return claimOnCompleteness(lab, target.isSimulator() ? runs.front() : runs.back(), target.backend);
 } catch (const Error& error) {
   return {.statement = error.what(), .holds = true, .isWarning = true};
 }
@@ -60,11 +76,11 @@ std::optional<Claim> claimOnRecordedTimes(const Lab& lab, const Target& target, 
   }
   if (!target.isSimulator()) {
     if (!lab.isOutside || options.sanitize) return std::nullopt;
-    return writeRecord(lab, withFreshMeasurements(lab, target, options));
+    return writeRecord(lab, withFreshMeasurements(lab, target, options), target);
   }
   const std::vector<RecordedRun> runs = withFreshEstimates(lab, false);
   if (runs.front().times.empty()) return Claim{.statement = tooLargeToSimulate(lab), .holds = true, .isWarning = true};
-  if (lab.isOutside) return writeRecord(lab, runs);
+  if (lab.isOutside) return writeRecord(lab, runs, target);
   return Claim{tr("{} is up to date; to write it, give verify the lab's folder", recordedTimesFile),
                std::ranges::equal(runs, recordedRunsOf(lab), agreesWithRecord)};
 }

@@ -208,7 +208,8 @@ BenchResults benchLabs(const std::vector<BenchEntry>& entries, const Target& tar
   if (target.isSimulator()) return estimateLabs(entries, target, options, onTiming);
   Toolbox tools(target);
   PeakMeter meter(target);
-  BenchSetting setting{{target, options, std::async(std::launch::async, [&] { return tools.compileWorkerMain(); })}, meter};
+  BenchSetting setting{{target, options, std::async(std::launch::async, [&] { return tools.compileWorkerMain(); })},
+                       meter};
 
   std::list<LabBenchmark> contests;
   std::vector<std::function<void()>> preparations = {[&] { meter.build(); }};

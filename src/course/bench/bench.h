@@ -32,7 +32,6 @@ struct BenchResults {
   int exitStatus() const;
 };
 
-
 // Those of the labs that have a benchmark, each with its tuned.cu or else its solution.cu, and its epilogues.
 std::vector<BenchEntry> fastestFilesOf(const std::vector<Lab>& labs);
 

@@ -35,9 +35,7 @@ Html tableSection(const BenchTable& table, const std::string& howToRead) {
       "<section><h2>{}</h2><p class='lead'>{}</p><div class='card scroll'><table "
       "class='figures'><tr>{}</tr>\n{}</table>"
       "{}</div></section>\n",
-      tr("All figures"),
-howToRead,
-      headings, rows, remarks);
+      tr("All figures"), howToRead, headings, rows, remarks);
 }
 
 }  // namespace
@@ -54,11 +52,18 @@ std::string benchPage(const BenchResults& results) {
                             "or takes them from the host, stays far from the limit."),
                          bandwidthPicture(results));
   const bool isEstimate = results.target.isSimulator();
-  body += tableSection(benchTable(results), isEstimate ? tr("The last column tells an estimate from a time that was measured on a GPU.") : tr("Times are medians. Speed is the baseline's time over the file's. Spread is the larger of the two "
-         "interquartile ranges, over its median."));
-  return report::wholePage(benchTitle(results.target), isEstimate ? tr("No GPU ran these files. The pictures show the simulator's estimates, with the lab's solution as the baseline.") :
-                           tr("Each file was checked, and then timed beside its baseline on the same random inputs."),
-                           {}, body);
+  body += tableSection(
+      benchTable(results),
+      isEstimate
+          ? tr("The last column tells an estimate from a time that was measured on a GPU.")
+          : tr("Times are medians. Speed is the baseline's time over the file's. Spread is the larger of the two "
+               "interquartile ranges, over its median."));
+  return report::wholePage(
+      benchTitle(results.target),
+      isEstimate ? tr("No GPU ran these files. The pictures show the simulator's estimates, with the lab's solution as "
+                      "the baseline.")
+                 : tr("Each file was checked, and then timed beside its baseline on the same random inputs."),
+      {}, body);
 }
 
 }  // namespace gpulab::course

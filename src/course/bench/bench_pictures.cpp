@@ -25,7 +25,8 @@ struct Plotted {
 
   std::string tooltip() const {
     if (!comparison.hasBaseline()) return label;
-    return tr("{}, {}: {:.3f}x the speed of {}", label, comparison.name, comparison.speedRatio(), comparison.baseline.name);
+    return tr("{}, {}: {:.3f}x the speed of {}", label, comparison.name, comparison.speedRatio(),
+              comparison.baseline.name);
   }
 };
 
@@ -46,9 +47,11 @@ std::vector<Plotted> plottedOf(const BenchResults& results) {
 Html rooflinePicture(const BenchResults& results) {
   std::vector<report::RooflinePoint> points;
   for (const Plotted& point : plottedOf(results)) {
-    points.push_back({point.label, point.tooltip(), point.intensity(), point.flops(), point.comparison.baseline.flopsPerSecond});
+    points.push_back(
+        {point.label, point.tooltip(), point.intensity(), point.flops(), point.comparison.baseline.flopsPerSecond});
   }
-  return report::roofline(points, {results.peaks.bytesPerSecond, results.peaks.flopsPerSecond, tr("FP32 multiply-adds")},
+  return report::roofline(points,
+                          {results.peaks.bytesPerSecond, results.peaks.flopsPerSecond, tr("FP32 multiply-adds")},
                           tr("operations for each byte that the work must move"));
 }
 

@@ -26,9 +26,10 @@ std::vector<std::string> benchRow(const std::string& lab, const std::string& fil
 
 // The rows of an estimated benchmark: the file, and each version that it is compared with.
 void addEstimateRows(BenchTable& table, const std::string& lab, const Comparison& comparison) {
-  const auto add = [&](const std::string& labCell, const std::string& work, const Measurement& version, const std::string& measuredOn) {
-    table.rows.push_back({labCell, work, version.name.text(), fmt::format("{:.4f}", version.medianMilliseconds), rateOf(version),
-                          measuredOn.empty() ? tr("estimated") : tr("measured on {}", measuredOn)});
+  const auto add = [&](const std::string& labCell, const std::string& work, const Measurement& version,
+                       const std::string& measuredOn) {
+    table.rows.push_back({labCell, work, version.name.text(), fmt::format("{:.4f}", version.medianMilliseconds),
+                          rateOf(version), measuredOn.empty() ? tr("estimated") : tr("measured on {}", measuredOn)});
   };
   add(lab, comparison.name.text(), comparison.measured, "");
   if (comparison.hasBaseline()) add("", "", comparison.baseline, "");
@@ -55,7 +56,8 @@ std::string rateOf(const Measurement& measurement) {
 }
 
 std::string benchTitle(const Target& target) {
-  return target.isSimulator() ? tr("Estimated benchmarks, in the simulator") : tr("Benchmarks on {}", target.deviceName);
+  return target.isSimulator() ? tr("Estimated benchmarks, in the simulator")
+                              : tr("Benchmarks on {}", target.deviceName);
 }
 
 std::string howItWasTimed(const Comparison& comparison) {

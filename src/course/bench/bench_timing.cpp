@@ -62,7 +62,8 @@ Comparison compare(const Phrase& work, const TimedRuns& file, const TimedRuns& b
 }
 
 RecordedTime recordedTimeOf(const TimedRuns& runs, const std::string& file) {
-  return {file, runs.name.text(), quantile(runs.timing.milliseconds, 0.5), reasonToTimeWhole(runs) ? 0 : quantile(deviceTimesOf(runs), 0.5)};
+  return {file, runs.name.text(), quantile(runs.timing.milliseconds, 0.5),
+          reasonToTimeWhole(runs) ? 0 : quantile(deviceTimesOf(runs), 0.5)};
 }
 
 std::optional<Phrase> implausibility(const harness::Timing& timing, double peakBytesPerSecond) {

@@ -20,7 +20,8 @@ Phrase nameOfReference(const Lab& lab, const std::string& file) {
 }
 
 Measurement measurementOf(const Phrase& name, const RecordedTime& time, bool isWhole, const harness::Timing& work) {
-  const double milliseconds = isWhole || time.deviceMilliseconds == 0 ? time.wholeMilliseconds : time.deviceMilliseconds;
+  const double milliseconds =
+      isWhole || time.deviceMilliseconds == 0 ? time.wholeMilliseconds : time.deviceMilliseconds;
   return {.name = name,
           .medianMilliseconds = milliseconds,
           .runs = 1,
@@ -39,7 +40,8 @@ void addVendorsTimes(Comparison& comparison, const Lab& lab, const std::string& 
   }
 }
 
-Comparison compareWithReferences(const Lab& lab, const Path& file, const harness::CaseResult& result, const RecordedRun& references) {
+Comparison compareWithReferences(const Lab& lab, const Path& file, const harness::CaseResult& result,
+                                 const RecordedRun& references) {
   const RecordedTime own = estimatedTimeOf(file.filename(), result);
   const RecordedTime* solution = references.find(solutionFile, own.benchmark);
   Phrase whyWhole;
@@ -54,11 +56,13 @@ Comparison compareWithReferences(const Lab& lab, const Path& file, const harness
                         .whyTimedWhole = whyWhole};
   comparison.measured.verifiedRuns = result.timing.verifiedRuns;
   if (solution != nullptr) {
-    comparison.baseline = measurementOf(nameOfReference(lab, solutionFile), *solution, !whyWhole.empty(), result.timing);
+    comparison.baseline =
+        measurementOf(nameOfReference(lab, solutionFile), *solution, !whyWhole.empty(), result.timing);
     comparison.wholeSpeedRatio = solution->wholeMilliseconds / own.wholeMilliseconds;
   }
   for (const RecordedTime& time : references.times) {
-    if (time.benchmark == own.benchmark && &time != solution) addOtherVersion(comparison, nameOfReference(lab, time.file), time);
+    if (time.benchmark == own.benchmark && &time != solution)
+      addOtherVersion(comparison, nameOfReference(lab, time.file), time);
   }
   addVendorsTimes(comparison, lab, own.benchmark);
   return comparison;
@@ -66,12 +70,14 @@ Comparison compareWithReferences(const Lab& lab, const Path& file, const harness
 
 }  // namespace
 
-void addOtherVersion(Comparison& comparison, const Phrase& name, const RecordedTime& time, const std::string& measuredOn) {
+void addOtherVersion(Comparison& comparison, const Phrase& name, const RecordedTime& time,
+                     const std::string& measuredOn) {
   const Measurement& own = comparison.measured;
   harness::Timing work;
   work.bytes = own.bytesPerSecond * own.medianMilliseconds / 1e3;
   work.flops = own.flopsPerSecond * own.medianMilliseconds / 1e3;
-  comparison.others.push_back({measurementOf(name, time, !comparison.whyTimedWhole.empty(), work), time.file, measuredOn});
+  comparison.others.push_back(
+      {measurementOf(name, time, !comparison.whyTimedWhole.empty(), work), time.file, measuredOn});
 }
 
 Peaks simulatedPeaks(const std::vector<Outcome>& outcomes) {
@@ -80,7 +86,8 @@ Peaks simulatedPeaks(const std::vector<Outcome>& outcomes) {
     for (const report::Launch& launch : outcome.simulator.launches()) {
       if (!launch.estimate) continue;
       peaks.bytesPerSecond = launch.estimate->peakBytesPerSecond;
-      if (launch.counters.fp32Flops == launch.counters.flops()) peaks.flopsPerSecond = launch.estimate->peakFlopsPerSecond;
+      if (launch.counters.fp32Flops == launch.counters.flops())
+        peaks.flopsPerSecond = launch.estimate->peakFlopsPerSecond;
     }
   }
   return peaks;
@@ -93,7 +100,8 @@ Outcome estimateLab(const Lab& lab, const Path& file, const Target& target, cons
   outcome.isFromBench = true;
   if (outcome.estimates.empty()) {
     if (!outcome.passed()) return outcome;
-    throw Error(hasBenchmark(lab) ? tooLargeToSimulate(lab) : tr("{} has no benchmark; its file passes the check", lab.name));
+    throw Error(hasBenchmark(lab) ? tooLargeToSimulate(lab)
+                                  : tr("{} has no benchmark; its file passes the check", lab.name));
   }
   const RecordedRun references = referenceEstimates(lab, outcome.target).value_or(RecordedRun());
   for (const harness::CaseResult& result : outcome.estimates) {

@@ -14,6 +14,7 @@ Outcome estimateLab(const Lab& lab, const Path& file, const Target& target, cons
 Peaks simulatedPeaks(const std::vector<Outcome>& outcomes);
 
 // Adds a recorded time to a comparison, as whole call or device's time like the rest of it.
-void addOtherVersion(Comparison& comparison, const Phrase& name, const RecordedTime& time, const std::string& measuredOn = "");
+void addOtherVersion(Comparison& comparison, const Phrase& name, const RecordedTime& time,
+                     const std::string& measuredOn = "");
 
 }  // namespace gpulab::course

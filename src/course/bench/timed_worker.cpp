@@ -13,7 +13,8 @@ Path Toolbox::ours(const std::optional<Path>& built) {
 }
 
 Path Toolbox::compileWorkerMain() {
-  return ours(compiler.compile({.source = harnessFolder() / "harness/worker/bench_worker.cu", .includeFolders = {harnessFolder()}}));
+  return ours(compiler.compile(
+      {.source = harnessFolder() / "harness/worker/bench_worker.cu", .includeFolders = {harnessFolder()}}));
 }
 
 std::optional<Path> TimedWorker::link(const Path& object, std::vector<std::string> libraries) {

@@ -38,7 +38,9 @@ class TimedWorker {
   // Compiles and links one of the lab's own files.
   std::optional<Path> build(const Baseline& baseline);
   std::vector<harness::CaseResult> time(bool compareOutputs = true);
-  TimedRuns runs(const Phrase& name, const harness::CaseResult& result) const { return {name, result.timing, createsStreams_}; }
+  TimedRuns runs(const Phrase& name, const harness::CaseResult& result) const {
+    return {name, result.timing, createsStreams_};
+  }
 
   Toolbox tools;
 

@@ -27,17 +27,38 @@ void update(Limit& limit, const TomlTable& table) {
   if (table.has("at_least")) limit.atLeast = table.number("at_least");
   if (table.has("from_bytes")) limit.fromBytes = table.number("from_bytes");
   if (table.has("part_of")) limit.partOf = table.string("part_of");
+  for (const std::string& name : table.strings("except")) {
+    const std::optional<report::Limiter> limiter = report::limiterNamed(name);
+    if (!limiter)
+      table.fail("except", tr("nothing that limits a launch is called `{}`; docs/timing.md lists the names", name));
+    limit.except.push_back(*limiter);
+  }
   if (table.has("advice")) limit.isAdvice = table.boolean("advice");
   if (table.has("why") || limit.why.en.empty()) limit.why = table.text("why");
+  if (limit.per == timeAgainstSolution || (limit.isOnTime() && (!limit.per.empty() || limit.isAdvice))) {
+    table.fail("", tr("`{}` works only as a `counter`, with no `per` and no `advice`", timeAgainstSolution));
+  }
   if (!limit.atMost && !limit.atLeast) table.fail("", tr("a limit needs `at_most` or `at_least`"));
+}
+
+std::optional<double> timeOverSolutions(const Limit& limit, const harness::CallRecord& call,
+                                        const report::SimReport& simulator) {
+  if (call.solutionKernelMilliseconds == 0) return std::nullopt;
+  double milliseconds = 0;
+  for (const report::Launch& launch : simulator.launches()) {
+    if (launch.estimate && std::ranges::count(limit.except, launch.estimate->limitedBy) == 0)
+      milliseconds += launch.estimate->milliseconds;
+  }
+  return milliseconds / call.solutionKernelMilliseconds;
 }
 
 Phrase complaintOf(const Limit& limit, const harness::Figure& figure) {
   const Phrase bound = figure.isUpperBound ? phrase("at most {}", amountOf(limit.counter, figure.bound))
                                            : phrase("at least {}", amountOf(limit.counter, figure.bound));
   if (limit.isOnTime()) {
-    return phrase("its kernels take an estimated {} times as long as those of the lab's solution, and this lab needs {}",
-                  amountOf(limit.counter, figure.value), bound);
+    return phrase(
+        "its kernels take an estimated {} times as long as those of the lab's solution, and this lab needs {}",
+        amountOf(limit.counter, figure.value), bound);
   }
   if (limit.per.empty())
     return phrase("the {} come to {}, and this lab needs {}", wordsForQuantity(limit.counter),
@@ -72,8 +93,10 @@ bool Limit::isOnTime() const { return counter == timeAgainstSolution; }
 
 bool Limit::appliesTo(const harness::CallRecord& call) const {
   if (isOnTime()) return call.fidelity != harness::Fidelity::checked;
-  // The other limits are chosen for the sizes of the test cases. A benchmark's time counts only if kernels did its work.
-  const bool isMeant = call.fidelity == harness::Fidelity::checked || (isGuard && call.fidelity == harness::Fidelity::verifiedTime);
+  // The other limits are chosen for the sizes of the test cases. A benchmark's time counts only if kernels did its
+  // work.
+  const bool isMeant =
+      call.fidelity == harness::Fidelity::checked || (isGuard && call.fidelity == harness::Fidelity::verifiedTime);
   return isMeant && static_cast<double>(call.inputBytes + call.outputBytes) >= fromBytes;
 }
 
@@ -88,7 +111,8 @@ std::vector<Limit> readLimits(const TomlTable& file, std::vector<Limit> inherite
   TomlTable tables = file.table("limits");
   for (const std::string& name : tables.keys()) {
     TomlTable table = tables.table(name);
-    table.allowOnly({"counter", "per", "at_most", "at_least", "from_bytes", "why", "part_of", "enabled", "advice"});
+    table.allowOnly(
+        {"counter", "per", "at_most", "at_least", "from_bytes", "why", "part_of", "enabled", "advice", "except"});
     auto limit = std::ranges::find(inherited, name, &Limit::name);
     if (table.has("enabled") && !table.boolean("enabled")) {
       if (limit == inherited.end()) table.fail("enabled", tr("the course has no limit `{}` to turn off", name));
@@ -126,7 +150,8 @@ std::vector<harness::Figure> figuresOf(const std::vector<Limit>& limits, const h
   report::SimReport simulator;
   simulator.addLines(call.simulatorLines);
   for (const Limit& limit : limits) {
-    std::optional<double> above = quantityOf(limit.counter, call, simulator);
+    std::optional<double> above =
+        limit.isOnTime() ? timeOverSolutions(limit, call, simulator) : quantityOf(limit.counter, call, simulator);
     std::optional<double> below = limit.per.empty() ? 1 : quantityOf(limit.per, call, simulator);
     if (limit.isAdvice || !limit.appliesTo(call) || !above || below.value_or(0) == 0) continue;
     if (limit.atMost) figures.push_back({limit.name, *above / *below, *limit.atMost, true});
@@ -141,8 +166,9 @@ std::map<std::string, Phrase> adviceOn(const std::vector<Limit>& limits, const h
     if (!std::exchange(limit.isAdvice, false)) continue;
     const std::optional<report::Finding> finding = brokenLimit({limit}, call);
     if (!finding) continue;
-    notes[limit.name] = finding->locations.empty() ? finding->help
-                                                   : phrase("line {}: {}", finding->locations.front().line, finding->help);
+    notes[limit.name] = finding->locations.empty()
+                            ? finding->help
+                            : phrase("line {}: {}", finding->locations.front().line, finding->help);
   }
   return notes;
 }

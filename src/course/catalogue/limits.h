@@ -22,8 +22,9 @@ struct Limit {
   Text why{};
   std::string partOf{};  // The name of another limit. Turning that one off also turns this one off.
 
-  bool isAdvice = false;  // Breaking it gets a note, and no verdict.
-  bool isGuard = false;   // It is one of the course-wide limits, which check that the kernels did the work.
+  std::vector<report::Limiter> except{};  // For a limit on time: launches that these limit do not count.
+  bool isAdvice = false;                  // Breaking it gets a note, and no verdict.
+  bool isGuard = false;  // It is one of the course-wide limits, which check that the kernels did the work.
 
   bool isOnTime() const;
   bool appliesTo(const harness::CallRecord& call) const;

@@ -34,13 +34,10 @@ constexpr CallQuantity callQuantities[] = {
      [](Call call, Report) { return 1.0 * call.outputBytes / report::sectorBytes; }},
     {"percent_from_host", translatable("results that host code works out"),
      [](Call call, Report) { return 100 * call.hostShare; }},
-    {timeAgainstSolution, translatable("estimated times"),
-     [](Call call, Report simulator) {
-       return call.solutionKernelMilliseconds == 0 ? 0 : simulator.kernelMilliseconds() / call.solutionKernelMilliseconds;
-     }},
     {estimatedSpills, translatable("bytes that a thread is estimated to spill from its registers"),
      [](Call, Report simulator) {
-       return largestOfLaunches(simulator, [](auto& launch) { return launch.occupancy.value_or(report::Occupancy()).estimatedSpillBytes; });
+       return largestOfLaunches(
+           simulator, [](auto& launch) { return launch.occupancy.value_or(report::Occupancy()).estimatedSpillBytes; });
      }},
     {"launches", translatable("launches"), [](Call, Report simulator) { return 1.0 * simulator.launches().size(); }},
     {"most_blocks_in_a_launch", translatable("blocks of the largest launch"),
@@ -74,6 +71,7 @@ const Quantity* find(const Quantity (&table)[count], std::string_view name) {
 std::vector<std::string_view> quantityNames() {
   std::vector<std::string_view> names = report::counterNames();
   for (const CallQuantity& quantity : callQuantities) names.push_back(quantity.name);
+  names.push_back(timeAgainstSolution);
   for (const PtxasQuantity& quantity : ptxasQuantities) names.push_back(quantity.name);
   return names;
 }
@@ -100,7 +98,7 @@ std::string amountOf(std::string_view name, double value) {
 }
 
 bool needsProfile(std::string_view name) {
-  if (name == estimatedSpills) return true;
+  if (name == estimatedSpills || name == timeAgainstSolution) return name == estimatedSpills;
   return !name.empty() && find(callQuantities, name) == nullptr && name != "bytes_read" && name != "bytes_written";
 }
 

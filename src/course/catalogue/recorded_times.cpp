@@ -14,11 +14,13 @@ RecordedTime readRecordedTime(const TomlTable& table) {
   table.allowOnly({"file", "benchmark", "whole_ms", "device_ms", "kernels_ms"});
   const auto milliseconds = [&](const char* key) {
     const double value = table.number(key);
-    if (!std::isfinite(value) || value <= 0) table.fail(key, tr("a time must be above 0; delete this file, and run `gpulab verify`"));
+    if (!std::isfinite(value) || value <= 0)
+      table.fail(key, tr("a time must be above 0; delete this file, and run `gpulab verify`"));
     return value;
   };
   const auto optional = [&](const char* key) { return table.has(key) ? milliseconds(key) : 0; };
-  return {table.string("file"), table.string("benchmark"), milliseconds("whole_ms"), optional("device_ms"), optional("kernels_ms")};
+  return {table.string("file"), table.string("benchmark"), milliseconds("whole_ms"), optional("device_ms"),
+          optional("kernels_ms")};
 }
 
 std::string recordedTimeText(const RecordedTime& time) {
@@ -32,8 +34,8 @@ std::string recordedTimeText(const RecordedTime& time) {
 }  // namespace
 
 const RecordedTime* RecordedRun::find(const std::string& file, const std::string& benchmark) const {
-  const auto found =
-      std::ranges::find_if(times, [&](const RecordedTime& time) { return time.file == file && time.benchmark == benchmark; });
+  const auto found = std::ranges::find_if(
+      times, [&](const RecordedTime& time) { return time.file == file && time.benchmark == benchmark; });
   return found != times.end() ? &*found : nullptr;
 }
 
@@ -56,8 +58,8 @@ std::vector<RecordedRun> recordedRunsOf(const Lab& lab) {
 std::string recordedRunsText(const std::vector<RecordedRun>& runs) {
   std::string text = "format = 1\n# gpulab writes this file.\n";
   for (const RecordedRun& run : runs) {
-    text += fmt::format("\n[[runs]]\ndevice = {}\nestimated = {}\nfingerprint = {}\ntimes = [\n", tomlString(run.device),
-                        run.isEstimate, tomlString(run.fingerprint));
+    text += fmt::format("\n[[runs]]\ndevice = {}\nestimated = {}\nfingerprint = {}\ntimes = [\n",
+                        tomlString(run.device), run.isEstimate, tomlString(run.fingerprint));
     for (const RecordedTime& time : run.times) text += fmt::format("  {{ {} }},\n", recordedTimeText(time));
     text += "]\n";
   }

@@ -53,11 +53,12 @@ LabProgram::LabProgram(const Lab& lab, const Path& file, const Target& target, c
 
 void LabProgram::build() {
   Path dependencies = scratch_.newPath("dependencies.d");
-  object_ = compiler_.compile({.source = file_,
-                               .includeFolders = {lab_.folder},
-                               .dependencyFile = dependencies,
-                               .counters = options_.counters > 0 || options_.estimatesTime || needsCounters(lab_.limits),
-                               .ptxas = options_.askPtxas});
+  object_ =
+      compiler_.compile({.source = file_,
+                         .includeFolders = {lab_.folder},
+                         .dependencyFile = dependencies,
+                         .counters = options_.counters > 0 || options_.estimatesTime || needsCounters(lab_.limits),
+                         .ptxas = options_.askPtxas});
   compilerMessages_ = compiler_.takeMessages();
   if (!object_) return;
 
@@ -182,7 +183,8 @@ void LabProgram::addSimulatorVerdict(Outcome& outcome) {
                named, reason));
   };
   if (isEpilogue(lab_, file_)) return leaveUnchecked(phrase("it lacks the instructions that this file is about"));
-  if (!gpulab::isBuilt("sim")) return leaveUnchecked(phrase("it is not installed; install clang, and build gpulab again"));
+  if (!gpulab::isBuilt("sim"))
+    return leaveUnchecked(phrase("it is not installed; install clang, and build gpulab again"));
 
   CheckOptions options = options_;
   options.sanitize = false;

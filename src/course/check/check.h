@@ -17,7 +17,7 @@ struct CheckOptions {
   int counters = 0;          // As in Target::environment. A lab's limits turn them on when they need them.
   bool askPtxas = false;     // Gets register counts if nvcc is installed. It takes a second or more.
   bool keepPictures = false;
-  bool estimatesTime = false;  // Also runs the benchmark in the simulator, even if no limit needs its time.
+  bool estimatesTime = false;      // Also runs the benchmark in the simulator, even if no limit needs its time.
   bool verifiesEstimates = false;  // For grading: a time counts only from a run in which every block ran.
   Confinement* confinement = nullptr;
 };
@@ -37,7 +37,9 @@ class LabProgram {
   std::vector<harness::CaseResult> estimate(const Target& target, bool compareOutputs = true);
 
   // Whether the results are right in the lab's test, whatever its limits say.
-  bool hasRightResults(const Target& target) { return std::ranges::all_of(judge(target).cases, &harness::CaseResult::isRight); }
+  bool hasRightResults(const Target& target) {
+    return std::ranges::all_of(judge(target).cases, &harness::CaseResult::isRight);
+  }
   bool isBuilt() const { return worker_.has_value(); }
   // Empty if it did not compile.
   const std::optional<Path>& object() const { return object_; }

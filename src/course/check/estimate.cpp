@@ -22,12 +22,14 @@ constexpr double timeoutsForBenchmark = 10;
 // In grading, a file that is wrong for some sizes still earns the points for the limits that it keeps.
 bool deservesEstimate(const std::vector<CaseResult>& cases, bool isGraded) {
   if (!isGraded) return std::ranges::all_of(cases, &CaseResult::isRight);
-  return std::ranges::any_of(cases, &CaseResult::isRight) && std::ranges::count(cases, Verdict::hang, &CaseResult::verdict) == 0;
+  return std::ranges::any_of(cases, &CaseResult::isRight) &&
+         std::ranges::count(cases, Verdict::hang, &CaseResult::verdict) == 0;
 }
 
 // Returns false if the solution's time is not known.
 bool noteSolutionsTime(CaseResult& result, const std::optional<RecordedRun>& references) {
-  const RecordedTime* solution = references ? references->find("solution.cu", estimatedTimeOf("", result).benchmark) : nullptr;
+  const RecordedTime* solution =
+      references ? references->find("solution.cu", estimatedTimeOf("", result).benchmark) : nullptr;
   if (solution == nullptr) return false;
   for (harness::CallRecord& call : result.calls) call.solutionKernelMilliseconds = solution->kernelMilliseconds;
   return true;
@@ -38,7 +40,8 @@ bool noteSolutionsTime(CaseResult& result, const std::optional<RecordedRun>& ref
 std::vector<CaseResult> LabProgram::runEstimate(harness::Job job, Fidelity fidelity) {
   job.fidelity = fidelity;
   job.onlySimulatedBenchmarks = true;
-  job.environment[report::estimateVariable] = std::to_string(fidelity == Fidelity::sampledTime ? sampledStepsOfLaunch : 0);
+  job.environment[report::estimateVariable] =
+      std::to_string(fidelity == Fidelity::sampledTime ? sampledStepsOfLaunch : 0);
   job = confined(job);
   if (!options_.timeoutSeconds) job.timeoutSeconds *= timeoutsForBenchmark;
   return runJudge(lab_, job, scratch_);
@@ -65,8 +68,9 @@ void LabProgram::addEstimates(Outcome& outcome) {
       for (const harness::CallRecord& call : result.calls) outcome.simulator.addLines(call.simulatorLines);
     } else {
       if (isLimited && !noteSolutionsTime(result, references)) {
-        result.unchecked.push_back(phrase(
-            "left unchecked: the time, because the lab has no estimate of its solution on this simulated GPU; leave out --device"));
+        result.unchecked.push_back(
+            phrase("left unchecked: the time, because the lab has no estimate of its solution on this simulated GPU; "
+                   "leave out --device"));
       }
       outcome.estimates.push_back(result);
       applyLimits(lab_.limits, result, outcome.simulator);
@@ -77,8 +81,10 @@ void LabProgram::addEstimates(Outcome& outcome) {
 }
 
 std::string tooLargeToSimulate(const Lab& lab) {
-  return tr("every benchmark of {} is too large for the simulator; its test.cpp needs a SIMULATED_BENCHMARK with at most 256 MiB of arrays",
-            lab.name);
+  return tr(
+      "every benchmark of {} is too large for the simulator; its test.cpp needs a SIMULATED_BENCHMARK with at most 256 "
+      "MiB of arrays",
+      lab.name);
 }
 
 }  // namespace gpulab::course

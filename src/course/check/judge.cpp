@@ -23,7 +23,8 @@ std::vector<harness::CaseResult> runJudge(const Lab& lab, const harness::Job& jo
   harness::Results results = finished.succeeded()
                                  ? harness::parseResults(finished.output)
                                  : harness::Results{{}, tr("it {}. {}", finished.exit->describe(), finished.errors)};
-  if (results.fault.empty() && results.cases.empty() && !job.benchmark && !job.estimates()) results.fault = tr("its test.cpp has no case");
+  if (results.fault.empty() && results.cases.empty() && !job.benchmark && !job.estimates())
+    results.fault = tr("its test.cpp has no case");
   if (!results.fault.empty()) {
     throw Error(tr("the judge of {} failed, which is not your file's doing: {}", lab.name, results.fault));
   }

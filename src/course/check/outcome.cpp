@@ -6,7 +6,9 @@ namespace {
 // A call that failed is the one that the student wants to see. A hidden case is never shown.
 const harness::CallRecord* callToShow(const std::vector<harness::CaseResult>& cases) {
   const harness::CallRecord* largest = nullptr;
-  const auto sizeOf = [](const harness::CallRecord& call) { return std::pair(call.inputBytes + call.outputBytes, call.simulatorLines.size()); };
+  const auto sizeOf = [](const harness::CallRecord& call) {
+    return std::pair(call.inputBytes + call.outputBytes, call.simulatorLines.size());
+  };
   for (const harness::CaseResult& result : cases) {
     if (result.isHidden || result.calls.empty()) continue;
     if (!result.isRight()) return &result.calls.back();

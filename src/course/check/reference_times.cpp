@@ -45,7 +45,8 @@ std::vector<Baseline> referenceFilesOf(const Lab& lab, const std::string& backen
   };
   add({.file = lab.folder / "starter.cu"});
   for (const Baseline& baseline : lab.baselines) {
-    if (baseline.backend == backend || (baseline.backend.empty() && (backend != "sim" || baseline.libraries.empty()))) add(baseline);
+    if (baseline.backend == backend || (baseline.backend.empty() && (backend != "sim" || baseline.libraries.empty())))
+      add(baseline);
   }
   for (const char* name : {"solution.cu", "tuned.cu"}) add({.file = lab.folder / name});
   return files;
@@ -64,8 +65,8 @@ RecordedTime estimatedTimeOf(const std::string& file, const harness::CaseResult&
   for (const harness::CallRecord& call : benchmark.calls) simulator.addLines(call.simulatorLines);
   const harness::Timing& timing = benchmark.timing;
   const LanguageScope english("en");
-  return {file, benchmark.name.text(), timing.milliseconds.at(0), timing.includesHost ? 0 : timing.deviceMilliseconds.at(0),
-          simulator.kernelMilliseconds()};
+  return {file, benchmark.name.text(), timing.milliseconds.at(0),
+          timing.includesHost ? 0 : timing.deviceMilliseconds.at(0), simulator.kernelMilliseconds()};
 }
 
 std::optional<RecordedRun> referenceEstimates(const Lab& lab, const Target& target) {
@@ -80,10 +81,12 @@ std::vector<RecordedRun> withFreshEstimates(const Lab& lab, bool keepsCurrent) {
   std::vector<RecordedRun> recorded = recordedRunsOf(lab), runs;
   for (const int warpSize : {32, 64}) {
     const Target target = chooseTarget({.backend = "sim", .warpSize = warpSize});
-    const auto current = std::ranges::find_if(recorded, [&](const RecordedRun& run) { return isCurrentEstimate(run, lab, target); });
-    runs.push_back(keepsCurrent && current != recorded.end()
-                       ? *current
-                       : estimateReferences(lab, target, warpSize == 32 ? referenceFilesOf(lab, "sim") : solutionAlone(lab)));
+    const auto current =
+        std::ranges::find_if(recorded, [&](const RecordedRun& run) { return isCurrentEstimate(run, lab, target); });
+    runs.push_back(
+        keepsCurrent && current != recorded.end()
+            ? *current
+            : estimateReferences(lab, target, warpSize == 32 ? referenceFilesOf(lab, "sim") : solutionAlone(lab)));
   }
   std::ranges::copy_if(recorded, std::back_inserter(runs), [](const RecordedRun& run) { return !run.isEstimate; });
   return runs;
@@ -91,7 +94,8 @@ std::vector<RecordedRun> withFreshEstimates(const Lab& lab, bool keepsCurrent) {
 
 std::string recordedTimesToPack(const Lab& lab) {
   if (!hasBenchmark(lab)) return "";
-  const std::vector<RecordedRun> runs = hasSolution(lab) && isBuilt("sim") ? withFreshEstimates(lab, true) : recordedRunsOf(lab);
+  const std::vector<RecordedRun> runs =
+      hasSolution(lab) && isBuilt("sim") ? withFreshEstimates(lab, true) : recordedRunsOf(lab);
   return runs.empty() ? "" : recordedRunsText(runs);
 }
 

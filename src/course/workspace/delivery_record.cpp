@@ -1,7 +1,8 @@
-#include "base/text/fingerprint.h"
 #include "course/workspace/delivery_record.h"
 
 #include <fmt/format.h>
+
+#include "base/text/fingerprint.h"
 
 namespace gpulab::course {
 namespace {

@@ -85,7 +85,8 @@ void keepSamples(ArrayData& array) {
   std::vector<std::uint64_t> indices = chooseSamples(array.size());
   if (indices.size() == array.size()) return;
   std::vector<std::byte> kept;
-  for (const std::uint64_t index : indices) kept.insert(kept.end(), array.at(index), array.at(index) + array.elementBytes);
+  for (const std::uint64_t index : indices)
+    kept.insert(kept.end(), array.at(index), array.at(index) + array.elementBytes);
   array.bytes = std::move(kept);
   array.sampled = std::move(indices);
 }

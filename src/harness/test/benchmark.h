@@ -20,8 +20,8 @@ struct Work {
   bool includesHost = false;  // The lesson is about the host's work, such as the cost of launches, so time that too.
 };
 
-// `test` is written like any other test: it makes inputs, has one CALL, and compares. On a GPU it runs several times. Its
-// random inputs are generated on the device, its CALL is repeated for timing, and only a sample of the output is
+// `test` is written like any other test: it makes inputs, has one CALL, and compares. On a GPU it runs several times.
+// Its random inputs are generated on the device, its CALL is repeated for timing, and only a sample of the output is
 // compared. Ask for fewer samples only if each element of the reference is expensive.
 void measure(Work work, const std::function<void()>& test, std::size_t samples = 4096);
 

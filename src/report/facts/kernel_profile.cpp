@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <map>
-#include <utility>
 #include <tuple>
+#include <utility>
 
 namespace gpulab::report {
 namespace {
@@ -79,7 +79,8 @@ std::vector<KernelProfile> profileKernels(const std::vector<Launch>& launches) {
     ++kernel->launches;
     kernel->counters += launch.counters;
     addShape(*kernel, launch);
-    const double timeShare = launch.estimate ? launch.estimate->milliseconds / estimates.at(launch.kernel).milliseconds : 0;
+    const double timeShare =
+        launch.estimate ? launch.estimate->milliseconds / estimates.at(launch.kernel).milliseconds : 0;
     for (LineProfile line : launch.lines) {
       line.timeShare *= timeShare;
       addLine(*kernel, line);

@@ -25,7 +25,7 @@ struct KernelProfile {
   Counters counters;
   std::optional<PtxasFigures> ptxas;
   std::optional<Estimate> estimate;  // The limiter is that of the launches that take most of the time.
-  std::vector<LineProfile> lines;  // By file and line, each with the worst access of any launch.
+  std::vector<LineProfile> lines;    // By file and line, each with the worst access of any launch.
 };
 
 // In the order of their first launch. Launches without counters are left out.

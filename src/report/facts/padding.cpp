@@ -37,7 +37,8 @@ std::size_t wavefrontsAfter(const Access& access, std::int64_t rowBytes, std::in
   for (std::size_t start = 0; start < addresses.size(); start += together) {
     std::array<std::set<std::uint64_t>, bankCount> wordsInBank;
     for (std::size_t lane = start; lane < std::min(start + together, addresses.size()); ++lane) {
-      const auto word = static_cast<std::uint64_t>(addresses[lane] + (addresses[lane] - first) / rowBytes * change) / bankWordBytes;
+      const auto word =
+          static_cast<std::uint64_t>(addresses[lane] + (addresses[lane] - first) / rowBytes * change) / bankWordBytes;
       wordsInBank[word % bankCount].insert(word);
     }
     wavefronts += std::ranges::max(wordsInBank, {}, &std::set<std::uint64_t>::size).size();
@@ -60,12 +61,14 @@ std::optional<std::int64_t> bestChangeOfRows(const KernelProfile& kernel, const 
     const std::uint64_t requests = std::max<std::uint64_t>(other.counters.sharedRequests(), 1);
     alignment = std::max(alignment, static_cast<std::int64_t>(other.worstAccess->bytes));
     // A line may have a wide load besides the access that it shows.
-    if (other.counters.sharedLoadBytes > requests * kernel.warpSize * other.worstAccess->bytes) alignment = 4 * bankWordBytes;
+    if (other.counters.sharedLoadBytes > requests * kernel.warpSize * other.worstAccess->bytes)
+      alignment = 4 * bankWordBytes;
     if (rowBytesOf(*other.worstAccess) == rowBytes) inSameRows.emplace_back(&*other.worstAccess, requests);
   }
   const auto costOf = [&](std::int64_t change) {
     std::uint64_t wavefronts = 0;
-    for (const auto& [access, requests] : inSameRows) wavefronts += requests * wavefrontsAfter(*access, rowBytes, change);
+    for (const auto& [access, requests] : inSameRows)
+      wavefronts += requests * wavefrontsAfter(*access, rowBytes, change);
     return wavefronts;
   };
 
@@ -78,7 +81,8 @@ std::optional<std::int64_t> bestChangeOfRows(const KernelProfile& kernel, const 
   }
   const std::int64_t best = std::ranges::min(changes, {}, costOf);
   constexpr double worthwhile = 0.8;
-  return static_cast<double>(costOf(best)) < worthwhile * static_cast<double>(costOf(0)) ? std::optional(best) : std::nullopt;
+  return static_cast<double>(costOf(best)) < worthwhile * static_cast<double>(costOf(0)) ? std::optional(best)
+                                                                                         : std::nullopt;
 }
 
 }  // namespace gpulab::report

@@ -39,15 +39,18 @@ std::vector<const LineProfile*> slowestLines(const KernelProfile& kernel) {
   constexpr std::size_t mostLines = 3;
   constexpr double leastShare = 0.05;
   if (!kernel.estimate || kernel.estimate->limitedBy == Limiter::launch) return {};
-  return heaviest(kernel.lines, mostLines,
-                  [&](const LineProfile& line) { return line.line > 0 && line.timeShare >= leastShare ? line.timeShare : 0; });
+  return heaviest(kernel.lines, mostLines, [&](const LineProfile& line) {
+    return line.line > 0 && line.timeShare >= leastShare ? line.timeShare : 0;
+  });
 }
 
 std::string timeSummary(const KernelProfile& kernel, double allMilliseconds) {
   const double milliseconds = millisecondsOfKernel(kernel);
   std::string text = kernel.launches == 1 ? tr("takes an estimated {}", timeText(milliseconds))
-                                          : tr("takes an estimated {} in {}", timeText(milliseconds), counted(kernel.launches, "launch"));
-  return milliseconds < allMilliseconds ? tr("{}, {} of all kernels", text, percent(milliseconds / allMilliseconds)) : text;
+                                          : tr("takes an estimated {} in {}", timeText(milliseconds),
+                                               counted(kernel.launches, "launch"));
+  return milliseconds < allMilliseconds ? tr("{}, {} of all kernels", text, percent(milliseconds / allMilliseconds))
+                                        : text;
 }
 
 std::string limiterSummary(const KernelProfile& kernel) {
@@ -57,13 +60,15 @@ std::string limiterSummary(const KernelProfile& kernel) {
   switch (estimate.limitedBy) {
     case Limiter::dram:
     case Limiter::memoryLatency:
-      return tr("{} (DRAM moves {} of the {} that it can)", words, bandwidthText(static_cast<double>(estimate.dramBytes) * perSecond),
+      return tr("{} (DRAM moves {} of the {} that it can)", words,
+                bandwidthText(static_cast<double>(estimate.dramBytes) * perSecond),
                 bandwidthText(estimate.peakBytesPerSecond));
     case Limiter::fp16:
     case Limiter::fp32:
     case Limiter::fp64:
     case Limiter::tensorCores:
-      return tr("{} ({} of the {} that they can do)", words, flopsText(static_cast<double>(kernel.counters.flops()) * perSecond),
+      return tr("{} ({} of the {} that they can do)", words,
+                flopsText(static_cast<double>(kernel.counters.flops()) * perSecond),
                 flopsText(estimate.peakFlopsPerSecond));
     case Limiter::fewBlocks: return tr("{} (it has {} SMs)", words, estimate.multiprocessors);
     default: return words;
@@ -78,7 +83,8 @@ std::string callSummary(const SimReport& call) {
     if (operation.kind.starts_with("copy")) copying += operation.endMilliseconds - operation.startMilliseconds;
   }
   if (end == 0) return "";
-  std::string text = tr("takes an estimated {}, with {} in kernels", timeText(end - start), timeText(call.kernelMilliseconds()));
+  std::string text =
+      tr("takes an estimated {}, with {} in kernels", timeText(end - start), timeText(call.kernelMilliseconds()));
   if (copying > 0) text = tr("{} and {} in copies", text, timeText(copying));
   if (std::ranges::any_of(call.launches(), [](const Launch& launch) { return launch.simulatedBlocks.has_value(); })) {
     text = tr("{}; a sample of the blocks ran, and the counters are scaled up", text);

@@ -13,7 +13,7 @@ std::vector<const KernelProfile*> slowestKernels(const std::vector<KernelProfile
 std::vector<const LineProfile*> slowestLines(const KernelProfile& kernel);
 
 std::string timeSummary(const KernelProfile& kernel, double allMilliseconds);  // "takes an estimated 34.2 µs"
-std::string limiterSummary(const KernelProfile& kernel);                       // "the bandwidth of DRAM (2710 GB/s of 3170 GB/s)"
+std::string limiterSummary(const KernelProfile& kernel);  // "the bandwidth of DRAM (2710 GB/s of 3170 GB/s)"
 // The time of one call, from its first operation to its last, and the share of its kernels. It is empty without times.
 std::string callSummary(const SimReport& call);
 

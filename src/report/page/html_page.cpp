@@ -2,8 +2,8 @@
 
 #include "base/language/language.h"
 #include "base/text/wording.h"
-#include "report/facts/embedded_files.h"
 #include "report/facts/advice.h"
+#include "report/facts/embedded_files.h"
 #include "report/facts/profile_facts.h"
 #include "report/page/finding_section.h"
 #include "report/page/kernel_section.h"

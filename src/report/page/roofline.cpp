@@ -39,8 +39,7 @@ Html gridOf(const LogAxis& x, const LogAxis& y, const std::string& xName) {
     grid += html("<path class='grid' d='M{0} {1}H{2}'/><text class='row-name' x='{3}' y='{1}'>{4}</text>", x.start,
                  y.at(value), x.end, x.start - 8, fmt::format("{:g}", value / 1e12));
   }
-  grid += html("<text class='axis' x='{}' y='{}'>{}</text>", (x.start + x.end) / 2, y.start + 2.5 * labelHeight,
-               xName);
+  grid += html("<text class='axis' x='{}' y='{}'>{}</text>", (x.start + x.end) / 2, y.start + 2.5 * labelHeight, xName);
   grid += html("<text class='axis' transform='translate(14 {}) rotate(-90)'>TFLOP/s</text>", (y.start + y.end) / 2);
   return grid;
 }
@@ -103,11 +102,12 @@ Html dotsOf(std::vector<RooflinePoint> points, const LogAxis& x, const LogAxis& 
   for (const RooflinePoint& point : points) {
     double across = x.at(point.intensity), up = y.at(point.flops), labelLeft = across + 3 * radius;
     dots += html(
-        "<g class='point'><title>{0}</title><path class='gain' d='M{1} {2}V{3}'/><path class='leader' d='M{1} {2}L{4} {5}'/>"
+        "<g class='point'><title>{0}</title><path class='gain' d='M{1} {2}V{3}'/><path class='leader' d='M{1} {2}L{4} "
+        "{5}'/>"
         "<circle class='baseline' cx='{1}' cy='{3}' r='{6}'/><circle class='measured' cx='{1}' cy='{2}' r='{7}'/>"
         "<text x='{4}' y='{5}' dx='2'>{8}</text></g>\n",
-        point.tooltip, across, up, y.at(point.baselineFlops), labelLeft,
-        labels.place(labelLeft, up + 12, point.label), radius, radius - 1, point.label);
+        point.tooltip, across, up, y.at(point.baselineFlops), labelLeft, labels.place(labelLeft, up + 12, point.label),
+        radius, radius - 1, point.label);
   }
   return dots;
 }

@@ -21,7 +21,8 @@ Html timeCard(const KernelProfile& kernel, double allMilliseconds, SourceFiles& 
                   percent(line->timeShare), highlighted(trimmed(codeOf(*line, sources))));
   }
   return html("<article class='card advice'><h3><code>{}</code> {}</h3><p>{}</p>{}<p>{}</p></article>\n", kernel.name,
-              timeSummary(kernel, allMilliseconds), tr("Limited by {}.", limiterSummary(kernel)), lines, whatToTry(kernel));
+              timeSummary(kernel, allMilliseconds), tr("Limited by {}.", limiterSummary(kernel)), lines,
+              whatToTry(kernel));
 }
 
 Html kernelRoofline(const std::vector<const KernelProfile*>& kernels) {
@@ -37,10 +38,12 @@ Html kernelRoofline(const std::vector<const KernelProfile*>& kernels) {
     roofs.flopsPerSecond = std::max(roofs.flopsPerSecond, estimate.peakFlopsPerSecond);
   }
   if (points.empty()) return {};
-  return html("<div class='card scroll'><figure><h4>{}</h4>{}<figcaption class='caption'>{}</figcaption></figure></div>",
-              tr("Roofline"), roofline(points, roofs, tr("operations for each byte from or to DRAM")),
-              tr("A kernel on the slope waits for DRAM, and one under the flat roof for arithmetic. One far below both waits for "
-                 "something else, which its card names."));
+  return html(
+      "<div class='card scroll'><figure><h4>{}</h4>{}<figcaption class='caption'>{}</figcaption></figure></div>",
+      tr("Roofline"), roofline(points, roofs, tr("operations for each byte from or to DRAM")),
+      tr("A kernel on the slope waits for DRAM, and one under the flat roof for arithmetic. One far below both waits "
+         "for "
+         "something else, which its card names."));
 }
 
 }  // namespace

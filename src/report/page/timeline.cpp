@@ -18,7 +18,9 @@ constexpr double leftEdge = 84, rightEdge = 1080, topEdge = 24, rowHeight = 44, 
 struct TimeAxis {
   double start, end;
 
-  double at(double milliseconds) const { return leftEdge + (milliseconds - start) / (end - start) * (rightEdge - leftEdge); }
+  double at(double milliseconds) const {
+    return leftEdge + (milliseconds - start) / (end - start) * (rightEdge - leftEdge);
+  }
 };
 
 std::string nameOfKind(std::string kind) {
@@ -43,9 +45,11 @@ Html operationBox(const Operation& operation, const TimeAxis& axis, double y) {
   const double x = axis.at(operation.startMilliseconds), width = std::max(axis.at(operation.endMilliseconds) - x, 1.0);
   constexpr std::size_t fewestLetters = 5;
   const auto letters = static_cast<std::size_t>(width / nameLetterWidth);
-  return html("<g class='operation {}'><title>{}</title><rect x='{}' y='{}' width='{}' height='{}'/>{}</g>", look, tip, x, y, width, boxHeight,
+  return html("<g class='operation {}'><title>{}</title><rect x='{}' y='{}' width='{}' height='{}'/>{}</g>", look, tip,
+              x, y, width, boxHeight,
               letters < fewestLetters ? Html()
-                                      : html("<text class='name' x='{}' y='{}'>{}</text>", x + width / 2, y + boxHeight / 2, clipped(name, letters - 1)));
+                                      : html("<text class='name' x='{}' y='{}'>{}</text>", x + width / 2,
+                                             y + boxHeight / 2, clipped(name, letters - 1)));
 }
 
 // Marks at round times, counted from the first operation.
@@ -56,8 +60,8 @@ Html timeMarks(const TimeAxis& axis, double height) {
   for (const double finer : {power / 2, power / 5}) step = span / finer <= mostMarks ? finer : step;
   Html marks;
   for (int mark = 0; mark <= mostMarks && mark * step <= span; ++mark) {
-    marks += html("<path class='grid' d='M{0} {1}V{2}'/><text class='axis' x='{0}' y='10'>{3}</text>", axis.at(axis.start + mark * step),
-                  topEdge - 4, height, mark == 0 ? "0" : timeText(mark * step));
+    marks += html("<path class='grid' d='M{0} {1}V{2}'/><text class='axis' x='{0}' y='10'>{3}</text>",
+                  axis.at(axis.start + mark * step), topEdge - 4, height, mark == 0 ? "0" : timeText(mark * step));
   }
   return marks;
 }
@@ -66,7 +70,8 @@ Html timeMarks(const TimeAxis& axis, double height) {
 
 Html timelineSection(const std::vector<Operation>& operations) {
   std::vector<Operation> drawn = operations;
-  std::erase_if(drawn, [](const Operation& operation) { return operation.endMilliseconds <= operation.startMilliseconds; });
+  std::erase_if(drawn,
+                [](const Operation& operation) { return operation.endMilliseconds <= operation.startMilliseconds; });
   if (drawn.empty()) return {};
   const std::size_t allCount = drawn.size();
   drawn.resize(std::min(allCount, mostOperationsDrawn));
@@ -85,14 +90,16 @@ Html timelineSection(const std::vector<Operation>& operations) {
     top += rowHeight;
   }
 
-  std::string summary = tr("{} in an estimated {}", counted(drawn.size(), "operation"), timeText(axis.end - axis.start));
+  std::string summary =
+      tr("{} in an estimated {}", counted(drawn.size(), "operation"), timeText(axis.end - axis.start));
   if (drawn.size() < allCount) summary = tr("The first {}, of {} in all", summary, withCommas(allCount));
   return html(
       "<section id='timeline'><h2>{}</h2><p class='lead'>{}</p><div class='card'><div class='scroll'>"
       "<svg class='timeline' role='img' aria-label='{}' viewBox='0 0 {} {}'>{}</svg></div>"
       "<p class='caption'>{}</p></div></section>\n",
       tr("Streams"), summary, summary, rightEdge + 30, height, body,
-      tr("Time runs to the right, to scale. Where no row has a box, the GPU waits for the host. Point at a box for its details."));
+      tr("Time runs to the right, to scale. Where no row has a box, the GPU waits for the host. Point at a box for its "
+         "details."));
 }
 
 }  // namespace gpulab::report

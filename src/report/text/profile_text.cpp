@@ -70,11 +70,13 @@ std::string linesText(const KernelProfile& kernel, SourceFiles& sources, const P
   return text;
 }
 
-std::string kernelTimeText(const KernelProfile& kernel, double allMilliseconds, SourceFiles& sources, const Palette& palette) {
+std::string kernelTimeText(const KernelProfile& kernel, double allMilliseconds, SourceFiles& sources,
+                           const Palette& palette) {
   const auto row = [&](const std::string& label, const std::string& text) {
     return fmt::format("  {:{}}{}", label, labelWidth, hanging(text, 2 + labelWidth));
   };
-  std::string text = fmt::format("{} {}\n", palette.strong(printable(kernel.name)), timeSummary(kernel, allMilliseconds));
+  std::string text =
+      fmt::format("{} {}\n", palette.strong(printable(kernel.name)), timeSummary(kernel, allMilliseconds));
   text += row(tr("limited by"), limiterSummary(kernel));
   std::string label = tr("where");
   for (const LineProfile* line : slowestLines(kernel)) {
@@ -87,7 +89,8 @@ std::string kernelTimeText(const KernelProfile& kernel, double allMilliseconds, 
 
 std::string timesText(const std::vector<KernelProfile>& kernels, SourceFiles& sources, const Palette& palette) {
   std::string text;
-  for (const KernelProfile* kernel : slowestKernels(kernels)) text += kernelTimeText(*kernel, millisecondsOf(kernels), sources, palette);
+  for (const KernelProfile* kernel : slowestKernels(kernels))
+    text += kernelTimeText(*kernel, millisecondsOf(kernels), sources, palette);
   return text.empty() ? "" : text + hanging(tr("note: {}", estimateNote(kernels.front().device)), 0) + '\n';
 }
 

@@ -112,7 +112,8 @@ void Profiler::Shared::collect(Observations& observations) {
 }
 
 void Profiler::blockFinished() {
-  for (LoadWaits& waits : loadWaits) std::exchange(waits, {}).finish([&](SiteId site) { ++sites[site].counters.loadWaits; });
+  for (LoadWaits& waits : loadWaits)
+    std::exchange(waits, {}).finish([&](SiteId site) { ++sites[site].counters.loadWaits; });
 }
 
 void Profiler::countInstruction(const Step& step) {

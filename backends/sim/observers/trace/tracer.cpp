@@ -23,7 +23,8 @@ bool isAmongEvenlySpread(std::uint64_t number, std::uint64_t count, std::uint64_
   const std::uint64_t range = number * chosen / count;
   const auto firstOf = [&](std::uint64_t some) { return (some * count + chosen - 1) / chosen; };
   const double place = std::fmod(static_cast<double>(range) * std::numbers::phi, 1);
-  return number - firstOf(range) == static_cast<std::uint64_t>(place * static_cast<double>(firstOf(range + 1) - firstOf(range)));
+  return number - firstOf(range) ==
+         static_cast<std::uint64_t>(place * static_cast<double>(firstOf(range + 1) - firstOf(range)));
 }
 
 int sectorOf(std::uint64_t offset) { return static_cast<int>(offset / report::sectorBytes % sectorsInLine); }
@@ -33,7 +34,8 @@ struct LineUses {
   std::size_t count = 0;
 
   LineUse& add(LineId line, int sector, int bytes) {
-    auto* known = std::find_if(uses.begin(), uses.begin() + count, [&](const LineUse& use) { return use.line == line; });
+    auto* known =
+        std::find_if(uses.begin(), uses.begin() + count, [&](const LineUse& use) { return use.line == line; });
     if (known == uses.begin() + count) uses[count++] = {line, 0, 0, 0};
     known->sectors |= 1 << sector;
     known->bytes = std::min(known->bytes + bytes, cacheLineBytes);
@@ -79,7 +81,8 @@ void findGlobalLines(const Access& access, LineUses& lines) {
 
 void findLocalLines(const Access& access, LineUses& lines) {
   const Step& step = access.step;
-  const std::uint64_t buffer = localBuffers | (step.block.index * step.block.warps.size() + step.warp.index) % localBuffers;
+  const std::uint64_t buffer =
+      localBuffers | (step.block.index * step.block.warps.size() + step.warp.index) % localBuffers;
   const std::size_t start = access.region.data - access.region.frame->locals.data();
   for (int word = 0; word < (access.bytes + 3) / 4; ++word) {
     forEachLane(access.lanes, [&](int lane) {
@@ -131,7 +134,8 @@ void Tracer::startBlock() {
 }
 
 void Tracer::finishBlock() {
-  trace.spinCycles = std::ranges::max_element(block.warps, {}, [](const Warp& warp) { return warp.clock.spun; })->clock.spun;
+  trace.spinCycles =
+      std::ranges::max_element(block.warps, {}, [](const Warp& warp) { return warp.clock.spun; })->clock.spun;
   ++launchTrace.blocks;
   for (const WarpTrace& warp : trace.warps) launchTrace.work += warp.work;
   if (isLonger(trace, launchTrace.longest)) launchTrace.longest = trace;
@@ -196,17 +200,20 @@ void Tracer::noteGlobalAccess(const Access& access, std::span<const LineUse> lin
       constexpr int groupsBetweenBuffers = 32;
       AtomicLoad& load = launchTrace.atomics[(use.line + groupsBetweenBuffers * buffer->id) % atomicGroups];
       load.passes += use.passes;
-      if (access.step.instruction.modeAs<AtomicKind>() == AtomicKind::addFloat) load.floatPasses += use.passes / std::popcount(use.sectors);
+      if (access.step.instruction.modeAs<AtomicKind>() == AtomicKind::addFloat)
+        load.floatPasses += use.passes / std::popcount(use.sectors);
     }
     if (buffer->kind >= MemoryKind::pinned) {
-      (opcode == Opcode::load ? launchTrace.hostSectorsRead : launchTrace.hostSectorsWritten) += std::popcount(use.sectors);
+      (opcode == Opcode::load ? launchTrace.hostSectorsRead : launchTrace.hostSectorsWritten) +=
+          std::popcount(use.sectors);
     }
     if (!isSampledLine(use.line)) continue;
     const std::uint64_t hash = scramble(scramble(use.line) + stream * 16 + use.sectors);
     // A store to part of a sector is always logged, because the parts may add up to the whole.
     const bool isPartialStore = opcode == Opcode::store && use.bytes < std::popcount(use.sectors) * report::sectorBytes;
     if (std::exchange(recentSamples[hash % recentSamples.size()], hash) == hash && !isPartialStore) continue;
-    launchTrace.sampledLines.push_back({use, block.index, progress, stream, opcode != Opcode::store, opcode != Opcode::load});
+    launchTrace.sampledLines.push_back(
+        {use, block.index, progress, stream, opcode != Opcode::store, opcode != Opcode::load});
   }
 }
 
@@ -223,7 +230,8 @@ void Tracer::Shared::collect(Observations& observations) {
     all.sampledLines.insert(all.sampledLines.end(), some.sampledLines.begin(), some.sampledLines.end());
     all.bufferBytes.merge(some.bufferBytes);
     all.sectorsByStream.resize(std::max(all.sectorsByStream.size(), some.sectorsByStream.size()));
-    for (std::size_t at = 0; at < some.sectorsByStream.size(); ++at) all.sectorsByStream[at] += some.sectorsByStream[at];
+    for (std::size_t at = 0; at < some.sectorsByStream.size(); ++at)
+      all.sectorsByStream[at] += some.sectorsByStream[at];
     all.atomics.resize(atomicGroups);
     for (std::size_t at = 0; at < some.atomics.size(); ++at) {
       all.atomics[at].passes += some.atomics[at].passes;

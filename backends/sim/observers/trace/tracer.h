@@ -32,7 +32,8 @@ class Tracer : public Observer {
     if (isActive) record(access);
   }
   void frameAccessed(const Access& access) {
-    if (isActive && !access.step.frame.function->objects[access.step.instruction.object].passesArguments) record(access);
+    if (isActive && !access.step.frame.function->objects[access.step.instruction.object].passesArguments)
+      record(access);
   }
 
  private:

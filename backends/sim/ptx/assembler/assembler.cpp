@@ -20,7 +20,8 @@ std::vector<std::uint32_t> unrollFactors(const RegionSource& source, const Regis
   if (step == LoopStep::unknown) return {};
   if (step == LoopStep::invariant) return {4};
   std::vector<std::uint32_t> factors{2};
-  while (factors[0] < 8 && 2 * ops * factors[0] <= mostOpsAfterUnrolling) factors.insert(factors.begin(), 2 * factors[0]);
+  while (factors[0] < 8 && 2 * ops * factors[0] <= mostOpsAfterUnrolling)
+    factors.insert(factors.begin(), 2 * factors[0]);
   return factors;
 }
 
@@ -40,9 +41,8 @@ void addSpills(Schedule& schedule, int values, SiteId site) {
 void modelAssembler(FlowGraph& graph, int registerLimit, Function& function) {
   const std::vector<RegionSource> sources = findRegions(graph);
   const RegisterFacts facts(graph, sources);
-  const std::vector<int> liveValues = countLiveRegisters(graph, [&](const Operand& operand) {
-    return !facts[operand].isUniform && !facts[operand].isPredicate;
-  });
+  const std::vector<int> liveValues = countLiveRegisters(
+      graph, [&](const Operand& operand) { return !facts[operand].isUniform && !facts[operand].isPredicate; });
   function.liveRegisters = std::ranges::max(liveValues) + extraRegisters;
 
   for (const RegionSource& source : sources) {

@@ -75,7 +75,8 @@ MachineOp computation(const Instruction& instruction, bool isInvariant) {
   if (name.has("f16")) return on(Pipe::fp16);
   if (name.isAnyOf({"add", "sub", "mul", "fma", "mad"}) && name.has(".f32")) return on(Pipe::fp32);
   const float words = name.has("64") ? 2 : 1;
-  if (name.isAnyOf({"mul", "mad", "dp4a", "dp2a"})) return on(Pipe::multiply, name.has(".hi") ? 2 * words : words * words);
+  if (name.isAnyOf({"mul", "mad", "dp4a", "dp2a"}))
+    return on(Pipe::multiply, name.has(".hi") ? 2 * words : words * words);
   return on(name.isAnyOf({"add", "sub", "shl"}) ? Pipe::add : Pipe::logic, words);
 }
 

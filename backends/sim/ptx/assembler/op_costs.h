@@ -6,7 +6,17 @@
 namespace gpulab::sim {
 
 // The integer operations that addresses are made of. `same` is a copy, or a change of width.
-enum class IntegerOperation : std::uint8_t { none, same, add, subtract, multiply, multiplyAdd, shiftLeft, bitOr, bitAnd };
+enum class IntegerOperation : std::uint8_t {
+  none,
+  same,
+  add,
+  subtract,
+  multiply,
+  multiplyAdd,
+  shiftLeft,
+  bitOr,
+  bitAnd
+};
 
 IntegerOperation integerOperationOf(const Instruction& instruction);
 

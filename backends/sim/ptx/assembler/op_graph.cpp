@@ -7,7 +7,8 @@ namespace {
 
 using Neighbours = std::map<std::uint64_t, NodeId>;  // Accesses of one size, by the constant of their address.
 
-void merge(OpGraph& graph, const std::vector<NodeId>& pieces, int bytes, std::optional<std::uint8_t> Instruction::*width) {
+void merge(OpGraph& graph, const std::vector<NodeId>& pieces, int bytes,
+           std::optional<std::uint8_t> Instruction::*width) {
   const bool isLoad = graph.nodes[pieces[0]].op.pipe == Pipe::load;
   const NodeId kept = isLoad ? std::ranges::min(pieces) : std::ranges::max(pieces);
   const std::uint32_t lowestAccess = graph.nodes[pieces[0]].op.access;
@@ -46,7 +47,8 @@ bool canAbsorb(const OpNode& user, const OpNode& source) {
     const std::string_view name = node.instruction != nullptr ? node.instruction->name : "";
     return name.starts_with("and.") || name.starts_with("or.") || name.starts_with("xor.");
   };
-  if (source.instruction == nullptr || source.instruction->opcode != Opcode::compute || user.sources.size() > 2) return false;
+  if (source.instruction == nullptr || source.instruction->opcode != Opcode::compute || user.sources.size() > 2)
+    return false;
   if (isBitwise(user)) return isBitwise(source) || source.instruction->compares;
   return user.op.pipe == Pipe::add && source.sources.size() <= 2 &&
          (source.op.pipe == Pipe::add || source.op.pipe == Pipe::multiply);

@@ -44,8 +44,9 @@ class MemoryOrder {
     for (auto store = stores_.rbegin(); store != stores_.rend(); ++store) {
       const OpNode& other = *store->first;
       const auto distance = static_cast<std::int64_t>(other.address.constant - load.address.constant);
-      const bool isApart = other.address.terms == load.address.terms && other.op.pipe != Pipe::none &&
-                           (distance >= load.instruction->accessBytes() || -distance >= other.instruction->accessBytes());
+      const bool isApart =
+          other.address.terms == load.address.terms && other.op.pipe != Pipe::none &&
+          (distance >= load.instruction->accessBytes() || -distance >= other.instruction->accessBytes());
       if (!isApart || store - stores_.rbegin() == mostStoresToPass) return store->second;
     }
     return 0;
@@ -96,10 +97,12 @@ void findLoadWaits(const OpGraph& graph, const std::vector<NodeId>& order, Sched
     const OpNode& node = graph.nodes[id];
     const auto waits = static_cast<int>(schedule.loadWaits.size());
     const bool waitsForAll = node.op.pipe == Pipe::waitForCopies;
-    const bool needsLoad = (waitsForAll && schedule.leavesLoads) ||
-                           std::ranges::any_of(node.sources, [&](NodeId source) { return issuedAfterWaits[source] == waits; });
-    const bool needsEarlierLoad = waitsForAll || node.isLoadedInput ||
-                                  std::ranges::any_of(node.sources, [&](NodeId source) { return isFromOutside[source]; });
+    const bool needsLoad =
+        (waitsForAll && schedule.leavesLoads) ||
+        std::ranges::any_of(node.sources, [&](NodeId source) { return issuedAfterWaits[source] == waits; });
+    const bool needsEarlierLoad =
+        waitsForAll || node.isLoadedInput ||
+        std::ranges::any_of(node.sources, [&](NodeId source) { return isFromOutside[source]; });
     if (node.op.pipe == Pipe::none || node.op.pipe == Pipe::asyncStore) {
       if (needsLoad) issuedAfterWaits[id] = waits;
       isFromOutside[id] = needsEarlierLoad;

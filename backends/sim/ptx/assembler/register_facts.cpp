@@ -83,7 +83,8 @@ void RegisterFacts::assignSlots(const RegionSource& region) {
 }
 
 LowBits RegisterFacts::lowBitsOf(const Operand& operand) const {
-  return operand.constant ? LowBits::of(graph_.constants[operand.index]) : facts_[operand.index].low.value_or(LowBits());
+  return operand.constant ? LowBits::of(graph_.constants[operand.index])
+                          : facts_[operand.index].low.value_or(LowBits());
 }
 
 LowBits RegisterFacts::lowBitsOnEntry(const Operand& operand, const RegionSource& loop) const {
@@ -134,7 +135,9 @@ bool RegisterFacts::update(const Instruction& instruction) {
   bool changed = false;
   for (const Operand& result : instruction.results()) {
     RegisterFact& fact = facts_[result.index];
-    const auto state = [&] { return std::tuple(fact.low ? fact.low->count : -1, fact.isUniform, fact.isFixed, fact.isLoaded); };
+    const auto state = [&] {
+      return std::tuple(fact.low ? fact.low->count : -1, fact.isUniform, fact.isFixed, fact.isLoaded);
+    };
     const auto before = state();
     fact.low = fact.low.value_or(low).either(low);
     fact.isUniform &= isUniform;

@@ -41,7 +41,9 @@ class RegisterFacts {
  public:
   RegisterFacts(const FlowGraph& graph, const std::vector<RegionSource>& regions);
 
-  const RegisterFact& operator[](const Operand& operand) const { return operand.constant ? constant_ : facts_[operand.index]; }
+  const RegisterFact& operator[](const Operand& operand) const {
+    return operand.constant ? constant_ : facts_[operand.index];
+  }
   [[nodiscard]] LowBits lowBitsOf(const Operand& operand) const;
   // The same when a loop is entered, before the loop's own writes.
   [[nodiscard]] LowBits lowBitsOnEntry(const Operand& operand, const RegionSource& loop) const;

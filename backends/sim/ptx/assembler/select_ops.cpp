@@ -130,7 +130,8 @@ class OpSelector {
     return sum;
   }
 
-  std::optional<SymbolicValue> product(const SymbolicValue& left, const SymbolicValue& right, const SymbolicValue& addend) {
+  std::optional<SymbolicValue> product(const SymbolicValue& left, const SymbolicValue& right,
+                                       const SymbolicValue& addend) {
     if (right.node == 0) return combine({{left, right.form.constant}, {addend, 1}});
     if (left.node == 0) return combine({{right, left.form.constant}, {addend, 1}});
     return std::nullopt;
@@ -139,7 +140,8 @@ class OpSelector {
   std::optional<SymbolicValue> linearResult(const Instruction& instruction) {
     const auto source = [&](std::size_t at) {
       SymbolicValue value = read(instruction.sources()[at]);
-      if (value.node == 0 && !instruction.sources()[at].wide) value.form.constant = static_cast<std::int32_t>(value.form.constant);
+      if (value.node == 0 && !instruction.sources()[at].wide)
+        value.form.constant = static_cast<std::int32_t>(value.form.constant);
       return value;
     };
     switch (integerOperationOf(instruction)) {

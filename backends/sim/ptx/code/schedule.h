@@ -55,7 +55,7 @@ struct MachineOp {
   SiteId site = noSite;
   ValueSlot result = 0;
   std::vector<ValueSlot> sources;
-  std::uint32_t access = 0;  // Its place among the accesses of the schedule's iterations.
+  std::uint32_t access = 0;         // Its place among the accesses of the schedule's iterations.
   std::uint32_t pendingGroups = 0;  // For waitForCopies.
   std::string_view routine;
 };

@@ -76,7 +76,7 @@ struct ParsedFunction {
   std::string_view name;
   Linkage linkage = Linkage::internal;
   bool isKernel = false;
-  std::uint32_t maxThreads = 0;  // From __launch_bounds__, or 0.
+  std::uint32_t maxThreads = 0;   // From __launch_bounds__, or 0.
   std::uint32_t leastBlocks = 1;  // From the same: how many blocks must fit on an SM.
   // The return value if there is one, the parameters, and then the variables of the body.
   std::vector<ParsedVariable> locals;

@@ -29,6 +29,10 @@ void markTestsAndSets(FlowGraph& graph);
 // Raises the Strength of volatile loads in spin loops, and of plain loads whose value an atomic checks later.
 void classifyLoads(std::vector<Instruction>& code);
 
+// Clang follows a pointer back through only six additions, so in an unrolled loop it marks only the first loads from a
+// __restrict__ array as read-only. This marks the rest, as nvcc does.
+void spreadReadOnly(FlowGraph& graph);
+
 // For each basic block, the most 32-bit values that are alive at once.
 std::vector<int> countLiveRegisters(const FlowGraph& graph, const std::function<bool(const Operand&)>& isCounted);
 

@@ -83,7 +83,10 @@ __global__ void ownArray(const float* in, float* out, int shift) {
   for (int i = 0; i < 32; ++i) values[i] = in[threadNumber()] + i;
   float sum = 0;
   for (int i = 0; i < 32; ++i) {
-    sum += values[i] * values[(i + (index == Index::constant ? 3 : index == Index::uniform ? shift : threadIdx.x)) % 32U];
+    sum += values[i] * values[(i + (index == Index::constant  ? 3
+                                    : index == Index::uniform ? shift
+                                                              : threadIdx.x)) %
+                              32U];
   }
   out[threadNumber()] = sum;
 }

@@ -107,7 +107,8 @@ __global__ void tensorFromShared(const half* a, const half* b, float* c, int sid
     __syncthreads();
   }
   float* corner = c + (blockIdx.y * 64 + warp * 16) * side + blockIdx.x * 64;
-  for (int part = 0; part < 4; ++part) wmma::store_matrix_sync(corner + part * 16, sums[part], side, wmma::mem_row_major);
+  for (int part = 0; part < 4; ++part)
+    wmma::store_matrix_sync(corner + part * 16, sums[part], side, wmma::mem_row_major);
 }
 
 int main() {
@@ -130,7 +131,8 @@ int main() {
   DeviceArray<half> halves(2 * side * depth, [](size_t i) { return __float2half(randomFraction(i)); });
   const half *left = halves, *right = left + side * depth;
   dim3 tiles(side / 64, side / 64);
-  timeIt("tensor", "from-global", [&] { tensorFromGlobal<<<dim3(side / 16, side / 64), dim3(32, 4)>>>(left, right, c, side, depth); });
+  timeIt("tensor", "from-global",
+         [&] { tensorFromGlobal<<<dim3(side / 16, side / 64), dim3(32, 4)>>>(left, right, c, side, depth); });
   timeIt("tensor", "from-shared", [&] { tensorFromShared<0><<<tiles, 128>>>(left, right, c, side, depth); });
   timeIt("tensor", "padded", [&] { tensorFromShared<8><<<tiles, 128>>>(left, right, c, side, depth); });
 }

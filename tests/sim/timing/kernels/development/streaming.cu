@@ -24,9 +24,15 @@ __global__ void addRuns(const float* a, const float* b, float* c, int length) {
   for (int i = threadNumber() * length; i < (threadNumber() + 1) * length; ++i) c[i] = a[i] + b[i];
 }
 
-__global__ void readStrided(const float* in, float* out, int stride) { out[threadNumber()] = in[threadNumber() * stride]; }
-__global__ void writeStrided(const float* in, float* out, int stride) { out[threadNumber() * stride] = in[threadNumber()]; }
-__global__ void gather(const float* in, float* out, unsigned mask) { out[threadNumber()] = in[mix(threadNumber()) & mask]; }
+__global__ void readStrided(const float* in, float* out, int stride) {
+  out[threadNumber()] = in[threadNumber() * stride];
+}
+__global__ void writeStrided(const float* in, float* out, int stride) {
+  out[threadNumber() * stride] = in[threadNumber()];
+}
+__global__ void gather(const float* in, float* out, unsigned mask) {
+  out[threadNumber()] = in[mix(threadNumber()) & mask];
+}
 __global__ void scatter(float* out, unsigned mask) { out[threadNumber() * 2654435761U & mask] = 1; }
 
 template <class T>
@@ -36,7 +42,8 @@ __global__ void fill(T* out, T value) {
 
 __global__ void average(const float* in, float* out, int side) {
   int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y, i = y * side + x;
-  if (x > 0 && y > 0 && x < side - 1 && y < side - 1) out[i] = (in[i - 1] + in[i + 1] + in[i - side] + in[i + side]) / 4;
+  if (x > 0 && y > 0 && x < side - 1 && y < side - 1)
+    out[i] = (in[i - 1] + in[i + 1] + in[i - side] + in[i + side]) / 4;
 }
 
 __global__ void averageInTiles(const float* in, float* out, int side) {

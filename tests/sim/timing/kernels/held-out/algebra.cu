@@ -121,7 +121,8 @@ int main() {
   timeIt("matrix-vector", "transposed", [&] { timesVector<<<side / 128, 128>>>(matrix, x, out, side, 1, side); });
   timeIt("matrix-vector", "warp-per-row", [&] { timesVectorByWarps<false><<<side / 4, 128>>>(matrix, x, out, side); });
   timeIt("matrix-vector", "triangular", [&] { timesVectorByWarps<true><<<side / 4, 128>>>(matrix, x, out, side); });
-  timeIt("matrix-vector", "atomics", [&] { timesVectorWithAtomics<<<dim3(side / 256, side), 256>>>(matrix, x, out, side); });
+  timeIt("matrix-vector", "atomics",
+         [&] { timesVectorWithAtomics<<<dim3(side / 256, side), 256>>>(matrix, x, out, side); });
 
   constexpr int rows = 1 << 17, length = 32;
   DeviceArray<int> starts(rows + 1, [](int row) { return row * length - (row == 0 ? 0 : mix(row) % 24); });
@@ -148,13 +149,17 @@ int main() {
   DeviceArray<unsigned> ids(tokens, mix);
   constexpr int vocabulary = count / width;
   timeIt("embedding", "floats", [&] { embed<float><<<n / 256, 256>>>(ids, matrix, out, width, vocabulary); });
-  timeIt("embedding", "float4", [&] { embed<<<n / 1024, 256>>>(ids, matrix.as<float4>(), out.as<float4>(), width / 4, vocabulary); });
-  timeIt("embedding", "thread-per-token", [&] { embedByThreads<<<tokens / 64, 64>>>(ids, matrix, out, width, vocabulary); });
-  timeIt("embedding-backward", "many-tokens", [&] { embedBackward<<<n / 256, 256>>>(ids, out, matrix, width, vocabulary); });
+  timeIt("embedding", "float4",
+         [&] { embed<<<n / 1024, 256>>>(ids, matrix.as<float4>(), out.as<float4>(), width / 4, vocabulary); });
+  timeIt("embedding", "thread-per-token",
+         [&] { embedByThreads<<<tokens / 64, 64>>>(ids, matrix, out, width, vocabulary); });
+  timeIt("embedding-backward", "many-tokens",
+         [&] { embedBackward<<<n / 256, 256>>>(ids, out, matrix, width, vocabulary); });
   timeIt("embedding-backward", "2-tokens", [&] { embedBackward<<<n / 256, 256>>>(ids, out, matrix, width, 2); });
 
   constexpr int products = n / 512;
   const half *left = halves, *right = left + n / 2;
   timeIt("small-products", "scalar", [&] { smallProducts<<<products, 256>>>(left, right, out); });
-  timeIt("small-products", "tensor-cores", [&] { smallProductsOnTensorCores<<<products / 4, 128>>>(left, right, out); });
+  timeIt("small-products", "tensor-cores",
+         [&] { smallProductsOnTensorCores<<<products / 4, 128>>>(left, right, out); });
 }

@@ -1,7 +1,9 @@
 // Images and volumes.
 #include "../stopwatch.h"
 
-__device__ unsigned char gray(unsigned red, unsigned green, unsigned blue) { return 0.3F * red + 0.59F * green + 0.11F * blue; }
+__device__ unsigned char gray(unsigned red, unsigned green, unsigned blue) {
+  return 0.3F * red + 0.59F * green + 0.11F * blue;
+}
 
 __global__ void grayFromTriples(const unsigned char* in, unsigned char* out) {
   int i = threadNumber();
@@ -14,7 +16,8 @@ __global__ void grayFromPlanes(const uchar4* in, uchar4* out) {
 }
 
 __global__ void grayByRows(const unsigned char* in, unsigned char* out, int width) {
-  for (int i = threadNumber() * width; i < (threadNumber() + 1) * width; ++i) out[i] = gray(in[3 * i], in[3 * i + 1], in[3 * i + 2]);
+  for (int i = threadNumber() * width; i < (threadNumber() + 1) * width; ++i)
+    out[i] = gray(in[3 * i], in[3 * i + 1], in[3 * i + 2]);
 }
 
 __device__ int column() { return blockIdx.x * blockDim.x + threadIdx.x; }

@@ -124,8 +124,12 @@ __global__ void largestByGroup(const int* in, int* largest, int groupSize) {
 }
 
 __global__ void reverse(const int* in, int* out) { out[threadCount() - 1 - threadNumber()] = in[threadNumber()]; }
-__global__ void reverseBits(const int* in, int* out, int bits) { out[__brev(threadNumber()) >> (32 - bits)] = in[threadNumber()]; }
-__global__ void readReversedBits(const int* in, int* out, int bits) { out[threadNumber()] = in[__brev(threadNumber()) >> (32 - bits)]; }
+__global__ void reverseBits(const int* in, int* out, int bits) {
+  out[__brev(threadNumber()) >> (32 - bits)] = in[threadNumber()];
+}
+__global__ void readReversedBits(const int* in, int* out, int bits) {
+  out[threadNumber()] = in[__brev(threadNumber()) >> (32 - bits)];
+}
 
 int main() {
   constexpr int n = 1 << 21, large = 1 << 23;

@@ -6,7 +6,8 @@ struct Particle {
 };
 
 __global__ void moveStructs(Particle* particles, float dt) {
-  for (int axis = 0; axis < 3; ++axis) particles[threadNumber()].position[axis] += dt * particles[threadNumber()].velocity[axis];
+  for (int axis = 0; axis < 3; ++axis)
+    particles[threadNumber()].position[axis] += dt * particles[threadNumber()].velocity[axis];
 }
 
 __global__ void moveArrays(float* positions, const float* velocities, float dt) {
