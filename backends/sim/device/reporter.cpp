@@ -26,7 +26,9 @@ report::Occupancy describeOccupancy(const DeviceProfile& profile, const Launch& 
   described.registersPerThread = kernel.registers;
   described.registersFrom = kernel.registersFromPtxas ? "ptxas" : "estimate";
   described.sharedBytesPerBlock = sharedBytes;
-  described.estimatedSpillBytes = kernel.estimatedSpillBytes;
+  // With no launch bounds, a kernel that needs more registers than its block has cannot start at all.
+  const int registersBeyondBlock = kernel.estimatedRegisters - static_cast<int>(profile.registers / threads);
+  described.estimatedSpillBytes = kernel.estimatedSpillBytes + 4 * std::max(registersBeyondBlock, 0);
   return described;
 }
 

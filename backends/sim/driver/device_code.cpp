@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "driver/diagnostics.h"
+#include "driver/intermediate_code.h"
 #include "driver/ptxas.h"
 #include "driver/unsupported.h"
 
@@ -32,34 +33,6 @@ std::string withLaunchesRespaced(std::string text) {
     first = third;
   }
   return text;
-}
-
-// The results of __builtin_constant_p and __builtin_object_size depend on the optimiser, so the two builds could run
-// different code. This replaces each in the LLVM IR with its result for "not known".
-std::string withoutOptimizerQueries(const std::string& intermediateCode) {
-  std::string settled;
-  std::istringstream lines(intermediateCode);
-  for (std::string line; std::getline(lines, line); settled += line + '\n') {
-    const std::size_t call = line.starts_with("  %") ? line.find(" = call ") : std::string::npos;
-    if (call == std::string::npos) continue;
-    const std::string_view callee = std::string_view(line).substr(call, line.find('(', call) - call);
-    if (mentions(callee, " @llvm.is.constant.")) {
-      line = line.substr(0, call) + " = or i1 false, false";
-    } else if (mentions(callee, " @llvm.objectsize.")) {
-      const bool asksForLeast = line.substr(line.find(", i1 ", call)).starts_with(", i1 true");
-      line = line.substr(0, call) + (asksForLeast ? " = or i64 0, 0" : " = or i64 0, -1");
-    }
-  }
-  return settled;
-}
-
-constexpr std::string_view warpSizeDeclaration = "\n@warpSize = external ";
-
-// A GPU's compiler knows the warp size, and unrolls the loops that depend on it.
-std::string withWarpSize(std::string intermediateCode, int lanes) {
-  const std::size_t start = intermediateCode.find(warpSizeDeclaration), end = intermediateCode.find(',', start);
-  return intermediateCode.replace(start, end - start,
-                                  fmt::format("\n@warpSize = internal addrspace(4) constant i32 {}", lanes));
 }
 
 }  // namespace
@@ -105,7 +78,7 @@ Finished DeviceCodeCompiler::compileChecked() const {
 std::string DeviceCodeCompiler::ptxOf(const std::string& intermediateCode, ClangPass pass,
                                       const std::string& name) const {
   const Path intermediate = scratch_.path() / (name + ".ll"), ptx = scratch_.path() / (name + ".ptx");
-  writeFile(intermediate, intermediateCode);
+  writeFile(intermediate, pass == ClangPass::optimized ? withWrappingLoopsMarked(intermediateCode) : intermediateCode);
   const auto compileWith = [&](const Flags& flags) {
     return runTool(toolchain_.commandForIntermediateCode(pass) + flags + Flags{intermediate, "-o", ptx}).succeeded()
                ? readFile(ptx)
@@ -125,7 +98,7 @@ DeviceCodeCompiler::OptimizedBuild DeviceCodeCompiler::compileThroughIntermediat
   const Flags stopEarly = {"-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", intermediate};
   if (!runTool(commandFor(pass) + stopEarly).succeeded()) return {};
   const std::string original = readFile(intermediate), settled = withoutOptimizerQueries(original);
-  if (pass != ClangPass::optimized || !mentions(settled, warpSizeDeclaration)) {
+  if (pass != ClangPass::optimized || !usesWarpSize(settled)) {
     return {.ptx = ptxOf(settled, pass, "device"), .askedOptimizer = settled != original};
   }
   auto wide = std::async(std::launch::async, [&] { return ptxOf(withWarpSize(settled, 64), pass, "wide"); });

@@ -34,7 +34,7 @@ void addVendorsTimes(Comparison& comparison, const Lab& lab, const std::string& 
   for (const RecordedRun& run : recordedRunsOf(lab)) {
     for (const Baseline& baseline : lab.baselines) {
       const RecordedTime* time = run.find(baseline.file.lexically_relative(lab.folder), benchmark);
-      if (time == nullptr || run.isEstimate || (baseline.backend.empty() && baseline.libraries.empty())) continue;
+      if (time == nullptr || run.isEstimate || !baseline.isVendors()) continue;
       addOtherVersion(comparison, lab.say(baseline.name), *time, run.device);
     }
   }

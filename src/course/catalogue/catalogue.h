@@ -16,6 +16,9 @@ struct Baseline {
   std::string backend{};  // Empty for any.
   std::vector<std::string> libraries{};
   bool checked = true;  // False for a plain copy, which moves as many bytes as the lab but computes no result.
+
+  // Whether the vendor's code does the work, in a library or in the runtime's copy.
+  bool isVendors() const { return !checked || !libraries.empty() || (!backend.empty() && backend != "sim"); }
 };
 
 // A solution for one kind of GPU alone; see epilogue.h.

@@ -34,7 +34,7 @@ class LabProgram {
 
   Outcome check(const Target& target);
   // Runs the lab's benchmarks for the simulator. It needs `estimatesTime`. Those that are too large are left out.
-  std::vector<harness::CaseResult> estimate(const Target& target, bool compareOutputs = true);
+  std::vector<harness::CaseResult> estimate(const Target& target);
 
   // Whether the results are right in the lab's test, whatever its limits say.
   bool hasRightResults(const Target& target) {

@@ -47,9 +47,8 @@ std::vector<CaseResult> LabProgram::runEstimate(harness::Job job, Fidelity fidel
   return runJudge(lab_, job, scratch_);
 }
 
-std::vector<CaseResult> LabProgram::estimate(const Target& target, bool compareOutputs) {
+std::vector<CaseResult> LabProgram::estimate(const Target& target) {
   harness::Job job = jobFor(target);
-  job.compareOutputs = compareOutputs;
   if (options_.verifiesEstimates) return runEstimate(job, Fidelity::verifiedTime);
   job.seed = 0;  // Times can depend on the data, and they must repeat.
   std::vector<CaseResult> results = runEstimate(job, Fidelity::sampledTime);

@@ -1,0 +1,21 @@
+// Changes to clang's LLVM IR, before it is optimised.
+#pragma once
+
+#include <string>
+
+namespace gpulab::sim {
+
+// The results of __builtin_constant_p and __builtin_object_size depend on the optimiser, so the two builds could run
+// different code. This replaces each with its result for "not known".
+std::string withoutOptimizerQueries(const std::string& intermediateCode);
+
+// A GPU's compiler knows the warp size, and unrolls the loops that depend on it.
+bool usesWarpSize(const std::string& intermediateCode);
+std::string withWarpSize(std::string intermediateCode, int lanes);
+
+// nvcc cannot count the iterations of a loop whose counter may wrap around in steps that are not constant, as in
+// `i += blockDim.x`, so it does not unroll one. PTX does not show which additions may wrap. This gives such loops the
+// pragma `nounroll`, which it does show.
+std::string withWrappingLoopsMarked(const std::string& intermediateCode);
+
+}  // namespace gpulab::sim
