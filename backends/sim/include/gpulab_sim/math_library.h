@@ -64,9 +64,26 @@ GPULAB_MIN_MAX_MIXED(float, double)
 // The helper functions that multiplication and division of std::complex call. They need max, so they come after it.
 #include <__clang_cuda_complex_builtins.h>
 
-// The float overloads of the functions that CUDA adds to <cmath>.
+// The float overloads that clang leaves to the CUDA toolkit, and those of the functions that CUDA adds to <cmath>.
 #define GPULAB_FLOAT_OVERLOAD(name) \
-  GPULAB_DEVICE float name(float x) { return __nv_##name##f(x); }
+  GPULAB_DEVICE float name(float x) { return name##f(x); }
+GPULAB_FLOAT_OVERLOAD(acosh)
+GPULAB_FLOAT_OVERLOAD(asinh)
+GPULAB_FLOAT_OVERLOAD(atanh)
+GPULAB_FLOAT_OVERLOAD(cbrt)
+GPULAB_FLOAT_OVERLOAD(erf)
+GPULAB_FLOAT_OVERLOAD(erfc)
+GPULAB_FLOAT_OVERLOAD(exp2)
+GPULAB_FLOAT_OVERLOAD(expm1)
+GPULAB_FLOAT_OVERLOAD(lgamma)
+GPULAB_FLOAT_OVERLOAD(log1p)
+GPULAB_FLOAT_OVERLOAD(log2)
+GPULAB_FLOAT_OVERLOAD(logb)
+GPULAB_FLOAT_OVERLOAD(nearbyint)
+GPULAB_FLOAT_OVERLOAD(rint)
+GPULAB_FLOAT_OVERLOAD(round)
+GPULAB_FLOAT_OVERLOAD(tgamma)
+GPULAB_FLOAT_OVERLOAD(trunc)
 GPULAB_FLOAT_OVERLOAD(rsqrt)
 GPULAB_FLOAT_OVERLOAD(rcbrt)
 GPULAB_FLOAT_OVERLOAD(exp10)
@@ -78,6 +95,21 @@ GPULAB_FLOAT_OVERLOAD(erfcx)
 GPULAB_FLOAT_OVERLOAD(normcdf)
 GPULAB_FLOAT_OVERLOAD(normcdfinv)
 #undef GPULAB_FLOAT_OVERLOAD
+GPULAB_DEVICE float copysign(float x, float y) { return copysignf(x, y); }
+GPULAB_DEVICE float fdim(float x, float y) { return fdimf(x, y); }
+GPULAB_DEVICE float fmax(float x, float y) { return fmaxf(x, y); }
+GPULAB_DEVICE float fmin(float x, float y) { return fminf(x, y); }
+GPULAB_DEVICE float hypot(float x, float y) { return hypotf(x, y); }
+GPULAB_DEVICE float nextafter(float x, float y) { return nextafterf(x, y); }
+GPULAB_DEVICE float remainder(float x, float y) { return remainderf(x, y); }
+GPULAB_DEVICE float fma(float x, float y, float z) { return fmaf(x, y, z); }
+GPULAB_DEVICE float scalbn(float x, int exponent) { return scalbnf(x, exponent); }
+GPULAB_DEVICE float scalbln(float x, long exponent) { return scalblnf(x, exponent); }
+GPULAB_DEVICE int ilogb(float x) { return ilogbf(x); }
+GPULAB_DEVICE long lrint(float x) { return lrintf(x); }
+GPULAB_DEVICE long lround(float x) { return lroundf(x); }
+GPULAB_DEVICE long long llrint(float x) { return llrintf(x); }
+GPULAB_DEVICE long long llround(float x) { return llroundf(x); }
 GPULAB_DEVICE void sincos(float x, float* sine, float* cosine) { __nv_sincosf(x, sine, cosine); }
 GPULAB_DEVICE void sincospi(float x, float* sine, float* cosine) { __nv_sincospif(x, sine, cosine); }
 
