@@ -192,7 +192,9 @@ class Multiprocessor {
       const UnitTiming unit{routine.interval * timing_.fp64.interval / intervalWhenMeasured, 0};
       compute(warp, op, Pipe::fp64, unit, Limiter::fp64);
     }
-    return {std::max(warp.time, start + routine.latency), op.site};
+    const Arrival result{std::max(warp.time, start + routine.latency), op.site};
+    if (op.branches) stall(warp, result);
+    return result;
   }
 
   Arrival accessMemory(ReplayedWarp& warp, const MachineOp& op) {

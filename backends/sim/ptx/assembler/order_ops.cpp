@@ -58,8 +58,22 @@ class MemoryOrder {
   int latest_ = 0;
 };
 
-std::vector<NodeId> issueOrder(const OpGraph& graph) {
-  MemoryOrder global(20), shared(8), local(16);
+// ptxas tries to keep a small kernel within 32 registers, and overlaps the iterations that it unrolls only that far.
+std::size_t globalLoadsInFlight(const OpGraph& graph, std::uint32_t iterations, int liveRegisters) {
+  constexpr int mostLoads = 20, registersForFullOccupancy = 32, leastWords = 8;
+  int loads = 0, words = 0;
+  for (const OpNode& node : graph.nodes) {
+    if (!isGlobalLoad(node)) continue;
+    ++loads;
+    words += std::max(node.instruction->accessBytes() / 4, 1);
+  }
+  if (iterations == 1 || loads == 0 || liveRegisters > registersForFullOccupancy) return mostLoads;
+  const int freeWords = std::max(registersForFullOccupancy - liveRegisters, leastWords);
+  return std::max<int>(freeWords * loads / words, loads / static_cast<int>(iterations));
+}
+
+std::vector<NodeId> issueOrder(const OpGraph& graph, std::size_t globalLoads) {
+  MemoryOrder global(globalLoads), shared(8), local(16);
   std::vector<int> times(graph.nodes.size()), ready(graph.nodes.size());
   int latest = 0, notBefore = 0;
   for (NodeId id = 0; id < graph.nodes.size(); ++id) {
@@ -74,7 +88,7 @@ std::vector<NodeId> issueOrder(const OpGraph& graph) {
     if (pipe == Pipe::load || pipe == Pipe::store || pipe == Pipe::atomic || pipe == Pipe::asyncStore) {
       const Space space = node.instruction->space;
       time = (space == Space::shared ? shared : space <= Space::global ? global : local).place(node, time);
-    } else if (pipe >= Pipe::commitCopies) {
+    } else if (pipe >= Pipe::commitCopies || node.op.branches) {
       notBefore = time = std::max(time, latest);
     } else if (node.hasEffect && pipe == Pipe::none) {  // __syncwarp orders the accesses to shared memory.
       time = shared.place(node, time);
@@ -122,8 +136,8 @@ void findLoadWaits(const OpGraph& graph, const std::vector<NodeId>& order, Sched
 
 }  // namespace
 
-Schedule orderOps(const OpGraph& graph, std::uint32_t iterations, ValueSlot firstSlot) {
-  const std::vector<NodeId> order = issueOrder(graph);
+Schedule orderOps(const OpGraph& graph, std::uint32_t iterations, ValueSlot firstSlot, int liveRegisters) {
+  const std::vector<NodeId> order = issueOrder(graph, globalLoadsInFlight(graph, iterations, liveRegisters));
   Schedule schedule;
   schedule.iterations = iterations;
   schedule.slotCount = firstSlot;

@@ -6,6 +6,6 @@
 namespace gpulab::sim {
 
 // The results of the instructions get the slots from `firstSlot` on.
-Schedule orderOps(const OpGraph& graph, std::uint32_t iterations, ValueSlot firstSlot);
+Schedule orderOps(const OpGraph& graph, std::uint32_t iterations, ValueSlot firstSlot, int liveRegisters);
 
 }  // namespace gpulab::sim

@@ -209,8 +209,11 @@ class OpSelector {
     const bool divides = instruction.name.starts_with("div") || instruction.name.starts_with("rem");
     if (!divides) return !instruction.sources().empty() && instruction.sources()[0].constant;
     const Operand& divisor = instruction.sources()[1];
+    const auto writesDivisor = [&](const RegionInstruction& member) {
+      return std::ranges::count(member.instruction->results(), divisor) > 0;
+    };
     return !divisors_.insert(read(divisor).node).second || divisor.constant ||
-           (region_.isInLoop && !written_.contains(divisor.index));
+           (region_.repeats ? std::ranges::none_of(region_.instructions, writesDivisor) : region_.isInLoop && facts_[divisor].isFixed);
   }
 
   void addOther(Instruction& instruction) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 #include <vector>
 
 // A GPU's times vary, so `record` takes the median of many samples. The simulator needs only one.
@@ -60,9 +61,11 @@ class DeviceArray {
 
 inline float randomFraction(size_t i) { return static_cast<float>(mix(i) % 4096 + 1) / 4097; }
 
+inline std::string wayWith(const char* what, int number) { return std::to_string(number) + '-' + what; }
+
 // The work runs once to warm the caches, and once more between two events.
 template <class Work>
-void timeIt(const char* job, const char* way, Work work) {
+void timeIt(const char* job, const std::string& way, Work work) {
   cudaEvent_t start, stop;
   cudaEventCreate(&start);
   cudaEventCreate(&stop);
@@ -76,7 +79,7 @@ void timeIt(const char* job, const char* way, Work work) {
     cudaEventElapsedTime(&sample, start, stop);
   }
   std::sort(samples.begin(), samples.end());
-  std::printf("%s %s %.5f\n", job, way, samples[SAMPLES / 2]);
+  std::printf("%s %s %.5f\n", job, way.c_str(), samples[SAMPLES / 2]);
   cudaEventDestroy(start);
   cudaEventDestroy(stop);
 }
