@@ -33,6 +33,9 @@ function(gpulab_add_executable target)
   cmake_path(GET arg_OUTPUT PARENT_PATH folder)
   file(MAKE_DIRECTORY "${folder}")
 
+  if(arg_BACKEND STREQUAL "sim")
+    list(APPEND arg_OPTIONS --counters) # Estimated times need the optimised build.
+  endif()
   foreach(source IN LISTS arg_SOURCES)
     cmake_path(GET source FILENAME name)
     list(LENGTH arg_OBJECTS number)

@@ -68,6 +68,22 @@ TEST_CASE("marks grow with progress from a starter whose results are right") {
   CHECK(std::stod(gradeOf("tiles4", "total")) == doctest::Approx(79).epsilon(0.05));
 }
 
+TEST_CASE("marks for speed need no GPU, and count only for right results at the benchmark's size") {
+  Desk desk;
+  Desk::write("week.toml",
+              "title = \"Week\"\nlabs = [\"reduction\"]\npoints = 100\nestimate_speed = true\n[weights]\ncorrect = "
+              "50\nspeed = 50\n");
+  const std::string solution = "5-patterns/reduction/solution.cu";
+  Desk::write("class/fast/reduction.cu", labFile(solution));
+  Desk::write("class/slow/reduction.cu", labFile(solution, "blockSize = 256", "blockSize = 64"));
+  Desk::write("class/idle/reduction.cu", labFile(solution, "n == 0", "n == 0 || n > 1000000"));
+  REQUIRE(desk.gpulab({"grade", "week.toml", "class", "--out", "out"}).status == 0);
+  CHECK(gradeOf("fast", "total") == "100");
+  CHECK(std::stod(gradeOf("slow", "total")) == doctest::Approx(68).epsilon(0.1));
+  CHECK(gradeOf("idle", "total") == "50");
+  CHECK_CONTAINS(readFile("out/feedback/slow.txt"), "the simulator's estimates");
+}
+
 TEST_CASE("a Canvas download becomes grades, feedback and a filled gradebook") {
   Desk desk;
   weekWith("seed = 8675309123\n[points]\nvector-add = 12\ntranspose = 10\n[late]\npercent = 50\n");

@@ -151,11 +151,10 @@ TEST_SUITE("sim") {
     CHECK(ran.report["notes"].empty());
   }
 
-  TEST_CASE_FIXTURE(Desk, "bench and --sanitize need a GPU") {
-    for (const Ran& ran : {lab("bench", "reduction", ""), lab("check", "reduction", "", {"--sanitize"})}) {
-      CHECK(ran.status == 2);
-      CHECK_CONTAINS(ran.errors, " GPU");
-    }
+  TEST_CASE_FIXTURE(Desk, "--sanitize needs a GPU") {
+    const Ran ran = lab("check", "reduction", "", {"--sanitize"});
+    CHECK(ran.status == 2);
+    CHECK_CONTAINS(ran.errors, " GPU");
   }
 }
 

@@ -63,7 +63,8 @@ TEST_SUITE("profile") {
     Ran ran = gpulab({"profile", "<i>.cu", "-DSTRIDE=8", "-DELEMENTS=512", "--report", "report.json", "--html",
                       "page.html", "--", "this"});
     CHECK_MESSAGE(ran.status == 0, ran.errors);
-    CHECK(ran.output.starts_with("got this\n\nkernel spread\n  2 launches, 1 block of 64 threads\n"));
+    CHECK(ran.output.starts_with("got this\n\nspread takes an estimated "));
+    CHECK_CONTAINS(ran.output, "kernel spread\n  2 launches, 1 block of 64 threads\n");
     // Four warps in all. Each lane has a sector of its own, and eight lanes share a bank.
     CHECK_CONTAINS(ran.output, "! global stores  13% efficient      4 requests, 128 sectors (32 a request)\n");
     CHECK_CONTAINS(ran.output,
@@ -74,7 +75,7 @@ TEST_SUITE("profile") {
     const std::string page = readFile("page.html");
     CHECK_CONTAINS(page, "A global store takes 32 sectors, where 4 would do");
     CHECK_CONTAINS(page, "A shared store takes 8 wavefronts, where 1 would do");
-    CHECK_CONTAINS(page, "2 operations in 2 steps");
+    CHECK_CONTAINS(page, "2 operations in an estimated ");
     CHECK_CONTAINS(page, "// &lt;/script&gt;&lt;b&gt;");
     CHECK(page.find("<i>") == std::string::npos);
   }
@@ -100,16 +101,18 @@ TEST_SUITE("profile") {
     CHECK_CONTAINS(readFile("page.html"), "It did not compile");
   }
 
-  TEST_CASE_FIXTURE(Desk, "a lab is profiled through its test, in a workspace or from a file") {
+  TEST_CASE_FIXTURE(Desk, "a lab is profiled on its benchmark, in a workspace or from a file") {
     REQUIRE(gpulab({"start", "."}).status == 0);
     write("transpose/transpose.cu", labFile(transposeSolution));
     Ran ran = gpulab({"profile", "transpose/"});
     CHECK_MESSAGE(ran.status == 0, ran.said());
+    CHECK_CONTAINS(ran.output, "rows = 4096, columns = 4096");
+    CHECK_CONTAINS(ran.output, "  1 launch, ");
     CHECK_CONTAINS(ran.output, "no bank conflicts");
     CHECK_CONTAINS(ran.output, "transpose passed");
 
     write("unpadded.cu", labFile(transposeSolution, "tileSize + 1]", "tileSize]"));
-    CHECK_CONTAINS(gpulab({"profile", "transpose", "unpadded.cu"}).output, "different words of one bank");
+    CHECK_CONTAINS(gpulab({"profile", "transpose", "unpadded.cu"}).output, "4 bytes longer");
     gpulab({"check", "transpose", "unpadded.cu", "--html", "page.html"});
     CHECK_CONTAINS(readFile("page.html"), "A shared load takes 32 wavefronts");
   }

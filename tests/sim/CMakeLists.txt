@@ -4,7 +4,7 @@ if(GPULAB_FUZZ)
 endif()
 
 # These compile programs and run them.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp api/*.cpp driver/*.cpp observers/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp api/*.cpp driver/*.cpp observers/*.cpp timing/*.cpp)
 add_executable(sim_tests ${sources})
 target_link_libraries(sim_tests PRIVATE doctest_main gpulab_schema)
 target_compile_definitions(sim_tests PRIVATE SIM_COMPILE_SCRIPT="${PROJECT_BINARY_DIR}/lib/gpulab/sim/compile"
@@ -27,6 +27,12 @@ endfunction()
 
 foreach(suite driver findings runtime races counters)
   add_test_for_each_clang(${suite} --test-suite=${suite})
+endforeach()
+
+gpulab_add_test(sim.timing sim_tests --test-suite=timing)
+add_test_for_each_clang(assembler --test-suite=assembler)
+foreach(set held-out transfers)
+  gpulab_add_test(sim.timing.${set} "${CMAKE_CURRENT_SOURCE_DIR}/timing/accuracy" "${gpulab}" h100 ${set})
 endforeach()
 
 # A program with a bug is named after the kind of its finding too, so that a label selects the tests of one checker.

@@ -85,8 +85,8 @@ std::string DeviceCodeCompiler::ptxOf(const std::string& intermediateCode, Clang
                : "";
   };
   if (pass != ClangPass::optimized) return compileWith({});
-  // nvcc unrolls loops that are about three times as long as clang's longest, and far longer ones if that lets it keep an
-  // array in registers.
+  // nvcc unrolls loops that are about three times as long as clang's longest, and far longer ones if that lets it keep
+  // an array in registers.
   std::string code = compileWith({"-mllvm", "-unroll-threshold=450", "-mllvm", "-unroll-partial-threshold=37"});
   if (countLocalArrays(code) > 0) {
     std::string unrolled = compileWith({"-mllvm", "-unroll-threshold=4000", "-mllvm", "-unroll-partial-threshold=75"});

@@ -23,7 +23,8 @@ std::set<std::string> wrappingLoopsIn(const std::string& intermediateCode) {
   for (const std::string_view line : splitLines(intermediateCode)) {
     if (!line.starts_with("  ")) lastSumWraps = false;
     std::match_results<std::string_view::const_iterator> sum;
-    if (line.starts_with("  %") && std::regex_search(line.begin(), line.end(), sum, addition, std::regex_constants::match_continuous)) {
+    if (line.starts_with("  %") &&
+        std::regex_search(line.begin(), line.end(), sum, addition, std::regex_constants::match_continuous)) {
       lastSumWraps = !sum[1].matched && sum[2].matched;
     }
     const std::size_t mark = line.starts_with("  br ") ? line.find(loopMark) : std::string::npos;
@@ -51,7 +52,9 @@ std::string withoutOptimizerQueries(const std::string& intermediateCode) {
   return settled;
 }
 
-bool usesWarpSize(const std::string& intermediateCode) { return intermediateCode.find(warpSizeDeclaration) != std::string::npos; }
+bool usesWarpSize(const std::string& intermediateCode) {
+  return intermediateCode.find(warpSizeDeclaration) != std::string::npos;
+}
 
 std::string withWarpSize(std::string intermediateCode, int lanes) {
   const std::size_t start = intermediateCode.find(warpSizeDeclaration), end = intermediateCode.find(',', start);
@@ -64,11 +67,14 @@ std::string withWrappingLoopsMarked(const std::string& intermediateCode) {
   const auto nameOf = [](std::string_view line) { return std::string(line.substr(0, line.find(' '))); };
   std::vector<std::string> pragmas;
   for (const std::string_view line : splitLines(intermediateCode)) {
-    if (line.starts_with('!') && line.find("llvm.loop.unroll") != std::string::npos) pragmas.push_back(' ' + nameOf(line));
+    if (line.starts_with('!') && line.find("llvm.loop.unroll") != std::string::npos)
+      pragmas.push_back(' ' + nameOf(line));
   }
   std::string marked;
   for (const std::string_view line : splitLines(intermediateCode)) {
-    const auto isInLine = [&](const std::string& pragma) { return line.find(pragma + ',') != std::string::npos || line.ends_with(pragma + '}'); };
+    const auto isInLine = [&](const std::string& pragma) {
+      return line.find(pragma + ',') != std::string::npos || line.ends_with(pragma + '}');
+    };
     if (line.starts_with('!') && loops.contains(nameOf(line)) && std::ranges::none_of(pragmas, isInLine)) {
       marked.append(line.substr(0, line.size() - 1)).append(R"(, !{!"llvm.loop.unroll.disable"}})");
     } else {

@@ -1,11 +1,11 @@
 #include "course/authoring/new_lab.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "base/system/error.h"
 #include "base/system/installation.h"
 #include "base/text/unicode.h"
+#include "course/catalogue/recorded_times.h"
 
 namespace gpulab::course {
 namespace {
@@ -39,7 +39,8 @@ void copyAsNewLab(const Lab& original, const Path& folder) {
   // List the files before copying, because the new folder may be inside the original.
   std::vector<Path> files;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(original.folder)) {
-    if (entry.is_regular_file() && entry.path().filename() != originFile) files.push_back(entry);
+    const Path file = entry.path().filename();
+    if (entry.is_regular_file() && file != originFile && file != recordedTimesFile) files.push_back(entry);
   }
   for (const Path& file : files) {
     Path copy = folder / file.lexically_relative(original.folder);
@@ -52,7 +53,7 @@ void copyAsNewLab(const Lab& original, const Path& folder) {
   writeFile(
       folder / originFile,
       fmt::format("# `gpulab verify` compares this lab's text with that of the original.\nformat = 1\nfrom = {}\n",
-                  nlohmann::json(path).dump()));
+                  tomlString(path)));
 }
 
 std::vector<Lab> possibleOriginalsOf(const Lab& lab) {

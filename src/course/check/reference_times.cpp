@@ -22,7 +22,8 @@ bool isCurrentEstimate(const RecordedRun& run, const Lab& lab, const Target& tar
 // A file that does not build or has wrong results, as many starters do, gets no time.
 void addEstimatesOf(const Baseline& reference, const Lab& lab, const Target& target, RecordedRun& run) {
   LabProgram program(lab, reference.file, target, {.estimatesTime = true});
-  const bool mayBeWrong = reference.file.filename() == "starter.cu" && std::ranges::count(lab.baselines, reference.file, &Baseline::file) == 0;
+  const bool mayBeWrong = reference.file.filename() == "starter.cu" &&
+                          std::ranges::count(lab.baselines, reference.file, &Baseline::file) == 0;
   if (!program.isBuilt() || (mayBeWrong && !program.hasRightResults(target))) return;
   for (const harness::CaseResult& result : program.estimate(target)) {
     if (result.passed()) run.times.push_back(estimatedTimeOf(reference.file.lexically_relative(lab.folder), result));
@@ -46,7 +47,8 @@ std::vector<Baseline> referenceFilesOf(const Lab& lab, const std::string& backen
   };
   add({.file = lab.folder / "starter.cu"});
   for (const Baseline& baseline : lab.baselines) {
-    if (backend == "sim" ? !baseline.isVendors() : baseline.backend.empty() || baseline.backend == backend) add(baseline);
+    if (backend == "sim" ? !baseline.isVendors() : baseline.backend.empty() || baseline.backend == backend)
+      add(baseline);
   }
   for (const char* name : {"solution.cu", "tuned.cu"}) add({.file = lab.folder / name});
   return files;

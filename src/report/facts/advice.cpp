@@ -100,7 +100,6 @@ std::string againstLimiter(Limiter limiter) {
       return tr(
           "Constant memory serves one address at a time. If lanes read different elements, keep the table in global or "
           "shared memory.");
-    case Limiter::textures: return tr("Where you need no filtering, use ordinary loads.");
     case Limiter::atomics:
       return tr(
           "Atomics on nearby addresses take turns. Combine more values within each block first, so that fewer atomics "
@@ -122,6 +121,7 @@ std::string againstLimiter(Limiter limiter) {
     case Limiter::fp64:
       return tr(
           "Use float where it is precise enough. A literal such as 0.5 makes an expression double, so write 0.5f.");
+    case Limiter::textures:
     case Limiter::fp16:
     case Limiter::fp32:
     case Limiter::specialFunctions:

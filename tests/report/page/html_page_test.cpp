@@ -40,11 +40,12 @@ TEST_CASE("the branch picture leaves inactive lanes off both paths") {
   CHECK(divergencePicture({"11110", "10001"}).title == "A branch sends 3 lanes one way and 1 the other");
 }
 
-TEST_CASE("an operation stands one step after all that it waits for") {
-  CHECK(earliestSteps(sample::reportOf("t.cu", "k").operations()) == std::vector<std::size_t>{0, 1, 0, 2});
-  const Operation waitsForItself{1, "kernel", "k", 0, 0, false, {1, 99}, "", 0};
-  CHECK(earliestSteps({waitsForItself, waitsForItself}) == std::vector<std::size_t>{0, 1});
-  CHECK(has(timelineSection(std::vector<Operation>(1000, waitsForItself)).markup(), "of 1,000 in all"));
+TEST_CASE("the timeline needs times, and draws only the first operations") {
+  Operation operation{1, "kernel", "k", 0, 0, false, {}, "", 0};
+  CHECK(timelineSection({operation}).empty());
+  operation.endMilliseconds = 0.002;
+  CHECK(has(timelineSection({operation}).markup(), "1 operation in an estimated 2.00 µs"));
+  CHECK(has(timelineSection(std::vector<Operation>(3000, operation)).markup(), "of 3,000 in all"));
 }
 
 TEST_CASE("a page with nothing to show says whether the run failed") {

@@ -54,7 +54,8 @@ void modelAssembler(FlowGraph& graph, int registerLimit, Function& function) {
     source.instructions[0].instruction->startsRegion = true;
 
     const auto scheduleOf = [&](std::uint32_t iterations) {
-      return orderOps(selectOps(graph, facts, source, iterations, region.accessCount), iterations, facts.slotCount(), function.liveRegisters);
+      return orderOps(selectOps(graph, facts, source, iterations, region.accessCount), iterations, facts.slotCount(),
+                      function.liveRegisters);
     };
     Schedule single = scheduleOf(1);
     const int spilled = std::ranges::max(std::span(liveValues).subspan(source.firstBlock, source.blockCount)) +

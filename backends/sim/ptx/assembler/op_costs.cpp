@@ -28,8 +28,8 @@ bool hasBranches(std::string_view routine, bool isDouble) {
   const OpName name{routine.substr(0, routine.find(' '))};
   if (!name.text.starts_with("__nv_")) return name.isAnyOf({"div", "rcp", "sqrt"}) && name.text != "div.32";
   if (isDouble) return !name.isAnyOf({"__nv_hypot", "__nv_cbrt", "__nv_round", "__nv_sinpi", "__nv_cospi", "__nv_erf"});
-  return name.isAnyOf({"__nv_sinf", "__nv_cosf", "__nv_tanf", "__nv_sincosf", "__nv_powf", "__nv_atan2f", "__nv_hypotf", "__nv_fmodf",
-                       "__nv_log1pf", "__nv_erfinvf", "__nv_lgammaf", "__nv_tgammaf"});
+  return name.isAnyOf({"__nv_sinf", "__nv_cosf", "__nv_tanf", "__nv_sincosf", "__nv_powf", "__nv_atan2f", "__nv_hypotf",
+                       "__nv_fmodf", "__nv_log1pf", "__nv_erfinvf", "__nv_lgammaf", "__nv_tgammaf"});
 }
 
 // bench/timing/routines.cu measures each of these names.

@@ -213,7 +213,8 @@ class OpSelector {
       return std::ranges::count(member.instruction->results(), divisor) > 0;
     };
     return !divisors_.insert(read(divisor).node).second || divisor.constant ||
-           (region_.repeats ? std::ranges::none_of(region_.instructions, writesDivisor) : region_.isInLoop && facts_[divisor].isFixed);
+           (region_.repeats ? std::ranges::none_of(region_.instructions, writesDivisor)
+                            : region_.isInLoop && facts_[divisor].isFixed);
   }
 
   void addOther(Instruction& instruction) {

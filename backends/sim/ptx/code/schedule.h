@@ -50,7 +50,7 @@ struct MachineOp {
   bool isDouble = false;      // A routine that runs on the FP64 unit.
   bool bypassesL1 = false;    // A volatile or atomic load.
   bool retries = false;       // A floating-point atomic, which is a compare-and-swap loop in shared memory.
-  bool branches = false;  // A routine with a branch for rare arguments. No other instruction overlaps with it.
+  bool branches = false;      // A routine with a branch for rare arguments. No other instruction overlaps with it.
   bool returnsValue = false;  // An atomic whose result is used.
   float weight = 1;           // How many plain instructions of its pipe it is worth.
   SiteId site = noSite;

@@ -3,7 +3,8 @@
 #include <cassert>
 #include <cmath>
 
-#define SAME(name, ...) assert(name(__VA_ARGS__) == name##f(__VA_ARGS__) && std::name(__VA_ARGS__) == name##f(__VA_ARGS__))
+#define SAME(name, ...) \
+  assert(name(__VA_ARGS__) == name##f(__VA_ARGS__) && std::name(__VA_ARGS__) == name##f(__VA_ARGS__))
 
 __global__ void compare(float x, float y) {
   SAME(acosh, y);

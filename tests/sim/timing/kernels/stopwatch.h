@@ -76,7 +76,9 @@ void timeIt(const char* job, const std::string& way, Work work) {
     work();
     cudaEventRecord(stop);
     if (cudaDeviceSynchronize() != cudaSuccess || cudaGetLastError() != cudaSuccess) std::exit(1);
+#ifndef NO_TIMES  // The simulator estimates times only for a program that asks for one.
     cudaEventElapsedTime(&sample, start, stop);
+#endif
   }
   std::sort(samples.begin(), samples.end());
   std::printf("%s %s %.5f\n", job, way.c_str(), samples[SAMPLES / 2]);

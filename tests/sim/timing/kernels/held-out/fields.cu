@@ -3,7 +3,8 @@
 
 template <class Real>
 __global__ void relax(const Real* in, Real* out, int side) {
-  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y, z = blockIdx.z * blockDim.z + threadIdx.z;
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y,
+      z = blockIdx.z * blockDim.z + threadIdx.z;
   if (min(x, min(y, z)) == 0 || max(x, max(y, z)) == side - 1) return;
   int i = (z * side + y) * side + x;
   out[i] = (in[i - 1] + in[i + 1] + in[i - side] + in[i + side] + in[i - side * side] + in[i + side * side]) / 6;
@@ -117,7 +118,8 @@ __global__ void potentialInRegister(const float4* atoms, float* grid, int count)
 __global__ void relaxPaths(int* lengths, int side, int through) {
   int from = blockIdx.y * blockDim.y + threadIdx.y, to = blockIdx.x * blockDim.x + threadIdx.x;
   if (from == through || to == through) return;
-  lengths[from * side + to] = min(lengths[from * side + to], lengths[from * side + through] + lengths[through * side + to]);
+  lengths[from * side + to] =
+      min(lengths[from * side + to], lengths[from * side + through] + lengths[through * side + to]);
 }
 
 int main() {
@@ -125,10 +127,13 @@ int main() {
   DeviceArray<float> a(n, randomFraction), b(n, randomFraction), out(n);
   DeviceArray<int> cells(n, [](size_t i) { return mix(i) % 1000; });
   for (int wide : {1, 4, 32}) {
-    timeIt("relaxation", wayWith("wide", wide), [&] { relax<float><<<dim3(128 / wide, 128 / 8, 128 * wide / 32), dim3(wide, 8, 32 / wide)>>>(a, out, 128); });
+    timeIt("relaxation", wayWith("wide", wide), [&] {
+      relax<float><<<dim3(128 / wide, 128 / 8, 128 * wide / 32), dim3(wide, 8, 32 / wide)>>>(a, out, 128);
+    });
   }
   timeIt("relaxation", "along-z", [&] { relaxAlongZ<<<128, 128>>>(a, out, 128); });
-  timeIt("relaxation", "doubles", [&] { relax<double><<<dim3(4, 16, 128), dim3(32, 8)>>>(a.as<double>(), out.as<double>(), 128); });
+  timeIt("relaxation", "doubles",
+         [&] { relax<double><<<dim3(4, 16, 128), dim3(32, 8)>>>(a.as<double>(), out.as<double>(), 128); });
   timeIt("life", "bytes", [&] { life<<<dim3(128, 128), dim3(16, 16)>>>(cells.as<char>(), out.as<char>(), 2048); });
   timeIt("life", "ints", [&] { life<int><<<dim3(128, 128), dim3(16, 16)>>>(cells, out.as<int>(), 2048); });
   timeIt("tridiagonal", "by-rows", [&] { solveTridiagonal<<<128, 128>>>(b, out, 128, 1, 128); });
@@ -137,10 +142,12 @@ int main() {
     timeIt("butterflies", wayWith("apart", half), [&] { butterfly<<<n / 4 / 256, 256>>>(out.as<float2>(), half); });
   }
   for (int threads : {256, 1024}) {
-    timeIt("walsh", wayWith("threads", threads), [&] { walshInBlocks<<<n / 2 / threads, threads, threads * sizeof(float)>>>(out); });
+    timeIt("walsh", wayWith("threads", threads),
+           [&] { walshInBlocks<<<n / 2 / threads, threads, threads * sizeof(float)>>>(out); });
   }
   for (int degrees : {0, 30, 90}) {
-    timeIt("rotation", wayWith("degrees", degrees), [&] { turnImage<<<n / 256, 256>>>(a, out, 2048, sinf(degrees * 0.017453F), cosf(degrees * 0.017453F)); });
+    timeIt("rotation", wayWith("degrees", degrees),
+           [&] { turnImage<<<n / 256, 256>>>(a, out, 2048, sinf(degrees * 0.017453F), cosf(degrees * 0.017453F)); });
   }
   timeIt("rays", "every-root", [&] { traceRays<false><<<1024, 256>>>(a.as<float4>(), out, 64); });
   timeIt("rays", "skips-misses", [&] { traceRays<true><<<1024, 256>>>(a.as<float4>(), out, 64); });
@@ -154,6 +161,7 @@ int main() {
   timeIt("potential", "in-memory", [&] { potential<<<256, 256>>>(a.as<float4>(), out, 256); });
   timeIt("potential", "in-register", [&] { potentialInRegister<<<256, 256>>>(a.as<float4>(), out, 256); });
   for (int wide : {2, 16, 256}) {
-    timeIt("shortest-paths", wayWith("wide", wide), [&] { relaxPaths<<<dim3(2048 / wide, 2048 * wide / 256), dim3(wide, 256 / wide)>>>(cells, 2048, 5); });
+    timeIt("shortest-paths", wayWith("wide", wide),
+           [&] { relaxPaths<<<dim3(2048 / wide, 2048 * wide / 256), dim3(wide, 256 / wide)>>>(cells, 2048, 5); });
   }
 }

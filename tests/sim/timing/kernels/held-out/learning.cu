@@ -128,10 +128,12 @@ int main() {
     timeIt("embedding", wayWith("team", team), [&] { embed<<<16384 * team / 256, 256>>>(a, tokens, c, 256, team); });
   }
   for (int vocabulary : {2, 64, 16384}) {
-    timeIt("embedding-backward", wayWith("words", vocabulary), [&] { embedBackward<<<n / 2 / 256, 256>>>(c, tokens, b, 128, vocabulary); });
+    timeIt("embedding-backward", wayWith("words", vocabulary),
+           [&] { embedBackward<<<n / 2 / 256, 256>>>(c, tokens, b, 128, vocabulary); });
   }
   for (int width : {2, 8, 32}) {
-    timeIt("max-pool", wayWith("wide", width), [&] { maxPool<<<dim3(1024 / width, 1024 * width / 64), dim3(width, 64 / width)>>>(a, c, 2048, 2); });
+    timeIt("max-pool", wayWith("wide", width),
+           [&] { maxPool<<<dim3(1024 / width, 1024 * width / 64), dim3(width, 64 / width)>>>(a, c, 2048, 2); });
   }
   timeIt("convolution", "channels-first", [&] { convolve<false><<<256, 256>>>(a, b, c, 256, 32); });
   timeIt("convolution", "channels-last", [&] { convolve<true><<<256, 256>>>(a, b, c, 256, 32); });
@@ -143,7 +145,8 @@ int main() {
   timeIt("residual", "half", [&] { addResidual<<<n / 128, 128>>>(a.as<half>(), b.as<half>(), c.as<half>()); });
   timeIt("residual", "half2", [&] { addResidual<<<n / 256, 128>>>(a.as<half2>(), b.as<half2>(), c.as<half2>()); });
   for (int slices : {1, 16, 256}) {
-    timeIt("column-means", wayWith("slices", slices), [&] { columnMeansByThreads<<<dim3(8, slices), 256>>>(b, d, 2048, 2048); });
+    timeIt("column-means", wayWith("slices", slices),
+           [&] { columnMeansByThreads<<<dim3(8, slices), 256>>>(b, d, 2048, 2048); });
   }
   timeIt("column-means", "warps", [&] { columnMeansByWarps<<<2048 / 8, 256>>>(b, d, 2048, 2048); });
 }

@@ -61,7 +61,10 @@ __global__ void crc(const unsigned* words, const unsigned* table, unsigned* sums
     for (int byte = 0; byte < 4; ++byte, word >>= 8) {
       unsigned index = (sum ^ word) & 255;
       for (int bit = 0; way == 3 && bit < 8; ++bit) index = index >> 1 ^ (index & 1 ? 0xedb88320 : 0);
-      sum = sum >> 8 ^ (way == 0 ? table[index] : way == 1 ? staged[index] : way == 2 ? constantCrcTable[index] : index);
+      sum = sum >> 8 ^ (way == 0   ? table[index]
+                        : way == 1 ? staged[index]
+                        : way == 2 ? constantCrcTable[index]
+                                   : index);
     }
   }
   sums[threadNumber()] = sum;
@@ -120,7 +123,8 @@ int main() {
   timeIt("binary-search", "random", [&] { binarySearch<<<2048, 256>>>(sorted, n, out, false); });
   timeIt("binary-search", "small-table", [&] { binarySearch<<<2048, 256>>>(sorted, 4096, out, false); });
   for (unsigned percent : {25, 75, 90}) {
-    timeIt("probing", wayWith("percent-full", percent), [&] { probe<<<2048, 256>>>(random, n - 1, ~0U / 100 * (100 - percent), out); });
+    timeIt("probing", wayWith("percent-full", percent),
+           [&] { probe<<<2048, 256>>>(random, n - 1, ~0U / 100 * (100 - percent), out); });
   }
   for (int words : {1 << 9, 1 << 14, 1 << 21}) {
     timeIt("bloom-filter", wayWith("words", words), [&] { setBloomBits<<<2048, 256>>>(sums, words - 1); });

@@ -1,5 +1,5 @@
 // Work above kernels: copies, streams and graphs. These times depend on the host and on PCIe too.
-#include "stopwatch.h"
+#include "../stopwatch.h"
 
 __global__ void work(float* values, int steps) {
   float value = values[threadNumber()];
