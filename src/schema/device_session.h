@@ -82,9 +82,11 @@ struct BeginCall {
 struct CallTime {
   double wholeMilliseconds = 0;
   double deviceMilliseconds = 0;  // Without the host's part.
-  bool involvesHost = false;  // It allocates, copies to or from the host, waits between jobs, or uses several streams.
+  // It allocates, copies to or from the host, waits between jobs, or uses several streams.
+  bool involvesHost = false;
+  bool keepsMemory = false;  // It allocates more buffers than it frees, perhaps for later calls.
 
-  auto fields() { return std::tie(wholeMilliseconds, deviceMilliseconds, involvesHost); }
+  auto fields() { return std::tie(wholeMilliseconds, deviceMilliseconds, involvesHost, keepsMemory); }
 };
 
 // Runs whatever is still queued, frees the arrays, and reports leaks.

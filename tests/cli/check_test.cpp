@@ -118,17 +118,20 @@ TEST_SUITE("sim") {
         #include <vector>
         __global__ void kernel(const float* values, float* partials, int n) {
           float total = 0;
-          for (int i = threadIdx.x; i < n; i += blockDim.x) total += values[i];
-          partials[threadIdx.x] = total;
+          for (int i = blockIdx.x * 96 + threadIdx.x; i < n; i += gridDim.x * 96) total += values[i];
+          for (int lane = 16; lane > 0; lane /= 2) total += gpuShflDown(total, lane);
+          if (threadIdx.x % 32 == 0) partials[blockIdx.x * 3 + threadIdx.x / 32] = total;
         }
-        __global__ void finish(const float* partials, float* sum) {
-          *sum = 0;
-          for (int i = 0; i < 96; ++i) *sum += partials[i];
+        __global__ void finish(const float* partials, float* sum, int blocks) {
+          float total = 0;
+          for (int i = 0; i < 3 * blocks; ++i) total += partials[i];
+          *sum = total;
         }
         void reduceSum(const float* values, float* sum, int n) {
-          gpu::Buffer<float> partials(96);
-          kernel<<<1, 96>>>(values, partials.data(), n);
-          finish<<<1, 1>>>(partials.data(), sum);
+          int blocks = n / 16384 + 1;
+          gpu::Buffer<float> partials(3 * blocks);
+          kernel<<<blocks, 96>>>(values, partials.data(), n);
+          finish<<<1, 1>>>(partials.data(), sum, blocks);
         })");
     CHECK_MESSAGE(ran.status == 0, ran.said());
   }

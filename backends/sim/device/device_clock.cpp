@@ -36,6 +36,7 @@ void DeviceClock::noteAllocation(MemoryKind kind, std::size_t bytes, bool frees)
   // A judge's worker allocates the arrays that it passes in host memory, and that is no part of the call.
   if (isForJudge_ && isHostVisible(kind)) return;
   call_.involvesHost = true;
+  call_.keptBuffers += frees ? -1 : 1;
   now_ += frees ? timing.freeSeconds : timing.allocateSeconds;
   if (!frees && kind >= MemoryKind::pinned) now_ += static_cast<double>(bytes) / timing.pinBytesPerSecond;
 }
@@ -144,7 +145,8 @@ void DeviceClock::beginCall() {
 report::CallTime DeviceClock::callTime() const {
   return {.wholeMilliseconds = 1e3 * (std::max(now_ - timing.waitSeconds, lastEnd_) + timing.eventPairSeconds),
           .deviceMilliseconds = 1e3 * (call_.busySeconds + timing.eventPairSeconds),
-          .involvesHost = call_.involvesHost};
+          .involvesHost = call_.involvesHost,
+          .keepsMemory = call_.keptBuffers > 0};
 }
 
 }  // namespace gpulab::sim

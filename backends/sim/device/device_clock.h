@@ -37,6 +37,7 @@ class DeviceClock {
  private:
   struct Call {
     double busySeconds = 0;
+    int keptBuffers = 0;
     bool hasWaited = false;
     bool involvesHost = false;
     std::optional<int> stream{};

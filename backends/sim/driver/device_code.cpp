@@ -78,7 +78,7 @@ Finished DeviceCodeCompiler::compileChecked() const {
 std::string DeviceCodeCompiler::ptxOf(const std::string& intermediateCode, ClangPass pass,
                                       const std::string& name) const {
   const Path intermediate = scratch_.path() / (name + ".ll"), ptx = scratch_.path() / (name + ".ptx");
-  writeFile(intermediate, pass == ClangPass::optimized ? withWrappingLoopsMarked(intermediateCode) : intermediateCode);
+  writeFile(intermediate, pass == ClangPass::optimized ? withRolledLoopsMarked(intermediateCode) : intermediateCode);
   const auto compileWith = [&](const Flags& flags) {
     return runTool(toolchain_.commandForIntermediateCode(pass) + flags + Flags{intermediate, "-o", ptx}).succeeded()
                ? readFile(ptx)

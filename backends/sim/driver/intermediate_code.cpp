@@ -62,7 +62,7 @@ std::string withWarpSize(std::string intermediateCode, int lanes) {
                                   fmt::format("\n@warpSize = internal addrspace(4) constant i32 {}", lanes));
 }
 
-std::string withWrappingLoopsMarked(const std::string& intermediateCode) {
+std::string withRolledLoopsMarked(const std::string& intermediateCode) {
   const std::set<std::string> loops = wrappingLoopsIn(intermediateCode);
   const auto nameOf = [](std::string_view line) { return std::string(line.substr(0, line.find(' '))); };
   std::vector<std::string> pragmas;
@@ -77,6 +77,8 @@ std::string withWrappingLoopsMarked(const std::string& intermediateCode) {
     };
     if (line.starts_with('!') && loops.contains(nameOf(line)) && std::ranges::none_of(pragmas, isInLine)) {
       marked.append(line.substr(0, line.size() - 1)).append(R"(, !{!"llvm.loop.unroll.disable"}})");
+    } else if (line.starts_with('!') && line.ends_with(R"(!{!"llvm.loop.unroll.count", i32 1})")) {
+      marked += nameOf(line) + R"( = !{!"llvm.loop.unroll.disable"})";
     } else {
       marked += line;
     }

@@ -15,7 +15,7 @@ std::string withWarpSize(std::string intermediateCode, int lanes);
 
 // nvcc cannot count the iterations of a loop whose counter may wrap around in steps that are not constant, as in
 // `i += blockDim.x`, so it does not unroll one. PTX does not show which additions may wrap. This gives such loops the
-// pragma `nounroll`, which it does show.
-std::string withWrappingLoopsMarked(const std::string& intermediateCode);
+// pragma `nounroll`, which it does show. So do loops with `#pragma unroll 1`, which clang 14 leaves out of the PTX.
+std::string withRolledLoopsMarked(const std::string& intermediateCode);
 
 }  // namespace gpulab::sim

@@ -131,6 +131,11 @@ void prepareForEstimate(const std::vector<Passed>& arguments) {
 
 void runEstimated(Exchange& exchange) {
   Answer answer = exchange.ask(Command::call);
+  if (answer.time.keepsMemory) {  // On a GPU, the runs that warm up pay for what is allocated only once.
+    Session::current().currentCase().calls.back().simulatorLines.clear();
+    exchange.shareArguments();
+    answer = exchange.ask(Command::call);
+  }
   Timing& timing = Session::current().currentCase().timing;
   timing.milliseconds = {answer.time.wholeMilliseconds};
   timing.deviceMilliseconds = {answer.time.deviceMilliseconds};

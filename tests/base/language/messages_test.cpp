@@ -20,7 +20,7 @@ TEST_CASE("Chinese has a space beside a name, and none between its own words") {
   LanguageScope chinese("zh");
   CHECK(tr("{} waits here", tr("thread {}", 3)) == "线程 3 在这里等待");
   CHECK(tr("{} waits here", "线程") == "线程在这里等待");
-  CHECK(tr("cannot write {}", "我的 作业.cu") == "无法写入我的 作业.cu");
+  CHECK(tr("cannot write {}: {}", "我的 作业.cu", "x") == "无法写入我的 作业.cu：x");
 }
 
 TEST_CASE("a count has a plural in English, and a measure word in Chinese") {

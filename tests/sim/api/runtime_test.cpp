@@ -84,7 +84,7 @@ TEST_CASE("output, results and findings do not depend on the number of host thre
   }
 }
 
-TEST_CASE("properties and occupancy follow the profile, and a time is marked as none of a GPU's") {
+TEST_CASE("properties and occupancy follow the profile, and a time is marked as an estimate") {
   const SimulatedProgram program(R"(
     #include <cstdio>
     __global__ void kernel() {}
@@ -102,7 +102,7 @@ TEST_CASE("properties and occupancy follow the profile, and a time is marked as 
     })");
   const SimulatedRun run = program.run();
   CHECK(run.output == "NVIDIA H100 (simulated) 32 132 10\n");
-  CHECK_CONTAINS(run.errors, "the simulator has no GPU clock");
+  CHECK_CONTAINS(run.errors, "the simulator's estimates for an");
   CHECK(program.run({{"GPULAB_SIM_DEVICE", "mi250x"}}).output == "AMD Instinct MI250X (simulated) 64 110 3\n");
 }
 

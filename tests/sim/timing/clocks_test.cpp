@@ -45,7 +45,7 @@ TEST_SUITE("timing") {
   TEST_CASE("events give the same times on any number of cores, whatever the host does between them") {
     const SimulatedProgram program = programWith(R"(
       printf("%.9f\n", byEvents([&] { work<<<2048, 256>>>(out, 100); }));
-      printf("%.9f\n", byEvents([&] { usleep(20000), work<<<2048, 256>>>(out, 400); }));)");
+      printf("%.9f\n", byEvents([&] { usleep(20000), work<<<2048, 256>>>(out, 1000); }));)");
     const SimulatedRun run = program.run({{"GPULAB_SIM_THREADS", "1"}});
     CHECK(run.output == program.run({{"GPULAB_SIM_THREADS", "3"}}).output);
     const std::vector<double> times = numbersIn(run.output);
