@@ -75,6 +75,7 @@ TEST_SUITE("profile") {
     const std::string page = readFile("page.html");
     CHECK_CONTAINS(page, "A global store takes 32 sectors, where 4 would do");
     CHECK_CONTAINS(page, "A shared store takes 8 wavefronts, where 1 would do");
+    CHECK_CONTAINS(page, "class='roofline'");
     CHECK_CONTAINS(page, "2 operations in an estimated ");
     CHECK_CONTAINS(page, "// &lt;/script&gt;&lt;b&gt;");
     CHECK(page.find("<i>") == std::string::npos);

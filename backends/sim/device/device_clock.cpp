@@ -94,11 +94,12 @@ Interval DeviceClock::scheduleCopy(const Job& job, double ready) {
   }
   call_.involvesHost = true;
   if (job.kind == JobKind::copyToDevice) {
-    return uploads_.schedule(ready,
-                             (job.fromPageable ? timing.pageableUpload : timing.pinnedUpload).secondsFor(job.bytes));
+    return uploads_.scheduleUnbroken(
+        ready, (job.fromPageable ? timing.pageableUpload : timing.pinnedUpload).secondsFor(job.bytes));
   }
   const bool isPinned = job.kind == JobKind::copyToHost && !job.toPageable;
-  return downloads_.schedule(ready, (isPinned ? timing.pinnedDownload : timing.pageableDownload).secondsFor(job.bytes));
+  return downloads_.scheduleUnbroken(
+      ready, (isPinned ? timing.pinnedDownload : timing.pageableDownload).secondsFor(job.bytes));
 }
 
 void DeviceClock::schedule(Job& job) {
@@ -111,7 +112,8 @@ void DeviceClock::schedule(Job& job) {
     job.ran =
         multiprocessors_.schedule(ready, timing.fillSeconds + secondsInMemory(sweepL2(fill->to, job, true), l2Cycles));
   } else if (const auto* prefetch = std::get_if<PrefetchWork>(&job.work.what)) {
-    job.ran = (prefetch->toDevice ? uploads_ : downloads_).schedule(ready, timing.prefetch.secondsFor(job.bytes));
+    job.ran =
+        (prefetch->toDevice ? uploads_ : downloads_).scheduleUnbroken(ready, timing.prefetch.secondsFor(job.bytes));
   } else if (std::holds_alternative<CopyWork>(job.work.what) && job.bytes != 0) {
     job.ran = scheduleCopy(job, ready);
   }

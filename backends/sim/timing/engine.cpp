@@ -27,6 +27,14 @@ Interval Engine::schedule(double ready, double seconds, double share) {
   }
 }
 
+Interval Engine::scheduleUnbroken(double ready, double seconds) {
+  double start = ready;
+  for (auto step = splitAt(ready); step != used_.end() && step->first < start + seconds; ++step) {
+    if (step->second > 0) start = std::next(step)->first;  // The last step is always free.
+  }
+  return schedule(start, seconds);
+}
+
 void Engine::forgetBefore(double time) { used_.erase(used_.begin(), std::prev(used_.upper_bound(time))); }
 
 }  // namespace gpulab::sim

@@ -14,6 +14,8 @@ class Engine {
  public:
   // The job takes `seconds` if it gets `share` of the engine, and longer while earlier jobs leave it less.
   Interval schedule(double ready, double seconds, double share = 1);
+  // The job gets all of the engine, in the first gap that is long enough.
+  Interval scheduleUnbroken(double ready, double seconds);
   // No job will be ready before this time.
   void forgetBefore(double time);
 

@@ -30,10 +30,13 @@ Html kernelRoofline(const std::vector<const KernelProfile*>& kernels) {
   Roofs roofs{.unit = tr("arithmetic")};
   for (const KernelProfile* kernel : kernels) {
     const Estimate estimate = kernel->estimate.value_or(Estimate());
-    const auto flops = static_cast<double>(kernel->counters.flops());
-    if (flops == 0 || estimate.dramBytes == 0) continue;
-    points.push_back({printable(kernel->name), limiterSummary(*kernel), flops / static_cast<double>(estimate.dramBytes),
-                      1e3 * flops / estimate.milliseconds});
+    const Counters& counters = kernel->counters;
+    const auto operations = static_cast<double>(counters.flops() > 0 ? counters.flops() : counters.activeLanes);
+    const auto bytes =
+        static_cast<double>(estimate.dramBytes > 0 ? estimate.dramBytes : counters.globalSectors() * sectorBytes);
+    if (bytes == 0) continue;
+    points.push_back({printable(kernel->name), limiterSummary(*kernel), operations / bytes,
+                      1e3 * operations / estimate.milliseconds});
     roofs.bytesPerSecond = estimate.peakBytesPerSecond;
     roofs.flopsPerSecond = std::max(roofs.flopsPerSecond, estimate.peakFlopsPerSecond);
   }
@@ -42,8 +45,8 @@ Html kernelRoofline(const std::vector<const KernelProfile*>& kernels) {
       "<div class='card scroll'><figure><h4>{}</h4>{}<figcaption class='caption'>{}</figcaption></figure></div>",
       tr("Roofline"), roofline(points, roofs, tr("operations for each byte from or to DRAM")),
       tr("A kernel on the slope waits for DRAM, and one under the flat roof for arithmetic. One far below both waits "
-         "for "
-         "something else, which its card names."));
+         "for something else, which its card names. A kernel with no FLOPs is placed by its instructions, and one that "
+         "finds all its data in L2 by its bytes from there."));
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ Html operationBox(const Operation& operation, const TimeAxis& axis, double y) {
   const char* look = operation.kind == "kernel" ? "launch" : operation.kind.starts_with("copy") ? "copy" : "other";
 
   const double x = axis.at(operation.startMilliseconds), width = std::max(axis.at(operation.endMilliseconds) - x, 1.0);
-  constexpr std::size_t fewestLetters = 5;
+  constexpr std::size_t fewestLetters = 9;
   const auto letters = static_cast<std::size_t>(width / nameLetterWidth);
   return html("<g class='operation {}'><title>{}</title><rect x='{}' y='{}' width='{}' height='{}'/>{}</g>", look, tip,
               x, y, width, boxHeight,
@@ -98,7 +98,8 @@ Html timelineSection(const std::vector<Operation>& operations) {
       "<svg class='timeline' role='img' aria-label='{}' viewBox='0 0 {} {}'>{}</svg></div>"
       "<p class='caption'>{}</p></div></section>\n",
       tr("Streams"), summary, summary, rightEdge + 30, height, body,
-      tr("Time runs to the right, to scale. Where no row has a box, the GPU waits for the host. Point at a box for its "
+      tr("Time runs to the right, to scale. Kernels are blue, and copies green. Where no row has a box, the GPU waits "
+         "for the host. Point at a box for its "
          "details."));
 }
 
