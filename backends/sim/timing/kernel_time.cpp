@@ -186,9 +186,9 @@ class KernelEstimator {
 
   static Limiter longestStall(const Replay& replay) {
     // A wait at a barrier is mostly a wait for other warps, whose own stalls are the cause.
-    return std::ranges::max({Limiter::memoryLatency, Limiter::dependencies, Limiter::barriers}, {}, [&](Limiter stall) {
-      return replay.ledger.total(stall) / (stall == Limiter::barriers ? 2 : 1);
-    });
+    constexpr Limiter stalls[] = {Limiter::memoryLatency, Limiter::dependencies, Limiter::barriers};
+    return std::ranges::max(
+        stalls, {}, [&](Limiter stall) { return replay.ledger.total(stall) / (stall == Limiter::barriers ? 2 : 1); });
   }
 
   [[nodiscard]] Limiter chooseLimiter(const Replay& replay, Limiter busiest, double busyShare) const {
