@@ -32,10 +32,11 @@ void checkHandout(const Path& file, const std::vector<std::string>& headings) {
 
 // Returns the names of the test's cases and benchmarks, and its format strings.
 std::set<std::string> messagesOf(const Path& test) {
-  Finished finished = runProcess(
-      {.command = {"xgettext", "--from-code=UTF-8", "--no-wrap", "--output=-", "--keyword", "--keyword=TEST_CASE",
-                   "--keyword=BENCHMARK", "--keyword=FAIL_BECAUSE", "--keyword=CHECK_LIMIT:3", "--keyword=phrase",
-                   "--keyword=tr", "--keyword=translatable", "--stringtable-output", test}});
+  Finished finished =
+      runProcess({.command = {"xgettext", "--from-code=UTF-8", "--no-wrap", "--output=-", "--keyword",
+                              "--keyword=TEST_CASE", "--keyword=BENCHMARK", "--keyword=SIMULATED_BENCHMARK",
+                              "--keyword=FAIL_BECAUSE", "--keyword=CHECK_LIMIT:3", "--keyword=phrase", "--keyword=tr",
+                              "--keyword=translatable", "--stringtable-output", test}});
   REQUIRE(finished.succeeded());
   static const std::regex entry(R"re("(.+)" = ".*";)re"), lineBreak(R"(\\n)"), escape(R"(\\(.))");
   std::set<std::string> messages;

@@ -2,6 +2,7 @@
 // The C++ overloads for float, with and without `std::`, give what the functions with an f at the end do.
 #include <cassert>
 #include <cmath>
+#include <cstdio>
 
 #define SAME(name, ...) \
   assert(name(__VA_ARGS__) == name##f(__VA_ARGS__) && std::name(__VA_ARGS__) == name##f(__VA_ARGS__))
@@ -43,5 +44,5 @@ __global__ void compare(float x, float y) {
 
 int main() {
   compare<<<1, 1>>>(0.7F, 2.3F);
-  return cudaDeviceSynchronize();
+  if (cudaDeviceSynchronize() == cudaSuccess) std::puts("ok");
 }
