@@ -53,10 +53,9 @@ void printEstimate(const course::Comparison& comparison) {
   fmt::print("\n{}\n", palette.strong(comparison.name.text()));
   for (const auto& [measurement, file, measuredOn] : versions) {
     const bool isOwn = measurement.name.text() == ownName;
-    const std::string row =
-        fmt::format("{:{}}  {:>8}  {:>12}  {}", printable(measurement.name.text()), nameWidth,
-                    timeText(measurement.medianMilliseconds), course::rateOf(measurement),
-                    measuredOn.empty() ? tr("estimated") : tr("measured on {}", printable(measuredOn)));
+    const std::string row = fmt::format("{:{}}  {:>8}  {:>12}  {}", printable(measurement.name.text()), nameWidth,
+                                        timeText(measurement.medianMilliseconds), course::rateOf(measurement),
+                                        course::sourceOfTime(printable(measuredOn)));
     fmt::print("{}\n", isOwn ? palette.strong("> " + row) : "  " + row);
   }
   const auto printRatio = [&](const course::Measurement& other) {

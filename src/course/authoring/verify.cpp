@@ -48,9 +48,12 @@ Outcome checkInEnglish(const Lab& lab, const Path& file, const Target& target, c
 bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options,
                const std::function<void(const Claim&)>& onClaim) {
   bool allHold = true;
+  auto announce = [&](const Claim& made) {
+    allHold = allHold && made.holds;
+    onClaim(made);
+  };
   auto claim = [&](const std::string& statement, bool holds, const std::optional<Outcome>& evidence) {
-    allHold = allHold && holds;
-    onClaim({statement, holds, evidence});
+    announce({statement, holds, evidence});
   };
   // If a limit cannot be checked here, code that breaks it passes. The claim is then skipped and does not fail.
   auto claimFailure = [&](const std::string& statement, bool holds, const Outcome& outcome) {
@@ -59,15 +62,8 @@ bool verifyLab(const Lab& lab, const Target& target, const CheckOptions& options
   };
   auto [mistakes, alternatives] = loadVariants(lab.folder);
   claim(tr("mistakes.toml has at least {} mistakes", fewestMistakes), mistakes.size() >= fewestMistakes, {});
-  for (const Claim& leftover : claimsOnLeftoverText(lab, target, options)) {
-    allHold = allHold && leftover.holds;
-    onClaim(leftover);
-  }
-
-  if (const std::optional<Claim> times = claimOnRecordedTimes(lab, target, options)) {
-    allHold = allHold && times->holds;
-    onClaim(*times);
-  }
+  for (const Claim& leftover : claimsOnLeftoverText(lab, target, options)) announce(leftover);
+  if (const std::optional<Claim> times = claimOnRecordedTimes(lab, target, options)) announce(*times);
 
   Outcome starter = checkLab(lab, lab.folder / "starter.cu", target, {.seed = options.seed});
   claimFailure(tr("starter.cu compiles and fails"),

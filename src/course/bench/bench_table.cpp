@@ -29,7 +29,7 @@ void addEstimateRows(BenchTable& table, const std::string& lab, const Comparison
   const auto add = [&](const std::string& labCell, const std::string& work, const Measurement& version,
                        const std::string& measuredOn) {
     table.rows.push_back({labCell, work, version.name.text(), fmt::format("{:.4f}", version.medianMilliseconds),
-                          rateOf(version), measuredOn.empty() ? tr("estimated") : tr("measured on {}", measuredOn)});
+                          rateOf(version), sourceOfTime(measuredOn)});
   };
   add(lab, comparison.name.text(), comparison.measured, "");
   if (comparison.hasBaseline()) add("", "", comparison.baseline, "");
@@ -53,6 +53,10 @@ std::string rateOf(const Measurement& measurement) {
     return flopsText(measurement.flopsPerSecond);
   }
   return measurement.bytesPerSecond > 0 ? bandwidthText(measurement.bytesPerSecond) : "";
+}
+
+std::string sourceOfTime(const std::string& measuredOn) {
+  return measuredOn.empty() ? tr("estimated") : tr("measured on {}", measuredOn);
 }
 
 std::string benchTitle(const Target& target) {

@@ -28,6 +28,8 @@ std::string asMarkdown(const BenchTable& table);
 std::string benchTitle(const Target& target);
 // In FLOP/s for work with many operations for each byte, and otherwise in bytes.
 std::string rateOf(const Measurement& measurement);
+// Tells an estimate from a measured time. See OtherVersion::measuredOn.
+std::string sourceOfTime(const std::string& measuredOn);
 std::string howItWasTimed(const Comparison& comparison);
 
 }  // namespace gpulab::course

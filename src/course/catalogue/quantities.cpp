@@ -98,7 +98,8 @@ std::string amountOf(std::string_view name, double value) {
 }
 
 bool needsProfile(std::string_view name) {
-  if (name == estimatedSpills || name == timeAgainstSolution) return name == estimatedSpills;
+  if (name == estimatedSpills) return true;
+  if (name == timeAgainstSolution) return false;
   return !name.empty() && find(callQuantities, name) == nullptr && name != "bytes_read" && name != "bytes_written";
 }
 

@@ -98,8 +98,9 @@ std::string kernelText(const KernelProfile& kernel, SourceFiles& sources, const 
   std::string text = palette.good(tr("kernel")) + ' ' + palette.strong(printable(kernel.name)) + '\n';
   text += "  " + hanging(launchSummary(kernel), 2) + '\n';
   text += factsText(kernelFacts(kernel), "", 0, palette) + linesText(kernel, sources, palette) + '\n';
+  const std::string alreadyShown = whatToTry(kernel);
   for (const Advice& advice : adviceFor(kernel)) {
-    if (whatToTry(kernel).ends_with(advice.text)) continue;
+    if (alreadyShown.ends_with(advice.text)) continue;
     const std::string place = displayPlace(advice.line->file, advice.line->line);
     const std::string heading = tr("help:");
     text += palette.strong(heading) + gapAfter(heading) + hanging(tr("{}: {}", place, advice.text), 6);
