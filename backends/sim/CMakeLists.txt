@@ -18,7 +18,8 @@ endfunction()
 
 gpulab_add_sim_part(gpulab_sim_driver -O1 driver)
 gpulab_add_sim_part(gpulab_sim_ptx -O1 ptx ptx/*)
-gpulab_add_sim_part(gpulab_sim_machine "-O2;-ftree-vectorize" machine observers observers/* launch)
+# Packing scalars into vectors only stalls the interpreter, and its loops are vectorised without that.
+gpulab_add_sim_part(gpulab_sim_machine "-O3;-fno-tree-slp-vectorize" machine observers observers/* launch)
 gpulab_add_sim_part(gpulab_sim_timing -O2 timing)
 gpulab_add_sim_part(gpulab_sim_device -O1 device device/remote)
 gpulab_add_sim_part(gpulab_sim_api -O1 host api)
@@ -26,6 +27,9 @@ target_link_libraries(gpulab_sim_ptx PUBLIC gpulab_sim_arithmetic)
 target_link_libraries(gpulab_sim_machine PUBLIC gpulab_sim_ptx)
 target_link_libraries(gpulab_sim_timing PUBLIC gpulab_sim_machine)
 target_link_libraries(gpulab_sim_device PUBLIC gpulab_sim_timing gpulab_sim_driver)
+
+# Hashing runs through whole buffers.
+set_source_files_properties(device/repeats.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_UNITY_BUILD_INCLUSION ON)
 
 function(gpulab_add_sim_program name folder)
   add_executable(gpulab_sim_${name}_program ${folder}/program/main.cpp)

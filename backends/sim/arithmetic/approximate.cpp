@@ -5,29 +5,16 @@
 namespace gpulab::sim {
 namespace {
 
-double toFixedPoint(double value, int fractionBits) {
-  return std::trunc(value * powerOfTwo(fractionBits)) * powerOfTwo(-fractionBits);
-}
-
-// The angle becomes a number of turns in single precision, which is why the error grows with it.
-double reducedAngle(float x) {
-  constexpr auto turnsPerRadian = static_cast<float>(0.5 * M_1_PI);
-  double turns = floatFormat.decode(floatFormat.encode(static_cast<double>(x) * turnsPerRadian, Rounding::towardZero));
-  return 2 * M_PI * toFixedPoint(turns - std::trunc(turns), 25);
-}
-
 template <float (*function)(float)>
 MaybeOperation decodeUnary(OpcodeText& opcode) {
-  return lanewise(int{opcode.take("ftz")}, [](int flushes, float a) {
-    return canonical(flushes != 0 ? flushSubnormal(function(flushSubnormal(a))) : function(a));
-  });
+  if (!opcode.take("ftz")) return lanewise([](float a) { return canonical(function(a)); });
+  return lanewise([](float a) { return canonical(flushSubnormal(function(flushSubnormal(a)))); });
 }
 
 template <float (*function)(float, float)>
 MaybeOperation decodeBinary(OpcodeText& opcode) {
-  return lanewise(int{opcode.take("ftz")}, [](int flushes, float a, float b) {
-    return canonical(flushes != 0 ? flushSubnormal(function(flushSubnormal(a), flushSubnormal(b))) : function(a, b));
-  });
+  if (!opcode.take("ftz")) return lanewise([](float a, float b) { return canonical(function(a, b)); });
+  return lanewise([](float a, float b) { return canonical(flushSubnormal(function(flushSubnormal(a), flushSubnormal(b)))); });
 }
 
 float reciprocal(float x) { return 1 / x; }
@@ -70,26 +57,10 @@ MaybeOperation decodeDouble(OpcodeText& opcode) {
 
 }  // namespace
 
-float approximateSine(float x) { return static_cast<float>(toFixedPoint(std::sin(reducedAngle(x)), 24)); }
-
-float approximateCosine(float x) { return static_cast<float>(toFixedPoint(std::cos(reducedAngle(x)), 24)); }
-
-float approximateExp2(float x) { return static_cast<float>(std::exp2(toFixedPoint(x, 23))); }
-
-float approximateLog2(float x) {
-  return static_cast<float>(std::floor(std::log2(static_cast<double>(x)) * 0x1p23) * 0x1p-23);
-}
-
 float approximateTanh(float x) {
   constexpr FloatFormat seventeenBits{8, 16};
   if (std::abs(x) < std::numeric_limits<float>::min()) return x;
   return static_cast<float>(seventeenBits.decode(seventeenBits.encode(std::tanh(static_cast<double>(x)))));
-}
-
-// The reciprocal of a huge divisor is flushed to zero, and a subnormal divisor is scaled up first.
-float approximateQuotient(float a, float b) {
-  float scale = std::abs(b) < std::numeric_limits<float>::min() ? 0x1p24F : 1;
-  return a * scale * flushSubnormal(1 / (b * scale));
 }
 
 MaybeOperation decodeApproximate(OpcodeText& opcode) {

@@ -115,9 +115,9 @@ MaybeOperation decodeFields(OpcodeText& opcode) {
 
 template <class Int>
 MaybeOperation decodeBitwiseOfType(OpcodeText& opcode) {
-  if (opcode.is("shr")) return LaneLoop<Int, Int, uint32_t>::describe(shiftLanes<Int, false>);
+  if (opcode.is("shr")) return LaneLoop<Int, Int, uint32_t>::describe(fastest<shiftLanes<Int, false>>());
   if constexpr (std::is_unsigned_v<Int>) {
-    if (opcode.is("shl")) return LaneLoop<Int, Int, uint32_t>::describe(shiftLanes<Int, true>);
+    if (opcode.is("shl")) return LaneLoop<Int, Int, uint32_t>::describe(fastest<shiftLanes<Int, true>>());
     if (opcode.is("and")) return lanewise([](Int a, Int b) -> Int { return a & b; });
     if (opcode.is("or")) return lanewise([](Int a, Int b) -> Int { return a | b; });
     if (opcode.is("xor")) return lanewise([](Int a, Int b) -> Int { return a ^ b; });

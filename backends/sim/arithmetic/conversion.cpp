@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "arithmetic/decoders.h"
+#include "arithmetic/narrow_format.h"
 
 namespace gpulab::sim {
 namespace {
@@ -151,27 +152,9 @@ int32_t truncateToInt(float value) {
   return value >= 0x1p31F ? INT32_MAX : value <= -0x1p31F ? INT32_MIN : inRange;
 }
 
-// Multiplying moves the exponent into float's range, and normalises a subnormal.
-float widenHalf(uint32_t bits) {
-  float magnitude = std::bit_cast<float>((bits & 0x7fff) << 13) * 0x1p112F;
-  magnitude = magnitude >= 0x1p16F ? (magnitude > 0x1p16F ? NAN : INFINITY) : magnitude;
-  return canonical(std::bit_cast<float>(std::bit_cast<uint32_t>(magnitude) | (bits & 0x8000) << 16));
-}
-
-// Rounds to nearest even by adding just under half a unit, and the last kept bit, before dropping the low bits.
-uint32_t dropBits(uint32_t bits, int count) { return (bits + (1U << (count - 1)) - 1 + (bits >> count & 1)) >> count; }
-
-uint32_t narrowToBfloat(float value) {
-  return std::isnan(value) ? 0x7fff : dropBits(std::bit_cast<uint32_t>(value), 16);
-}
-
-// For a subnormal result, adding 0.5 shifts the value into the low bits of the float, and rounds it.
-uint32_t narrowToHalf(float value) {
-  float magnitude = std::abs(value) < 0x1p16F ? std::abs(value) : 0x1p16F;
-  uint32_t subnormal = std::bit_cast<uint32_t>(magnitude + 0.5F) - std::bit_cast<uint32_t>(0.5F);
-  uint32_t normal = dropBits(std::bit_cast<uint32_t>(magnitude) - (112U << 23), 13);
-  uint32_t bits = (magnitude < 0x1p-14F ? subnormal : normal) | (std::bit_cast<uint32_t>(value) >> 16 & 0x8000);
-  return std::isnan(value) ? 0x7fff : bits;
+template <class Format>
+MaybeOperation narrowPair() {
+  return lanewise([](float high, float low) { return Format::narrow(high) << 16 | Format::narrow(low); });
 }
 
 MaybeOperation decodeCommon(Conversion conversion) {
@@ -180,10 +163,12 @@ MaybeOperation decodeCommon(Conversion conversion) {
   };
   if (is(Scalar::f64, Scalar::f32)) return changePrecision<double, float>();
   if (is(Scalar::f32, Scalar::f64)) return changePrecision<float, double>();
-  if (is(Scalar::f32, Scalar::f16)) return lanewise([](uint32_t a) { return widenHalf(a); });
+  if (is(Scalar::f32, Scalar::f16)) return lanewise([](uint32_t a) { return Half::widen(a); });
   if (is(Scalar::f32, Scalar::bf16)) return lanewise([](uint32_t a) { return a << 16; });
-  if (is(Scalar::f16, Scalar::f32)) return lanewise([](float a) { return narrowToHalf(a); });
-  if (is(Scalar::bf16, Scalar::f32)) return lanewise([](float a) { return narrowToBfloat(a); });
+  if (is(Scalar::f16, Scalar::f32)) return lanewise([](float a) { return Half::narrow(a); });
+  if (is(Scalar::bf16, Scalar::f32)) return lanewise([](float a) { return Bfloat::narrow(a); });
+  if (is(Scalar::f16x2, Scalar::f32)) return narrowPair<Half>();
+  if (is(Scalar::bf16x2, Scalar::f32)) return narrowPair<Bfloat>();
   if (is(Scalar::f32, Scalar::f32, Rounding::down)) return lanewise([](float a) { return canonical(std::floor(a)); });
   if (is(Scalar::u32, Scalar::f32, Rounding::towardZero)) {
     return lanewise([](float a) { return a >= 0x1p32F ? UINT32_MAX : static_cast<uint32_t>(a > 0 ? a : 0); });

@@ -65,6 +65,12 @@ Real saturate(Real value) {
   return value > 0 ? (value < 1 ? value : 1) : 0;
 }
 
+// Rounds toward zero to the precision of a float, whatever the exponent is.
+inline double truncatedToFloat(double value) {
+  constexpr int droppedBits = doubleFormat.fractionBits - floatFormat.fractionBits;
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) >> droppedBits << droppedBits);
+}
+
 // 2^exponent, for an exponent in double's normal range.
 inline double powerOfTwo(int exponent) {
   return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + 1023) << 52);

@@ -99,6 +99,7 @@ MaybeOperation decodePlain() {
     return lanewiseUnlessNan<Real>([](Operands... operands) { return Kind::apply(operands...); }, exactPath);
 #ifndef FP_FAST_FMAF
   } else if constexpr (std::is_same_v<Kind, MultiplyAdd>) {
+    if (hasWideVectors()) return lanewise(exactPath);
     return lanewiseUnlessNan<Real>([](float a, float b, float c) { return multiplyAddThroughDouble(a, b, c); },
                                    exactPath);
 #endif

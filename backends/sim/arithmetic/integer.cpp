@@ -56,9 +56,22 @@ Int highProduct(Int a, Int b) {
   return static_cast<Int>(wideProduct(a, b) >> (8 * sizeof(Int)));
 }
 
+// A vector unit cannot divide integers, but a double holds every quotient of two 32-bit ones closely enough.
+template <class Int>
+Int quotientOfWords(Int a, Int b) {
+  const auto widened = [](Int value) {
+    return std::is_signed_v<Int> ? static_cast<double>(static_cast<int32_t>(value))
+                                 : static_cast<int32_t>(value ^ 0x80000000U) + 0x1p31;
+  };
+  const bool isMinusOne = std::is_signed_v<Int> && b == static_cast<Int>(-1), isSpecial = (b == 0) | (b == 1) | isMinusOne;
+  const auto quotient = static_cast<Int>(static_cast<int32_t>(widened(a) / widened(isSpecial ? 2 : b)));
+  return !isSpecial ? quotient : b == 0 ? static_cast<Int>(-1) : lowProduct(a, b);
+}
+
 // PTX leaves division by zero unspecified. These give what the hardware does.
 template <class Int>
 Int quotientOf(Int a, Int b) {
+  if constexpr (sizeof(Int) == 4) return quotientOfWords(a, b);
   if (b == 0) return static_cast<Int>(-1);
   if (std::is_signed_v<Int> && b == static_cast<Int>(-1)) return minus<Int>(0, a);
   return a / b;
@@ -66,6 +79,7 @@ Int quotientOf(Int a, Int b) {
 
 template <class Int>
 Int remainderOf(Int a, Int b) {
+  if constexpr (sizeof(Int) == 4) return minus(a, lowProduct(quotientOfWords(a, b), b)) | -static_cast<Int>(b == 0);
   if (b == 0) return static_cast<Int>(-1);
   if (std::is_signed_v<Int> && b == static_cast<Int>(-1)) return 0;
   return a % b;
@@ -95,6 +109,8 @@ MaybeOperation decodeProduct(OpcodeText& opcode) {
   }
   if constexpr (sizeof(Int) < 8) {
     if (opcode.take("wide")) {
+      if (adds && hasWideVectors())
+        return lanewise([](Int a, Int b, Doubled<Int> c) { return plus(static_cast<Doubled<Int>>(a) * b, c); });
       if (adds) return lanewise([](Int a, Int b, Doubled<Int> c) { return plus(wideProduct(a, b), c); });
       return lanewise([](Int a, Int b) { return wideProduct(a, b); });
     }

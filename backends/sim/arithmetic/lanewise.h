@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "arithmetic/opcode.h"
-#include "arithmetic/operation.h"
+#include "arithmetic/wide_vectors.h"
 
 namespace gpulab::sim {
 
@@ -74,9 +74,13 @@ template <class Function>
 using LoopWithOptionsOf = decltype(loopAfterOptions(&Function::operator()));
 
 template <class Function>
+void runPlain(void* const* operands, std::uint32_t /*variant*/) {
+  LoopOf<Function>::run(operands, Function{});
+}
+
+template <class Function>
 MaybeOperation lanewise(Function /*function*/) {
-  return LoopOf<Function>::describe(
-      [](void* const* operands, std::uint32_t) { LoopOf<Function>::run(operands, Function{}); });
+  return LoopOf<Function>::describe(fastest<runPlain<Function>>());
 }
 
 // The function's first parameter receives `options`. They are stored in Operation::variant, so they must be 4 bytes.
@@ -92,19 +96,22 @@ MaybeOperation lanewise(Options options, Function /*function*/) {
                                                std::bit_cast<std::uint32_t>(options));
 }
 
+template <class Real, class FastPath, class ExactPath>
+void runUnlessNan(void* const* operands, std::uint32_t variant) {
+  runPlain<FastPath>(operands, variant);
+  const Real* results = lanesOf<Real>(operands[0]);
+  // A float flag, since comparing doubles into an integer does not vectorise everywhere.
+  using Flag = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
+  Flag anyNan = 0;
+  for (int lane = 0; lane < laneGroup; lane++) anyNan |= std::bit_cast<Flag>(std::isnan(results[lane]) ? Real{1} : Real{0});
+  const volatile LaneFunction exactPath = runPlain<ExactPath>;  // This keeps the rare path from being inlined.
+  if (anyNan != 0) exactPath(operands, variant);
+}
+
 // Runs `exactPath` only when `fastPath` gave a NaN in some lane. So the common case is one loop with no branch.
 template <class Real, class FastPath, class ExactPath>
 MaybeOperation lanewiseUnlessNan(FastPath /*fastPath*/, ExactPath /*exactPath*/) {
-  return LoopOf<FastPath>::describe([](void* const* operands, std::uint32_t) {
-    LoopOf<FastPath>::run(operands, FastPath{});
-    const Real* results = lanesOf<Real>(operands[0]);
-    // A float flag, since comparing doubles into an integer does not vectorise everywhere.
-    using Flag = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
-    Flag anyNan = 0;
-    for (int lane = 0; lane < laneGroup; lane++)
-      anyNan |= std::bit_cast<Flag>(std::isnan(results[lane]) ? Real{1} : Real{0});
-    if (anyNan != 0) LoopOf<ExactPath>::run(operands, ExactPath{});
-  });
+  return LoopOf<FastPath>::describe(fastest<runUnlessNan<Real, FastPath, ExactPath>>());
 }
 
 // Calls `decode` with a value of the C++ type that matches a PTX integer type of 16 bits or more.

@@ -251,9 +251,34 @@ MaybeOperation findInTables(string_view name) {
   return operation;
 }
 
+template <auto fast, double (*exact)(double)>
+MaybeOperation vectorized() {
+  return lanewiseUnlessNan<float>([](float x) { return static_cast<float>(fast(x)); },
+                                  [](float x) { return canonical(static_cast<float>(std::isnan(fast(x)) ? exact(x) : fast(x))); });
+}
+
+// Faster forms of the common functions in single precision.
+MaybeOperation findVectorizedFunction(string_view name) {
+  if (name == "expf") return vectorized<elementary::exp, ::exp>();
+  if (name == "exp2f") return vectorized<elementary::exp2, ::exp2>();
+  if (name == "logf") return vectorized<elementary::log, ::log>();
+  if (name == "log2f") return vectorized<elementary::log2, ::log2>();
+  if (name == "sinf") return vectorized<elementary::sin, ::sin>();
+  if (name == "cosf") return vectorized<elementary::cos, ::cos>();
+  if (name == "tanhf") return vectorized<elementary::tanh, ::tanh>();
+  if (name != "powf") return std::nullopt;
+  return lanewiseUnlessNan<float>([](float x, float y) { return static_cast<float>(elementary::pow(x, y)); },
+                                  [](float x, float y) {
+                                    const double fast = elementary::pow(x, y);
+                                    return canonical(static_cast<float>(std::isnan(fast) ? std::pow(double{x}, double{y}) : fast));
+                                  });
+}
+
 MaybeOperation findRealFunction(string_view name) {
-  return findInTables<unaryFunctions, binaryFunctions, ternaryFunctions, quaternaryFunctions, scalingFunctions,
-                      besselFunctions>(name);
+  MaybeOperation operation = findInTables<unaryFunctions, binaryFunctions, ternaryFunctions, quaternaryFunctions,
+                                          scalingFunctions, besselFunctions>(name);
+  const MaybeOperation faster = findVectorizedFunction(name);
+  return operation && faster ? costing(faster, operation->unit, operation->flopsPerLane) : operation;
 }
 
 // Built from the special function unit's instructions, as CUDA's documentation says they are.

@@ -2,8 +2,10 @@
 // on 64.
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "arithmetic/decoders.h"
+#include "arithmetic/narrow_format.h"
 
 namespace gpulab::sim {
 namespace {
@@ -139,6 +141,84 @@ void multiplyTiles(void* const* operands, uint32_t variant) {
   }
 }
 
+// The same as multiplyTiles() for the commonest case, in loops that vectorise: m16n8k16 with sums in float.
+template <class Format, Scalar Input>
+void multiplyNarrowTiles(void* const* operands, uint32_t variant) {
+  constexpr int sums = 4, mostDepth = 16;
+  const auto product = std::bit_cast<Product>(variant);
+  struct Factors {
+    alignas(32) std::array<float, laneGroup> values;
+    alignas(32) std::array<std::int32_t, laneGroup> exponents;
+  };
+  uint32_t isRare = 0;
+  const auto exponentOf = [&](float value, Scalar type) {
+    const auto field = static_cast<std::int32_t>(std::bit_cast<uint32_t>(value) >> 23 & 0xff);
+    // Beyond this range, a product or a scale might not fit a float.
+    isRare |= (value != 0) & (static_cast<uint32_t>(field - (127 - 45)) > 90);
+    return static_cast<std::int32_t>(choose(value == 0, exponentOfZero, std::max(field - 127, formatOf(type).minExponent())));
+  };
+  const auto widen = [&](void* operand, int shift) {
+    Factors factors;
+    for (int lane = 0; lane < laneGroup; lane++) {
+      factors.values[lane] = Format::widen(lanesOf<uint32_t>(operand)[lane] >> shift);
+      factors.exponents[lane] = exponentOf(factors.values[lane], Input);
+    }
+    return factors;
+  };
+
+  // By k, and then by row or column.
+  alignas(32) float left[mostDepth][maxRows], right[mostDepth][columns], total[maxRows][columns];
+  alignas(32) std::int32_t leftExponents[mostDepth][maxRows], rightExponents[mostDepth][columns];
+  for (int group = 0; group < product.depthGroups; group++) {
+    for (int half = 0; half < 2; half++) {
+      const Factors upper = widen(operands[sums + 2 * group], 16 * half), lower = widen(operands[sums + 2 * group + 1], 16 * half);
+      const Factors column = widen(operands[sums + product.leftRegisters() + group], 16 * half);
+      for (int lane = 0; lane < laneGroup; lane++) {
+        const int k = 8 * group + lane % 4 * 2 + half, line = lane / 4;
+        std::tie(left[k][line], leftExponents[k][line]) = std::pair(upper.values[lane], upper.exponents[lane]);
+        std::tie(left[k][line + 8], leftExponents[k][line + 8]) = std::pair(lower.values[lane], lower.exponents[lane]);
+        std::tie(right[k][line], rightExponents[k][line]) = std::pair(column.values[lane], column.exponents[lane]);
+      }
+    }
+  }
+  const auto placeOf = [&](int element, int lane) -> float& { return total[element / 2 * 8 + lane / 4][lane % 4 * 2 + element % 2]; };
+  for (int element = 0; element < sums; element++) {
+    const float* addends = lanesOf<float>(operands[sums + product.leftRegisters() + product.depthGroups + element]);
+    for (int lane = 0; lane < laneGroup; lane++) placeOf(element, lane) = addends[lane];
+  }
+  alignas(32) std::int32_t largest[maxRows][columns];
+  for (int row = 0; row < maxRows; row++) {
+    for (int column = 0; column < columns; column++) largest[row][column] = std::max(exponentOf(total[row][column], Scalar::f32), -100);
+  }
+  const volatile LaneFunction exactPath = multiplyTiles;
+  if (isRare != 0) return exactPath(operands, variant);
+
+  for (int row = 0; row < maxRows; row++) {
+#pragma GCC unroll 1
+    for (int column = 0; column < columns; column++) {
+      std::int32_t exponent = largest[row][column], first = 0, second = 0;
+#pragma GCC unroll 16
+      for (int k = 0; k < mostDepth; k++) exponent = std::max(exponent, leftExponents[k][row] + rightExponents[k][column]);
+      const auto scale = std::bit_cast<float>((127 + 25 - exponent) << 23);
+      // The sum of all the terms might overflow an int.
+#pragma GCC unroll 16
+      for (int k = 0; k < mostDepth; k++)
+        (k < mostDepth / 2 ? first : second) += static_cast<std::int32_t>(left[k][row] * right[k][column] * scale);
+      first += static_cast<std::int32_t>(total[row][column] * scale);
+      total[row][column] = static_cast<float>(truncatedToFloat(static_cast<double>(first) + second)) / scale;
+    }
+  }
+  for (int element = 0; element < sums; element++) {
+    for (int lane = 0; lane < laneGroup; lane++) lanesOf<float>(operands[element])[lane] = placeOf(element, lane);
+  }
+}
+
+LaneFunction multiplierFor(Product product) {
+  if (product.sum != Scalar::f32 || product.depthGroups != 2) return multiplyTiles;
+  if (product.left == Scalar::f16) return fastest<multiplyNarrowTiles<Half, Scalar::f16>>();
+  return product.left == Scalar::bf16 ? fastest<multiplyNarrowTiles<Bfloat, Scalar::bf16>>() : multiplyTiles;
+}
+
 // AMD's 16 x 16 x 16 MFMA. Lane l holds four elements each of row l % 16 of A, and of column l % 16 of B and of D. The
 // four elements start at index l / 16 * 4.
 void multiplyWaveTiles(void* const* operands, uint32_t variant) {
@@ -242,7 +322,7 @@ MaybeOperation decodeMatrix(OpcodeText& opcode) {
                     static_cast<uint8_t>(shape.rows / 8),
                     static_cast<uint8_t>(shape.depth / 4 / elementsPerRegister(input)),
                     sum == Scalar::s32 && opcode.take("satfinite")};
-    Operation operation{.run = multiplyTiles,
+    Operation operation{.run = multiplierFor(product),
                         .variant = std::bit_cast<uint32_t>(product),
                         .results = std::vector(product.sumRegisters(), valueTypeFor(sum)),
                         .sources = std::vector(product.leftRegisters() + product.depthGroups, valueTypeFor(input)),

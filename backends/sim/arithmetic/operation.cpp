@@ -1,8 +1,20 @@
 #include "arithmetic/operation.h"
 
+#include <cstdlib>
+
 #include "arithmetic/decoders.h"
 
 namespace gpulab::sim {
+
+bool hasWideVectors() {
+#ifdef __x86_64__
+  static const bool has = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                          __builtin_cpu_supports("bmi2") && std::getenv("GPULAB_SIM_NO_AVX2") == nullptr;
+  return has;
+#else
+  return false;
+#endif
+}
 
 ValueType valueTypeFor(Scalar type) {
   if (type == Scalar::f32) return ValueType::float32;

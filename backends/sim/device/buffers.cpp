@@ -136,6 +136,7 @@ Nothing Device::handle(const operation::Free& free) {
 }
 
 Nothing Device::handle(const operation::SetTexture& set) {
+  repeats.forget();
   if (!set.texture) {
     gpu.textures.erase(set.handle);
     return {};

@@ -40,8 +40,11 @@ std::span<std::byte> dataAt(const Allocation& buffer, Address address, std::size
   return {buffer.data + (address - buffer.begin), bytes};
 }
 
-std::uint8_t* stateAt(Allocation* buffer, Address address) {
-  return buffer != nullptr && buffer->state != nullptr ? buffer->state + (address - buffer->begin) : nullptr;
+// Gives the bytes of `to` the states of those that they were copied from.
+void copyStates(Allocation* to, Address target, const Allocation* from, Address source, std::size_t bytes) {
+  if (to == nullptr || to->states == nullptr) return;
+  if (from == nullptr || from->states == nullptr) return to->states->fill(target - to->begin, bytes, defined);
+  to->states->copyFrom(*from->states, source - from->begin, target - to->begin, bytes);
 }
 
 // Checks the source or the destination of a copy. Returns the buffer that it lies in, or null for pageable memory.
@@ -218,14 +221,12 @@ void perform(Device& device, Job& job, const CopyWork& copy) {
 
   const std::size_t width = copy.extent.rowBytes;
   Footprint reads;
+  if (to != nullptr) to->noteChange();
   forEachRow(copy.extent, [&](auto rowOf) {
     const Address target = rowOf(copy.to);
     const Address source = rowOf(copy.from);
     moveRow(device, job, to, target, from, source, width);
-    if (std::uint8_t* state = stateAt(to, target)) {
-      stateAt(from, source) != nullptr ? std::memmove(state, stateAt(from, source), width)
-                                       : std::memset(state, defined, width);
-    }
+    copyStates(to, target, from, source, width);
     if (unwritten) unwritten->scan(source - from->begin, width);
     if (job.mayOverlap && to != nullptr) addRange(job.footprint, *to, target, width, true);
     if (job.mayOverlap && from != nullptr) addRange(reads, *from, source, width, false);
@@ -263,13 +264,15 @@ void perform(Device& device, Job& job, const FillWork& fill) {
   Allocation* buffer = isEmpty(fill.extent) ? nullptr : bufferStillThere(device, job, fill.to, fill.extent);
   if (buffer == nullptr) return;
   const std::size_t width = fill.extent.rowBytes;
+  const bool isRepeated = device.repeats.isRepeated(fill, *buffer);
   forEachRow(fill.extent, [&](auto rowOf) {
+    if (job.mayOverlap) addRange(job.footprint, *buffer, rowOf(fill.to), width, true);
+    if (isRepeated) return;
     std::byte* row = dataAt(*buffer, rowOf(fill.to), width).data();
     std::memset(row, static_cast<int>(fill.value), width);
     for (std::size_t at = 0; at < width && fill.valueBytes > 1; at += fill.valueBytes)
       std::memcpy(row + at, &fill.value, fill.valueBytes);
-    if (std::uint8_t* state = stateAt(buffer, rowOf(fill.to))) std::memset(state, defined, width);
-    if (job.mayOverlap) addRange(job.footprint, *buffer, rowOf(fill.to), width, true);
+    copyStates(buffer, rowOf(fill.to), nullptr, 0, width);
   });
 }
 

@@ -129,6 +129,7 @@ Nothing Device::handle(const operation::Reset& reset) {
   for (Allocation* buffer : live) releaseBuffer(*this, *buffer, reset.place);
   modules.restoreVariables();
   gpu.textures.clear();
+  repeats.forget();
   stickyError = cudaSuccess;
   return {};
 }
@@ -148,6 +149,7 @@ void prepare(Device& /*device*/, Job& job, const HostFunctionWork& /*function*/)
 void perform(Device& device, Job& /*job*/, const HostFunctionWork& function) {
   device.host.pushChanges();
   device.host.ask(function);
+  device.repeats.noteHostRan();
   device.host.pullChanges();
 }
 

@@ -56,6 +56,7 @@ class Device {
 
   Gpu gpu;
   Origins origins;
+  Repeats repeats{gpu, origins};
   HostLink host;
   Reporter reporter;
   Modules modules;

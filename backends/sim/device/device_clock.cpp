@@ -55,8 +55,9 @@ void DeviceClock::noteQueued(Job& job) {
   }
 }
 
-void DeviceClock::timeKernel(Job& job, const Launch& launch, LaunchTrace& trace, report::Launch& profile) {
-  KernelTime time = estimateKernel(gpu_.profile, timing, l2_, launch, trace);
+void DeviceClock::timeKernel(Job& job, const Launch& launch, KnownLaunch& known) {
+  report::Launch& profile = known.result.profile;
+  KernelTime time = estimateKernel(gpu_.profile, timing, l2_, launch, known.result.trace, known.times);
   const double overhead = job.work.graphLaunch == 0 ? timing.launchSeconds : timing.graphNodeSeconds;
   const std::uint64_t faults = profile.counters.pageFaults;
   const double migration = faults == 0 ? 0 : timing.pageFaults.secondsFor(faults * ManagedPages::pageBytes);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "device/job.h"
+#include "device/repeats.h"
 #include "schema/device_session.h"
 #include "schema/launch.h"
 #include "timing/kernel_time.h"
@@ -18,7 +19,7 @@ class DeviceClock {
   void noteAllocation(MemoryKind kind, std::size_t bytes, bool frees);
   void noteQueued(Job& job);
   // Fills in the launch's estimate and its lines' shares, and how long the job takes.
-  void timeKernel(Job& job, const Launch& launch, LaunchTrace& trace, report::Launch& profile);
+  void timeKernel(Job& job, const Launch& launch, KnownLaunch& known);
   // The job has run. Fills in when.
   void schedule(Job& job);
   // The host waits for all the jobs that have run.

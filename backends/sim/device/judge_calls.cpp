@@ -5,6 +5,19 @@
 #include "device/unwritten_results.h"
 
 namespace gpulab::sim {
+namespace {
+
+void defineUnwrittenBytes(Allocation& buffer) {
+  ByteStates& states = *buffer.states;
+  for (std::size_t offset = 0; offset < buffer.bytes; offset += watchedPageBytes) {
+    const std::size_t page = offset >> watchedPageBits, bytes = std::min(watchedPageBytes, buffer.bytes - offset);
+    if (states.isPageDefined(page)) continue;
+    std::replace(states.edit(page), states.edit(page) + bytes, neverWritten, defined);
+    states.noteDefined(page, bytes);
+  }
+}
+
+}  // namespace
 
 report::BeginCall::Result Device::handle(const report::BeginCall& call) {
   host.tampering = call.tampering;
@@ -13,7 +26,7 @@ report::BeginCall::Result Device::handle(const report::BeginCall& call) {
   for (const report::DeviceArray& array : call.arrays) {
     Allocation& buffer = gpu.memory.allocate(MemoryKind::device, array.contents.size(), {});
     std::ranges::copy(array.contents, buffer.data);
-    if (array.countsAsWritten) std::fill_n(buffer.state, buffer.bytes, defined);
+    if (array.countsAsWritten) buffer.states->fill(0, buffer.bytes, defined);
     buffer.name = array.name;
     buffer.hasFixedName = buffer.leakReported = true;
     buffer.type = &(judgesElementTypes[array.elementBytes] = {DataType::Kind::scalar, array.elementBytes, nullptr, {}});
@@ -35,7 +48,7 @@ report::EndCall::Result Device::handle(const report::EndCall& /*call*/) {
 
     // The judge reports elements that were never written, so those are not reported here. An undefined value that a
     // kernel stored in the array is reported.
-    std::replace(buffer->state, buffer->state + buffer->bytes, neverWritten, defined);
+    defineUnwrittenBytes(*buffer);
     UnwrittenResults unwritten(*buffer);
     if (gpu.settings.checks && stickyError == cudaSuccess) unwritten.scan(0, buffer->bytes);
     if (const std::optional<Finding> finding = unwritten.finding({}, origins)) reporter.report(*finding);

@@ -217,26 +217,28 @@ void perform(Device& device, Job& job, const KernelWork& kernel) {
   }
   launch.mayOverlap = job.mayOverlap;
   launch.clockAtStart = job.id << 20;
-  LaunchResult result = runKernel(device.gpu, device.origins, launch);
+  KnownLaunch& known = device.repeats.run(launch, buffersPassed(memory, launch));
+  const LaunchResult& result = known.result;
+  std::vector<Finding> findings = result.findings;
   dropOldRecords(device);
-  job.footprint = std::move(result.footprint);
+  job.footprint = result.footprint;
 
   if (!result.output.empty() && !device.isExiting) {
     device.host.print(result.output);
   } else if (!result.output.empty()) {
-    result.findings.push_back(
+    findings.push_back(
         {FindingKind::missingSync,
          Severity::error,
          phrase("the program ends without waiting for {}, so what it prints is lost", launch.kernel->name),
          {{job.work.place, phrase("launched here")}},
          phrase("a launch returns at once: call cudaDeviceSynchronize() before the program ends")});
   }
-  if (std::ranges::count(result.findings, Severity::error, &Finding::severity) != 0) {
+  if (std::ranges::count(findings, Severity::error, &Finding::severity) != 0) {
     for (Allocation* buffer : buffersPassed(memory, launch)) buffer->faultReported = true;
   }
-  if (device.clock && !result.trace.sample.empty()) device.clock->timeKernel(job, launch, result.trace, result.profile);
+  if (device.clock && !result.trace.sample.empty()) device.clock->timeKernel(job, launch, known);
   device.reporter.reportLaunch(launch, result, job.stream);
-  device.queue.report(std::move(result.findings));
+  device.queue.report(std::move(findings));
   device.stickyError = errorFor(result.fault);
 }
 

@@ -38,7 +38,8 @@ Address Modules::allocate(const Symbol& symbol) {
 // Variables start as zeros, so all their bytes count as written.
 void Modules::initialize(Address address, std::span<const std::byte> bytes) {
   Allocation& allocation = gpu.memory.all().at(address);
-  allocation.state = nullptr;
+  allocation.states.reset();
+  allocation.noteChange();
   std::ranges::copy(bytes, allocation.data);
   host.overwriteHostCopy(allocation);
 }

@@ -85,6 +85,7 @@ void Queue::run(const SlotSet& slots) {
   if (slots.none()) return;
   openGuards();
   device.host.pullChanges();
+  device.repeats.noteHostRan();
   running = true;
   for (Job& job : jobs) {
     if (slots[job.slot]) run(job);

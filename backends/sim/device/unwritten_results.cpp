@@ -25,22 +25,20 @@ bool UnwrittenResults::carriesData(std::size_t offset) const {
 }
 
 void UnwrittenResults::scan(std::size_t offset, std::size_t bytes) {
-  if (buffer.state == nullptr || buffer.faultReported) return;
-  const std::uint8_t* const state = buffer.state;
-  const std::uint8_t* const end = state + offset + bytes;
-  const auto isUndefined = [](std::uint8_t byte) { return byte != defined; };
-  for (const std::uint8_t* gap = std::find_if(state + offset, end, isUndefined); gap != end;) {
-    const std::uint8_t* const gapEnd = std::find(gap, end, defined);
-    const auto length = static_cast<std::size_t>(gapEnd - gap);
+  if (buffer.states == nullptr || buffer.faultReported) return;
+  const ByteStates& states = *buffer.states;
+  const std::size_t end = offset + bytes;
+  for (std::size_t gap = states.find(offset, end, false); gap != end;) {
+    const std::size_t gapEnd = states.find(gap, end, true), length = gapEnd - gap;
     const bool mayBePadding =
-        buffer.type == nullptr && (*gap & computedFlag) == 0 && length <= longestPadding && length < bytes;
-    for (std::size_t at = gap - state; state + at < gapEnd && !mayBePadding; ++at) {
+        buffer.type == nullptr && (states.at(gap) & computedFlag) == 0 && length <= longestPadding && length < bytes;
+    for (std::size_t at = gap; at < gapEnd && !mayBePadding; ++at) {
       if (at / elementBytes() == lastElement || !carriesData(at)) continue;
       // Prefer to report a stored undefined value over a byte that was never written, because its origin names a line.
-      if (count++ == 0 || (state[first] == neverWritten && state[at] != neverWritten)) first = at;
+      if (count++ == 0 || (states.at(first) == neverWritten && states.at(at) != neverWritten)) first = at;
       lastElement = at / elementBytes();
     }
-    gap = std::find_if(gapEnd, end, isUndefined);
+    gap = states.find(gapEnd, end, false);
   }
 }
 
@@ -48,8 +46,8 @@ std::optional<Finding> UnwrittenResults::finding(const Place& copy, Origins& ori
   if (count == 0) return std::nullopt;
   const Region region = regionOf(buffer);
   const Phrase element = describeElement(region, static_cast<std::int64_t>(first), 0);
-  if (buffer.state[first] != neverWritten) {
-    Finding finding = origins.describe(buffer.state[first]);
+  if (buffer.states->at(first) != neverWritten) {
+    Finding finding = origins.describe(buffer.states->at(first));
     finding.locations.push_back({copy, phrase("it reaches the host here, in {}", element)});
     finding.count = count;
     return finding;

@@ -14,6 +14,7 @@ std::byte* mapWithGuards(std::size_t bytes, std::size_t guardBytes) {
   void* reserved = mmap(nullptr, bytes + 2 * guardBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (reserved == MAP_FAILED) return nullptr;
   std::byte* memory = static_cast<std::byte*>(reserved) + guardBytes;
+  preferHugePages(memory, bytes);
   if (mprotect(memory, bytes, PROT_READ | PROT_WRITE) == 0) return memory;
   munmap(reserved, bytes + 2 * guardBytes);
   return nullptr;

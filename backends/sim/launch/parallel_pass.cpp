@@ -29,14 +29,7 @@ std::thread startWithoutSignals(Work work) {
 
 class ParallelPass {
  public:
-  explicit ParallelPass(Pass& pass)
-      : pass_(pass),
-        blockCount_(pass.blockCount),
-        // A worker takes consecutive blocks in batches, since they share pages and would contend for their locks. With
-        // atomics, a batch is one block, because each block waits for all the earlier ones.
-        batch_(pass.kernel.hasOrderedAccesses
-                   ? 1
-                   : std::clamp<std::uint64_t>(blockCount_ / (8 * pass.workers.size()), 1, 32)) {}
+  explicit ParallelPass(Pass& pass) : pass_(pass), blockCount_(pass.blockCount) {}
 
   ParallelOutcome run() {
     work(pass_.workers[0]);
@@ -55,6 +48,13 @@ class ParallelPass {
     }
   }
 
+  // A worker takes consecutive blocks in batches, since they share pages and would contend for their locks. But if each
+  // block waits for all the earlier ones, a batch is one block. A worker's first block shows whether that is so.
+  [[nodiscard]] std::uint64_t batchSize(const Worker& worker) const {
+    if (pass_.blocksTakeTurns || (pass_.kernel.hasOrderedAccesses && worker.steps == 0)) return 1;
+    return std::clamp<std::uint64_t>(blockCount_ / (8 * pass_.workers.size()), 1, 32);
+  }
+
   // The first worker starts the others, but only if the remaining work is worth the cost of starting threads.
   void runBatches(Worker& worker) {
     const bool isFirst = worker.index == 0;
@@ -62,9 +62,10 @@ class ParallelPass {
     Block block(worker);
     std::uint64_t stepsPerBlock = block.warps.size() * pass_.kernel.entry->code.size();
     worker.currentBlock = 0;
-    for (std::uint64_t first = nextBlock_.fetch_add(batch_); first < blockCount_;
-         first = nextBlock_.fetch_add(batch_)) {
-      for (std::uint64_t index = first; index < std::min(first + batch_, blockCount_); ++index) {
+    while (true) {
+      const std::uint64_t batch = batchSize(worker), first = nextBlock_.fetch_add(batch);
+      if (first >= blockCount_) break;
+      for (std::uint64_t index = first; index < std::min(first + batch, blockCount_); ++index) {
         worker.currentBlock = pass_.indexOf(index);
         pass_.stopIfAbandoned();
         if (isFirst && stepsPerBlock > stepsWorthAThread / (blockCount_ - index)) startHelpers();
@@ -72,11 +73,13 @@ class ParallelPass {
         if (block.run() != BlockOutcome::finished) throw Restart();
         stepsPerBlock = block.steps;
       }
+      worker.deferredAtomics.applyInOrder(block);
       // A worker that spends most of its time waiting for earlier blocks only slows the others, so it stops.
       if (!isFirst && worker.waited > std::chrono::milliseconds(5) &&
           2 * worker.waited > std::chrono::steady_clock::now() - start)
-        return;
+        break;
     }
+    worker.deferredAtomics.applySums(block);
   }
 
   // Only the first worker to fail writes the outcome.
@@ -98,7 +101,6 @@ class ParallelPass {
 
   Pass& pass_;
   const std::uint64_t blockCount_;
-  const std::uint64_t batch_;
   alignas(64) std::atomic<std::uint64_t> nextBlock_ = 0;
   alignas(64) std::vector<std::thread> helpers_;
   ParallelOutcome outcome_;

@@ -15,6 +15,8 @@
 namespace gpulab::sim {
 namespace {
 
+constexpr std::size_t mostRestarts = 4;
+
 struct BuildResult : LaunchResult {
   WrittenPages written;  // Only if the builds are compared.
 };
@@ -32,7 +34,11 @@ std::string outputOf(Pass& pass, std::uint64_t lastBlock) {
 
 BuildResult resultOf(Pass& pass, std::optional<std::uint64_t> stoppedAtBlock) {
   BuildResult result{{pass.observers->collect(), Fault::none, outputOf(pass, stoppedAtBlock.value_or(UINT64_MAX))}, {}};
-  for (const Worker& worker : pass.workers) result.fault = std::max(result.fault, worker.fault);
+  for (const Worker& worker : pass.workers) {
+    result.fault = std::max(result.fault, worker.fault);
+    result.steps += worker.steps;
+  }
+  for (const auto& [begin, buffer] : pass.buffersUsed()) result.buffers.push_back({begin, buffer.wasRead, buffer.wasWritten});
   if (stoppedAtBlock) {  // Only what does not depend on the later blocks is kept.
     result.profile = {};
     result.footprint.clear();
@@ -62,27 +68,69 @@ BuildResult runBuild(
     observers.undoLog().undo();
     plan.isSerial = restart->writtenAfterReads == nullptr;
     if (plan.isSerial) beforeSerialPass();
-    plan.everyBufferIsWritten = plan.writtenBuffer != nullptr;
-    plan.writtenBuffer = restart->writtenAfterReads;
+    plan.writtenBuffers.push_back(restart->writtenAfterReads);
+    plan.everyBufferIsWritten = plan.writtenBuffers.size() > mostRestarts;
+  }
+}
+
+// Runs one block, to find how many of them fit a budget of steps.
+std::uint64_t blockStrideFor(Gpu& gpu, Origins& origins, const Launch& launch, std::uint64_t budget) {
+  const std::uint64_t blocks = volume(launch.grid);
+  if (launch.countedKernel->needsOneHostThread) return 1;
+  const report::Counters ofOne =
+      runBuild(gpu, origins, launch, {.isCounting = true, .isUndone = true, .blockStride = blocks}).profile.counters;
+  constexpr std::uint64_t stepsPerRequest = 8, flopsPerStep = 32;
+  const std::uint64_t steps = ofOne.instructions + stepsPerRequest * (ofOne.globalRequests() + ofOne.sharedRequests()) +
+                              ofOne.flops() / flopsPerStep;
+  if (ofOne.managedBytes != 0) return 1;
+  std::uint64_t stride = std::clamp<std::uint64_t>(blocks * steps / budget, 1, std::max<std::uint64_t>(blocks / 2, 1));
+  while (std::gcd(stride, launch.grid[0]) != 1) --stride;  // Otherwise only some columns of the grid would run.
+  return stride;
+}
+
+// A program that only times itself needs no counters, and a sample of a large launch's blocks gives its time.
+BuildResult runForTimeAlone(Gpu& gpu, Origins& origins, const Launch& launch, bool isSerial) {
+  constexpr std::uint64_t sampledSteps = 4'000'000;
+  const bool mayUseManagedMemory = gpu.memory.bytesInUse(MemoryKind::managed) != 0;
+  PassPlan plan{.isCounting = true, .isUndone = true, .isSerial = isSerial};
+  plan.blockStride = mayUseManagedMemory || volume(launch.grid) < 16 ? 1 : blockStrideFor(gpu, origins, launch, sampledSteps);
+  BuildResult result = runBuild(gpu, origins, launch, plan);
+  // A block of the sample may have waited for one that did not run.
+  if (result.fault == Fault::none || std::exchange(plan.blockStride, 1) == 1) return result;
+  return runBuild(gpu, origins, launch, plan);
+}
+
+// Either build may use a buffer that the other does not.
+void addBuffersOf(const LaunchResult& other, LaunchResult& result) {
+  for (const UsedBuffer& used : other.buffers) {
+    auto known = std::ranges::find(result.buffers, used.begin, &UsedBuffer::begin);
+    if (known == result.buffers.end()) known = result.buffers.insert(known, used);
+    known->wasRead |= used.wasRead;
+    known->wasWritten |= used.wasWritten;
   }
 }
 
 // Findings and the bytes read and written come from the checked build. The other counters come from the optimised one.
 LaunchResult runBothBuilds(Gpu& gpu, Origins& origins, const Launch& launch) {
   const bool keepsCounted = gpu.settings.keptBuild == Build::optimized;
-  BuildResult undone = runBuild(gpu, origins, launch, {.isCounting = !keepsCounted, .isUndone = true});
+  const auto runUndone = [&](bool isSerial) {
+    if (!gpu.settings.counters && !gpu.settings.comparesBuilds) return runForTimeAlone(gpu, origins, launch, isSerial);
+    return runBuild(gpu, origins, launch, {.isCounting = !keepsCounted, .isUndone = true, .isSerial = isSerial});
+  };
+  BuildResult undone = runUndone(false);
   // The counted build has no race check. If its blocks depend on their order, only a serial pass gives repeatable
   // times.
   const auto countInOrder = [&] {
     if (!gpu.settings.times || keepsCounted) return;
     const std::uint64_t pageFaults = undone.profile.counters.pageFaults;
-    undone = runBuild(gpu, origins, launch, {.isCounting = true, .isUndone = true, .isSerial = true});
+    undone = runUndone(true);
     undone.profile.counters.pageFaults = pageFaults;
   };
   BuildResult kept = runBuild(gpu, origins, launch, {.isCounting = keepsCounted}, countInOrder);
   BuildResult& counted = keepsCounted ? kept : undone;
   LaunchResult result = keepsCounted ? undone : kept;
   result.output = kept.output;
+  addBuffersOf(keepsCounted ? kept : undone, result);
   if (result.fault == Fault::none) result.fault = kept.fault;
   report::Launch& profile = result.profile;
   if (counted.fault == Fault::none) {
@@ -98,23 +146,10 @@ LaunchResult runBothBuilds(Gpu& gpu, Origins& origins, const Launch& launch) {
   return result;
 }
 
-// Runs one block, to find how many of them fit the budget. Blocks that may wait for each other must all run.
-std::uint64_t blockStrideFor(Gpu& gpu, Origins& origins, const Launch& launch) {
-  const std::uint64_t blocks = volume(launch.grid), budget = gpu.settings.sampledSteps;
-  if (budget == 0 || launch.countedKernel->hasOrderedAccesses || launch.countedKernel->needsOneHostThread) return 1;
-  const report::Counters ofOne =
-      runBuild(gpu, origins, launch, {.isCounting = true, .isUndone = true, .blockStride = blocks}).profile.counters;
-  constexpr std::uint64_t stepsPerRequest = 8, flopsPerStep = 32;
-  const std::uint64_t steps = ofOne.instructions + stepsPerRequest * (ofOne.globalRequests() + ofOne.sharedRequests()) +
-                              ofOne.flops() / flopsPerStep;
-  if (ofOne.managedBytes != 0) return 1;
-  std::uint64_t stride = std::clamp<std::uint64_t>(blocks * steps / budget, 1, std::max<std::uint64_t>(blocks / 2, 1));
-  while (std::gcd(stride, launch.grid[0]) != 1) --stride;  // Otherwise only some columns of the grid would run.
-  return stride;
-}
-
 LaunchResult runOnlyOptimizedBuild(Gpu& gpu, Origins& origins, const Launch& launch) {
-  const std::uint64_t stride = blockStrideFor(gpu, origins, launch), blocks = volume(launch.grid);
+  const std::uint64_t budget = gpu.settings.sampledSteps, blocks = volume(launch.grid);
+  const bool runsAll = budget == 0 || launch.countedKernel->hasOrderedAccesses;  // They may wait for each other.
+  const std::uint64_t stride = runsAll ? 1 : blockStrideFor(gpu, origins, launch, budget);
   LaunchResult result = runBuild(gpu, origins, launch, {.isCounting = true, .blockStride = stride});
   report::Launch& profile = result.profile;
   profile.counted = result.fault == Fault::none;

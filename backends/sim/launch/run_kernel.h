@@ -5,9 +5,17 @@
 
 namespace gpulab::sim {
 
+struct UsedBuffer {
+  Address begin = 0;
+  bool wasRead = false;
+  bool wasWritten = false;
+};
+
 struct LaunchResult : Observations {
   Fault fault = Fault::none;
   std::string output;
+  std::vector<UsedBuffer> buffers{};
+  std::uint64_t steps = 0;
 };
 
 LaunchResult runKernel(Gpu& gpu, Origins& origins, const Launch& launch);

@@ -45,6 +45,9 @@ void runResidentBlocks(Pass& pass) {
       return outcome == BlockOutcome::finished;
     });
 
+    // A fault stops a GPU. The block that had it has run on as far as it could, to show its other faults too.
+    if (pass.workers[0].fault != Fault::none) return;
+
     const std::size_t limit =
         blocksThatAre(BlockOutcome::repeating) > 0 ? std::min(capacity, mostRepeatingBlocks) : capacity;
     if (blocksThatAre(BlockOutcome::finished) > 0) {

@@ -1,18 +1,20 @@
 // Saves each page of global memory before a pass first writes to it, so that the pass can be undone.
 #pragma once
 
+#include <map>
+#include <vector>
+
 #include "observers/observer.h"
 
 namespace gpulab::sim {
 
-// A saved copy of some bytes. If all of them are equal, as in most shadow memory and new buffers, only one is stored.
-class SavedBytes {
- public:
-  void save(const void* bytes, std::size_t count, Arena& arena);
-  void restore(void* bytes, std::size_t count) const;
+// A saved copy of some bytes. If all of them are equal, as in a new buffer, only one is stored.
+struct SavedBytes {
+  static SavedBytes of(std::span<const std::byte> bytes, SpillLog& log);
+  void restore(std::span<std::byte> bytes, const SpillLog& log) const;
 
- private:
-  std::uint8_t* copy = nullptr;
+  std::size_t position = 0;
+  bool isInLog = false;
   std::uint8_t filler = 0;
 };
 
@@ -25,13 +27,14 @@ class UndoLog : public Observer {
     explicit SavedPage(const BufferPage& page) : page(page) {}
 
     const BufferPage& page;
-    bool isSaved = false;
+    const SpillLog* log = nullptr;  // Null until the page is saved.
     SavedBytes data;
-    SavedBytes state;
+    SavedBytes states;
   };
 
   struct Shared : Observer::Shared {
     explicit Shared(Pass& pass) : Observer::Shared(pass), pass(pass), pages(pass) {}
+
     void undo();
     WrittenPages writtenPages();
 
@@ -43,9 +46,9 @@ class UndoLog : public Observer {
   UndoLog(const ObserverSetup& setup, Shared& shared)
       : Observer(setup, shared), shared(shared), mayBeUndone(block.pass.plan.isUndone || !block.pass.plan.isSerial) {}
 
-  void pageWillChange(const Access& /*access*/, BufferPage& page) {
+  void pageWillChange(BufferPage& page) {
     SavedPage& saved = shared.pages.of(page, block);
-    if (mayBeUndone && !saved.isSaved) save(saved);
+    if (mayBeUndone && saved.log == nullptr) save(saved);
   }
 
  private:

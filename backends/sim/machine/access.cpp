@@ -1,88 +1,81 @@
 #include "machine/access.h"
 
+#include "machine/local_memory.h"
+
 namespace gpulab::sim {
 namespace {
 
-Region sharedRegion(Block& block, Address address) {
-  const std::vector<SharedArray>& arrays = block.pass.kernel.sharedArrays;
-  const Address number = (address - windowBase(Window::shared)) >> sharedSlotBits;
-  Region region;
-  region.kind = RegionKind::shared;
-  region.begin = windowBase(Window::shared);
-  if (number >= arrays.size() || (number != 0 && arrays[number].symbol == nullptr)) return region;
-
-  const SharedArray& array = arrays[number];
-  region.begin += sharedOffset(number);
-  region.isDynamicShared = number == 0;
-  region.bytes = number == 0 ? block.launch().dynamicSharedBytes : array.symbol->variable->bytes;
-  region.data = block.shared.data() + array.offset;
-  region.offsetInShared = array.offset;
-  if (array.symbol != nullptr) {
-    region.name = array.symbol->source.name;
-    region.type = array.symbol->source.type;
-  }
-  return region;
-}
+constexpr Region noSharedArray{.kind = RegionKind::shared, .begin = windowBase(Window::shared)};
+constexpr Region noRegion{};
 
 Region localRegion(Frame* frame, Address address) {
   const Address object = (address - windowBase(Window::local)) >> localSlotBits;
   while (object < frame->firstObject) frame = frame->caller;
   if (object - frame->firstObject < frame->function->objects.size())
     return regionOf(*frame, object - frame->firstObject);
-  Region gone;
-  gone.kind = RegionKind::local;
-  return gone;
+  return {.kind = RegionKind::local};
 }
 
 Region parameterRegion(const Launch& launch, const Kernel& kernel) {
-  Region region;
-  region.kind = RegionKind::parameter;
-  region.begin = windowBase(Window::parameter);
-  region.bytes = kernel.parameterBytes;
-  region.data = const_cast<std::byte*>(launch.arguments.data());
-  return region;
+  return {.kind = RegionKind::parameter,
+          .begin = windowBase(Window::parameter),
+          .bytes = kernel.parameterBytes,
+          .data = const_cast<std::byte*>(launch.arguments.data())};
 }
 
 }  // namespace
 
 Region regionOf(Allocation& allocation) {
-  Region region;
-  region.kind = allocation.kind == MemoryKind::constant ? RegionKind::constant : RegionKind::global;
-  region.begin = allocation.begin;
-  region.bytes = allocation.bytes;
-  region.data = allocation.data;
-  region.name = allocation.name;
-  region.type = allocation.type;
-  region.allocation = &allocation;
-  return region;
+  return {.kind = allocation.kind == MemoryKind::constant ? RegionKind::constant : RegionKind::global,
+          .begin = allocation.begin,
+          .bytes = allocation.bytes,
+          .data = allocation.data,
+          .name = allocation.name,
+          .type = allocation.type,
+          .allocation = &allocation};
 }
 
-Region regionOf(Frame& frame, std::uint32_t object) {
-  const LocalObject& local = frame.function->objects[object];
-  Region region;
-  region.kind = RegionKind::local;
-  region.begin = localAddress(frame.firstObject + object) + local.lowBits;
-  region.bytes = local.bytes;
-  region.data = frame.locals.data() + local.offset;
-  region.frame = &frame;
-  region.laneStride = frame.localStride;
-  region.name = local.name;
-  region.type = local.type;
-  return region;
+std::vector<Region> sharedRegionsOf(Block& block) {
+  std::vector<Region> regions;
+  for (const SharedArray& array : block.pass.kernel.sharedArrays) {
+    const std::size_t number = regions.size();
+    Region& region = regions.emplace_back(noSharedArray);
+    if (number != 0 && array.symbol == nullptr) continue;
+    region.begin += sharedOffset(number);
+    region.isDynamicShared = number == 0;
+    region.bytes = number == 0 ? block.launch().dynamicSharedBytes : array.symbol->variable->bytes;
+    region.data = block.shared.data() + array.offset;
+    region.offsetInShared = array.offset;
+    if (array.symbol == nullptr) continue;
+    region.name = array.symbol->source.name;
+    region.type = array.symbol->source.type;
+  }
+  return regions;
+}
+
+const Region& borrowRegionNear(const Step& step, Address address) {
+  Block& block = step.block;
+  switch (windowOf(address)) {
+    case Window::shared: {
+      const Address number = sharedArrayAt(address);
+      return number < block.sharedRegions.size() ? block.sharedRegions[number] : noSharedArray;
+    }
+    case Window::local: return block.borrowedRegion = localRegion(&step.frame, address);
+    case Window::parameter: return block.borrowedRegion = parameterRegion(block.launch(), block.pass.kernel);
+    default: break;
+  }
+  const Buffer* buffer = block.worker.bufferNear(address);
+  return buffer != nullptr ? buffer->region : noRegion;
 }
 
 Region regionNear(const Step& step, Address address) {
-  switch (windowOf(address)) {
-    case Window::shared: return sharedRegion(step.block, address);
-    case Window::local: return localRegion(&step.frame, address);
-    case Window::parameter: return parameterRegion(step.block.launch(), step.block.pass.kernel);
-    default: break;
-  }
-  Buffer* buffer = step.block.worker.bufferNear(address);
-  if (buffer == nullptr) return {};
-  Region region = regionOf(buffer->allocation);
-  region.buffer = buffer;
-  return region;
+  return borrowRegionNear(step, address);
+}
+
+std::byte byteAt(const Step& step, const Region& region, int lane, std::size_t offset) {
+  if (region.buffer != nullptr) region.buffer->noteAccess(false);
+  if (region.frame == nullptr) return region.data[offset];
+  return *LocalMemory(region.frame->locals.data(), step.block.warpSize).at(region.offsetInFrame + offset, lane);
 }
 
 }  // namespace gpulab::sim

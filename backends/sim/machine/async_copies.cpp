@@ -4,7 +4,7 @@
 
 namespace gpulab::sim {
 
-void AsyncCopies::start(const Access& store) {
+[[gnu::noinline]] void AsyncCopies::start(const Access& store) {
   Copy& copy = copies.emplace_back(Copy{&store.step.instruction, store.region.begin, store.lanes, {}, groupsCommitted});
   forEachLane(store.lanes, [&](int lane) { copy.offsets[lane] = store.offsets[lane]; });
 }
@@ -23,7 +23,7 @@ void AsyncCopies::wait(const Step& step) {
     copy.lanes &= ~arriving;
     const Step store(step.block, step.warp, step.frame, *copy.store, arriving);
     const Region region = regionNear(store, copy.region);
-    step.block.events.copyArrived({store, region, arriving, copy.store->accessBytes(), copy.offsets.data()});
+    step.block.events.copyArrived({store, region, arriving, copy.store->accessBytes(), {copy.offsets.data()}});
   }
   std::erase_if(copies, [](const Copy& copy) { return copy.lanes == 0; });
 }

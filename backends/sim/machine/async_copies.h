@@ -25,7 +25,7 @@ class AsyncCopies {
     const Instruction* store;
     Address region;
     LaneMask lanes;
-    PerLane<std::uint64_t> offsets;
+    PerLane<std::int64_t> offsets;
     PerLane<std::int64_t> group;
   };
 

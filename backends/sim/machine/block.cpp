@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/utility/round_up.h"
+#include "machine/access.h"
 #include "machine/collectives.h"
 #include "machine/interpreter.h"
 
@@ -15,6 +16,7 @@ constexpr int idleRoundsToStall = 4;
 // if no path is ready.
 LanePath* nextPath(Warp& warp) {
   std::vector<LanePath>& paths = warp.paths;
+  if (paths.size() == 1) return paths[0].state == PathState::ready ? paths.data() : nullptr;
   std::size_t best = paths.size();
   for (std::size_t at = 0; at < paths.size(); ++at) {
     if (paths[at].state == PathState::ready && (best == paths.size() || paths[at].isBehind(paths[best]))) best = at;
@@ -54,7 +56,9 @@ Block::Block(Worker& worker)
       warpSize(pass.gpu.profile.warpSize),
       threadCount(static_cast<int>(volume(pass.launch.block))),
       warps((threadCount + warpSize - 1) / warpSize),
-      shared(pass.kernel.sharedArrays[0].offset + pass.launch.dynamicSharedBytes) {
+      shared(pass.kernel.sharedArrays[0].offset + pass.launch.dynamicSharedBytes),
+      sharedRegions(sharedRegionsOf(*this)),
+      patterns(pass.kernel.patternCount) {
   for (int thread = 0; thread < threadCount; ++thread) {
     Warp& warp = warps[thread / warpSize];
     warp.index = thread / warpSize;
@@ -77,7 +81,14 @@ void Block::start(std::uint64_t blockIndex) {
   for (Warp& warp : warps) {
     warp.asyncCopies.clear();
     warp.liveLanes = warp.allLanes;
-    warp.paths.assign(1, {&enterFunction(*pass.kernel.entry, warp.allLanes), 0, warp.allLanes, PathState::ready, 0});
+    // The warp keeps its first frame, and in it the results of the prologue.
+    const Function& entry = *pass.kernel.entry;
+    const bool isNew = warp.entryFrame == nullptr;
+    if (isNew) warp.entryFrame = &newFrame();
+    prepareFrame(*warp.entryFrame, entry, warp.allLanes);
+    if (isNew) runPrologue(*this, warp);
+    warp.paths.clear();
+    warp.paths.push_back({warp.entryFrame, entry.prologueLength, warp.allLanes, PathState::ready, 0});
     warp.recentPolls = {};
     warp.clock = {};
     warp.pollCount = 0;
@@ -85,13 +96,21 @@ void Block::start(std::uint64_t blockIndex) {
   }
 }
 
+Frame& Block::newFrame() {
+  frames.emplace_back();
+  frames.back().index = frames.size() - 1;
+  return frames.back();
+}
+
 Frame& Block::enterFunction(const Function& function, LaneMask lanes) {
-  if (spareFrames.empty()) {
-    spareFrames.push_back(&frames.emplace_back());
-    frames.back().index = frames.size() - 1;
-  }
+  if (spareFrames.empty()) spareFrames.push_back(&newFrame());
   Frame& frame = *spareFrames.back();
   spareFrames.pop_back();
+  prepareFrame(frame, function, lanes);
+  return frame;
+}
+
+void Block::prepareFrame(Frame& frame, const Function& function, LaneMask lanes) {
   frame.function = &function;
   frame.caller = nullptr;
   frame.callSite = noSite;
@@ -99,20 +118,20 @@ Frame& Block::enterFunction(const Function& function, LaneMask lanes) {
   frame.firstObject = 0;
   frame.lanes = lanes;
   frame.registers.resize(std::max(frame.registers.size(), function.registerBytes / sizeof(LaneStorage)));
-  frame.localStride = roundUp(function.frameBytes, 16);
-  frame.locals.assign(frame.localStride * warpSize, std::byte{0});
+  frame.locals.assign(roundUp(function.frameBytes, 8) * warpSize, std::byte{0});
   frame.isObserved = false;
   events.frameEntered(frame);
-  return frame;
 }
 
 void Block::leaveFunction(Frame& frame, LaneMask lanes) {
   frame.lanes &= ~lanes;
-  if (frame.lanes == 0) spareFrames.push_back(&frame);
+  if (frame.lanes == 0 && frame.caller != nullptr) spareFrames.push_back(&frame);
 }
 
 void Block::waitForEarlierBlocks() {
-  if (!std::exchange(hasTurn, true)) pass.waitForEarlierBlocks(worker, index);
+  if (std::exchange(hasTurn, true)) return;
+  if (!pass.blocksTakeTurns) pass.blocksTakeTurns = true;
+  pass.waitForEarlierBlocks(worker, index);
 }
 
 void Block::runWarp(Warp& warp) {
@@ -154,6 +173,7 @@ BlockOutcome Block::run() {
     }
     if (waiting == nullptr) {
       events.blockFinished();
+      worker.steps += steps;
       return BlockOutcome::finished;
     }
     if (!canRun) {
@@ -185,9 +205,10 @@ void Block::releaseBarrier() {
       if (barrier.resultCount != 0 && !reduced) reduced = reduceAtBarrier(*this, barrier.modeAs<BarrierKind>());
     }
     for (LanePath& path : warp.paths) {
-      const Step step(*this, warp, path);
-      for (const Operand& result : step.instruction.results()) {
-        forEachLane(path.lanes, [&](int lane) { step.set(result, lane, reduced.value_or(0)); });
+      if (reduced) {
+        const Step step(*this, warp, path);
+        for (const Operand& result : step.instruction.results())
+          forEachLane(path.lanes, [&](int lane) { step.set(result, lane, *reduced); });
       }
       path.state = PathState::ready;
       ++path.position;

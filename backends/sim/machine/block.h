@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "machine/address_pattern.h"
 #include "machine/events.h"
 #include "machine/pass.h"
 #include "machine/warp.h"
@@ -45,6 +46,9 @@ class Block {
   std::vector<Warp> warps;
 
   std::vector<std::byte> shared;
+  const std::vector<Region> sharedRegions;  // By the number in their address.
+  Region borrowedRegion;
+  std::vector<AddressPattern> patterns;  // The latest, by Instruction::pattern.
   std::map<std::uint64_t, std::uint64_t> arrivalsAtPartialBarriers;
 
   std::uint64_t steps = 0;
@@ -60,6 +64,8 @@ class Block {
   BlockEvents events{*this};
 
  private:
+  Frame& newFrame();
+  void prepareFrame(Frame& frame, const Function& function, LaneMask lanes);
   void runWarp(Warp& warp);
 
   bool hasTurn = false;
@@ -104,6 +110,11 @@ struct Step {
   }
   // The lanes that a result may be written to. With none waiting elsewhere in the frame, it is all of them.
   [[nodiscard]] LaneMask writableLanes() const { return lanes == frame.lanes ? firstLanes(block.warpSize) : lanes; }
+  // For a `loadFrame` or a `storeFrame`.
+  [[nodiscard]] std::size_t offsetInFrame() const {
+    return frame.function->objects[instruction.object].offset + instruction.offset;
+  }
+
   [[nodiscard]] SiteId site() const { return instruction.site != noSite ? instruction.site : frame.callSite; }
 
   [[noreturn]] void stop(const Stop& why, Fault fault) const {

@@ -4,10 +4,13 @@ namespace gpulab::sim {
 
 Buffer::Buffer(Allocation& allocation, BufferUse initialUse)
     : allocation(allocation),
+      region(regionOf(allocation)),
       use(initialUse),
-      table(allocatePages(((allocation.bytes >> watchedPageBits) + 1) * sizeof(void*))) {}
+      table(allocatePages(((allocation.bytes >> watchedPageBits) + 1) * sizeof(void*))) {
+  region.buffer = this;
+}
 
-BufferPage& Buffer::addPage(std::size_t number) {
+[[gnu::noinline]] BufferPage& Buffer::addPage(std::size_t number) {
   const std::scoped_lock lock(adding);
   if (BufferPage* known = slot(number)) return *known;
   slot(number) = &pages.emplace_back(allocation, number);

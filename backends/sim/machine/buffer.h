@@ -6,13 +6,9 @@
 #include <mutex>
 #include <thread>
 
-#include "machine/memory_map.h"
+#include "machine/region.h"
 
 namespace gpulab::sim {
-
-// Global memory is locked, checked and saved for undo in pages of this size, whatever the host's page size is.
-constexpr int watchedPageBits = 12;
-constexpr std::size_t watchedPageBytes = 1 << watchedPageBits;
 
 class SpinLock {
  public:
@@ -31,6 +27,8 @@ struct BufferPage {
         offset(number * watchedPageBytes),
         bytes(std::min(watchedPageBytes, allocation.bytes - offset)) {}
 
+  [[nodiscard]] std::size_t number() const { return offset >> watchedPageBits; }
+
   SpinLock lock;
   Allocation& allocation;
   std::size_t offset;
@@ -40,7 +38,8 @@ struct BufferPage {
 
 // A kernel only reads most of its buffers, and those need no locks. So a buffer whose first access is a read is assumed
 // to be read-only. If a write comes later, the pass restarts with the buffer marked as written.
-enum class BufferUse : std::uint8_t { untouched, onlyRead, written };
+// The same holds for a buffer whose first access is an atomic that can be deferred.
+enum class BufferUse : std::uint8_t { untouched, onlyRead, written, summed, updatedLater };
 
 class Buffer {
  public:
@@ -53,12 +52,23 @@ class Buffer {
   }
   [[nodiscard]] bool mayBeWritten() const { return use.load(std::memory_order_relaxed) == BufferUse::written; }
 
+  [[nodiscard]] bool hasDeferredAtomics() const { return use.load(std::memory_order_relaxed) >= BufferUse::summed; }
+  [[nodiscard]] bool isUsable() const { return !allocation.freed; }
+
+  void noteAccess(bool writes) {
+    std::atomic<bool>& flag = writes ? wasWritten : wasRead;
+    if (!flag.load(std::memory_order_relaxed)) flag = true;
+  }
+
   BufferPage& page(std::size_t number) {
     BufferPage* known = slot(number).load(std::memory_order_acquire);
     return known != nullptr ? *known : addPage(number);
   }
 
   Allocation& allocation;
+  Region region;
+  std::atomic<bool> wasRead = false;
+  std::atomic<bool> wasWritten = false;
 
  private:
   std::atomic<BufferPage*>& slot(std::size_t number) {
@@ -68,7 +78,7 @@ class Buffer {
 
   std::atomic<BufferUse> use;
   Pages table;
-  std::mutex adding;
+  alignas(64) std::mutex adding;
   std::deque<BufferPage> pages;
 };
 

@@ -4,7 +4,8 @@ namespace gpulab::sim {
 namespace {
 
 void copyObject(Block& block, const ObjectCopy& copy) {
-  copyObjectBytes(copy, copy.to.locals.data(), copy.from.locals.data());
+  copyObjectBytes(copy, {copy.to.locals.data(), block.warpSize},
+                  {const_cast<std::byte*>(copy.from.locals.data()), block.warpSize});
   block.events.objectCopied(copy);
 }
 
@@ -26,17 +27,10 @@ void enter(const Step& step, std::uint32_t position, const Function& callee, Lan
 
 }  // namespace
 
-// Objects are padded to whole words of 8 bytes.
-void copyObjectBytes(const ObjectCopy& copy, void* toLocals, const void* fromLocals) {
+void copyObjectBytes(const ObjectCopy& copy, const LocalMemory& to, const LocalMemory& from) {
   const LocalObject& target = copy.to.function->objects[copy.toObject];
   const LocalObject& source = copy.from.function->objects[copy.fromObject];
-  for (std::size_t done = 0; done < std::min(target.bytes, source.bytes); done += 8) {
-    std::byte* to = static_cast<std::byte*>(toLocals) + target.offset + done;
-    const std::byte* from = static_cast<const std::byte*>(fromLocals) + source.offset + done;
-    forEachLane(copy.lanes, [=, toStride = copy.to.localStride, fromStride = copy.from.localStride](int lane) {
-      std::memcpy(to + lane * toStride, from + lane * fromStride, 8);
-    });
-  }
+  to.copyFrom(from, source.offset, target.offset, std::min(target.bytes, source.bytes), copy.lanes);
 }
 
 void callFunction(const Step& step, std::uint32_t position) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "machine/block.h"
+#include "machine/local_memory.h"
 
 namespace gpulab::sim {
 
@@ -12,6 +13,6 @@ void callFunction(const Step& step, std::uint32_t position);
 void returnFromFunction(const Step& step);
 
 // Copies an object between the local memories of two frames, or between two shadow arrays with the same layout.
-void copyObjectBytes(const ObjectCopy& copy, void* toLocals, const void* fromLocals);
+void copyObjectBytes(const ObjectCopy& copy, const LocalMemory& to, const LocalMemory& from);
 
 }  // namespace gpulab::sim

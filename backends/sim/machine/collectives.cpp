@@ -11,21 +11,67 @@ struct Outcome {
   bool flag = false;
 };
 
-// The lane that a shuffle reads from, or nothing if that lies outside the lane's segment.
-std::optional<int> shuffleSource(const Step& step, int lane) {
+// A shuffle's last two operands.
+struct ShufflePattern {
+  ShufflePattern(const Step& step, int lane) : kind(step.instruction.modeAs<CollectiveKind>()) {
+    const auto segment = static_cast<std::uint32_t>(step.get(step.source(3), lane));
+    const bool plain = step.instruction.plainWidth;
+    const int laneBits = plain ? step.block.warpSize - 1 : laneGroup - 1;
+    fixedBits = static_cast<int>(plain ? -segment : segment >> 8) | ~laneBits;
+    clamp = plain ? (kind == CollectiveKind::shuffleUp ? 0 : laneBits) : static_cast<int>(segment);
+    amount = static_cast<int>(step.get(step.source(2), lane)) & laneBits;
+  }
+
+  // The lane to read from, or -1 if that lies outside the lane's segment.
+  [[nodiscard]] int sourceOf(int lane) const {
+    const int limit = (lane & fixedBits) | (clamp & ~fixedBits);
+    if (kind == CollectiveKind::shuffleUp) return lane - amount >= limit ? lane - amount : -1;
+    const int source = kind == CollectiveKind::shuffleDown  ? lane + amount
+                       : kind == CollectiveKind::shuffleXor ? lane ^ amount
+                                                            : (lane & fixedBits) | (amount & ~fixedBits);
+    return source <= limit ? source : -1;
+  }
+
+  CollectiveKind kind;
+  int fixedBits, clamp, amount;
+};
+
+bool isUniform(const Step& step, const Operand& operand) {
+  if (operand.constant) return true;
+  std::uint64_t differences = 0;
+  const auto compare = [&](const auto* words) {
+    forAllLanes(step.lanes, [&, first = words[firstLane(step.lanes)]](int lane) { differences |= words[lane] ^ first; });
+  };
+  operand.wide ? compare(step.words<std::uint64_t>(operand)) : compare(step.words<std::uint32_t>(operand));
+  return differences == 0;
+}
+
+// The usual case: a full warp arrives together at a __syncwarp, or at a shuffle with one pattern for all of its lanes.
+bool completeAtOnce(Block& block, Warp& warp) {
+  LanePath& path = warp.paths[0];
+  if (warp.paths.size() != 1 || path.state != PathState::atCollective || path.lanes != firstLanes(block.warpSize))
+    return false;
+  const Step step(block, warp, path);
   const auto kind = step.instruction.modeAs<CollectiveKind>();
-  const auto segment = static_cast<std::uint32_t>(step.get(step.source(3), lane));
-  const bool plain = step.instruction.plainWidth;
-  const int laneBits = plain ? step.block.warpSize - 1 : laneGroup - 1;
-  const int fixedBits = static_cast<int>(plain ? -segment : segment >> 8) | ~laneBits;
-  const int clamp = plain ? (kind == CollectiveKind::shuffleUp ? 0 : laneBits) : static_cast<int>(segment);
-  const int amount = static_cast<int>(step.get(step.source(2), lane)) & laneBits;
-  const int limit = (lane & fixedBits) | (clamp & ~fixedBits);
-  if (kind == CollectiveKind::shuffleUp) return lane - amount >= limit ? std::optional(lane - amount) : std::nullopt;
-  const int source = kind == CollectiveKind::shuffleDown  ? lane + amount
-                     : kind == CollectiveKind::shuffleXor ? lane ^ amount
-                                                          : (lane & fixedBits) | (amount & ~fixedBits);
-  return source <= limit ? std::optional(source) : std::nullopt;
+  const bool isSimple = kind == CollectiveKind::sync || (isShuffle(kind) && step.instruction.resultCount == 1 &&
+                                                         isUniform(step, step.source(2)) && isUniform(step, step.source(3)));
+  if (!isSimple || (path.lanes & ~step.get(step.source(0), 0)) != 0 || !isUniform(step, step.source(0))) return false;
+
+  block.events.lanesMet(warp, path.lanes, kind);
+  if (isShuffle(kind)) {
+    PerLane<int> sources;
+    forAllLanes(path.lanes, [&sources, pattern = ShufflePattern(step, 0)](int lane) {
+      const int source = pattern.sourceOf(lane);
+      sources[lane] = source >= 0 ? source : lane;
+    });
+    block.events.shuffling(warp, path.lanes, sources);
+    alignas(LaneStorage) PerLane<std::uint32_t> moved;
+    forAllLanes(path.lanes, [&, values = step.words<std::uint32_t>(step.source(1))](int lane) { moved[lane] = values[sources[lane]]; });
+    copyLanes(step.storage(step.instruction.operands[0]), moved.data(), path.lanes, false);
+  }
+  path.state = PathState::ready;
+  ++path.position;
+  return true;
 }
 
 std::uint32_t combine(const Instruction& instruction, std::uint32_t total, std::uint32_t value) {
@@ -135,9 +181,9 @@ class CollectiveRunner {
     for (const LanePath& path : warp_.paths) {
       const Step step(block_, warp_, path);
       forEachLane(path.lanes & peers, [&](int lane) {
-        const std::optional<int> source = shuffleSource(step, lane);
-        sources[lane] = source.value_or(lane);
-        withinSegment |= LaneMask{source.has_value()} << lane;
+        const int source = ShufflePattern(step, lane).sourceOf(lane);
+        sources[lane] = source >= 0 ? source : lane;
+        withinSegment |= LaneMask{source >= 0} << lane;
       });
     }
     block_.events.shuffling(warp_, peers, sources);
@@ -169,6 +215,8 @@ class CollectiveRunner {
 
 }  // namespace
 
-void completeCollectives(Block& block, Warp& warp) { CollectiveRunner(block, warp).complete(); }
+void completeCollectives(Block& block, Warp& warp) {
+  if (!completeAtOnce(block, warp)) CollectiveRunner(block, warp).complete();
+}
 
 }  // namespace gpulab::sim

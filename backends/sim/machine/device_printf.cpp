@@ -28,8 +28,9 @@ class Arguments {
     Value value{};
     if (region_.kind != RegionKind::local || offset > region_.bytes || sizeof(Value) > region_.bytes - offset)
       return value;
-    const std::size_t position = offset + lane_ * region_.laneStride;
-    std::memcpy(&value, region_.data + position, sizeof value);
+    std::array<std::byte, sizeof value> bytes;
+    for (std::size_t at = 0; at < bytes.size(); ++at) bytes[at] = byteAt(step_, region_, lane_, offset + at);
+    std::memcpy(&value, bytes.data(), sizeof value);
     step_.block.events.printing(step_, lane_, region_, offset);
     return value;
   }
@@ -86,14 +87,14 @@ void appendDirective(std::string& text, std::string_view directive, const Step& 
 
 std::string readDeviceString(const Step& step, int lane, Address address, std::size_t mostBytes) {
   const Region region = regionNear(step, address);
-  const std::size_t readable = region.allocation != nullptr && region.allocation->freed ? 0 : region.bytes;
+  const std::size_t readable = region.buffer != nullptr && !region.buffer->isUsable() ? 0 : region.bytes;
   std::string text;
   for (; text.size() < mostBytes; ++address) {
     if (address - region.begin >= readable) {
       step.block.events.badAddress(step, region, lane, address);
       break;
     }
-    const auto c = static_cast<char>(region.data[address - region.begin + lane * region.laneStride]);
+    const auto c = static_cast<char>(byteAt(step, region, lane, address - region.begin));
     if (c == '\0') break;
     text += c;
   }

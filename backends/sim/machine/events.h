@@ -58,9 +58,11 @@ struct ObjectCopy {
   /* After a load, a store or an atomic. `unchanged` are the lanes that wrote the value which was already there. */     \
   EVENT(accessed, (const Access& access, LaneMask unchanged), (access, unchanged))                                      \
   /* After an access to a local variable at a fixed offset in the frame. */                                             \
-  EVENT(frameAccessed, (const Access& access), (access))                                                                \
+  EVENT(frameAccessed, (const Step& step), (step))                                                                      \
+  /* A variable of an inlined function begins a new life. */                                                            \
+  EVENT(localCleared, (const Step& step, const LocalObject& object), (step, object))                                    \
   /* These two come before and after the part of a global access that is in one page, while that page is locked. */     \
-  EVENT(pageWillChange, (const Access& access, BufferPage& page), (access, page))                                       \
+  EVENT(pageWillChange, (BufferPage& page), (page))                                                                     \
   EVENT(pageAccessed, (const Access& access, BufferPage& page, LaneMask lanes, LaneMask unchanged),                     \
         (access, page, lanes, unchanged))                                                                               \
   /* The threads have waited for an asynchronous copy. `store` is that copy's store to shared memory. */                \

@@ -8,6 +8,7 @@
 #include "arithmetic/texture.h"
 #include "machine/device_profile.h"
 #include "machine/memory_map.h"
+#include "machine/spill_log.h"
 #include "ptx/code/program.h"
 
 namespace gpulab::sim {
@@ -36,9 +37,19 @@ struct TextureObject {
   std::size_t bytes = 0;
 };
 
+// What a host thread keeps from one pass to the next, to avoid page faults.
+struct WorkerMemory {
+  explicit WorkerMemory(int hostThreads) : savedPages((std::size_t{64} << 20) / hostThreads) {}
+
+  Arena arena;
+  SpillLog savedPages;
+};
+
 struct Gpu {
   explicit Gpu(const Settings& settings)
-      : settings(settings), profile(*settings.profile), program(profile.warpSize), arenas(settings.hostThreads) {}
+      : settings(settings), profile(*settings.profile), program(profile.warpSize) {
+    while (std::ssize(workerMemory) < settings.hostThreads) workerMemory.emplace_back(settings.hostThreads);
+  }
 
   Settings settings;
   const DeviceProfile& profile;
@@ -46,7 +57,7 @@ struct Gpu {
   MemoryMap memory;
   std::map<std::uint64_t, TextureObject> textures;
   std::size_t heapLimit = 8 << 20;
-  std::deque<Arena> arenas;  // One for each host thread.
+  std::deque<WorkerMemory> workerMemory;
   std::uint64_t passes = 0;
   // Tells whether an address is mapped in the program's process. Only a serial pass may call it.
   std::function<bool(Address)> isHostMemory = [](Address) { return false; };

@@ -93,6 +93,39 @@ void loadParameter(const Step& step) {
   }
 }
 
+// Runs the quick steps from the path's position on, and stops at `end` or at any other instruction.
+template <int Groups>
+[[gnu::always_inline]] inline void runQuickSteps(LanePath& path, std::uint32_t end) {
+  Frame& frame = *path.frame;
+  const Function& function = *frame.function;
+  const std::array bases{reinterpret_cast<std::byte*>(frame.registers.data()),
+                         reinterpret_cast<std::byte*>(const_cast<LaneStorage*>(function.constants.data()))};
+  const LaneMask lanes = path.lanes == frame.lanes ? firstLanes(Groups * laneGroup) : path.lanes;
+  const QuickStep* const steps = function.quickSteps.data();
+  std::uint32_t position = path.position;
+  for (; position < end && steps[position].run != nullptr; ++position) {
+    const QuickStep& step = steps[position];
+    for (int group = 0; group < Groups; ++group) {
+      const LaneMask groupLanes = lanes >> (group * laneGroup) & firstLanes(laneGroup);
+      if (Groups > 1 && groupLanes == 0) continue;
+      std::array<void*, 4> operands;
+#pragma GCC unroll 4
+      for (std::size_t at = 0; at < operands.size(); ++at) {
+        operands[at] = bases[step.areConstant[at]] + step.offsets[at] + group * sizeof(LaneStorage) * (step.areWide[at] ? 2 : 1);
+      }
+      if (!step.overwritesSource && (step.isTransient || groupLanes == firstLanes(laneGroup))) {
+        step.run(operands.data(), step.variant);
+        continue;
+      }
+      std::array<LaneStorage, 2> staged;
+      void* const result = std::exchange(operands[0], staged.data());
+      step.run(operands.data(), step.variant);
+      copyLanes(result, staged.data(), groupLanes, step.areWide[0]);
+    }
+  }
+  path.position = position;
+}
+
 bool mustWaitToReconverge(const Warp& warp, const LanePath& path) {
   return path.roundsWaited < mostRoundsToReconverge && std::ranges::any_of(warp.paths, [&](const LanePath& other) {
            return other.state == PathState::asleep && other.isBehind(path);
@@ -125,6 +158,7 @@ std::uint32_t reconvergencePoint(const Warp& warp, const LanePath& path) {
     case Opcode::loadParameter: loadParameter(step); return true;
     case Opcode::loadFrame:
     case Opcode::storeFrame: accessFrame(step); return true;
+    case Opcode::clearLocal: clearLocalObject(step); return true;
     case Opcode::load:
     case Opcode::store:
     case Opcode::atomic: accessMemory(step); return true;
@@ -193,11 +227,24 @@ void computeLanes(const Step& step, std::span<std::byte* const> operands, LaneMa
   }
 }
 
+void runPrologue(Block& block, Warp& warp) {
+  const Function& kernel = *warp.entryFrame->function;
+  for (const Instruction& instruction : std::span(kernel.code).first(kernel.prologueLength))
+    runStraight({block, warp, *warp.entryFrame, instruction, warp.allLanes});
+}
+
 PathEnd runPath(Block& block, Warp& warp, LanePath path) {
   Frame& frame = *path.frame;
   const Instruction* const code = frame.function->code.data();
+  const QuickStep* const quickSteps = frame.function->quickSteps.data();
   const std::uint32_t meeting = reconvergencePoint(warp, path);
   while (path.position < meeting) {
+    if (quickSteps[path.position].run != nullptr && !frame.isObserved) {
+      const std::uint32_t start = path.position;
+      block.warpSize == laneGroup ? runQuickSteps<1>(path, meeting) : runQuickSteps<2>(path, meeting);
+      block.steps += path.position - start;
+      if (path.position == meeting) break;
+    }
     const Instruction& instruction = code[path.position];
     const Step step(block, warp, frame, instruction, path.lanes);
     ++block.steps;

@@ -15,6 +15,8 @@ enum class PathEnd : std::uint8_t {
 // path. Then adds the resulting paths to the warp.
 PathEnd runPath(Block& block, Warp& warp, LanePath path);
 
+void runPrologue(Block& block, Warp& warp);
+
 // Runs an operation for the step's lanes, from and to any storage that is laid out like registers.
 void computeLanes(const Step& step, std::span<std::byte* const> operands, LaneMask lanes);
 

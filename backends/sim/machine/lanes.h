@@ -7,6 +7,10 @@
 #include <cstring>
 #include <utility>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "ptx/code/instruction.h"
 
 namespace gpulab::sim {
@@ -20,20 +24,28 @@ constexpr LaneMask laneBit(int lane) { return LaneMask{1} << lane; }
 constexpr LaneMask firstLanes(int count) { return count >= maxLanes ? ~LaneMask{0} : laneBit(count) - 1; }
 constexpr bool hasLane(LaneMask lanes, int lane) { return (lanes >> lane & 1) != 0; }
 constexpr int firstLane(LaneMask lanes) { return std::countr_zero(lanes); }
+constexpr int lastLane(LaneMask lanes) { return maxLanes - 1 - std::countl_zero(lanes); }
+// How many lanes there are from the first to the last.
+constexpr int laneSpan(LaneMask lanes) { return lastLane(lanes) - firstLane(lanes) + 1; }
 
 template <class Visit>
 [[gnu::always_inline]] inline void forEachLane(LaneMask lanes, Visit visit) {
   for (; lanes != 0; lanes &= lanes - 1) visit(firstLane(lanes));
 }
 
+// Without an instruction for it, std::popcount is a call. Most masks need none.
+inline int laneCount(LaneMask lanes) { return lanes == firstLanes(laneGroup) ? laneGroup : std::popcount(lanes); }
+
 // Like forEachLane, but a full warp gets a counted loop, which the compiler can unroll and vectorise.
 template <class Visit>
 [[gnu::always_inline]] inline void forAllLanes(LaneMask lanes, Visit visit) {
   if (lanes != firstLanes(laneGroup) && lanes != firstLanes(maxLanes)) return forEachLane(lanes, visit);
-  for (int first = 0; first < (lanes == firstLanes(maxLanes) ? maxLanes : laneGroup); first += laneGroup) {
-#pragma GCC unroll 8
-    for (int lane = first; lane < first + laneGroup; ++lane) visit(lane);
-  }
+  const auto visitGroup = [&](int first) __attribute__((always_inline)) {
+#pragma GCC unroll 16
+    for (int lane = 0; lane < laneGroup; ++lane) visit(first + lane);
+  };
+  visitGroup(0);
+  if (lanes == firstLanes(maxLanes)) [[unlikely]] visitGroup(laneGroup);
 }
 
 // A table of 1 << lane. SSE2 cannot shift each vector element by a different amount, but it can load this table.
@@ -48,7 +60,17 @@ inline LaneMask lanesWhereSet(const std::uint32_t* predicates, int warpSize) {
   LaneMask lanes = 0;
   for (int first = 0; first < warpSize; first += laneGroup) {
     std::uint32_t group = 0;
+#ifdef __SSE2__
+    for (int lane = 0; lane < laneGroup; lane += 16) {
+      const auto* words = reinterpret_cast<const __m128i*>(predicates + first + lane);
+      const auto signsOf = [&](int at) {
+        return _mm_packs_epi32(_mm_slli_epi32(words[at], 31), _mm_slli_epi32(words[at + 1], 31));
+      };
+      group |= static_cast<std::uint32_t>(_mm_movemask_epi8(_mm_packs_epi16(signsOf(0), signsOf(2)))) << lane;
+    }
+#else
     for (int lane = 0; lane < laneGroup; ++lane) group |= -(predicates[first + lane] & 1) & laneBitOfWord<1>[lane];
+#endif
     lanes |= LaneMask{group} << first;
   }
   return lanes;
@@ -62,8 +84,7 @@ void blendGroup(std::uint32_t* __restrict to, const std::uint32_t* __restrict fr
   }
 }
 
-// Copies the given lanes of one register to another.
-inline void copyLanes(void* to, const void* from, LaneMask lanes, bool wide) {
+inline void copySomeLanes(void* to, const void* from, LaneMask lanes, bool wide) {
   auto* toWords = static_cast<std::uint32_t*>(to);
   const auto* fromWords = static_cast<const std::uint32_t*>(from);
   for (; lanes != 0 && to != from; lanes >>= laneGroup) {
@@ -76,6 +97,12 @@ inline void copyLanes(void* to, const void* from, LaneMask lanes, bool wide) {
     toWords += wide ? 2 * laneGroup : laneGroup;
     fromWords += wide ? 2 * laneGroup : laneGroup;
   }
+}
+
+// Copies the given lanes of one register to another.
+[[gnu::always_inline]] inline void copyLanes(void* to, const void* from, LaneMask lanes, bool wide) {
+  if (lanes != firstLanes(laneGroup) || wide || to == from) return copySomeLanes(to, from, lanes, wide);
+  std::memcpy(to, from, sizeof(LaneStorage));
 }
 
 }  // namespace gpulab::sim

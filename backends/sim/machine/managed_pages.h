@@ -23,9 +23,14 @@ class ManagedPages {
   void move(std::size_t offset, std::size_t bytes, Side from, Side to) {
     const std::size_t end = std::min(sides.size(), (offset + bytes + pageBytes - 1) / pageBytes);
     for (std::size_t page = offset / pageBytes; page < end; ++page) {
-      if (sides[page] == from) sides[page] = to;
+      if (sides[page] != from) continue;
+      sides[page] = to;
+      departureCount += from == Side::device ? 1 : 0;
     }
   }
+
+  // How often a page has left the device.
+  [[nodiscard]] std::uint64_t departures() const { return departureCount; }
 
   // A kernel touches the page. Returns whether it had to fetch it. Blocks on several host threads may call at once.
   bool faultOn(std::size_t offset) {
@@ -34,6 +39,7 @@ class ManagedPages {
 
  private:
   std::vector<Side> sides;
+  std::uint64_t departureCount = 0;
 };
 
 }  // namespace gpulab::sim

@@ -1,6 +1,6 @@
 #include "machine/memory_instructions.h"
 
-#include <algorithm>
+#include <mutex>
 
 #include "machine/polling.h"
 
@@ -15,7 +15,7 @@ constexpr int extraStepsPerAccess = 8;
 LaneMask transfer(const Access& access, LaneMask lanes) {
   const Opcode opcode = access.step.instruction.opcode;
   if (opcode == Opcode::atomic) return updateLanes(access, lanes);
-  if (opcode == Opcode::store || opcode == Opcode::storeFrame) return storeLanes(access, lanes);
+  if (opcode == Opcode::store) return storeLanes(access, lanes);
   loadLanes(access, lanes);
   return 0;
 }
@@ -26,91 +26,104 @@ LaneMask transferPageByPage(const Access& access, bool writes) {
   forEachPage(access, [&](std::size_t number, LaneMask lanes) {
     BufferPage& page = access.region.buffer->page(number);
     const std::scoped_lock lock(page.lock);
-    if (writes) events.pageWillChange(access, page);
+    if (writes) events.pageWillChange(page);
     unchanged |= transfer(access, lanes);
     events.pageAccessed(access, page, lanes, unchanged & lanes);
   });
   return unchanged;
 }
 
-void perform(const Access& access) {
+LaneMask transferGlobal(const Access& access) {
   const Step& step = access.step;
-  const RegionKind kind = access.region.kind;
-  const bool writes = step.instruction.opcode != Opcode::load;
-  // Other threads can observe the order of atomic and volatile accesses, so in global memory they follow block order.
-  const bool isOrdered = step.instruction.strength >= Strength::volatileAccess &&
-                         (kind == RegionKind::global || kind == RegionKind::shared);
-  if (isOrdered && kind == RegionKind::global) step.block.waitForEarlierBlocks();
-
-  if (!writes && kind == RegionKind::global) step.warp.clock.cycles += WarpClock::globalLoadCycles;
-  const bool needsPages = kind == RegionKind::global && step.block.pass.needsPages(*access.region.buffer, writes);
-  const LaneMask unchanged = needsPages ? transferPageByPage(access, writes) : transfer(access, access.lanes);
-  step.block.events.accessed(access, unchanged);
-  if (step.instruction.isAsynchronous && kind == RegionKind::shared) step.warp.asyncCopies.start(access);
-  if (isOrdered) notePolling(access, unchanged);
+  Block& block = step.block;
+  const Opcode opcode = step.instruction.opcode;
+  const bool writes = opcode != Opcode::load;
+  if (opcode == Opcode::atomic && block.worker.deferredAtomics.add(access)) return 0;
+  // Other threads can observe the order of atomic and volatile accesses, so they follow the order of the blocks.
+  if (step.instruction.strength >= Strength::volatileAccess) block.waitForEarlierBlocks();
+  if (!writes) step.warp.clock.cycles += WarpClock::globalLoadCycles;
+  return block.pass.needsPages(*access.region.buffer, writes) ? transferPageByPage(access, writes)
+                                                              : transfer(access, access.lanes);
 }
 
-// Fills in each lane's offset into the region, and returns the lanes whose access is valid there.
-LaneMask findOffsets(const Step& step, const Region& region, LaneMask lanes, std::uint64_t* __restrict offsets) {
+void perform(const Access& access) {
+  const Step& step = access.step;
   const Instruction& instruction = step.instruction;
-  const std::uint64_t bytes = instruction.accessBytes();
+  const RegionKind kind = access.region.kind;
+  if (Buffer* buffer = access.region.buffer) {
+    if (instruction.opcode != Opcode::store) buffer->noteAccess(false);
+    if (instruction.opcode != Opcode::load) buffer->noteAccess(true);
+  }
+  const LaneMask unchanged = kind == RegionKind::global ? transferGlobal(access) : transfer(access, access.lanes);
+  step.block.events.accessed(access, unchanged);
+  if (instruction.isAsynchronous && kind == RegionKind::shared) step.warp.asyncCopies.start(access);
+  if (instruction.strength >= Strength::volatileAccess && (kind == RegionKind::global || kind == RegionKind::shared))
+    notePolling(access, unchanged);
+}
+
+// Those of the access's lanes that may make it.
+LaneMask validLanes(const Access& access) {
+  const Region& region = access.region;
+  const Instruction& instruction = access.step.instruction;
   const bool isReadOnly = region.kind == RegionKind::constant || region.kind == RegionKind::parameter;
-  if (region.bytes < bytes || (region.allocation != nullptr && region.allocation->freed) ||
-      (isReadOnly && instruction.opcode != Opcode::load)) {
+  if (region.bytes < static_cast<std::size_t>(access.bytes) || (isReadOnly && instruction.opcode != Opcode::load) ||
+      (region.buffer != nullptr && !region.buffer->isUsable())) {
     return 0;
   }
-  const auto* bases = step.words<std::uint64_t>(step.source(0));
-  const std::uint64_t shift = instruction.offset - region.begin;
-  const std::uint64_t last = region.bytes - bytes;
-  // An offset out of bounds sets the top bit of `offset` or `slack`. A misaligned access sets a low bit of `address`.
-  const auto isBad = [&](std::uint64_t offset, std::uint64_t slack, std::uint64_t address) {
-    return (offset | slack) >> 63 != 0 || (address & (instruction.alignment() - 1)) != 0;
+  const std::uint64_t last = region.bytes - access.bytes;
+  const int alignment = instruction.alignment();
+  const auto isValid = [&](int lane) {
+    return access.offsets[lane] <= last && ((region.begin + access.offsets[lane]) & (alignment - 1)) == 0;
   };
-  std::uint64_t anyOffset = 0;
-  std::uint64_t anySlack = 0;
-  std::uint64_t anyAddress = 0;
-  const auto visit = [&, begin = region.begin](int lane) {
-    const std::uint64_t offset = offsets[lane] = bases[lane] + shift;
-    anyOffset |= offset;
-    anySlack |= last - offset;
-    anyAddress |= offset + begin;
-  };
-  forAllLanes(lanes, visit);
-  if (!isBad(anyOffset, anySlack, anyAddress)) return lanes;
-  LaneMask good = 0;
-  forEachLane(lanes, [&](int lane) {
-    good |= isBad(offsets[lane], last - offsets[lane], offsets[lane] + region.begin) ? 0 : laneBit(lane);
-  });
-  return good;
+  const AddressPattern& pattern = *access.pattern;
+  const std::uint64_t origin = access.offsets.origin;
+  if (origin <= last && 0 - static_cast<std::uint64_t>(pattern.least) <= origin && static_cast<std::uint64_t>(pattern.most) <= last - origin &&
+      (((region.begin + origin) | pattern.lowBits) & (alignment - 1)) == 0) {
+    return access.lanes;
+  }
+  LaneMask valid = 0;
+  forEachLane(access.lanes, [&](int lane) { valid |= isValid(lane) ? laneBit(lane) : 0; });
+  return valid;
 }
 
 }  // namespace
 
-void accessMemory(const Step& step) {
+// The observers are inlined into this, except for their slow or rare parts, which are marked noinline.
+[[gnu::flatten]] void accessMemory(const Step& step) {
   const Instruction& instruction = step.instruction;
   step.block.steps += extraStepsPerAccess;
-  PerLane<std::uint64_t> offsets;
+  const auto* bases = step.words<Address>(step.source(0));
   for (LaneMask remaining = step.lanes; remaining != 0;) {
-    const int lane = firstLane(remaining);
-    const Address address = step.get(step.source(0), lane) + instruction.offset;
-    const Region region = regionNear(step, address);
-    const LaneMask good = findOffsets(step, region, remaining, offsets.data());
-    if (!hasLane(good, lane)) {
+    const int lane = firstLane(remaining), bytes = instruction.accessBytes();
+    const Address address = bases[lane] + instruction.offset;
+    AddressPattern& pattern = step.block.patterns[std::min<std::size_t>(instruction.pattern, step.block.patterns.size() - 1)];
+    pattern.update(bases, remaining);
+    const Region& region = borrowRegionNear(step, address);
+    Access access{step, region, remaining, bytes, {pattern.distances.data(), address - region.begin},
+                  std::has_single_bit(remaining) ? bytes : pattern.stride, &pattern};
+    access.lanes = validLanes(access);
+    if (access.lanes != remaining) {
+      access.stride.reset();
+      access.pattern = nullptr;
+    }
+    if (!hasLane(access.lanes, lane)) {
       step.block.events.badAddress(step, region, lane, address);
       for (const Operand& result : instruction.results()) step.set(result, lane, 0);
     }
-    if (good != 0) perform({step, region, good, instruction.accessBytes(), offsets.data()});
-    remaining &= ~(good | laneBit(lane));
+    if (access.lanes != 0) perform(access);
+    remaining &= ~(access.lanes | laneBit(lane));
   }
 }
 
 void accessFrame(const Step& step) {
-  PerLane<std::uint64_t> offsets;
-  std::fill_n(offsets.begin(), step.block.warpSize, step.instruction.offset);
-  const Region region = regionOf(step.frame, step.instruction.object);
-  const Access access{step, region, step.lanes, step.instruction.elementBytes, offsets.data()};
-  transfer(access, step.lanes);
-  step.block.events.frameAccessed(access);
+  transferAtFixedOffset(step);
+  step.block.events.frameAccessed(step);
+}
+
+void clearLocalObject(const Step& step) {
+  const LocalObject& object = step.frame.function->objects[step.instruction.object];
+  LocalMemory(step.frame.locals.data(), step.block.warpSize).clear(object.offset, object.bytes, step.writableLanes());
+  step.block.events.localCleared(step, object);
 }
 
 }  // namespace gpulab::sim

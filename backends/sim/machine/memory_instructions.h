@@ -10,5 +10,6 @@ void accessMemory(const Step& step);
 
 // A load or a store at a fixed place in the frame.
 void accessFrame(const Step& step);
+void clearLocalObject(const Step& step);
 
 }  // namespace gpulab::sim

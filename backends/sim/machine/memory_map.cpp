@@ -61,11 +61,12 @@ Allocation& MemoryMap::adopt(MemoryKind kind, Address begin, std::size_t bytes, 
 
 Allocation& MemoryMap::allocate(MemoryKind kind, std::size_t bytes, const Place& place) {
   if (bytes > lastDeviceAddress - firstDeviceAddress) throw std::bad_alloc();
-  const std::size_t padded = roundUp(bytes, 16);
-  Pages storage = allocatePages(2 * padded);
+  Pages storage = allocatePages(roundUp(bytes, 16));
+  preferHugePages(storage.get(), bytes);
+  auto states = std::make_unique<ByteStates>(bytes);
   Allocation& allocation = adopt(kind, findDeviceRange(bytes), bytes, place);
   allocation.data = storage.get();
-  allocation.state = reinterpret_cast<std::uint8_t*>(storage.get() + padded);
+  allocation.states = std::move(states);
   allocation.storage = std::move(storage);
   return allocation;
 }
@@ -86,6 +87,8 @@ void MemoryMap::release(Allocation& allocation, const Place& place) {
   allocation.freed = true;
   allocation.freedAt = place;
   allocation.storage.reset();
+  allocation.states.reset();
+  allocation.noteChange();
   freedInOrder.push_back(allocation.begin);
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <tuple>
 
+#include "machine/byte_states.h"
 #include "machine/managed_pages.h"
 #include "machine/pages.h"
 #include "ptx/code/addresses.h"
@@ -38,7 +39,10 @@ struct Allocation {
   Address begin = 0;
   std::size_t bytes = 0;
   std::byte* data = nullptr;
-  std::uint8_t* state = nullptr;  // Shadow memory: is each byte initialised? Null if the host can write the buffer.
+  std::unique_ptr<ByteStates> states;  // Null if every byte counts as written, as when the host can write the buffer.
+  // Equal versions of one buffer have equal bytes and states. Whatever changes those calls noteChange().
+  std::uint64_t version = 0;
+  std::uint64_t versionCount = 0;
 
   bool freed = false;
   bool freeIsQueued = false;
@@ -60,6 +64,7 @@ struct Allocation {
   Pages storage;
   std::size_t guardBytes = 0;  // The size of the inaccessible region on each side of a pinned or managed buffer.
 
+  void noteChange() { version = ++versionCount; }
   [[nodiscard]] bool isHostVisible() const { return sim::isHostVisible(kind); }
   [[nodiscard]] bool holds(Address address, std::size_t count) const {
     return address - begin <= bytes && count <= bytes - (address - begin);

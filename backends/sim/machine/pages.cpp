@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t leastMappedBytes = 128 << 10;
 constexpr std::size_t hugePageBytes = 2 << 20;
 constexpr std::size_t chunkBytes = 2 * hugePageBytes;
-constexpr std::size_t chunksKept = 16;
+constexpr std::size_t chunksKept = 4;
 
 }  // namespace
 
@@ -36,6 +36,12 @@ Pages allocatePages(std::size_t bytes) {
   return {static_cast<std::byte*>(memory), {bytes}};
 }
 
+// A huge page takes all of its memory at the first touch. A program may allocate most of the GPU and use little of it.
+void preferHugePages(void* memory, std::size_t bytes) {
+  constexpr std::size_t mostDenseBytes = std::size_t{4} << 30;
+  if (bytes >= hugePageBytes && bytes <= mostDenseBytes) madvise(memory, bytes, MADV_HUGEPAGE);
+}
+
 std::size_t hostPageBytes() {
   static const std::size_t bytes = sysconf(_SC_PAGESIZE);
   return bytes;
@@ -47,7 +53,7 @@ std::byte* Arena::take(std::size_t bytes) {
     if (chunksInUse++ == chunks.size()) {
       chunks.push_back(allocatePages(chunkBytes));
       // Only a large launch needs a second chunk. Huge pages save it many page faults.
-      if (chunks.size() > 1) madvise(chunks.back().get(), chunkBytes, MADV_HUGEPAGE);
+      if (chunks.size() > 1) preferHugePages(chunks.back().get(), chunkBytes);
     }
     taken = 0;
   }

@@ -7,6 +7,10 @@
 
 namespace gpulab::sim {
 
+// Global memory is locked, checked and saved for undo in pages of this size, whatever the host's page size is.
+constexpr int watchedPageBits = 12;
+constexpr std::size_t watchedPageBytes = 1 << watchedPageBits;
+
 struct ReleasePages {
   std::size_t bytes = 0;
   void operator()(std::byte* memory) const;
@@ -16,6 +20,8 @@ using Pages = std::unique_ptr<std::byte, ReleasePages>;
 // Zeroed. Throws std::bad_alloc.
 Pages allocatePages(std::size_t bytes);
 
+// For memory that is likely to be used densely, which then takes far fewer page faults.
+void preferHugePages(void* memory, std::size_t bytes);
 std::size_t hostPageBytes();
 
 // A bump allocator whose memory lasts for one pass over a grid. It keeps some chunks for the next pass, to avoid page

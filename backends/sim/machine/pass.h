@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "machine/buffer.h"
+#include "machine/deferred_atomics.h"
 #include "machine/gpu.h"
 
 namespace gpulab::sim {
@@ -29,7 +30,7 @@ struct PassPlan {
   std::uint64_t blockStride = 1;
   // Buffers to treat as written from the start, because an earlier pass wrongly assumed that they were read-only.
   bool everyBufferIsWritten = false;
-  const Allocation* writtenBuffer = nullptr;
+  std::vector<const Allocation*> writtenBuffers{};
 };
 
 class Pass;
@@ -42,7 +43,7 @@ struct Worker {
   // The buffer, freed or not, that the address lies in or near. Null if there is none.
   Buffer* bufferNear(Address address) {
     for (Buffer* buffer : recentBuffers) {
-      if (buffer != nullptr && address - buffer->allocation.begin < buffer->allocation.bytes) return buffer;
+      if (buffer != nullptr && address - buffer->region.begin < buffer->region.bytes) return buffer;
     }
     return lookUpBuffer(address);
   }
@@ -51,11 +52,14 @@ struct Worker {
   Pass& pass;
   std::size_t index;
   Arena& arena;
+  SpillLog& savedPages;
   alignas(64) std::atomic<std::uint64_t> currentBlock = UINT64_MAX;
   alignas(64) std::array<Buffer*, 8> recentBuffers{};
   std::size_t nextToReplace = 0;
   std::chrono::steady_clock::duration waited{};
 
+  DeferredAtomics deferredAtomics;
+  std::uint64_t steps = 0;  // Of the blocks that it has finished.
   Fault fault = Fault::none;
   std::vector<std::pair<std::uint64_t, std::string>> output;  // Text from printf, with the index of its block.
 };
@@ -65,12 +69,14 @@ class Pass {
   Pass(Gpu& gpu, const Launch& launch, const PassPlan& plan);
 
   Buffer& bufferFor(Allocation& allocation);
+  [[nodiscard]] const std::map<Address, Buffer>& buffersUsed() const { return buffers; }
 
   // Whether an access must lock its pages, and be shown to the observers page by page.
   bool needsPages(Buffer& buffer, bool writes) const {
     if (plan.isCounting) return writes;
-    if (buffer.claim(writes ? BufferUse::written : BufferUse::onlyRead) == BufferUse::written) return true;
-    if (writes) throw Restart{&buffer.allocation};
+    const BufferUse use = buffer.claim(writes ? BufferUse::written : BufferUse::onlyRead);
+    if (use == BufferUse::written) return true;
+    if (writes || use != BufferUse::onlyRead) throw Restart{&buffer.allocation};
     return launch.mayOverlap;
   }
   // The index in the grid of the block that is the nth to run, and the reverse.
@@ -99,6 +105,7 @@ class Pass {
   std::deque<Worker> workers;
   PassObservers* observers = nullptr;
   std::vector<Allocation*> heapAllocations;  // A kernel that uses the heap always runs serially.
+  std::atomic<bool> blocksTakeTurns = false;  // Some block has had to wait for the earlier ones.
 
  private:
   std::mutex mutex;

@@ -4,7 +4,7 @@
 
 namespace gpulab::sim {
 
-void notePolling(const Access& access, LaneMask unchanged) {
+[[gnu::noinline]] void notePolling(const Access& access, LaneMask unchanged) {
   const Step& step = access.step;
   Warp& warp = step.warp;
   if (step.instruction.opcode != Opcode::load && unchanged != access.lanes) {

@@ -32,16 +32,27 @@ void freeOnHeap(const Step& step, int lane) {
   }
 }
 
-void readTexture(const Step& step, int lane) {
-  Gpu& gpu = step.block.gpu();
-  const auto object = gpu.textures.find(step.get(step.source(0), lane));
-  if (object == gpu.textures.end()) step.stop({Stop::Cause::noTexture, step.lanes}, Fault::illegalAddress);
-  const Allocation* texels = gpu.memory.containing(object->second.texels);
-  if (texels == nullptr || !texels->holds(object->second.texels, object->second.bytes)) {
+struct FoundTexture {
+  std::uint64_t handle;
+  const Texture& texture;
+  const std::byte* data;
+};
+
+FoundTexture findTexture(const Step& step, std::uint64_t handle) {
+  const Gpu& gpu = step.block.gpu();
+  const auto found = gpu.textures.find(handle);
+  if (found == gpu.textures.end()) step.stop({Stop::Cause::noTexture, step.lanes}, Fault::illegalAddress);
+  const TextureObject& object = found->second;
+  Buffer* texels = step.block.worker.bufferNear(object.texels);
+  if (texels == nullptr || texels->allocation.freed || !texels->allocation.holds(object.texels, object.bytes)) {
     step.stop({Stop::Cause::freedTexture, step.lanes}, Fault::illegalAddress);
   }
-  const Texture& texture = object->second.texture;
-  const std::byte* data = texels->data + (object->second.texels - texels->begin);
+  texels->noteAccess(false);
+  if (texels->hasDeferredAtomics()) throw Restart{&texels->allocation};
+  return {handle, object.texture, texels->allocation.data + (object.texels - texels->allocation.begin)};
+}
+
+void readTexture(const Step& step, int lane, const Texture& texture, const std::byte* data) {
   const auto word = [&](std::size_t source) { return static_cast<std::uint32_t>(step.get(step.source(source), lane)); };
   const int dimensions = step.instruction.mode;
   std::array<float, 3> position{};
@@ -53,6 +64,15 @@ void readTexture(const Step& step, int lane) {
   step.block.events.textureFetched(step, lane, texture.channelBytes * texture.channelCount);
 }
 
+void readTextures(const Step& step) {
+  std::optional<FoundTexture> found;
+  forEachLane(step.lanes, [&](int lane) {
+    const std::uint64_t handle = step.get(step.source(0), lane);
+    if (!found || found->handle != handle) found.emplace(findTexture(step, handle));
+    readTexture(step, lane, found->texture, found->data);
+  });
+}
+
 }  // namespace
 
 void runService(const Step& step) {
@@ -60,7 +80,7 @@ void runService(const Step& step) {
     forEachLane(step.lanes, [&](int lane) { serve(step, lane); });
   };
   switch (step.instruction.opcode) {
-    case Opcode::texture: return eachLane(readTexture);
+    case Opcode::texture: return readTextures(step);
     case Opcode::print: return eachLane(printFromDevice);
     case Opcode::allocate: return eachLane(allocateOnHeap);
     case Opcode::free: return eachLane(freeOnHeap);

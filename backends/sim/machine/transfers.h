@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "machine/access.h"
+#include "machine/local_memory.h"
 
 namespace gpulab::sim {
 
@@ -22,24 +23,25 @@ auto withElementType(int bytes, Visit visit) {
   return bytes == 2 ? visit(std::uint16_t{}) : visit(std::uint8_t{});
 }
 
-// Calls visit(lane, position) with the place of each lane's element in the region.
-template <class Visit>
-[[gnu::always_inline]] inline void forEachPosition(const Access& access, LaneMask lanes, Visit visit) {
-  const std::uint64_t* offsets = access.offsets;
-  const std::size_t stride = access.region.laneStride;
-  if (stride == 0) return forAllLanes(lanes, [=](int lane) { visit(lane, offsets[lane]); });
-  forAllLanes(lanes, [=](int lane) { visit(lane, offsets[lane] + lane * stride); });
-}
-
 // A loaded value as its register holds it.
 inline std::uint64_t extend(std::uint64_t bits, const Instruction& load) {
   const int unused = 64 - 8 * load.elementBytes;
   return load.isSigned ? static_cast<std::int64_t>(bits << unused) >> unused : bits << unused >> unused;
 }
 
+// The lanes that a store to the frame's local memory may write. With none waiting elsewhere, it is all of them.
+inline LaneMask writableLanesOf(const Frame& frame, LaneMask lanes, int warpSize) {
+  return lanes == frame.lanes ? firstLanes(warpSize) : lanes;
+}
+
 void loadLanes(const Access& access, LaneMask lanes);
 // These two work in lane order. They return the lanes whose write did not change memory.
 LaneMask storeLanes(const Access& access, LaneMask lanes);
 LaneMask updateLanes(const Access& access, LaneMask lanes);
+// For an atomic other than a compare-and-swap.
+void updateGlobalElement(const Instruction& atomic, std::byte* element, std::uint64_t value);
+
+// For a `loadFrame` or a `storeFrame`.
+void transferAtFixedOffset(const Step& step);
 
 }  // namespace gpulab::sim

@@ -22,8 +22,7 @@ struct Frame {
   LaneMask lanes = 0;  // Those that have not yet returned.
 
   std::vector<LaneStorage> registers;
-  std::vector<std::byte> locals;  // All of lane 0's local memory, then lane 1's, and so on.
-  std::size_t localStride = 0;
+  std::vector<std::byte> locals;  // See LocalMemory.
 };
 
 enum class PathState : std::uint8_t { ready, asleep, atCollective, atBarrier, atPartialBarrier, atGridBarrier };
@@ -48,6 +47,7 @@ struct Warp {
   std::uint32_t firstThread = 0;
   LaneMask allLanes = 0;
   LaneMask liveLanes = 0;
+  Frame* entryFrame = nullptr;
   std::vector<LanePath> paths;
   std::array<PerLane<std::uint32_t>, 3> threadIndex{};
   AsyncCopies asyncCopies;

@@ -9,16 +9,22 @@
 
 namespace gpulab::sim {
 
+// A set of the bytes of a page. Most sets are one range, and those need no bitmap.
 class PageBytes {
  public:
   void insert(std::size_t first, std::size_t count);
   // The first byte that both sets hold, or watchedPageBytes.
   [[nodiscard]] std::size_t firstInCommon(const PageBytes& other) const;
-  [[nodiscard]] bool contains(std::size_t byte) const { return hasLane(words[byte / 64], static_cast<int>(byte % 64)); }
+  [[nodiscard]] bool contains(std::size_t byte) const { return hasLane(word(byte / 64), static_cast<int>(byte % 64)); }
   bool operator==(const PageBytes&) const = default;
 
  private:
-  std::array<std::uint64_t, watchedPageBytes / 64> words{};
+  static constexpr std::size_t wordCount = watchedPageBytes / 64;
+
+  [[nodiscard]] std::uint64_t word(std::size_t number) const;
+
+  std::uint16_t begin = 0, end = 0;  // Of the smallest range that holds the set.
+  std::vector<std::uint64_t> words;  // Empty if the set is that whole range.
 };
 
 // Who may access the same bytes at the same time without a race.

@@ -10,9 +10,6 @@ namespace gpulab::sim {
 
 using OriginId = std::uint8_t;
 
-// Any other state of a byte of memory is the origin of the undefined value that was stored there.
-constexpr std::uint8_t neverWritten = 0;
-constexpr std::uint8_t defined = 0xff;
 // This bit is set in an origin once arithmetic has used the value. Such a value cannot be just copied struct padding.
 constexpr OriginId computedFlag = 0x80;
 

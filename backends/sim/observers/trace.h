@@ -25,7 +25,8 @@ constexpr std::uint64_t scramble(std::uint64_t number) {
 
 // L2 is simulated for one of every so many consecutive lines.
 constexpr std::uint64_t linesPerSample = 64;
-constexpr bool isSampledLine(LineId line) { return (line + scramble(line / linesPerSample)) % linesPerSample == 0; }
+constexpr LineId sampledLineOf(std::uint64_t group) { return group * linesPerSample + -scramble(group) % linesPerSample; }
+constexpr bool isSampledLine(LineId line) { return line == sampledLineOf(line / linesPerSample); }
 
 // The part of an access that lies in one cache line.
 struct LineUse {
@@ -91,6 +92,7 @@ struct LaunchTrace {
   std::uint64_t blocks = 0;
   std::uint64_t work = 0;
   std::vector<SampledLineUse> sampledLines;
+  bool areLinesInOrder = false;
   std::vector<std::uint64_t> sectorsByStream;
   std::vector<AtomicLoad> atomics;
   std::uint64_t hostSectorsRead = 0, hostSectorsWritten = 0;  // In pinned memory.

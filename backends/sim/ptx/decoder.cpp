@@ -6,25 +6,70 @@
 
 namespace gpulab::sim {
 
-void decodeFunction(Program& program, Symbol& symbol, Build build, Function& function) {
-  FlowGraph graph = Lowering(program, symbol, build, function).lower();
+namespace {
+
+constexpr int deepestInlining = 64;
+
+FlowGraph lowerInOrder(Program& program, Symbol& symbol, Build build) {
+  FlowGraph graph = Lowering(program, symbol, build, Program::declare(symbol, build)).lower();
   orderBlocks(graph);
-  const ParsedFunction* optimized = build == Build::optimized ? symbol.definitions[static_cast<int>(build)] : nullptr;
-  for (bool again = optimized == nullptr; again;) {
+  return graph;
+}
+
+void moveLocalsToRegisters(FlowGraph& graph) {
+  for (bool again = true; again;) {
     promoteLocals(graph);
     simplify(graph);
     again = resolveLocalAddresses(graph);
     if (again) simplify(graph);
   }
-  if (optimized != nullptr) simplify(graph);
+}
+
+// Null for a function that is part of a recursion, or at the end of a very long chain of calls.
+const FlowGraph* checkedBodyOf(Program& program, Symbol& symbol, int depth) {
+  if (symbol.body) return symbol.body->get();
+  if (depth > deepestInlining) return nullptr;
+  symbol.body.emplace();
+  FlowGraph graph = lowerInOrder(program, symbol, Build::checked);
+  moveLocalsToRegisters(graph);
+  // ptxas needs a few registers in addition to the live values.
+  Program::declare(symbol, Build::checked).liveRegisters =
+      4 + std::ranges::max(countLiveRegisters(graph, [](const Operand&) { return true; }));
+  const bool hasInlined =
+      inlineCalls(graph, [&](const Function& callee) { return checkedBodyOf(program, *callee.symbol, depth + 1); });
+  if (hasInlined) orderBlocks(graph);
+  mergeBlocks(graph);
+  moveLocalsToRegisters(graph);
+  return (*symbol.body = std::make_unique<FlowGraph>(std::move(graph))).get();
+}
+
+FlowGraph decodeChecked(Program& program, Symbol& symbol) {
+  FlowGraph graph = *checkedBodyOf(program, symbol, 0);
   markTestsAndSets(graph);
-  if (build == Build::optimized) {
-    spreadReadOnly(graph);
-    modelAssembler(graph, registerLimitOf(optimized != nullptr ? *optimized : *symbol.definitions[0]), function);
-  } else {
-    // ptxas needs a few registers in addition to the live values.
-    function.liveRegisters = 4 + std::ranges::max(countLiveRegisters(graph, [](const Operand&) { return true; }));
-  }
+  const bool isKernel = symbol.definitions[0] != nullptr && symbol.definitions[0]->isKernel;
+  if (isKernel) addPrologue(graph);
+  hoistInvariants(graph);
+  fuseAddresses(graph);
+  simplify(graph);
+  if (isKernel) Program::declare(symbol, Build::checked).prologueLength = graph.blocks[0].size() - 1;
+  return graph;
+}
+
+// Without an optimised build, the checked PTX stands in for it.
+FlowGraph decodeOptimized(Program& program, Symbol& symbol, Function& function) {
+  FlowGraph graph = lowerInOrder(program, symbol, Build::optimized);
+  const ParsedFunction* optimized = symbol.definitions[static_cast<int>(Build::optimized)];
+  optimized != nullptr ? simplify(graph) : moveLocalsToRegisters(graph);
+  markTestsAndSets(graph);
+  spreadReadOnly(graph);
+  modelAssembler(graph, registerLimitOf(optimized != nullptr ? *optimized : *symbol.definitions[0]), function);
+  return graph;
+}
+
+}  // namespace
+
+void decodeFunction(Program& program, Symbol& symbol, Build build, Function& function) {
+  FlowGraph graph = build == Build::checked ? decodeChecked(program, symbol) : decodeOptimized(program, symbol, function);
   assemble(graph, program.warpSize(), function);
   classifyLoads(function.code);
 }

@@ -37,9 +37,12 @@ std::string plainKernelName(std::string_view mangled) {
 void noteInstructions(const Function& function, Kernel& kernel) {
   for (const Instruction& instruction : function.code) {
     const Opcode opcode = instruction.opcode;
+    kernel.patternCount = std::max<std::size_t>(kernel.patternCount, instruction.pattern + 1);
     if (instruction.isTestOrSet) kernel.testAndSetSites.insert(instruction.site);
     kernel.hasOrderedAccesses |= instruction.strength >= Strength::volatileAccess;
     kernel.needsOneHostThread |= opcode == Opcode::allocate || opcode == Opcode::free || opcode == Opcode::gridBarrier;
+    const bool readsClock = opcode == Opcode::special && instruction.modeAs<SpecialRegister>() == SpecialRegister::clock;
+    kernel.isRepeatable &= !readsClock && opcode != Opcode::allocate && opcode != Opcode::free;
   }
   kernel.estimatedRegisters = std::max(kernel.estimatedRegisters, function.liveRegisters);
 }
@@ -178,6 +181,7 @@ Symbol* Program::find(const SourceUnit& unit, std::string_view name) const {
 Function& Program::declare(Symbol& symbol, Build build) {
   auto& function = symbol.functions[static_cast<int>(build)];
   if (!function) function = std::make_unique<Function>();
+  function->symbol = &symbol;
   return *function;
 }
 

@@ -61,9 +61,11 @@ class KernelEstimator {
     surroundings_.cyclesPerAtomicPass = cyclesPerAtomicPass(timing, trace);
   }
 
-  KernelTime estimate(L2Cache& l2) {
+  [[nodiscard]] std::uint64_t concurrentBlocks() const { return placement_.resident * profile_.multiprocessors; }
+
+  KernelTime estimate(const L2Cache& l2, const std::vector<DramTraffic>& byStream) {
     KernelTime time;
-    time.dramBytes = shareOutDram(l2).bytes;
+    time.dramBytes = shareOutDram(l2, byStream).bytes;
     // A launch of which few blocks ran fills the SM by repeating them.
     for (std::size_t at = 0; trace_.sample.size() < placement_.sampleSize; ++at)
       trace_.sample.push_back(BlockTrace(trace_.sample[at]));
@@ -115,8 +117,7 @@ class KernelEstimator {
     return static_cast<double>(trace_.work) * skippedBlocksScale() / surroundings_.busySms;
   }
 
-  DramTraffic shareOutDram(L2Cache& l2) {
-    const std::vector<DramTraffic> byStream = l2.run(trace_, placement_.resident * profile_.multiprocessors);
+  DramTraffic shareOutDram(const L2Cache& l2, const std::vector<DramTraffic>& byStream) {
     DramTraffic total;
     for (const DramTraffic& traffic : byStream) total.add(traffic, skippedBlocksScale());
     // Blocks that were skipped might have found their data in L2. If all of it fits there, none is fetched twice.
@@ -213,8 +214,11 @@ class KernelEstimator {
 }  // namespace
 
 KernelTime estimateKernel(const DeviceProfile& profile, const GpuTiming& timing, L2Cache& l2, const Launch& launch,
-                          LaunchTrace& trace) {
-  return KernelEstimator(profile, timing, launch, trace).estimate(l2);
+                          LaunchTrace& trace, KnownTimes& known) {
+  KernelEstimator estimator(profile, timing, launch, trace);
+  const std::vector<DramTraffic> byStream = l2.run(trace, estimator.concurrentBlocks());
+  const auto found = std::ranges::find(known, byStream, &KnownTimes::value_type::first);
+  return found != known.end() ? found->second : known.emplace_back(byStream, estimator.estimate(l2, byStream)).second;
 }
 
 }  // namespace gpulab::sim

@@ -14,7 +14,10 @@ struct KernelTime {
   std::vector<double> shareBySite;  // Of the cycles of whatever limits it.
 };
 
+// The times of one trace. They differ only with what the launch found in L2.
+using KnownTimes = std::vector<std::pair<std::vector<DramTraffic>, KernelTime>>;
+
 KernelTime estimateKernel(const DeviceProfile& profile, const GpuTiming& timing, L2Cache& l2, const Launch& launch,
-                          LaunchTrace& trace);
+                          LaunchTrace& trace, KnownTimes& known);
 
 }  // namespace gpulab::sim

@@ -58,9 +58,10 @@ DramTraffic L2Cache::access(const LineUse& use, bool reads, bool writes) {
 
 std::vector<DramTraffic> L2Cache::run(LaunchTrace& trace, std::uint64_t concurrentBlocks) {
   // The blocks of a wave advance together.
-  std::ranges::stable_sort(trace.sampledLines, {}, [&](const SampledLineUse& sampled) {
+  const auto timeOf = [&](const SampledLineUse& sampled) {
     return std::tuple(sampled.block / concurrentBlocks, sampled.progress, sampled.block);
-  });
+  };
+  if (!std::exchange(trace.areLinesInOrder, true)) std::ranges::stable_sort(trace.sampledLines, {}, timeOf);
   std::vector<DramTraffic> byStream(trace.sectorsByStream.size());
   for (const SampledLineUse& sampled : trace.sampledLines) {
     byStream[sampled.stream].add(access(sampled.use, sampled.reads, sampled.writes), linesPerSample);
@@ -71,8 +72,9 @@ std::vector<DramTraffic> L2Cache::run(LaunchTrace& trace, std::uint64_t concurre
 DramTraffic L2Cache::sweep(std::uint64_t buffer, std::uint64_t offset, std::uint64_t bytes, bool writes) {
   constexpr std::uint8_t allSectors = (1 << sectorsInLine) - 1;
   DramTraffic traffic;
-  for (LineId line = lineIdOf(buffer, offset); line < lineIdOf(buffer, offset + bytes); ++line) {
-    if (isSampledLine(line))
+  const LineId begin = lineIdOf(buffer, offset), end = lineIdOf(buffer, offset + bytes);
+  for (std::uint64_t group = begin / linesPerSample; group * linesPerSample < end; ++group) {
+    if (const LineId line = sampledLineOf(group); line >= begin && line < end)
       traffic.add(access({line, allSectors, cacheLineBytes, 0}, !writes, writes), linesPerSample);
   }
   return traffic;

@@ -12,6 +12,7 @@ struct DramTraffic {
   double writeCycles = 0;  // For the dirty lines that were evicted.
   double bytes = 0;
 
+  bool operator==(const DramTraffic&) const = default;
   void add(const DramTraffic& other, double factor = 1);
   [[nodiscard]] double cycles() const { return readCycles + writeCycles; }
   // From 0 for only reads or only writes, to 1 for as many of each.

@@ -5,11 +5,11 @@ TEST_SUITE_BEGIN("findings");
 
 TEST_CASE("a million faulty threads give one finding, with the element, the thread and the allocation") {
   const SimulatedRun run = SimulatedProgram(R"(
-    __global__ void add(const double* in, double* out) { int i = blockIdx.x * 1000 + threadIdx.x; out[i] = in[i] + in[i]; }
+    __global__ void add(const char* in, char* out) { int i = blockIdx.x * 1000 + threadIdx.x; out[i] = in[i] + in[i]; }
     int main() {
-      double* data;
-      cudaMalloc(&data, 1500 * sizeof(double));
-      cudaMemset(data, 0, 1500 * sizeof(double));
+      char* data;
+      cudaMalloc(&data, 1500);
+      cudaMemset(data, 0, 1500);
       add<<<1002, 1000>>>(data, data);
       cudaDeviceSynchronize();
     })")
@@ -21,7 +21,19 @@ TEST_CASE("a million faulty threads give one finding, with the element, the thre
   CHECK(finding["kernel"] == "add");
   CHECK(finding["block"] == nlohmann::json{1, 0, 0});
   CHECK(finding["thread"] == nlohmann::json{500, 0, 0});
-  CHECK(finding["notes"][0] == "`in` is a device buffer of 1500 elements (12000 bytes), allocated at program.cu:5");
+  CHECK(finding["notes"][0] == "`in` is a device buffer of 1500 elements (1500 bytes), allocated at program.cu:5");
+}
+
+TEST_CASE("a launch ends with the block whose fault would stop a GPU") {
+  const SimulatedRun run = SimulatedProgram(R"(
+    __global__ void clear(float* out) { out[blockIdx.x * 1000 + threadIdx.x] = 0; }
+    int main() {
+      clear<<<100000, 1000>>>(nullptr);
+      cudaDeviceSynchronize();
+    })")
+                               .run();
+  REQUIRE(run.findings.size() == 1);
+  CHECK(run.findings[0]["count"] == 1000);
 }
 
 TEST_CASE("one run reports each of several bugs, and names elements as the source does") {

@@ -188,7 +188,7 @@ bool AddressChecker::isHostMemory(Address address) {
   return page->second;
 }
 
-void AddressChecker::badAddress(const Step& step, const Region& region, int lane, Address address) {
+[[gnu::noinline]] void AddressChecker::badAddress(const Step& step, const Region& region, int lane, Address address) {
   if (!block.pass.plan.isSerial) throw Restart();
   const Fault fault = BadAddress(findings, step, region, lane, address)
                           .report(region.kind == RegionKind::none && isHostMemory(address));

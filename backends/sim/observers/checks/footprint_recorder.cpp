@@ -14,13 +14,15 @@ Sharing sharingOf(const Instruction& instruction) {
 
 }  // namespace
 
-void FootprintRecorder::record(const Access& access, std::vector<Touch>& touches, LaneMask lanes) {
+[[gnu::noinline]] void FootprintRecorder::record(const Access& access, std::vector<Touch>& touches, LaneMask lanes) {
   const Instruction& instruction = access.step.instruction;
   const SiteId site = access.step.site();
   const bool writes = instruction.opcode != Opcode::load;
   const Sharing sharing = sharingOf(instruction);
   auto touch = std::ranges::find(touches, std::tuple(site, writes, sharing), &Touch::kind);
   if (touch == touches.end()) touch = touches.insert(touch, {site, writes, sharing, {}});
+  if (access.isContiguous())
+    return touch->bytes.insert(access.offsets[firstLane(lanes)] % watchedPageBytes, std::size_t{1} * laneSpan(lanes) * access.bytes);
   forEachLane(lanes, [&](int lane) { touch->bytes.insert(access.offsets[lane] % watchedPageBytes, access.bytes); });
 }
 

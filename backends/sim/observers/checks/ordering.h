@@ -20,6 +20,8 @@ struct Epoch {
   SiteId site;
 };
 
+constexpr std::uint32_t blockNumberOf(std::uint64_t index) { return index % UINT32_MAX + 1; }
+
 struct SyncVariable;
 
 // A sparse vector clock, with an entry for each signal and not for each thread. An entry says that the thread has

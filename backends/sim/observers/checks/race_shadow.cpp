@@ -89,22 +89,19 @@ class RaceShadow::Checker {
   }
 
   // Enters a logged access into the cells. It needs no check, because the log holds no accesses that race.
-  template <class OffsetOfLane>
-  void enter(const LoggedAccess& logged, OffsetOfLane offsetOf) {
+  void enter(const LoggedAccess& logged) {
     fitCells(logged.bytes);
     barrierTime_ = logged.barrierTime;
     readsDone_ = logged.epoch.block == order_.block ? order_.readsDoneInWarp(logged.epoch.thread / warpSize_) : 0;
     if (!logged.writes) plane(shadow_.reads);
-    forEachLane(logged.lanes, [&](int lane) {
-      const std::size_t first = offsetOf(lane) >> shadow_.cellBits;
-      for (std::size_t cell = first; cell < first + (logged.bytes >> shadow_.cellBits); ++cell) {
-        if (logged.writes) {
-          plane(shadow_.lastWrites)[cell] = ofLane(logged.epoch, lane);
-        } else {
-          keepRead(cell, ofLane(logged.epoch, lane));
-        }
+    const std::size_t first = logged.offset >> shadow_.cellBits;
+    for (std::size_t cell = first; cell < first + (logged.bytes >> shadow_.cellBits); ++cell) {
+      if (logged.writes) {
+        plane(shadow_.lastWrites)[cell] = logged.epoch;
+      } else {
+        keepRead(cell, logged.epoch);
       }
-    });
+    }
   }
 
   template <class Visit>
@@ -282,26 +279,30 @@ void RaceShadow::splitIntoBytes(Arena& arena) {
   split(reads);
 }
 
-bool RaceShadow::log(const OrderedAccess& ordered, LaneMask lanes, bool writes) {
-  const auto tryLog = [&](auto& list) {
-    if (list.add(ordered, lanes, writes)) return true;
-    list.drain([&](const LoggedAccess& logged, auto offsetOf) { Checker(*this, ordered).enter(logged, offsetOf); });
-    return false;
-  };
-  return ordered.access.region.kind == RegionKind::shared ? tryLog(sharedReads) : tryLog(streaming);
+void RaceShadow::clear() {
+  for (Epoch* cells : {lastWrites, otherWrites, plainWritesBeforeAtomics}) {
+    if (cells != nullptr) std::fill_n(cells, cellCount(), Epoch{});
+  }
+  if (reads != nullptr) std::fill_n(reads, cellCount(), ReadPair{});
+  streaming = {};
 }
 
-void RaceShadow::read(const OrderedAccess& ordered, LaneMask lanes) {
-  if (log(ordered, lanes, false)) return;
-  Checker checker(*this, ordered);
-  checker.plane(reads);
-  checker.forEachCell(lanes,
-                      [&](int lane, std::size_t cell, const Epoch& own) { return checker.read(lane, cell, own); });
+void RaceShadow::check(const OrderedAccess& ordered, LaneMask lanes, bool writes, LaneMask unchanged) {
+  const bool isLogged = sharedLog ? sharedLog->add(ordered, lanes, writes) : streaming.add(ordered, lanes, writes);
+  if (!isLogged) checkInCells(ordered, lanes, writes, unchanged);
 }
 
-void RaceShadow::write(const OrderedAccess& ordered, LaneMask lanes, LaneMask unchanged) {
-  if (log(ordered, lanes, true)) return;
+[[gnu::noinline]] void RaceShadow::checkInCells(const OrderedAccess& ordered, LaneMask lanes, bool writes, LaneMask unchanged) {
+  Checker replayer(*this, ordered);
+  const auto enter = [&](const LoggedAccess& logged) { replayer.enter(logged); };
+  sharedLog ? sharedLog->drain(enter) : streaming.drain(ordered.access.step.block.launch(), enter);
+
   Checker checker(*this, ordered);
+  if (!writes) {
+    checker.plane(reads);
+    checker.forEachCell(lanes, [&](int lane, std::size_t cell, const Epoch& own) { return checker.read(lane, cell, own); });
+    return;
+  }
   checker.plane(lastWrites);
   checker.forEachCell(lanes, [&](int lane, std::size_t cell, const Epoch& own) {
     return checker.write(lane, cell, own, hasLane(unchanged, lane));

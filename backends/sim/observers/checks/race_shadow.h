@@ -3,7 +3,8 @@
 
 #include "base/utility/round_up.h"
 #include "machine/pages.h"
-#include "observers/checks/access_log.h"
+#include "observers/checks/interval_log.h"
+#include "observers/checks/streaming_log.h"
 
 namespace gpulab::sim {
 
@@ -12,20 +13,21 @@ namespace gpulab::sim {
 // different blocks, then in different warps), because a later access is least likely to be ordered after both.
 class RaceShadow {
  public:
-  explicit RaceShadow(std::size_t bytes) : bytes(bytes) {}
+  // For shared memory, and for global memory.
+  explicit RaceShadow(std::size_t bytes) : bytes(bytes), sharedLog(std::make_unique<IntervalLog>(bytes)) {}
   explicit RaceShadow(const BufferPage& page) : bytes(page.bytes) {}
 
-  void read(const OrderedAccess& ordered, LaneMask lanes);
   // `unchanged` are the lanes that wrote the value which was already there.
-  void write(const OrderedAccess& ordered, LaneMask lanes, LaneMask unchanged);
-  void clear() { *this = RaceShadow(bytes); }
+  void check(const OrderedAccess& ordered, LaneMask lanes, bool writes, LaneMask unchanged);
+  // For global memory.
+  void clear();
 
  private:
   class Checker;
   using ReadPair = std::array<Epoch, 2>;
 
-  // Tries the fast path, and returns whether the access was logged. If not, the log has been replayed into the cells.
-  bool log(const OrderedAccess& ordered, LaneMask lanes, bool writes);
+  // For an access that the log has refused.
+  void checkInCells(const OrderedAccess& ordered, LaneMask lanes, bool writes, LaneMask unchanged);
   [[nodiscard]] std::size_t cellCount() const { return roundUp(bytes, 16) >> cellBits; }
   void splitIntoBytes(Arena& arena);
 
@@ -38,7 +40,7 @@ class RaceShadow {
   // The last plain write before an atomic or volatile one. Later accesses can race with it.
   Epoch* plainWritesBeforeAtomics = nullptr;
   ReadPair* reads = nullptr;
-  SharedReadLog sharedReads;
+  std::unique_ptr<IntervalLog> sharedLog;
   StreamingLog streaming;
 };
 

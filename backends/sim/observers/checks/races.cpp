@@ -15,7 +15,7 @@ RaceChecker::RaceChecker(const ObserverSetup& setup, Shared& shared)
 // The shadow of shared memory need not be cleared, because epochs from other blocks are ignored there.
 void RaceChecker::blockStarted() {
   sharedSignals.clear();
-  order.reset(block.index % UINT32_MAX + 1, block.threadCount, block.warpSize);
+  order.reset(blockNumberOf(block.index), block.threadCount, block.warpSize);
 }
 
 void RaceChecker::check(const Access& access, RaceShadow& shadow, LaneMask lanes, LaneMask unchanged) {
@@ -23,21 +23,25 @@ void RaceChecker::check(const Access& access, RaceShadow& shadow, LaneMask lanes
   const OrderedAccess ordered{access, order, findings};
   // An atomic that changes nothing, such as a failed compare-and-swap, only reads.
   const LaneMask reading = opcode == Opcode::load ? lanes : opcode == Opcode::atomic ? unchanged : 0;
-  if (reading != 0) shadow.read(ordered, reading);
-  if (reading != lanes) shadow.write(ordered, lanes & ~reading, unchanged);
+  for (LaneMask rest = lanes; rest != 0;) {
+    const bool writes = (rest & reading) == 0;
+    const LaneMask some = writes ? rest : reading;
+    shadow.check(ordered, some, writes, unchanged);
+    rest &= ~some;
+  }
 }
 
 void RaceChecker::checkSharedMemory(const Access& access, LaneMask unchanged) {
-  if (sharedPages.size() == 1) return check(access, sharedPages[0], access.lanes, unchanged);
   forEachPage(access,
               [&](std::size_t page, LaneMask lanes) { check(access, sharedPages[page], lanes, unchanged & lanes); });
 }
 
 // An atomic or volatile write is a release of its thread's latest fences. An atomic or volatile read of the same
 // address is an acquire, if its result is used.
-void RaceChecker::passSignals(const Access& access, LaneMask unchanged) {
+[[gnu::noinline]] void RaceChecker::passSignals(const Access& access, LaneMask unchanged) {
   const RegionKind kind = access.region.kind;
   if (kind != RegionKind::shared && kind != RegionKind::global) return;
+  if (kind == RegionKind::global && access.region.buffer->hasDeferredAtomics()) return;  // No thread reads these.
   SignalsByAddress& signals = kind == RegionKind::shared ? sharedSignals : shared.globalSignals;
   const Instruction& instruction = access.step.instruction;
   const bool comparesFirst =

@@ -24,7 +24,7 @@ void RegisterShadow::mark(const Step& step, const Operand& result, LaneMask lane
                           const PerLane<std::uint64_t>& bits) {
   Frame& frame = step.frame;
   if (!std::exchange(inUse, true)) {
-    frame.isObserved = true;
+    undefinedRegisters = 0;
     shadows.resize(frame.registers.size());
     origins.assign(frame.registers.size(), 0);
   }
@@ -37,11 +37,14 @@ void RegisterShadow::mark(const Step& step, const Operand& result, LaneMask lane
     std::memcpy(shadow + lane * width, &bits[lane], width);
     any |= result.wide ? bits[lane] : static_cast<std::uint32_t>(bits[lane]);
   });
+  undefinedRegisters -= kept != 0 ? 1 : 0;
   if (any != 0) {
     kept = origin;
   } else if (undefinedLanes(result, frame.lanes) == 0) {
     kept = 0;
   }
+  undefinedRegisters += kept != 0 ? 1 : 0;
+  frame.isObserved = undefinedRegisters != 0;
 }
 
 void RegisterShadow::markDefined(const Step& step, const Operand& result, LaneMask lanes) {

@@ -12,7 +12,7 @@ namespace gpulab::sim {
 class RegisterShadow {
  public:
   void reset() { inUse = false; }
-  [[nodiscard]] bool isInUse() const { return inUse; }
+  [[nodiscard]] bool isInUse() const { return inUse && undefinedRegisters != 0; }
 
   // 0 if the whole register is defined.
   [[nodiscard]] OriginId originOf(const Operand& operand) const {
@@ -38,6 +38,7 @@ class RegisterShadow {
   void propagateThroughMatrix(const Step& step, OriginId origin);
 
   bool inUse = false;
+  int undefinedRegisters = 0;
   std::vector<LaneStorage> shadows;
   std::vector<OriginId> origins;  // By offset / sizeof(LaneStorage).
 };

@@ -30,24 +30,17 @@ UndefinedValueChecker::UndefinedValueChecker(const ObserverSetup& setup, Shared&
       marksStores(block.gpu().settings.checks && !block.pass.plan.isUndone),
       origins(setup.origins),
       originsBySite(shared.originsBySite.of(block)),
-      sharedState(isChecking ? block.shared.size() : 0) {}
+      memory(block, isChecking) {}
 
 void UndefinedValueChecker::frameEntered(Frame& frame) {
   if (!isChecking) return;
-  if (frame.index >= frames.size()) frames.resize(frame.index + 1);
-  frames[frame.index].registers.reset();
-  frames[frame.index].locals.assign(frame.locals.size(), neverWritten);
+  if (frame.index >= registersByFrame.size()) registersByFrame.resize(frame.index + 1);
+  registersByFrame[frame.index].reset();
+  memory.startFrame(frame);
 }
 
 void UndefinedValueChecker::objectCopied(const ObjectCopy& copy) {
-  if (isChecking) copyObjectBytes(copy, frames[copy.to.index].locals.data(), frames[copy.from.index].locals.data());
-}
-
-std::uint8_t* UndefinedValueChecker::stateOf(const Region& region) {
-  if (region.kind == RegionKind::shared) return sharedState.data() + region.offsetInShared;
-  if (region.frame != nullptr)
-    return frames[region.frame->index].locals.data() + (region.data - region.frame->locals.data());
-  return region.allocation != nullptr ? region.allocation->state : nullptr;
+  if (isChecking) copyObjectBytes(copy, memory.localsOf(copy.to), memory.localsOf(copy.from));
 }
 
 void UndefinedValueChecker::followUndefinedValues(const Step& step) {
@@ -74,126 +67,135 @@ void UndefinedValueChecker::followUndefinedValues(const Step& step) {
     registers.markDefined(step, result, step.lanes);
 }
 
-template <class Element>
-void UndefinedValueChecker::noteLoad(const Access& access, const std::uint8_t* state) {
-  constexpr auto allDefined = static_cast<Element>(~0ULL);
-  for (int element = 0; element < access.step.instruction.elementCount; ++element) {
-    Element all = allDefined;
-    forEachPosition(access, access.lanes, [&all, from = state + element * sizeof(Element)](int, std::size_t position) {
-      all &= readAt<Element>(from + position);
+void UndefinedValueChecker::accessed(const Access& access, LaneMask /*unchanged*/) {
+  const Region& region = access.region;
+  if (!isChecking) return;
+  if (region.buffer == nullptr) {
+    noteAccess(access, access.lanes);
+    if (access.step.instruction.isAsynchronous && region.kind == RegionKind::shared) hideUntilArrival(access);
+    return;
+  }
+  const bool wasSeenByPage = region.kind == RegionKind::global && (region.buffer->mayBeWritten() || block.launch().mayOverlap);
+  if (wasSeenByPage || !MemoryShadow::covers(region) || region.allocation->states->areAllDefined()) return;
+  forEachPage(access, [&](std::size_t, LaneMask lanes) { noteAccess(access, lanes); });
+}
+
+void UndefinedValueChecker::frameAccessed(const Step& step) {
+  if (!isChecking) return;
+  const Instruction& instruction = step.instruction;
+  const LocalMemory states = memory.localsOf(step.frame);
+  if (instruction.opcode == Opcode::loadFrame) {
+    if (!states.areAllBitsSet(step.offsetInFrame(), instruction.elementBytes, step.lanes))
+      noteUndefinedLoad(FrameAccess(step).access, step.lanes);
+    return;
+  }
+  states.setAllBits(step.offsetInFrame(), instruction.elementBytes, step.writableLanes());
+  if (registersOf(step).originOf(instruction.operands[0]) != 0)
+    noteUndefinedStore(FrameAccess(step).access, step.lanes, 0, instruction.operands[0]);
+}
+
+void UndefinedValueChecker::noteAccess(const Access& access, LaneMask lanes) {
+  const Opcode opcode = access.step.instruction.opcode;
+  if (opcode == Opcode::store) return noteStore(access, lanes);
+  if (!MemoryShadow::covers(access.region) || memory.isDefined(access, lanes)) return;
+  if (opcode == Opcode::atomic) return noteUpdate(access, lanes);
+  if (!hasReportedFault(access.region)) noteUndefinedLoad(access, lanes);
+}
+
+[[gnu::noinline]] void UndefinedValueChecker::noteUndefinedLoad(const Access& access, LaneMask lanes) {
+  const Instruction& load = access.step.instruction;
+  for (int element = 0; element < load.elementCount; ++element) {
+    OriginId origin = 0;
+    PerLane<std::uint64_t> bits{};
+    forEachLane(lanes, [&](int lane) {
+      for (std::size_t byte = 0; byte < load.elementBytes; ++byte) {
+        const std::size_t inAccess = element * load.elementBytes + byte;
+        if (memory.at(access.region, lane, access.offsets[lane] + inAccess) == defined) continue;
+        if (bits[lane] == 0) origin = std::max(origin, originOfByte(access, lane, inAccess));
+        bits[lane] |= 0xffULL << (8 * byte);
+      }
     });
-    if (all != allDefined && !hasReportedFault(access.region)) noteUndefinedLoad(access, state, element);
+    if (origin != 0) registersOf(access.step).mark(access.step, load.operands[element], lanes, origin, bits);
   }
 }
 
-template <class Element>
-void UndefinedValueChecker::noteStore(const Access& access, std::uint8_t* state) {
+void UndefinedValueChecker::noteStore(const Access& access, LaneMask lanes) {
+  if (MemoryShadow::covers(access.region)) memory.define(access, lanes);
+  if (!isChecking || !registersOf(access.step).isInUse()) return;
   const Instruction& store = access.step.instruction;
   const std::span values = std::span(store.operands).last(store.elementCount);
   for (int element = 0; element < store.elementCount; ++element) {
-    if (state != nullptr) {
-      forEachPosition(access, access.lanes, [to = state + element * sizeof(Element)](int, std::size_t position) {
-        std::memset(to + position, defined, sizeof(Element));
-      });
-    }
-    if (isChecking && registersOf(access.step).originOf(values[element]) != 0)
-      noteUndefinedStore(access, state, element, values[element]);
+    if (registersOf(access.step).originOf(values[element]) != 0)
+      noteUndefinedStore(access, lanes, element, values[element]);
   }
 }
 
-void UndefinedValueChecker::accessed(const Access& access, LaneMask /*unchanged*/) {
-  const Instruction& instruction = access.step.instruction;
-  const bool loads = instruction.opcode == Opcode::load || instruction.opcode == Opcode::loadFrame;
-  if (!isChecking && (!marksStores || loads || access.region.kind != RegionKind::global)) return;
-  std::uint8_t* state = stateOf(access.region);
-  if (instruction.opcode == Opcode::atomic) return noteUpdate(access, state);
-  withElementType(instruction.elementBytes, [&]<class Element>(Element) {
-    if (!loads) return noteStore<Element>(access, state);
-    if (state != nullptr) noteLoad<Element>(access, state);
-  });
-  if (instruction.isAsynchronous && access.region.kind == RegionKind::shared) hideUntilArrival(access, state);
-}
-
-void UndefinedValueChecker::noteUndefinedLoad(const Access& access, const std::uint8_t* state, int element) {
-  const std::size_t bytes = access.step.instruction.elementBytes;
-  OriginId origin = 0;
-  PerLane<std::uint64_t> bits{};
-  forEachLane(access.lanes, [&](int lane) {
-    for (std::size_t byte = 0; byte < bytes; ++byte) {
-      if (state[access.positionOf(lane) + element * bytes + byte] == defined) continue;
-      if (bits[lane] == 0) origin = std::max(origin, originOfByte(access, state, lane, element * bytes + byte));
-      bits[lane] |= 0xffULL << (8 * byte);
-    }
-  });
-  registersOf(access.step).mark(access.step, access.step.instruction.operands[element], access.lanes, origin, bits);
-}
-
-void UndefinedValueChecker::noteUndefinedStore(const Access& access, std::uint8_t* state, int element,
+[[gnu::noinline]] void UndefinedValueChecker::noteUndefinedStore(const Access& access, LaneMask lanes, int element,
                                                const Operand& value) {
   const Step& step = access.step;
   const RegisterShadow& registers = registersOf(step);
   const OriginId origin = registers.originOf(value);
-  if (state == nullptr) {
+  const LaneMask faulty = registers.undefinedLanes(value, lanes);
+  if (!MemoryShadow::covers(access.region)) {
     // This memory has no shadow, and the host can read it at any time. So storing an undefined number counts as a use.
     // Other undefined bytes may be struct padding.
     const DataType* type = innermostElement(access.region.type);
     const bool isNumber = (origin & computedFlag) != 0 || (type != nullptr && type->kind == DataType::Kind::scalar);
-    const LaneMask faulty = registers.undefinedLanes(value, access.lanes);
     if (isNumber && faulty != 0) reportUse(step, faulty, origin, translatable("the result is stored here"));
     return;
   }
   const std::size_t bytes = step.instruction.elementBytes;
-  forEachLane(access.lanes, [&](int lane) {
+  forEachLane(faulty, [&](int lane) {
     const std::uint64_t bits = registers.undefinedBits(value, lane);
     for (std::size_t byte = 0; byte < bytes; ++byte) {
       // A byte with some defined bits counts as defined: it holds a bit field that was set.
-      if ((bits >> (8 * byte) & 0xff) == 0xff) state[access.positionOf(lane) + element * bytes + byte] = origin;
+      if ((bits >> (8 * byte) & 0xff) == 0xff)
+        memory.set(access.region, lane, access.offsets[lane] + element * bytes + byte, origin);
     }
   });
 }
 
-void UndefinedValueChecker::noteUpdate(const Access& access, std::uint8_t* state) {
-  if (state == nullptr) return;
+[[gnu::noinline]] void UndefinedValueChecker::noteUpdate(const Access& access, LaneMask lanes) {
   const Instruction& atomic = access.step.instruction;
   const bool usesOldValue = atomic.modeAs<AtomicKind>() != AtomicKind::exchange || atomic.resultUsed;
   const bool mayReport = isChecking && usesOldValue && !hasReportedFault(access.region);
-  forEachLane(access.lanes, [&](int lane) {
-    std::uint8_t* bytes = state + access.positionOf(lane);
+  forEachLane(lanes, [&](int lane) {
     // Report only if no byte is defined: a compare-and-swap on a word is often used to update just one of its bytes.
-    if (mayReport && std::find(bytes, bytes + access.bytes, defined) == bytes + access.bytes) {
-      reportUse(access.step, laneBit(lane), originOfByte(access, state, lane, 0),
-                translatable("an atomic updates it here"));
-    }
-    std::memset(bytes, defined, access.bytes);
+    bool isAnyDefined = false;
+    for (int byte = 0; byte < access.bytes; ++byte)
+      isAnyDefined |= memory.at(access.region, lane, access.offsets[lane] + byte) == defined;
+    if (mayReport && !isAnyDefined)
+      reportUse(access.step, laneBit(lane), originOfByte(access, lane, 0), translatable("an atomic updates it here"));
+    memory.define(access, laneBit(lane));
   });
 }
 
 // The bytes of an asynchronous copy count as undefined until the thread has waited for them.
-void UndefinedValueChecker::hideUntilArrival(const Access& store, std::uint8_t* state) {
+[[gnu::noinline]] void UndefinedValueChecker::hideUntilArrival(const Access& store) {
   const int first = firstLane(store.lanes);
   const OriginId underWay = originAt(store.step, first, FindingKind::uninitialized, [&](Finding& finding) {
     finding.message = phrase("shared memory is used before the asynchronous copy to it has been waited for");
     finding.locations[0].label = phrase("{} starts the copy here", threadName(store.step, first));
     finding.help = phrase("commit the copy, wait for its group, and call __syncthreads() if other threads read it");
   });
-  stateOnArrival.resize(sharedState.size());
+  stateOnArrival.resize(block.shared.size());
   forEachLane(store.lanes, [&](int lane) {
-    std::memcpy(&stateOnArrival[store.region.offsetInShared + store.offsets[lane]], state + store.offsets[lane],
-                store.bytes);
-    std::memset(state + store.offsets[lane], underWay, store.bytes);
+    const std::span states = memory.editShared(store.region, store.offsets[lane], store.bytes);
+    std::ranges::copy(states, &stateOnArrival[store.region.offsetInShared + store.offsets[lane]]);
+    std::ranges::fill(states, underWay);
   });
 }
 
 void UndefinedValueChecker::copyArrived(const Access& store) {
   if (!isChecking) return;
   forEachLane(store.lanes, [&](int lane) {
-    const std::size_t position = store.region.offsetInShared + store.offsets[lane];
-    std::memcpy(&sharedState[position], &stateOnArrival[position], store.bytes);
+    std::copy_n(&stateOnArrival[store.region.offsetInShared + store.offsets[lane]], store.bytes,
+                memory.editShared(store.region, store.offsets[lane], store.bytes).begin());
   });
 }
 
 void UndefinedValueChecker::printing(const Step& step, int lane, const Region& region, std::size_t offset) {
-  const OriginId origin = isChecking ? stateOf(region)[offset + lane * region.laneStride] : defined;
+  const OriginId origin = isChecking ? memory.at(region, lane, offset) : defined;
   if (origin != neverWritten && origin != defined)
     reportUse(step, laneBit(lane), origin, translatable("it is printed here"));
 }
@@ -208,8 +210,8 @@ void UndefinedValueChecker::shuffling(Warp& warp, LaneMask lanes, const PerLane<
     }
   };
   LaneMask wanted = 0;
-  forEachLane(lanes, [&](int lane) { wanted |= laneBit(sources[lane]); });
-  const auto hasShadow = [&](const LanePath& path) { return frames[path.frame->index].registers.isInUse(); };
+  if (lanes != firstLanes(block.warpSize)) forEachLane(lanes, [&](int lane) { wanted |= laneBit(sources[lane]); });
+  const auto hasShadow = [&](const LanePath& path) { return registersByFrame[path.frame->index].isInUse(); };
   if ((wanted & ~lanes) == 0 && std::ranges::none_of(warp.paths, hasShadow)) return;
 
   PerLane<std::pair<std::uint64_t, OriginId>> sent{};
@@ -235,9 +237,9 @@ void UndefinedValueChecker::shuffling(Warp& warp, LaneMask lanes, const PerLane<
 }
 
 // The origin of a byte that is not defined.
-OriginId UndefinedValueChecker::originOfByte(const Access& access, const std::uint8_t* state, int lane,
-                                             std::size_t byte) {
-  if (const OriginId stored = state[access.positionOf(lane) + byte]; stored != neverWritten) return stored;
+OriginId UndefinedValueChecker::originOfByte(const Access& access, int lane, std::size_t byte) {
+  const OriginId stored = memory.at(access.region, lane, access.offsets[lane] + byte);
+  if (stored != neverWritten) return stored;
   return originAt(access.step, lane, FindingKind::uninitialized, [&](Finding& finding) {
     const Region& region = access.region;
     const auto offset = static_cast<std::int64_t>(access.offsets[lane] + byte);

@@ -6,6 +6,7 @@
 
 #include <unordered_map>
 
+#include "observers/checks/memory_shadow.h"
 #include "observers/checks/register_shadow.h"
 #include "observers/observer.h"
 
@@ -20,39 +21,38 @@ class UndefinedValueChecker : public Observer {
 
   UndefinedValueChecker(const ObserverSetup& setup, Shared& shared);
 
-  void blockStarted() { std::ranges::fill(sharedState, neverWritten); }
+  void blockStarted() { memory.startBlock(); }
+  void barrierPassed() { memory.barrierPassed(); }
   void frameEntered(Frame& frame);
   void objectCopied(const ObjectCopy& copy);
   void instruction(const Step& step) {
     if (isChecking && registersOf(step).isInUse()) followUndefinedValues(step);
   }
+  // The states of a buffer that the kernel writes may be used only while their page is locked.
+  void pageAccessed(const Access& access, BufferPage& /*page*/, LaneMask lanes, LaneMask /*unchanged*/) {
+    if (isChecking || (marksStores && access.step.instruction.opcode != Opcode::load)) noteAccess(access, lanes);
+  }
   void accessed(const Access& access, LaneMask unchanged);
-  void frameAccessed(const Access& access) { accessed(access, 0); }
+  void frameAccessed(const Step& step);
+  void localCleared(const Step& step, const LocalObject& object) {
+    if (isChecking) memory.localsOf(step.frame).clear(object.offset, object.bytes, step.writableLanes());
+  }
   void copyArrived(const Access& store);
   void printing(const Step& step, int lane, const Region& region, std::size_t offset);
   void shuffling(Warp& warp, LaneMask lanes, const PerLane<int>& sources);
 
  private:
-  struct FrameState {
-    RegisterShadow registers;
-    std::vector<std::uint8_t> locals;
-  };
-
-  RegisterShadow& registersOf(const Step& step) { return frames[step.frame.index].registers; }
-  // Null if every byte counts as written.
-  std::uint8_t* stateOf(const Region& region);
+  RegisterShadow& registersOf(const Step& step) { return registersByFrame[step.frame.index]; }
 
   void followUndefinedValues(const Step& step);
-  template <class Element>
-  void noteLoad(const Access& access, const std::uint8_t* state);
-  template <class Element>
-  void noteStore(const Access& access, std::uint8_t* state);
-  void noteUndefinedLoad(const Access& access, const std::uint8_t* state, int element);
-  void noteUndefinedStore(const Access& access, std::uint8_t* state, int element, const Operand& value);
-  void noteUpdate(const Access& access, std::uint8_t* state);
-  void hideUntilArrival(const Access& store, std::uint8_t* state);
+  void noteAccess(const Access& access, LaneMask lanes);
+  void noteUndefinedLoad(const Access& access, LaneMask lanes);
+  void noteStore(const Access& access, LaneMask lanes);
+  void noteUndefinedStore(const Access& access, LaneMask lanes, int element, const Operand& value);
+  void noteUpdate(const Access& access, LaneMask lanes);
+  void hideUntilArrival(const Access& store);
 
-  OriginId originOfByte(const Access& access, const std::uint8_t* state, int lane, std::size_t byte);
+  OriginId originOfByte(const Access& access, int lane, std::size_t byte);
   // Returns the origin for the step's site. `describe` fills in its finding, once for each pass and host thread.
   OriginId originAt(const Step& step, int lane, FindingKind kind, const std::function<void(Finding&)>& describe);
   void reportUse(const Step& step, LaneMask lanes, OriginId origin, std::string_view label);
@@ -61,8 +61,8 @@ class UndefinedValueChecker : public Observer {
   const bool marksStores;  // A pass without checks also marks its stores if they are kept, for later kernels.
   Origins& origins;
   std::unordered_map<SiteId, OriginId>& originsBySite;
-  std::vector<FrameState> frames;  // By Frame::index.
-  std::vector<std::uint8_t> sharedState;
+  std::vector<RegisterShadow> registersByFrame;
+  MemoryShadow memory;
   std::vector<std::uint8_t> stateOnArrival;  // The shadow that shared bytes get when their asynchronous copy completes.
 };
 

@@ -57,7 +57,7 @@ void countGlobal(const Access& access, SiteProfile& site, bool isStore) {
 void countManaged(const Access& access, Counters& counters) {
   Allocation* buffer = access.region.allocation;
   if (buffer == nullptr || buffer->kind != MemoryKind::managed) return;
-  counters.managedBytes += access.bytes * std::popcount(access.lanes);
+  counters.managedBytes += access.bytes * laneCount(access.lanes);
   if (!buffer->managedPages.areTracked()) return;
   forEachLane(access.lanes,
               [&](int lane) { counters.pageFaults += buffer->managedPages.faultOn(access.offsets[lane]); });
@@ -66,7 +66,7 @@ void countManaged(const Access& access, Counters& counters) {
 // An access that the assembler merges with its neighbours counts once, at the lowest of them.
 void countShared(const Access& access, SiteProfile& site, bool isStore) {
   Counters& counters = site.counters;
-  if (!isStore) counters.sharedLoadBytes += std::popcount(access.lanes) * access.bytes;
+  if (!isStore) counters.sharedLoadBytes += laneCount(access.lanes) * access.bytes;
   Access merged = access;
   merged.bytes = access.step.instruction.mergedBytes.value_or(access.bytes);
   if (merged.bytes == 0) return;
@@ -119,7 +119,7 @@ void Profiler::blockFinished() {
 void Profiler::countInstruction(const Step& step) {
   Counters& counters = sites[step.site()].counters;
   const Instruction& instruction = step.instruction;
-  const int lanes = std::popcount(step.lanes);
+  const int lanes = laneCount(step.lanes);
   ++counters.instructions;
   counters.activeLanes += lanes;
   if (instruction.unit != Unit::none)
@@ -151,7 +151,7 @@ void Profiler::countBranch(const Step& step, LaneMask taken) {
                                         positionOf(block), static_cast<std::uint64_t>(step.warp.index)}};
 }
 
-void Profiler::countAccess(const Access& access) {
+[[gnu::noinline]] void Profiler::countAccess(const Access& access) {
   SiteProfile& site = sites[access.step.site()];
   Counters& counters = site.counters;
   const Opcode opcode = access.step.instruction.opcode;
@@ -159,11 +159,11 @@ void Profiler::countAccess(const Access& access) {
   const RegionKind kind = access.region.kind;
   countManaged(access, counters);
   if (opcode == Opcode::atomic) {
-    (kind == RegionKind::shared ? counters.sharedAtomics : counters.globalAtomics) += std::popcount(access.lanes);
+    (kind == RegionKind::shared ? counters.sharedAtomics : counters.globalAtomics) += laneCount(access.lanes);
   } else if (kind == RegionKind::shared) {
     countShared(access, site, isStore);
   } else if (kind == RegionKind::local) {
-    (isStore ? counters.localStoreBytes : counters.localLoadBytes) += access.bytes * std::popcount(access.lanes);
+    (isStore ? counters.localStoreBytes : counters.localLoadBytes) += access.bytes * laneCount(access.lanes);
   } else if (kind == RegionKind::global) {
     countGlobal(access, site, isStore);
   } else if (kind == RegionKind::constant && access.region.allocation->name != "warpSize") {

@@ -5,7 +5,7 @@ namespace gpulab::sim {
 void TrafficCounter::count(const Access& access) {
   const Step& step = access.step;
   const bool reads = step.instruction.opcode == Opcode::load;
-  (reads ? totals.bytesRead : totals.bytesWritten) += access.bytes * std::popcount(access.lanes);
+  (reads ? totals.bytesRead : totals.bytesWritten) += access.bytes * laneCount(access.lanes);
   if (!reads || step.instruction.strength == Strength::atomic) return;
   WarpReads& warp = warps[step.warp.index];
   if (access.lanes == step.warp.allLanes) {

@@ -83,7 +83,7 @@ void findLocalLines(const Access& access, LineUses& lines) {
   const Step& step = access.step;
   const std::uint64_t buffer =
       localBuffers | (step.block.index * step.block.warps.size() + step.warp.index) % localBuffers;
-  const std::size_t start = access.region.data - access.region.frame->locals.data();
+  const std::size_t start = access.region.offsetInFrame;
   for (int word = 0; word < (access.bytes + 3) / 4; ++word) {
     forEachLane(access.lanes, [&](int lane) {
       const std::uint64_t line = (start + access.offsets[lane]) / 4 + word;
@@ -159,7 +159,7 @@ void Tracer::enterRegion(const Step& step) {
   warp.accesses.resize(warp.accesses.size() + region.accessCount);
 }
 
-void Tracer::record(const Access& access) {
+[[gnu::noinline]] void Tracer::record(const Access& access) {
   const Instruction& instruction = access.step.instruction;
   const RegionKind kind = access.region.kind;
   LineUses lines;

@@ -31,9 +31,9 @@ class Tracer : public Observer {
   void accessed(const Access& access, LaneMask /*unchanged*/) {
     if (isActive) record(access);
   }
-  void frameAccessed(const Access& access) {
-    if (isActive && !access.step.frame.function->objects[access.step.instruction.object].passesArguments)
-      record(access);
+  void frameAccessed(const Step& step) {
+    if (isActive && !step.frame.function->objects[step.instruction.object].passesArguments)
+      record(FrameAccess(step).access);
   }
 
  private:

@@ -20,6 +20,7 @@ constexpr Address windowBase(Window window) { return Address{static_cast<std::ui
 constexpr int sharedSlotBits = 20;
 constexpr std::uint32_t maxSharedArrays = 2048;
 constexpr Address sharedOffset(std::uint32_t array) { return (2 * Address{array} + 1) << (sharedSlotBits - 1); }
+constexpr Address sharedArrayAt(Address address) { return (address - windowBase(Window::shared)) >> sharedSlotBits; }
 
 // A thread's local variables are numbered through all the calls that are in progress.
 constexpr int localSlotBits = 36;

@@ -26,6 +26,7 @@ enum class Opcode : std::uint8_t {
   loadParameter,   // none; at `offset` in the kernel's arguments
   loadFrame,       // none; at `offset` in `object`
   storeFrame,      // value
+  clearLocal,      // none; `object` counts as never written again
   load,            // address
   store,           // address, values
   atomic,          // address, value, and for a compare-and-swap the new value; mode is an AtomicKind
@@ -137,6 +138,8 @@ struct Instruction {
   std::uint8_t resultCount = 0;
   std::uint8_t mode = 0;
   bool overwritesSource = false;
+  // Its result is used up before the warp can switch to another path, so the inactive lanes need not be kept.
+  bool isTransient = false;
   // A branch depends on its result, and that result comes from memory or the clock.
   bool feedsBranchFromMemory = false;
   SiteId site = noSite;
@@ -160,6 +163,7 @@ struct Instruction {
   std::uint8_t elementBytes = 0;
   std::uint8_t elementCount = 1;
   std::uint8_t structAlignment = 0;  // For the first piece of a struct copy: the struct's alignment, if that is larger.
+  std::uint8_t pattern = 0;  // Where a block keeps the pattern of its addresses. Several instructions may share a place.
   bool isSigned = false;
   bool resultUsed = false;
   bool isTestOrSet = false;
@@ -221,10 +225,26 @@ struct alignas(64) LaneStorage {
   std::byte bytes[laneGroup * 4];
 };
 
+// A simple computation in a form that takes little cache. The interpreter uses it when no observer wants to see it.
+struct QuickStep {
+  LaneFunction run = nullptr;  // Null for any other instruction.
+  std::uint32_t variant = 0;
+  bool overwritesSource = false;
+  bool isTransient = false;
+  // Of the operands, of which the result is the first.
+  std::array<std::uint32_t, 4> offsets{};
+  std::array<bool, 4> areConstant{};
+  std::array<bool, 4> areWide{};
+};
+
 struct Symbol;
 
 struct Function {
+  Symbol* symbol = nullptr;
   std::vector<Instruction> code;
+  std::vector<QuickStep> quickSteps;  // One for each instruction.
+  // A kernel's code up to here gives the same values in every block, so a warp runs it only in its first block.
+  std::uint32_t prologueLength = 0;
   std::vector<LaneStorage> constants;
   std::size_t registerBytes = 0;
   std::vector<Operand> controlRegisters;  // Those that branches depend on.

@@ -13,7 +13,7 @@
 
 #include "driver/image.h"
 #include "ptx/code/addresses.h"
-#include "ptx/code/instruction.h"
+#include "ptx/code/flow_graph.h"
 #include "ptx/parse/debug_info.h"
 
 namespace gpulab::sim {
@@ -45,6 +45,8 @@ struct Symbol {
   std::array<const ParsedFunction*, 2> definitions{};  // By Build.
   std::array<std::unique_ptr<Function>, 2> functions;
   bool addressTaken = false;
+  // The checked build before it is assembled, for inlining. It is null while it is being made.
+  std::optional<std::unique_ptr<FlowGraph>> body;
 };
 
 struct SourceUnit {
@@ -76,6 +78,7 @@ struct Kernel {
   std::vector<const Symbol*> variables;
   std::set<SiteId> testAndSetSites;
   std::size_t staticSharedBytes = 0;
+  std::size_t patternCount = 1;
   std::uint32_t maxThreads = 0;
   int registers = 0;
   int estimatedRegisters = 0;
@@ -85,6 +88,7 @@ struct Kernel {
   const KernelResources* ptxas = nullptr;  // Null if ptxas was not run.
   bool hasOrderedAccesses = false;  // It has atomic or volatile accesses, so the order of its blocks is observable.
   bool needsOneHostThread = false;  // It uses the heap or a grid barrier.
+  bool isRepeatable = true;  // What it does depends only on its arguments and on memory: not on the clock or the heap.
 };
 
 // How many registers a thread may have, given the launch bounds.

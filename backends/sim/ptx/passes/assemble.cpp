@@ -9,6 +9,13 @@
 namespace gpulab::sim {
 namespace {
 
+// Whether other lanes of the warp may run before these go on, although the basic block has not ended.
+bool mayPause(const Instruction& instruction) {
+  const Opcode opcode = instruction.opcode;
+  return opcode == Opcode::call || opcode == Opcode::barrier || opcode == Opcode::partialBarrier ||
+         opcode == Opcode::gridBarrier || opcode == Opcode::collective || opcode == Opcode::activeMask;
+}
+
 // Register allocation. Registers that are live in only one basic block reuse storage, so that a warp's state is small
 // enough for the host's cache.
 class RegisterPlacer {
@@ -22,6 +29,7 @@ class RegisterPlacer {
       registers_[at].outlivesBlock = registers_[at].isControl = decides[at];
     for (const BasicBlock& block : graph_.blocks) {
       for (const Instruction& instruction : block) {
+        pausesSoFar_ += mayPause(instruction) ? 1 : 0;
         for (const Operand& source : instruction.sources()) noteAccess(source, block, instruction, true);
         for (const Operand& result : instruction.results()) noteAccess(result, block, instruction, false);
       }
@@ -34,11 +42,15 @@ class RegisterPlacer {
  private:
   static constexpr std::uint32_t unplaced = UINT32_MAX;
 
+  using Pool = std::vector<std::uint32_t>;
+
   struct Register {
     const BasicBlock* block = nullptr;
     const Instruction* lastAccess = nullptr;
     bool outlivesBlock = false;
     bool isControl = false;  // A branch depends on it. Its storage is not reused, because the hang check hashes it.
+    bool outlivesPause = false;
+    std::size_t pausesBefore = 0;
     std::uint32_t offset = unplaced;
   };
 
@@ -46,39 +58,45 @@ class RegisterPlacer {
     if (operand.constant) return;
     Register& entry = registers_[operand.index];
     entry.outlivesBlock |= entry.block == nullptr ? reads : entry.block != &block;
+    entry.outlivesPause |= mayPause(instruction) || (entry.block != nullptr && entry.pausesBefore != pausesSoFar_);
+    entry.pausesBefore = pausesSoFar_;
     entry.block = &block;
     entry.lastAccess = &instruction;
   }
 
   void placeOperands(Instruction& instruction) {
-    std::vector<Operand> ended;
+    if (instruction.resultCount == 1) {
+      const Register& result = registers_[instruction.operands[0].index];
+      instruction.isTransient = !result.outlivesBlock && !result.outlivesPause;
+    }
+    std::vector<std::pair<Pool*, std::uint32_t>> ended;
     for (Operand& operand : instruction.operands) {
       if (operand.constant) {
         operand.index = placeConstant(operand);
         continue;
       }
       Register& entry = registers_[operand.index];
+      Pool& pool = unused_[{operand.wide, entry.outlivesPause}];
       if (entry.offset == unplaced) {
-        entry.offset = takeStorage(operand.wide, !entry.outlivesBlock);
+        entry.offset = takeStorage(operand.wide, entry.outlivesBlock ? nullptr : &pool);
         if (entry.isControl) function_.controlRegisters.push_back({entry.offset, false, operand.wide});
       }
       operand.index = entry.offset;
       if (!entry.outlivesBlock && entry.lastAccess == &instruction) {
-        ended.push_back(operand);
+        ended.emplace_back(&pool, operand.index);
         entry.lastAccess = nullptr;
       }
     }
-    for (const Operand& operand : ended) unused_[operand.wide ? 1 : 0].push_back(operand.index);
+    for (const auto& [pool, offset] : ended) pool->push_back(offset);
     for (const Operand& result : instruction.results()) {
       instruction.overwritesSource |= std::ranges::count(instruction.sources(), result) != 0;
     }
   }
 
-  std::uint32_t takeStorage(bool wide, bool mayReuse) {
-    std::vector<std::uint32_t>& pool = unused_[wide ? 1 : 0];
-    if (mayReuse && !pool.empty()) {
-      const std::uint32_t offset = pool.back();
-      pool.pop_back();
+  std::uint32_t takeStorage(bool wide, Pool* pool) {
+    if (pool != nullptr && !pool->empty()) {
+      const std::uint32_t offset = pool->back();
+      pool->pop_back();
       return offset;
     }
     const std::size_t offset = function_.registerBytes;
@@ -104,7 +122,8 @@ class RegisterPlacer {
   std::size_t warpSize_;
   Function& function_;
   std::vector<Register> registers_;
-  std::array<std::vector<std::uint32_t>, 2> unused_;  // Narrow, and wide.
+  std::map<std::pair<bool, bool>, Pool> unused_;  // By width, and by whether they outlive a pause.
+  std::size_t pausesSoFar_ = 0;
   std::map<std::pair<std::uint32_t, bool>, std::uint32_t> constantOffsets_;
 };
 
@@ -138,13 +157,41 @@ void placeObjects(Function& function) {
   for (std::size_t at = 0; at < function.objects.size(); ++at) {
     LocalObject& object = function.objects[at];
     if (!used[at]) object.bytes = 0;
-    object.offset = scopeBytes[object.callScope];
-    scopeBytes[object.callScope] += roundUp(object.bytes, 8);
+    // An access that is aligned by its address is then aligned in the frame too.
+    const std::size_t padding = object.bytes != 0 ? object.lowBits % 8 : 0;
+    object.offset = scopeBytes[object.callScope] + padding;
+    scopeBytes[object.callScope] += roundUp(padding + object.bytes, 8);
   }
   for (LocalObject& object : function.objects) {
     if (object.callScope != 0) object.offset += scopeBytes[0];
     function.frameBytes = std::max(function.frameBytes, object.offset + object.bytes);
   }
+}
+
+void numberPatterns(Function& function) {
+  constexpr int mostPatterns = 32;
+  int count = 0;
+  for (Instruction& instruction : function.code) {
+    const Opcode opcode = instruction.opcode;
+    if (opcode == Opcode::load || opcode == Opcode::store || opcode == Opcode::atomic) instruction.pattern = count++ % mostPatterns;
+  }
+}
+
+QuickStep quickStepFor(const Instruction& instruction) {
+  QuickStep quick{nullptr, instruction.variant, instruction.overwritesSource, instruction.isTransient};
+  if (instruction.opcode == Opcode::copy) {
+    quick.run = operationNamed(instruction.operands[0].wide ? "mov.b64" : "mov.b32").run;
+  } else if (instruction.opcode == Opcode::compute && instruction.resultCount == 1 && !instruction.acrossLanes &&
+             instruction.operands.size() <= quick.offsets.size()) {
+    quick.run = instruction.run;
+  }
+  for (std::size_t at = 0; quick.run != nullptr && at < instruction.operands.size(); ++at) {
+    const Operand& operand = instruction.operands[at];
+    quick.offsets[at] = operand.index;
+    quick.areConstant[at] = operand.constant;
+    quick.areWide[at] = operand.wide;
+  }
+  return quick;
 }
 
 }  // namespace
@@ -154,6 +201,8 @@ void assemble(FlowGraph& graph, int warpSize, Function& function) {
   joinBlocks(graph, function);
   function.objects = std::move(graph.objects);
   placeObjects(function);
+  numberPatterns(function);
+  std::ranges::transform(function.code, std::back_inserter(function.quickSteps), quickStepFor);
 }
 
 }  // namespace gpulab::sim

@@ -19,8 +19,27 @@ void promoteLocals(FlowGraph& graph);
 // a direct access. The object can then be promoted too. Returns whether it changed anything.
 bool resolveLocalAddresses(FlowGraph& graph);
 
-// Removes copies and unused results, and folds constants. Never removes or moves a memory access.
+// Removes copies and unused results, and folds constants. Never removes or moves an access that may fault.
 void simplify(FlowGraph& graph);
+
+// Whether the instruction has no effect other than its results.
+bool isPure(const Instruction& instruction);
+
+// Replaces calls to small functions by their bodies, which `bodyOf` gives if it can. The blocks must then be ordered
+// again. Returns whether it changed anything.
+bool inlineCalls(FlowGraph& graph, const std::function<const FlowGraph*(const Function&)>& bodyOf);
+
+// Joins each basic block to the one that jumps to it, if nothing else leads there.
+void mergeBlocks(FlowGraph& graph);
+
+// Moves out of each loop the computations whose sources do not change in it.
+void hoistInvariants(FlowGraph& graph);
+
+// Adds a first basic block to a kernel, and moves into it the computations that are the same in every block of a grid.
+void addPrologue(FlowGraph& graph);
+
+// Turns `base + index * size` into one instruction. The parts are left for simplify() to remove.
+void fuseAddresses(FlowGraph& graph);
 
 // Marks the accesses of the pattern `if (level[v] < 0) level[v] = depth`, whose race is usually harmless. They are a
 // load whose value is only compared, and a store to the same address of a value that is equal in all threads.

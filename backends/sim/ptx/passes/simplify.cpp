@@ -63,10 +63,9 @@ void propagateCopies(FlowGraph& graph) {
   }
 }
 
-bool isPure(const Instruction& instruction) {
-  const Opcode opcode = instruction.opcode;
-  return opcode == Opcode::compute || opcode == Opcode::copy || opcode == Opcode::special ||
-         opcode == Opcode::localAddress || opcode == Opcode::loadParameter;
+// A load at a fixed place in the frame cannot fault, and an undefined value is reported only where it is used.
+bool isNeeded(const Instruction& instruction) {
+  return instruction.resultUsed || (!isPure(instruction) && instruction.opcode != Opcode::loadFrame);
 }
 
 void removeUnusedResults(FlowGraph& graph) {
@@ -75,12 +74,12 @@ void removeUnusedResults(FlowGraph& graph) {
     for (Instruction& instruction : reversed(block)) {
       instruction.resultUsed =
           std::ranges::any_of(instruction.results(), [&](Operand result) { return counts.reads[result.index] > 0; });
-      if (instruction.resultUsed || !isPure(instruction)) continue;
+      if (isNeeded(instruction)) continue;
       for (const Operand& source : instruction.sources()) {
         if (!source.constant) --counts.reads[source.index];
       }
     }
-    std::erase_if(block, [](const Instruction& instruction) { return !instruction.resultUsed && isPure(instruction); });
+    std::erase_if(block, [](const Instruction& instruction) { return !isNeeded(instruction); });
   }
 }
 
@@ -102,6 +101,12 @@ void writeResultsInPlace(FlowGraph& graph) {
 }
 
 }  // namespace
+
+bool isPure(const Instruction& instruction) {
+  const Opcode opcode = instruction.opcode;
+  return opcode == Opcode::compute || opcode == Opcode::copy || opcode == Opcode::special ||
+         opcode == Opcode::localAddress || opcode == Opcode::loadParameter;
+}
 
 void simplify(FlowGraph& graph) {
   propagateCopies(graph);
