@@ -1,7 +1,9 @@
 set(staged "${PROJECT_BINARY_DIR}/lib/gpulab/sim")
 gpulab_stage(. lib/gpulab/sim include/*)
 gpulab_stage(driver/data lib/gpulab/sim *)
+include_directories(SYSTEM "${RANDOM123_HEADERS}" "${XXHASH_HEADERS}")
 add_subdirectory(arithmetic)
+add_subdirectory(math)
 
 # A library of the .cpp files in some folders. It is compiled as one file unless GPULAB_UNITY_BUILD is off: that shortens
 # a student's first build, and lets the observers be inlined into the interpreter.
@@ -26,7 +28,7 @@ gpulab_add_sim_part(gpulab_sim_api -O1 host api)
 target_link_libraries(gpulab_sim_ptx PUBLIC gpulab_sim_arithmetic)
 target_link_libraries(gpulab_sim_machine PUBLIC gpulab_sim_ptx)
 target_link_libraries(gpulab_sim_timing PUBLIC gpulab_sim_machine)
-target_link_libraries(gpulab_sim_device PUBLIC gpulab_sim_timing gpulab_sim_driver)
+target_link_libraries(gpulab_sim_device PUBLIC gpulab_sim_timing gpulab_sim_driver ${CMAKE_DL_LIBS})
 
 # Hashing runs through whole buffers.
 set_source_files_properties(device/repeats.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_UNITY_BUILD_INCLUSION ON)
@@ -43,7 +45,7 @@ gpulab_add_sim_program(compile driver)
 gpulab_add_sim_program(device device)
 
 add_library(gpulab_sim SHARED $<TARGET_OBJECTS:gpulab_sim_api>)
-target_link_libraries(gpulab_sim PRIVATE gpulab_sim_device ${CMAKE_DL_LIBS})
+target_link_libraries(gpulab_sim PRIVATE gpulab_sim_device)
 target_link_options(gpulab_sim PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL)
 set_target_properties(gpulab_sim PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${staged}")
 install(TARGETS gpulab_sim LIBRARY DESTINATION lib/gpulab/sim)
@@ -63,5 +65,5 @@ install(CODE [[
 
 # All that it takes to compile and run a program.
 add_custom_target(simulator)
-add_dependencies(simulator gpulab_sim gpulab_sim_device_program sim-precompiled)
+add_dependencies(simulator gpulab_sim gpulab_sim_math gpulab_sim_device_program sim-precompiled)
 set_property(GLOBAL PROPERTY GPULAB_RUNTIME_sim simulator)

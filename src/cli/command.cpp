@@ -92,10 +92,15 @@ void translateParser(CLI::App& app) {
 }  // namespace
 
 Command Command::subcommand(const std::string& name, const std::string& summary) {
-  Command command(*app_.add_subcommand(name, summary), chosenAction_, programArguments_);
+  Command command(*app_.add_subcommand(name, summary), chosenAction_, words_, programArguments_);
   command.app_.group(tr("Subcommands"))->get_help_ptr()->group(tr("Options"));
   command.choice("--lang", {"en", "zh"}, setLanguage, tr("Language (default: the locale's)"));
   return command;
+}
+
+void Command::foreignOptions(const std::function<void(std::vector<std::string>&)>& take, const std::string& help) {
+  app_.footer(help);
+  if (!words_.empty() && words_[0] == app_.get_name()) take(words_);
 }
 
 void Command::hide() { app_.group(""); }
@@ -170,7 +175,7 @@ int dispatch(std::vector<std::string> words, const std::function<void(Command&)>
   app.set_version_flag("--version", "gpulab " GPULAB_VERSION, tr("Display program version information and exit"));
   app.require_subcommand(0, 1);
   std::function<int()> action;
-  Command root(app, action, programArguments);
+  Command root(app, action, words, programArguments);
   define(root);
   if (isCompleting) return printCompletions(app, {words.begin() + 1, words.end()});
   if (!words.empty()) requireCommand(app, words[0]);

@@ -14,8 +14,8 @@ namespace gpulab::cli {
 // The variables that it fills must live until the action has run.
 class Command {
  public:
-  Command(CLI::App& app, std::function<int()>& chosenAction, const std::vector<std::string>& programArguments)
-      : app_(app), chosenAction_(chosenAction), programArguments_(programArguments) {}
+  Command(CLI::App& app, std::function<int()>& chosenAction, std::vector<std::string>& words, const std::vector<std::string>& programArguments)
+      : app_(app), chosenAction_(chosenAction), words_(words), programArguments_(programArguments) {}
 
   Command subcommand(const std::string& name, const std::string& summary);
 
@@ -36,6 +36,9 @@ class Command {
   void number(const std::string& name, double least, double most, const std::function<void(double)>& take,
               const std::string& help);
 
+  // If this is the command given, `take` may remove words that the parser would misread, such as `-arch=sm_80`.
+  void foreignOptions(const std::function<void(std::vector<std::string>&)>& take, const std::string& help);
+
   // What follows `--`, for the commands that run a program.
   const std::vector<std::string>& programArguments() const { return programArguments_; }
 
@@ -45,6 +48,7 @@ class Command {
  private:
   CLI::App& app_;
   std::function<int()>& chosenAction_;
+  std::vector<std::string>& words_;
   const std::vector<std::string>& programArguments_;
 };
 

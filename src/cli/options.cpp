@@ -22,6 +22,17 @@ void addTargetOptions(Command& command, course::TargetOptions& options) {
       tr("Steps that a simulated block may take before it counts as hung"));
 }
 
+void addProgramOptions(Command& command, course::RunOptions& program, course::TargetOptions& target) {
+  command.repeatedOption("-I", "DIR", program.includeFolders, tr("Look for headers here too"));
+  command.repeatedOption("-D", "NAME[=VALUE]", program.definitions, tr("Define a macro"));
+  command.repeatedOption("-l", "LIBRARY", program.libraries, tr("Link with a library"));
+  command.foreignOptions([&](std::vector<std::string>& words) { program.flags = course::takeNvccFlags(words); },
+                         tr("It also takes nvcc's flags, such as -O3, -arch, -std, -rdc and -Xcompiler."));
+  command.choice(
+      "--devices", {"1", "2", "3", "4", "5", "6", "7", "8"}, [&](const std::string& count) { target.deviceCount = std::stoi(count); },
+      tr("Simulate this many GPUs"));
+}
+
 void addCheckOptions(Command& command, course::CheckOptions& options) {
   options.seed = std::random_device()();
   // A double holds every whole number up to 2^53, and so does a JSON reader.

@@ -6,12 +6,15 @@
 #include "cli/command.h"
 #include "course/bench/bench.h"
 #include "course/check/check.h"
+#include "course/check/run.h"
 
 namespace gpulab::cli {
 
 void addTargetOptions(Command& command, course::TargetOptions& options);
 
 // Also picks a random seed, which --seed overrides.
+// For the commands that build and run a whole program.
+void addProgramOptions(Command& command, course::RunOptions& program, course::TargetOptions& target);
 void addCheckOptions(Command& command, course::CheckOptions& options);
 
 // --report FILE

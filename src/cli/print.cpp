@@ -95,11 +95,10 @@ void printCompilerMessages(const std::string& messages) {
   }
 }
 
-void printFindings(const course::Outcome& outcome) {
-  std::vector<report::Finding> findings = course::findingsToShow(outcome);
+void printFindings(const std::vector<report::Finding>& findings, const report::SimReport& report) {
   if (findings.empty()) return;
   report::SourceFiles sources;
-  sources.addGenerated(outcome.simulator.sources());
+  sources.addGenerated(report.sources());
   fmt::print(stderr, "\n{}", report::findingsText(findings, sources, Palette::of(stderr)));
 }
 
@@ -116,7 +115,7 @@ void printHeading(const std::string& subject, const course::Target& target) {
 void printLabOutcome(const course::Outcome& outcome) {
   printCompilerMessages(outcome.compilerMessages.text());
   fmt::print("{}", course::casesText(outcome.cases, Palette::of(stdout)));
-  printFindings(outcome);
+  printFindings(course::findingsToShow(outcome), outcome.simulator);
   const bool isEstimate = outcome.target.isSimulator();
   for (const course::Comparison& comparison : outcome.benchmarks)
     (isEstimate ? printEstimate : printComparison)(comparison);

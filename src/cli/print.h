@@ -8,7 +8,8 @@
 namespace gpulab::cli {
 
 void printCompilerMessages(const std::string& messages);
-void printFindings(const course::Outcome& outcome);
+// The report has the source of what was compiled at run time.
+void printFindings(const std::vector<report::Finding>& findings, const report::SimReport& report);
 
 // One line: "pass  <name>" or "FAIL  <name>".
 void printVerdictLine(bool passed, const std::string& name);

@@ -137,6 +137,19 @@ GPU_TEMPLATE(MemcpyFromSymbol, (void* to, const T& symbol, size_t bytes, size_t 
              (to, symbol, bytes, offset, kind))
 GPU_TEMPLATE(GetSymbolAddress, (void** pointer, const T& symbol), (pointer, symbol))
 
+// Several devices
+GPU_CONSTANT(ErrorPeerAccessUnsupported)
+GPU_CONSTANT(ErrorPeerAccessAlreadyEnabled)
+GPU_CONSTANT(ErrorPeerAccessNotEnabled)
+GPU_FUNCTION(DeviceCanAccessPeer, (int* canAccess, int device, int peer), (canAccess, device, peer))
+GPU_FUNCTION(DeviceEnablePeerAccess, (int peer, unsigned flags = 0), (peer, flags))
+GPU_FUNCTION(DeviceDisablePeerAccess, (int peer), (peer))
+GPU_FUNCTION(MemcpyPeer, (void* to, int toDevice, const void* from, int fromDevice, size_t bytes),
+             (to, toDevice, from, fromDevice, bytes))
+GPU_FUNCTION(MemcpyPeerAsync, (void* to, int toDevice, const void* from, int fromDevice, size_t bytes,
+                               gpuStream_t stream = nullptr),
+             (to, toDevice, from, fromDevice, bytes, stream))
+
 // Kernels: attributes, occupancy and launches
 GPU_TYPE(FuncAttributes)
 GPU_TYPE(FuncAttribute)

@@ -19,6 +19,13 @@ namespace gpulab::report {
 
 enum class CompileStatus : std::uint8_t { done, sourceAtFault, installationAtFault, unsupported };
 
+// Every backend takes these among the other flags, and passes them on in its compiler's spelling. `link` takes the
+// first two as well.
+constexpr std::string_view openMpFlag = "-fopenmp";
+constexpr std::string_view relocatableFlag = "--rdc";
+constexpr std::string_view fastMathFlag = "--fast-math";
+constexpr std::string_view perThreadStreamsFlag = "--per-thread-streams";
+
 struct ObjectRequest {
   Path source{};
   Path object{};

@@ -33,6 +33,9 @@ constexpr const char* countersAloneVariable = "GPULAB_SIM_COUNTERS_ALONE";
 // a longer one runs only a sample of its blocks.
 constexpr const char* estimateVariable = "GPULAB_SIM_ESTIMATE";
 
+// The vendor libraries that the lab allows, such as "cublas curand". The device refuses the calls of any other.
+constexpr const char* allowedLibrariesVariable = "GPULAB_SIM_LIBRARIES";
+
 using Bytes = std::vector<std::byte>;
 
 // An argument that the judge puts in device memory.

@@ -149,6 +149,7 @@ Operation readOperation(const json& object) {
   operation.kind = text(object, "kind");
   operation.name = text(object, "name");
   operation.stream = count(object, "stream");
+  operation.gpu = count(object, "gpu");
   operation.bytes = count(object, "bytes");
   operation.pageable = flag(object, "pageable");
   for (const json& id : list(object, "after")) operation.after.push_back(asCount(id));
@@ -168,8 +169,11 @@ bool addJsonLine(SimReport& report, std::string_view line) {
   const auto shallow = [](int depth, json::parse_event_t, json&) { return depth <= deepestNesting; };
   const json document = json::parse(line, shallow, false);
   const json& finding = field(document, "finding");
+  const json& preview = field(document, "preview");
   if (const std::optional<FindingKind> kind = findingKindNamed(text(finding, "kind"))) {
     report.add(readFinding(finding, *kind));
+  } else if (const std::optional<FindingKind> previewed = findingKindNamed(text(preview, "kind"))) {
+    report.addPreview(readFinding(preview, *previewed));
   } else if (const json& launch = field(document, "launch"); !text(launch, "kernel").empty()) {
     report.add(readLaunch(launch));
   } else if (const json& operation = field(document, "operation"); !text(operation, "kind").empty()) {

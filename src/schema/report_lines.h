@@ -12,6 +12,8 @@ namespace gpulab::report {
 enum class Wording : std::uint8_t { text, data };
 
 std::string jsonLine(const Finding& finding, Wording wording);
+// A finding of a launch that is still running. It is reported again, with its count, when the launch ends.
+std::string previewJsonLine(const Finding& finding);
 std::string jsonLine(const Launch& launch);
 std::string jsonLine(const Operation& operation);
 // Source code that was compiled at run time, and so is in no file.

@@ -6,9 +6,7 @@
 #include "schema/report_json.h"
 
 namespace gpulab::report {
-namespace {
 
-// The key that identifies duplicates.
 // The locations are sorted, because a race may report its two accesses in either order.
 std::string identityOf(const Finding& finding) {
   std::set<std::string> places;
@@ -19,7 +17,6 @@ std::string identityOf(const Finding& finding) {
   return identity;
 }
 
-}  // namespace
 
 std::uint64_t SimReport::read(const std::filesystem::path& file, std::uint64_t offset) {
   std::error_code ignored;

@@ -13,6 +13,9 @@
 
 namespace gpulab::report {
 
+// Findings of the same kind on the same lines have the same identity.
+std::string identityOf(const Finding& finding);
+
 // What the simulator wrote to GPULAB_SIM_REPORT. The text is untrusted: the program under test can write there too.
 class SimReport {
  public:
@@ -25,6 +28,7 @@ class SimReport {
 
   // A finding of the same kind at the same lines as an earlier one adds to its count.
   void add(Finding finding);
+  void addPreview(Finding finding) { previews_.push_back(std::move(finding)); }
   void add(Launch launch) { launches_.push_back(std::move(launch)); }
   void add(Operation operation) { operations_.push_back(std::move(operation)); }
   // Source that was compiled at run time, and is in no file.
@@ -36,6 +40,8 @@ class SimReport {
   }
 
   const std::vector<Finding>& findings() const { return findings_; }
+  // What long launches had found while they ran. They decide nothing.
+  const std::vector<Finding>& previews() const { return previews_; }
   const std::vector<Launch>& launches() const { return launches_; }
   const std::vector<Operation>& operations() const { return operations_; }
   const std::map<std::string, std::string>& sources() const { return sources_; }
@@ -53,6 +59,7 @@ class SimReport {
 
  private:
   std::vector<Finding> findings_;
+  std::vector<Finding> previews_;
   std::map<std::string, std::size_t> findingIndex_;
   std::vector<Launch> launches_;
   std::vector<Operation> operations_;

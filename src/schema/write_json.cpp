@@ -91,6 +91,7 @@ json operationJson(const Operation& operation) {
     object.update(
         {{"estimated_start_ms", operation.startMilliseconds}, {"estimated_end_ms", operation.endMilliseconds}});
   }
+  if (operation.gpu != 0) object["gpu"] = operation.gpu;
   if (operation.graphLaunch != 0) {
     object.update({{"graph_launch", operation.graphLaunch}, {"graph_node", operation.graphNode}});
   }
@@ -121,6 +122,7 @@ json toJson(const Finding& finding, Wording wording) {
 }
 
 std::string jsonLine(const Finding& finding, Wording wording) { return lineWith("finding", toJson(finding, wording)); }
+std::string previewJsonLine(const Finding& finding) { return lineWith("preview", toJson(finding, Wording::text)); }
 std::string jsonLine(const Launch& launch) { return lineWith("launch", launchJson(launch)); }
 std::string jsonLine(const Operation& operation) { return lineWith("operation", operationJson(operation)); }
 

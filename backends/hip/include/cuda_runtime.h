@@ -13,6 +13,8 @@
 #define GPU_OLD(cudaName, hipName) gpu##cudaName
 #include <gpu/names.inc>
 
+#define cudaStreamDefault 0x00  // Programs pass it as a stream too, which works only for a literal 0.
+
 #include "drop_in/atomics.h"
 #include "drop_in/graph_nodes.h"
 #include "drop_in/intrinsics.h"

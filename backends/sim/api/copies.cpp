@@ -1,4 +1,6 @@
 // The many forms of cudaMemcpy and cudaMemset, and when each makes the host wait.
+#include <set>
+
 #include "api/make_work.h"
 #include "base/language/language.h"
 
@@ -16,11 +18,25 @@ CopyWork bytesOf(Address to, Address from, std::size_t bytes, cudaMemcpyKind kin
   return rowsOf(to, bytes, from, bytes, bytes, 1, kind);
 }
 
+// In a default stream, a copy between two devices waits for all the work of both, and all later work waits for it.
+operation::Enqueue::Result submitCopy(Runtime& runtime, Stream& stream, const CopyWork& copy) {
+  std::set<int> devices;
+  for (const Address side : {copy.to.start, copy.from.start}) {
+    const auto buffer = runtime.deviceCount > 1 && stream.isDefault() ? bufferAt(runtime, side) : std::nullopt;
+    if (buffer && !isHostVisible(buffer->kind)) devices.insert(buffer->device);
+  }
+  if (devices.size() < 2) devices.clear();
+  for (const int device : devices) join(stream.progress.queued, runtime.frontierOfDevice(device));
+  const auto queued = runtime.submit(stream, {copy, currentHostPlace()});
+  for (const int device : devices) runtime.contexts[device].lastPeerCopy = {queued.job};
+  return queued;
+}
+
 // A copy to pageable memory has finished when the call returns, even the asynchronous one.
 void queueCopy(Runtime& runtime, CopyWork copy, cudaStream_t handle) {
   Stream& stream = runtime.stream(handle);
   copy.isStaged = !stream.progress.isCapturing();
-  if (runtime.submit(stream, {copy, currentHostPlace()}).writesPageableMemory) runtime.synchronize(stream);
+  if (submitCopy(runtime, stream, copy).writesPageableMemory) runtime.synchronize(stream);
 }
 
 Strided sideOf(Runtime& runtime, cudaArray_t array, const cudaPitchedPtr& memory, const cudaPos& position) {
@@ -44,8 +60,8 @@ namespace gpulab::sim {
 
 // A copy from device to device does not block the host, even with the synchronous cudaMemcpy.
 void runCopy(Runtime& runtime, const CopyWork& copy) {
-  if (!runtime.submit(runtime.defaultStream, {copy, currentHostPlace()}).staysOnDevice)
-    runtime.synchronize(runtime.defaultStream);
+  Stream& stream = runtime.stream(nullptr);
+  if (!submitCopy(runtime, stream, copy).staysOnDevice) runtime.synchronize(stream);
 }
 
 Work makeFill(const cudaMemsetParams& fill) {
@@ -133,8 +149,12 @@ cudaError_t cudaMemset2DAsync(void* pointer, size_t pitch, int byte, size_t rowB
 cudaError_t cudaMemset2D(void* pointer, size_t pitch, int byte, size_t rowBytes, size_t rows) {
   return runApiCall([&](Runtime& runtime) {
     const Work work = makeFill({pointer, pitch, static_cast<unsigned>(byte), 1, rowBytes, rows});
-    if (!runtime.submit(runtime.defaultStream, work).staysOnDevice) runtime.synchronize(runtime.defaultStream);
+    if (!runtime.submit(runtime.stream(nullptr), work).staysOnDevice) runtime.synchronize(runtime.stream(nullptr));
   });
+}
+
+cudaError_t gpulabSimFill(const cudaMemsetParams* fill, cudaStream_t stream) {
+  return runApiCall([&](Runtime& runtime) { runtime.submit(runtime.stream(stream), makeFill(*fill)); });
 }
 
 cudaError_t cudaMemset(void* pointer, int byte, size_t bytes) { return cudaMemset2D(pointer, bytes, byte, bytes, 1); }

@@ -1,7 +1,7 @@
 // Errors, and the device as a whole.
 #include <fmt/core.h>
 
-#include "api/runtime.h"
+#include "api/make_work.h"
 
 using namespace gpulab::sim;
 
@@ -25,6 +25,10 @@ void describeLimits(const DeviceProfile& profile, cudaDeviceProp& device) {
   device.maxGridSize[1] = device.maxGridSize[2] = maxGridHeight;
   device.maxThreadsPerMultiProcessor = profile.maxThreads;
   device.maxBlocksPerMultiProcessor = profile.maxBlocks;
+  if (!profile.isAmd && profile.major >= 8) {
+    device.persistingL2CacheMaxSize = profile.l2Bytes / 8 * 5;
+    device.accessPolicyMaxWindowSize = (128 << 20) - 4096;
+  }
   device.maxTexture1D = device.maxTexture2D[0] = device.maxTexture2DLinear[0] = 131072;
   device.maxTexture2D[1] = device.maxTexture2DLinear[1] = 65536;
   device.maxTexture2DLinear[2] = 2097120;
@@ -34,8 +38,10 @@ void describeLimits(const DeviceProfile& profile, cudaDeviceProp& device) {
   device.maxTexture1DLayered[1] = device.maxTexture2DLayered[2] = 2048;
 }
 
-cudaDeviceProp describeDevice(const DeviceProfile& profile) {
+cudaDeviceProp describeDevice(const DeviceProfile& profile, int number) {
   cudaDeviceProp device{};
+  device.pciBusID = device.multiGpuBoardGroupID = number;
+  device.uuid.bytes[0] = static_cast<char>(number);
   fmt::format("{} (simulated)", profile.name).copy(device.name, sizeof device.name - 1);
   profile.architecture.copy(device.gcnArchName, sizeof device.gcnArchName - 1);
   device.major = profile.major;
@@ -61,25 +67,41 @@ cudaDeviceProp describeDevice(const DeviceProfile& profile) {
 }
 
 int attributeOf(const cudaDeviceProp& device, cudaDeviceAttr attribute) {
-#define GPULAB_ATTRIBUTE(name, number, field) \
+#define GPULAB_ATTRIBUTE(name, number, field, driverName) \
   if (attribute == cudaDevAttr##name) return static_cast<int>(device.field);
 #include "gpulab_sim/runtime_attributes.inc"
   throw ApiError{cudaErrorInvalidValue};
 }
 
-// The simulator's stack and printf buffer grow as needed, so their limits are only remembered.
+// Only the heap has a limit in the simulator. The others are only remembered.
 std::size_t accessLimit(Runtime& runtime, cudaLimit limit, std::optional<std::uint64_t> newValue) {
-  static std::array<std::size_t, 2> remembered{1024, 1 << 20};
-  require(limit >= cudaLimitStackSize && limit <= cudaLimitMallocHeapSize, cudaErrorUnsupportedLimit);
-  if (limit == cudaLimitMallocHeapSize) return runtime.device(operation::Query{newValue}).heapLimit;
+  auto& remembered = runtime.context().limits;
+  require(static_cast<std::size_t>(limit) < remembered.size(), cudaErrorUnsupportedLimit);
+  if (limit == cudaLimitMallocHeapSize) return runtime.device(operation::Query{Runtime::currentDevice, newValue}).heapLimit;
   return remembered[limit] = newValue.value_or(remembered[limit]);
+}
+
+// A program that picks a second device without counting them needs more than the one that is simulated by default.
+void selectDevice(Runtime& runtime, int device) {
+  if (device >= runtime.deviceCount && device < mostDevices) {
+    runtime.device(operation::Report{FindingKind::wrongDevice, gpulab::phrase("there is no device {}", device),
+                                     gpulab::phrase("this fails with {}", errorName(cudaErrorInvalidDevice)),
+                                     gpulab::phrase("count the devices with cudaGetDeviceCount; to simulate more, run with --devices {}", device + 1),
+                                     currentHostPlace(), true});
+  }
+  runtime.requireDevice(device);
+  Runtime::currentDevice = device;
+}
+
+cudaError_t setPeerAccess(int peer, bool isEnabled) {
+  return runApiCall([&](Runtime& runtime) { runtime.device(operation::SetPeerAccess{Runtime::currentDevice, peer, isEnabled}); });
 }
 
 template <class Value, class Get>
 cudaError_t answer(Value* value, int device, Get get) {
   return runApiCall(
       [&](Runtime& runtime) {
-        require(device == 0, cudaErrorInvalidDevice);
+        runtime.requireDevice(device);
         require(value != nullptr);
         *value = get(runtime);
       },
@@ -100,29 +122,49 @@ cudaError_t cudaGetLastError() {
   return error;
 }
 
+cudaError_t gpulabSimExchangeLastError(cudaError_t error) { return std::exchange(Runtime::lastError, error); }
+
 const char* cudaGetErrorName(cudaError_t error) { return errorName(error); }
 
 const char* cudaGetErrorString(cudaError_t error) { return errorText(error); }
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  return answer(count, 0, [](Runtime&) { return 1; });
+  return answer(count, 0, [](Runtime& runtime) { return runtime.deviceCount; });
 }
 
 cudaError_t cudaGetDevice(int* device) {
-  return answer(device, 0, [](Runtime&) { return 0; });
+  return answer(device, 0, [](Runtime&) { return Runtime::currentDevice; });
 }
 
 cudaError_t cudaSetDevice(int device) {
-  return runApiCall([&](Runtime&) { require(device == 0, cudaErrorInvalidDevice); }, AfterFault::works);
+  return runApiCall([&](Runtime& runtime) { selectDevice(runtime, device); }, AfterFault::works);
 }
 
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  return runApiCall([&](Runtime& runtime) { runtime.context().flags = flags; });
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned* flags) {
+  return answer(flags, 0, [](Runtime& runtime) { return runtime.context().flags | cudaDeviceMapHost; });
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int* canAccess, int device, int peer) {
+  return answer(canAccess, device, [&](Runtime& runtime) {
+    runtime.requireDevice(peer);
+    return static_cast<int>(peer != device && peerLinkBytesPerSecond(runtime.profile) > 0);
+  });
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned /*flags*/) { return setPeerAccess(peer, true); }
+cudaError_t cudaDeviceDisablePeerAccess(int peer) { return setPeerAccess(peer, false); }
+
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
-  return answer(properties, device, [](Runtime& runtime) { return describeDevice(runtime.profile); });
+  return answer(properties, device, [&](Runtime& runtime) { return describeDevice(runtime.profile, device); });
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
   return answer(value, device,
-                [&](Runtime& runtime) { return attributeOf(describeDevice(runtime.profile), attribute); });
+                [&](Runtime& runtime) { return attributeOf(describeDevice(runtime.profile, device), attribute); });
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
@@ -140,10 +182,11 @@ cudaError_t cudaDeviceSynchronize() {
 cudaError_t cudaDeviceReset() {
   return runApiCall(
       [](Runtime& runtime) {
-        runtime.device(operation::Reset{currentHostPlace()});
-        runtime.streams.objects.clear();
-        runtime.events.objects.clear();
-        runtime.arrays.objects.clear();
+        runtime.device(operation::Reset{Runtime::currentDevice, currentHostPlace()});
+        const auto isOnThisDevice = [](const auto& entry) { return entry.second.device == Runtime::currentDevice; };
+        std::erase_if(runtime.streams.objects, isOnThisDevice);
+        std::erase_if(runtime.events.objects, isOnThisDevice);
+        std::erase_if(runtime.arrays.objects, [&](const auto& array) { return !bufferAt(runtime, array.second.texels); });
         Runtime::lastError = cudaSuccess;
       },
       AfterFault::works);

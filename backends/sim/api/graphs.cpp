@@ -84,7 +84,7 @@ bool isJoined(const Graph& graph, const Frontier& ends) {
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
   return runApiCall([&](Runtime& runtime) {
     Stream& origin = runtime.stream(stream);
-    if (&origin == &runtime.defaultStream) {
+    if (origin.isDefault()) {
       runtime.fail(cudaErrorStreamCaptureUnsupported, FindingKind::invalidCall,
                    phrase("the default stream cannot be captured"),
                    phrase("create a stream with cudaStreamCreate, and capture that"));
@@ -181,6 +181,26 @@ cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph, const
                                  size_t dependencyCount, const cudaHostNodeParams* call) {
   return addNode(node, graph, {dependencies, dependencyCount},
                  [&](Runtime&) { return makeHostFunction(call->fn, call->userData); });
+}
+
+cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies,
+                                     size_t dependencyCount, cudaMemAllocNodeParams* allocation) {
+  return addNode(node, graph, {dependencies, dependencyCount}, [&](Runtime& runtime) {
+    require(allocation != nullptr);
+    MemoryPool pool{allocation->poolProps.location.id};
+    for (const cudaMemAccessDesc& access : std::span(allocation->accessDescs, allocation->accessDescCount))
+      grantAccess(runtime, pool, access);
+    const Address buffer = allocateForGraph(runtime, pool, allocation->bytesize);
+    allocation->dptr = reinterpret_cast<void*>(buffer);
+    return runtime.checked({LifetimeWork{buffer, false, true}, currentHostPlace()});
+  });
+}
+
+cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies,
+                                    size_t dependencyCount, void* pointer) {
+  return addNode(node, graph, {dependencies, dependencyCount}, [&](Runtime& runtime) {
+    return runtime.checked({LifetimeWork{addressOf(pointer), true, true}, currentHostPlace()});
+  });
 }
 
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <unordered_map>
 #include <memory>
 #include <optional>
 
@@ -52,12 +53,36 @@ struct Stream {
   unsigned flags = 0;
   int priority = 0;
   Progress progress;
+  int device = 0;
+
+  [[nodiscard]] bool isDefault() const { return number == 0; }
 };
 
 struct Event {
   unsigned flags = 0;
   std::optional<double> recordedAt;  // By the host's simulated clock.
   Progress progress;
+  int device = 0;
+};
+
+struct MemoryPool {
+  int device = 0;
+  DeviceSet peers = 0;
+  std::map<Address, std::uint64_t> buffers{};  // With their sizes.
+  std::uint64_t usedBytes = 0;
+  // By cudaMemPoolAttr. The policies of reuse change nothing here, and are only remembered.
+  std::array<std::uint64_t, 9> attributes{0, 1, 1, 1};
+};
+
+// What the runtime keeps for each device.
+struct DeviceContext {
+  Stream defaultStream;
+  Frontier destroyedStreams{};  // The pending work of destroyed streams. The default stream must still wait for it.
+  Frontier lastPeerCopy{};      // All later work waits for a copy between devices in a default stream.
+  std::unordered_map<const void*, RegisteredKernel> kernels{};  // Those that it has used.
+  cudaMemPool_t defaultPool = nullptr, currentPool = nullptr;
+  unsigned flags = 0;
+  std::array<std::size_t, 7> limits{1024, 1 << 20, 0, 2, 2048, 64, 0};  // By cudaLimit.
 };
 
 struct TextureArray {

@@ -34,9 +34,9 @@ std::size_t dynamicSharedLimit(const Runtime& runtime, const RegisteredKernel& k
 namespace gpulab::sim {
 
 RegisteredKernel& kernelBehind(Runtime& runtime, const void* stub) {
-  RegisteredKernel& kernel = runtime.kernels[stub];
+  RegisteredKernel& kernel = runtime.context().kernels.try_emplace(stub, runtime.kernels[stub]).first->second;
   if (!kernel.isFound)
-    kernel.facts = runtime.device(operation::FindKernel{kernel.module, kernel.name, currentHostPlace()});
+    kernel.facts = runtime.device(operation::FindKernel{kernel.module, kernel.name, Runtime::currentDevice, currentHostPlace()});
   kernel.isFound = true;
   return kernel;
 }

@@ -10,10 +10,6 @@ namespace {
 
 constexpr std::size_t pitchAlignment = 512;
 
-operation::FindBuffer::Result bufferAt(Runtime& runtime, const void* pointer) {
-  return runtime.device(operation::FindBuffer{addressOf(pointer)});
-}
-
 void allocateInto(Runtime& runtime, void** pointer, operation::Allocate allocate) {
   if (pointer == nullptr) {
     runtime.fail(cudaErrorInvalidValue, FindingKind::invalidCall,
@@ -22,6 +18,7 @@ void allocateInto(Runtime& runtime, void** pointer, operation::Allocate allocate
   }
   *pointer = nullptr;
   allocate.place = currentHostPlace();
+  allocate.device = Runtime::currentDevice;
   if (allocate.bytes != 0) *pointer = reinterpret_cast<void*>(runtime.device(allocate));
 }
 
@@ -30,17 +27,12 @@ cudaError_t freeNow(void* pointer, MemoryKind kind) {
     if (pointer == nullptr && kind != MemoryKind::registered) return;
     runtime.forbidDuringAnyCapture();
     runtime.device(operation::Free{kind, addressOf(pointer), currentHostPlace()});
+    returnToPool(runtime, addressOf(pointer));
   });
 }
 
-void requireDeviceOrHost(int device) { require(device == 0 || device == cudaCpuDeviceId, cudaErrorInvalidDevice); }
-
-void forbidInGraph(Runtime& runtime, cudaStream_t stream) {
-  if (!runtime.stream(stream).progress.isCapturing()) return;
-  runtime.fail(
-      cudaErrorNotSupported, FindingKind::unsupported,
-      phrase("the simulator cannot allocate or free memory inside a graph"),
-      phrase("allocate before the capture begins and free after the graph's last launch, or run the program on a GPU"));
+void requireDeviceOrHost(const Runtime& runtime, int device) {
+  if (device != cudaCpuDeviceId) runtime.requireDevice(device);
 }
 
 }  // namespace
@@ -63,17 +55,6 @@ cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t rowBytes, size
   });
 }
 
-cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
-  return runApiCall([&](Runtime& runtime) {
-    forbidInGraph(runtime, stream);
-    // If memory is short, run the stream's pending frees first. CUDA's memory pool would reuse those buffers.
-    if (bytes > runtime.device(operation::Query{}).freeBytes) runtime.synchronize(runtime.stream(stream));
-    allocateInto(runtime, pointer, {.bytes = bytes, .isInStream = true});
-    // The buffer exists from this point of its stream on, so other streams must wait for that too.
-    runtime.submit(runtime.stream(stream), {LifetimeWork{addressOf(*pointer), false}, currentHostPlace()});
-  });
-}
-
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
   return runApiCall([&](Runtime& runtime) {
     runtime.forbidDuringAnyCapture();
@@ -93,17 +74,9 @@ cudaError_t cudaFree(void* pointer) { return freeNow(pointer, MemoryKind::device
 
 cudaError_t cudaFreeHost(void* pointer) { return freeNow(pointer, MemoryKind::pinned); }
 
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
-  return runApiCall([&](Runtime& runtime) {
-    if (pointer == nullptr) return;
-    forbidInGraph(runtime, stream);
-    runtime.submit(runtime.stream(stream), {LifetimeWork{addressOf(pointer), true}, currentHostPlace()});
-  });
-}
-
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
   return runApiCall([&](Runtime& runtime) {
-    runtime.device(operation::Allocate{MemoryKind::registered, bytes, currentHostPlace(), addressOf(pointer)});
+    runtime.device(operation::Allocate{.kind = MemoryKind::registered, .bytes = bytes, .place = currentHostPlace(), .hostAddress = addressOf(pointer), .device = Runtime::currentDevice});
   });
 }
 
@@ -111,7 +84,7 @@ cudaError_t cudaHostUnregister(void* pointer) { return freeNow(pointer, MemoryKi
 
 cudaError_t cudaHostGetDevicePointer(void** devicePointer, void* hostPointer, unsigned flags) {
   return runApiCall([&](Runtime& runtime) {
-    const auto buffer = bufferAt(runtime, hostPointer);
+    const auto buffer = bufferAt(runtime, addressOf(hostPointer));
     require(devicePointer != nullptr && flags == 0 && buffer && isHostVisible(buffer->kind));
     *devicePointer = hostPointer;
   });
@@ -119,14 +92,14 @@ cudaError_t cudaHostGetDevicePointer(void** devicePointer, void* hostPointer, un
 
 cudaError_t cudaMemGetInfo(size_t* freeBytes, size_t* totalBytes) {
   return runApiCall([&](Runtime& runtime) {
-    if (freeBytes != nullptr) *freeBytes = runtime.device(operation::Query{}).freeBytes;
+    if (freeBytes != nullptr) *freeBytes = runtime.device(operation::Query{Runtime::currentDevice}).freeBytes;
     if (totalBytes != nullptr) *totalBytes = runtime.profile.memoryBytes;
   });
 }
 
 cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device, cudaStream_t stream) {
   return runApiCall([&](Runtime& runtime) {
-    requireDeviceOrHost(device);
+    requireDeviceOrHost(runtime, device);
     runtime.submit(runtime.stream(stream),
                    {PrefetchWork{addressOf(pointer), bytes, device != cudaCpuDeviceId}, currentHostPlace()});
   });
@@ -135,8 +108,8 @@ cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device, 
 // Advice about where managed memory should live changes no result, but it is checked.
 cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice, int device) {
   return runApiCall([&](Runtime& runtime) {
-    if (advice != cudaMemAdviseSetReadMostly && advice != cudaMemAdviseUnsetReadMostly) requireDeviceOrHost(device);
-    const auto buffer = bufferAt(runtime, pointer);
+    if (advice != cudaMemAdviseSetReadMostly && advice != cudaMemAdviseUnsetReadMostly) requireDeviceOrHost(runtime, device);
+    const auto buffer = bufferAt(runtime, addressOf(pointer));
     require(buffer && buffer->kind == MemoryKind::managed &&
             bytes <= buffer->begin + buffer->bytes - addressOf(pointer));
   });
@@ -145,14 +118,14 @@ cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise ad
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
   return runApiCall([&](Runtime& runtime) {
     require(attributes != nullptr);
-    const auto buffer = bufferAt(runtime, pointer);
+    const auto buffer = bufferAt(runtime, addressOf(pointer));
     void* const same = const_cast<void*>(pointer);
     if (!buffer) {
       *attributes = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, same};
     } else if (isHostVisible(buffer->kind)) {
-      *attributes = {buffer->kind == MemoryKind::managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0, same, same};
+      *attributes = {buffer->kind == MemoryKind::managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost, buffer->device, same, same};
     } else {
-      *attributes = {cudaMemoryTypeDevice, 0, same, nullptr};
+      *attributes = {cudaMemoryTypeDevice, buffer->device, same, nullptr};
     }
   });
 }

@@ -52,6 +52,15 @@ Runtime* started = nullptr;
 
 thread_local cudaError_t Runtime::lastError = cudaSuccess;
 
+thread_local int Runtime::currentDevice = 0;
+
+Runtime::Runtime() {
+  for (int number = 0; number < deviceCount; ++number) {
+    contexts[number].defaultStream.device = number;
+    contexts[number].defaultPool = contexts[number].currentPool = pools.add({number});
+  }
+}
+
 Runtime& Runtime::instance() {
   static Runtime& runtime = []() -> Runtime& {
     try {

@@ -23,8 +23,12 @@ class Runtime {
   // Reports an error at the line of the call in progress, and makes that call return `code`.
   [[noreturn]] void fail(cudaError_t code, FindingKind kind, Phrase message, Phrase help);
   [[noreturn]] void dieOfUnsupported(const Phrase& feature);
-  [[nodiscard]] cudaError_t stickyError() const { return static_cast<cudaError_t>(device.state().stickyError); }
-  void throwIfDeviceFailed() const { require(stickyError() == cudaSuccess, stickyError()); }
+  [[nodiscard]] cudaError_t stickyError(int number = currentDevice) const {
+    return static_cast<cudaError_t>(device.state().stickyErrors[number]);
+  }
+  void throwIfDeviceFailed(int number = currentDevice) const { require(stickyError(number) == cudaSuccess, stickyError(number)); }
+  void requireDevice(int number) const { require(number >= 0 && number < deviceCount, cudaErrorInvalidDevice); }
+  DeviceContext& context() { return contexts[currentDevice]; }
 
   template <class Handle, class Object>
   Object& lookUp(HandleTable<Handle, Object>& table, Handle handle, std::string_view noun) {
@@ -37,13 +41,15 @@ class Runtime {
   Stream& stream(cudaStream_t handle);
   // What the stream's next work must wait for, including what the default stream implies.
   Frontier frontierOf(Stream& stream);
+  // All that has been queued in the streams of a device.
+  Frontier frontierOfDevice(int number);
   bool isDone(const Frontier& frontier);
   // Checks work that goes into a graph.
   Work checked(Work work);
   operation::Enqueue::Result enqueue(const Work& work, const Frontier& after, int stream);
   // Adds the work to the stream, or to the graph that is being captured from it.
-  operation::Enqueue::Result submit(Stream& stream, const Work& work);
-  void wait(const Frontier& frontier);
+  operation::Enqueue::Result submit(Stream& stream, Work work);
+  void wait(const Frontier& frontier, int deviceNumber);
   void synchronize(Stream& stream);
   void synchronizeDevice();
   void forbidDuringCapture(const Progress& progress);
@@ -60,7 +66,11 @@ class Runtime {
   const DeviceProfile& profile = deviceProfiles()[device(operation::Query{}).profile];
 
   const bool estimatesTimes = device(operation::Query{}).estimatesTimes;
-  Stream defaultStream;
+  const int deviceCount = device(operation::Query{}).deviceCount;
+
+  std::array<DeviceContext, mostDevices> contexts;
+  static thread_local int currentDevice;
+  bool hasPerThreadDefaultStreams = false;
   int streamCount = 0;
   std::uint64_t graphLaunchCount = 0;
   std::uint64_t instantiatedNodeCount = 0;
@@ -72,7 +82,7 @@ class Runtime {
   HandleTable<cudaArray_t, TextureArray> arrays;
   HandleTable<CUmodule, ModuleId> modules;
   HandleTable<CUfunction, CUmodule> moduleFunctions;
-  Frontier destroyedStreams;  // The pending work of destroyed streams. The default stream must still wait for it.
+  HandleTable<cudaMemPool_t, MemoryPool> pools;
 
   static thread_local cudaError_t lastError;
   std::uint64_t callCount = 0;
@@ -80,7 +90,7 @@ class Runtime {
   bool isExiting = false;
 
  private:
-  Runtime() = default;
+  Runtime();
   [[noreturn]] void failOnBadHandle(std::string_view noun);
 
   bool isWatching_ = false;

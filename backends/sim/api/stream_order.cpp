@@ -18,24 +18,26 @@ constexpr const char* captureHelp = translatable(
 }  // namespace
 
 Stream& Runtime::stream(cudaStream_t handle) {
-  if (handle == nullptr || handle == cudaStreamLegacy) return defaultStream;
-  if (handle == cudaStreamPerThread) {
-    thread_local cudaStream_t own = nullptr;
-    if (streams.find(own) == nullptr) own = streams.add({++streamCount, 0, 0, {}});
-    handle = own;
+  if (handle == cudaStreamLegacy || (handle == nullptr && !hasPerThreadDefaultStreams)) return context().defaultStream;
+  if (handle == cudaStreamPerThread || handle == nullptr) {
+    thread_local std::array<cudaStream_t, mostDevices> own{};
+    if (streams.find(own[currentDevice]) == nullptr) own[currentDevice] = streams.add({++streamCount, 0, 0, {}, currentDevice});
+    handle = own[currentDevice];
   }
   return lookUp(streams, handle, translatable("stream"));
 }
 
 Frontier Runtime::frontierOf(Stream& stream) {
   Frontier frontier = stream.progress.queued;
-  if (&stream != &defaultStream) {
-    if (waitsForDefaultStream(stream)) join(frontier, defaultStream.progress.queued);
+  DeviceContext& owner = contexts[stream.device];
+  if (!isDone(owner.lastPeerCopy)) join(frontier, owner.lastPeerCopy);
+  if (!stream.isDefault()) {
+    if (waitsForDefaultStream(stream)) join(frontier, owner.defaultStream.progress.queued);
     return frontier;
   }
-  join(frontier, std::exchange(destroyedStreams, {}));
+  join(frontier, std::exchange(owner.destroyedStreams, {}));
   for (auto& [handle, other] : streams.objects) {
-    if (!waitsForDefaultStream(other)) continue;
+    if (!waitsForDefaultStream(other) || other.device != stream.device) continue;
     if (other.progress.isCapturing()) {
       other.progress.capture->invalidated = true;
       fail(cudaErrorStreamCaptureImplicit, FindingKind::invalidCall,
@@ -46,11 +48,22 @@ Frontier Runtime::frontierOf(Stream& stream) {
   return stream.progress.queued = frontier;
 }
 
+Frontier Runtime::frontierOfDevice(int number) {
+  Frontier frontier = contexts[number].defaultStream.progress.queued;
+  join(frontier, contexts[number].destroyedStreams);
+  join(frontier, contexts[number].lastPeerCopy);
+  for (const auto& [handle, stream] : streams.objects) {
+    if (stream.device == number) join(frontier, stream.progress.queued);
+  }
+  return frontier;
+}
+
 bool Runtime::isDone(const Frontier& frontier) {
   return frontier.empty() || device(operation::Wait{operation::Wait::Mode::peek, frontier});
 }
 
 Work Runtime::checked(Work work) {
+  work.device = currentDevice;
   device(operation::Enqueue{.work = work, .onlyChecks = true});
   return work;
 }
@@ -61,12 +74,20 @@ operation::Enqueue::Result Runtime::enqueue(const Work& work, const Frontier& af
   return queued;
 }
 
-operation::Enqueue::Result Runtime::submit(Stream& stream, const Work& work) {
+operation::Enqueue::Result Runtime::submit(Stream& stream, Work work) {
+  const bool isKernel = std::holds_alternative<KernelWork>(work.what) || std::holds_alternative<LibraryWork>(work.what);
+  if (isKernel && stream.device != currentDevice) {
+    fail(cudaErrorInvalidResourceHandle, FindingKind::wrongDevice,
+         phrase("device {} is current, but the launch is in a stream of device {}", currentDevice, stream.device),
+         phrase("a stream belongs to the device that was current when it was created: call cudaSetDevice({}) first", stream.device));
+  }
+  work.device = stream.device;
   Progress& progress = stream.progress;
   if (progress.isCapturing()) {
     require(!progress.capture->invalidated, cudaErrorStreamCaptureInvalidated);
     std::vector<Graph::Node>& nodes = progress.capture->graph.nodes;
-    nodes.push_back({checked(work), std::exchange(progress.captured, {nodes.size()}), nullptr, stream.number});
+    device(operation::Enqueue{.work = work, .onlyChecks = true});
+    nodes.push_back({std::move(work), std::exchange(progress.captured, {nodes.size()}), nullptr, stream.number});
     return {};
   }
   const auto queued = enqueue(work, frontierOf(stream), stream.number);
@@ -74,19 +95,20 @@ operation::Enqueue::Result Runtime::submit(Stream& stream, const Work& work) {
   return queued;
 }
 
-void Runtime::wait(const Frontier& frontier) {
+void Runtime::wait(const Frontier& frontier, int deviceNumber) {
   device(operation::Wait{operation::Wait::Mode::forFrontier, frontier});
-  throwIfDeviceFailed();
+  throwIfDeviceFailed(deviceNumber);
 }
 
 void Runtime::synchronize(Stream& stream) {
   forbidDuringCapture(stream.progress);
-  wait(frontierOf(stream));
+  wait(frontierOf(stream), stream.device);
 }
 
 void Runtime::synchronizeDevice() {
   forbidDuringAnyCapture();
-  device(operation::Wait{});
+  device(deviceCount == 1 ? operation::Wait{}
+                          : operation::Wait{operation::Wait::Mode::forFrontierAndDevice, frontierOfDevice(currentDevice), currentDevice});
   throwIfDeviceFailed();
 }
 

@@ -25,7 +25,7 @@ Event& eventOutsideCapture(Runtime& runtime, cudaEvent_t handle) {
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
   return runApiCall([&](Runtime& runtime) {
     require(stream != nullptr && flags <= cudaStreamNonBlocking);
-    *stream = runtime.streams.add({++runtime.streamCount, flags, priority, {}});
+    *stream = runtime.streams.add({++runtime.streamCount, flags, priority, {}, Runtime::currentDevice});
   });
 }
 
@@ -37,12 +37,20 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
   return runApiCall([&](Runtime& runtime) { *priority = runtime.stream(stream).priority; });
 }
 
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
+  return runApiCall([&](Runtime& runtime) { *device = runtime.stream(stream).device; });
+}
+
+void gpulabSimUsePerThreadStreams() {
+  runApiCall([](Runtime& runtime) { runtime.hasPerThreadDefaultStreams = true; });
+}
+
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return runApiCall([&](Runtime& runtime) {
     require(stream != nullptr, cudaErrorInvalidResourceHandle);
     const Stream& destroyed = runtime.lookUp(runtime.streams, stream, translatable("stream"));
     if (destroyed.flags == cudaStreamDefault && !runtime.isDone(destroyed.progress.queued)) {
-      join(runtime.destroyedStreams, destroyed.progress.queued);
+      join(runtime.contexts[destroyed.device].destroyedStreams, destroyed.progress.queued);
     }
     runtime.streams.objects.erase(stream);
   });
@@ -64,7 +72,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     Progress& waiting = runtime.stream(stream).progress;
     const Progress& awaited = runtime.lookUp(runtime.events, event, translatable("event")).progress;
     if (!awaited.isCapturing()) return join(waiting.queued, awaited.queued);
-    require(&waiting != &runtime.defaultStream.progress, cudaErrorStreamCaptureImplicit);
+    require(!runtime.stream(stream).isDefault(), cudaErrorStreamCaptureImplicit);
     if (std::exchange(waiting.capture, awaited.capture) != awaited.capture) waiting.captured.clear();
     join(waiting.captured, awaited.captured);
   });
@@ -88,7 +96,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   return runApiCall([&](Runtime& runtime) {
     require(event != nullptr);
-    *event = runtime.events.add({flags, {}, {}});
+    *event = runtime.events.add({flags, {}, {}, Runtime::currentDevice});
   });
 }
 
@@ -103,6 +111,11 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return runApiCall([&](Runtime& runtime) {
     Event& recorded = runtime.lookUp(runtime.events, event, translatable("event"));
     Stream& source = runtime.stream(stream);
+    if (recorded.device != source.device) {
+      runtime.fail(cudaErrorInvalidResourceHandle, FindingKind::wrongDevice,
+                   phrase("an event of device {} is recorded in a stream of device {}", recorded.device, source.device),
+                   phrase("create the event while device {} is current; any device can then wait for it", source.device));
+    }
     recorded.progress = source.progress;
     recorded.progress.queued = runtime.frontierOf(source);
     if (runtime.estimatesTimes) runtime.device(operation::Time{.recordedEvents = 1});
@@ -115,7 +128,10 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return runApiCall([&](Runtime& runtime) { runtime.wait(eventOutsideCapture(runtime, event).progress.queued); });
+  return runApiCall([&](Runtime& runtime) {
+ const Event& awaited = eventOutsideCapture(runtime, event);
+ runtime.wait(awaited.progress.queued, awaited.device);
+ });
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
@@ -125,6 +141,11 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     const Event& second = eventOutsideCapture(runtime, stop);
     require(first.recordedAt && second.recordedAt && ((first.flags | second.flags) & cudaEventDisableTiming) == 0,
             cudaErrorInvalidResourceHandle);
+    if (first.device != second.device) {
+      runtime.fail(cudaErrorInvalidResourceHandle, FindingKind::wrongDevice,
+                   phrase("the time is taken between events of devices {} and {}", first.device, second.device),
+                   phrase("time each device with its own pair of events, or all of them with the host's clock"));
+    }
     if (!runtime.isDone(first.progress.queued) || !runtime.isDone(second.progress.queued)) {
       runtime.fail(cudaErrorNotReady, FindingKind::missingSync,
                    phrase("the time is read before the GPU is known to have reached the events"),

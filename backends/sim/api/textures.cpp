@@ -80,7 +80,7 @@ cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* f
     TextureArray texels{
         0, *format, {extent.width, std::max<size_t>(extent.height, 1), std::max<size_t>(extent.depth, 1)}};
     const std::size_t bytes = texels.rowBytes() * texels.extent.height * texels.extent.depth;
-    texels.texels = runtime.device(operation::Allocate{MemoryKind::array, bytes, currentHostPlace()});
+    texels.texels = runtime.device(operation::Allocate{.kind = MemoryKind::array, .bytes = bytes, .place = currentHostPlace(), .device = Runtime::currentDevice});
     *array = runtime.arrays.add(texels);
   });
 }

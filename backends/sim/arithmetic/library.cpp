@@ -5,6 +5,7 @@
 
 #include "arithmetic/approximate.h"
 #include "arithmetic/lanewise.h"
+#include "arithmetic/random_words.h"
 #include "arithmetic/special_functions.h"
 
 namespace gpulab::sim {
@@ -369,6 +370,7 @@ MaybeOperation findIntegerFunction(string_view name) {
 }  // namespace
 
 std::optional<Operation> findLibraryFunction(std::string_view name) {
+  if (name == "gpulabSimRandomWord") return lanewise([](uint64_t seed, uint64_t sequence, uint64_t position) { return randomWords(seed, sequence, position)[position % 4]; });
   constexpr string_view prefix = "__nv_";
   if (!name.starts_with(prefix) || name == prefix) return std::nullopt;
   name.remove_prefix(prefix.size());

@@ -80,9 +80,8 @@ std::optional<std::size_t> bytesOfTexture(const Texture& texture) {
 
 std::size_t mostHostBytes(const Gpu& gpu) { return 4 * gpu.profile.memoryBytes; }
 
-std::size_t freeDeviceBytes(const Gpu& gpu) {
-  const std::size_t used = gpu.memory.bytesInUse(MemoryKind::device) + gpu.memory.bytesInUse(MemoryKind::array);
-  return gpu.profile.memoryBytes - std::min(used, gpu.profile.memoryBytes);
+std::size_t freeDeviceBytes(const Gpu& gpu, int device) {
+  return gpu.profile.memoryBytes - std::min(gpu.memory.bytesOnDevice(device), gpu.profile.memoryBytes);
 }
 
 void releaseBuffer(Device& device, Allocation& buffer, const Place& place) {
@@ -98,24 +97,54 @@ void dropOldRecords(Device& device) {
 }
 
 operation::FindBuffer::Result Device::handle(const operation::FindBuffer& find) {
-  const Allocation* buffer = find.isSymbol ? modules.variable(find.address) : gpu.memory.containing(find.address);
-  if (buffer != nullptr) return {{buffer->begin, buffer->bytes, buffer->kind}};
+  const Allocation* buffer = find.isSymbol ? modules.variable(find.address, find.device) : gpu.memory.containing(find.address);
+  if (buffer != nullptr) return {{buffer->begin, buffer->bytes, buffer->kind, buffer->device}};
   if (!find.isSymbol) return std::nullopt;
   fail(find.place, cudaErrorInvalidSymbol, FindingKind::invalidCopy,
        phrase("the symbol is not a __device__ or __constant__ variable"),
        phrase("pass the variable itself, without & or quotes; for a pointer from cudaMalloc, use cudaMemcpy"));
 }
 
+operation::FindVariable::Result Device::handle(const operation::FindVariable& find) {
+  const SourceUnit* unit = modules.unit(find.module, find.device);
+  require(unit != nullptr && unit->symbols.contains(find.name), cudaErrorSymbolNotFound);
+  const Allocation* variable = gpu.memory.containing(unit->symbols.at(find.name)->address);
+  require(variable != nullptr, cudaErrorSymbolNotFound);
+  return {variable->begin, variable->bytes, variable->kind, variable->device};
+}
+
+Nothing Device::handle(const operation::SetPeerAccess& set) {
+  requireDevice(set.peer);
+  require(set.peer != set.device, cudaErrorInvalidDevice);
+  require(peerLinkBytesPerSecond(gpu.profile) > 0, cudaErrorPeerAccessUnsupported);
+  const bool wasEnabled = (peers[set.device] & deviceBit(set.peer)) != 0;
+  require(wasEnabled != set.isEnabled, wasEnabled ? cudaErrorPeerAccessAlreadyEnabled : cudaErrorPeerAccessNotEnabled);
+  peers[set.device] ^= deviceBit(set.peer);
+  return {};
+}
+
+Nothing Device::handle(const operation::SharePool& share) {
+  repeats.forget();
+  for (auto& [address, buffer] : gpu.memory.all()) {
+    if (buffer.pool == share.pool) buffer.poolPeers = share.peers;
+  }
+  return {};
+}
+
 Address Device::handle(const operation::Allocate& allocate) {
   modules.link();  // As on a GPU, the start-up cost falls on the first allocation and not on the first launch.
   const bool isOnDevice = allocate.kind == MemoryKind::device || allocate.kind == MemoryKind::array;
   require(allocate.bytes != 0 && (isOnDevice || allocate.kind >= MemoryKind::managed));
-  require(allocate.bytes <= (isOnDevice ? freeDeviceBytes(gpu) : mostHostBytes(gpu)), cudaErrorMemoryAllocation);
+  require(allocate.bytes <= (isOnDevice ? freeDeviceBytes(gpu, allocate.device) : mostHostBytes(gpu)), cudaErrorMemoryAllocation);
   try {
-    Allocation& buffer = isOnDevice ? gpu.memory.allocate(allocate.kind, allocate.bytes, allocate.place)
+    Allocation& buffer = isOnDevice ? gpu.memory.allocate(allocate.kind, allocate.bytes, allocate.place, allocate.device)
                          : allocate.kind == MemoryKind::registered ? registerHostMemory(*this, allocate)
                                                                    : mapForHost(*this, allocate);
-    if (clock && !allocate.isInStream) clock->noteAllocation(allocate.kind, allocate.bytes, false);
+    if (clock && allocate.pool == 0) clock->noteAllocation(allocate.kind, allocate.bytes, false);
+    buffer.device = allocate.device;
+    buffer.pool = allocate.pool;
+    buffer.poolPeers = allocate.poolPeers;
+    buffer.belongsToGraph = buffer.leakReported = allocate.isForGraph && isOnDevice;
     buffer.pitch = allocate.pitch;
     buffer.rowBytes = allocate.rowBytes;
     return buffer.begin;
@@ -125,9 +154,9 @@ Address Device::handle(const operation::Allocate& allocate) {
 }
 
 Nothing Device::handle(const operation::Free& free) {
-  bufferBehind(*this, free);
+  const int owner = bufferBehind(*this, free).device;
   queue.waitForAll();
-  require(stickyError == cudaSuccess, stickyError);
+  require(stickyErrors[owner] == cudaSuccess, static_cast<cudaError_t>(stickyErrors[owner]));
   // Look the buffer up again, because a cudaFreeAsync in the queue may have freed it.
   releaseBuffer(*this, bufferBehind(*this, free), free.place);
   if (clock) clock->noteAllocation(free.kind, 0, true);
@@ -151,20 +180,27 @@ Nothing Device::handle(const operation::SetTexture& set) {
 void prepare(Device& device, Job& job, const LifetimeWork& lifetime) {
   job.kind = lifetime.frees ? JobKind::free : JobKind::allocate;
   job.name = lifetime.frees ? translatable("call") : translatable("allocation");
-  Allocation* buffer = lifetime.frees ? &bufferToFree(device, job.work.place, lifetime.buffer, false)
-                                      : device.gpu.memory.containing(lifetime.buffer);
+  Allocation* buffer = lifetime.frees && !lifetime.isInGraph ? &bufferToFree(device, job.work.place, lifetime.buffer, false)
+                                                             : device.gpu.memory.nearest(lifetime.buffer);
+  require(!lifetime.isInGraph || (buffer != nullptr && buffer->belongsToGraph && buffer->begin == lifetime.buffer));
   job.bytes = buffer != nullptr ? buffer->bytes : 0;
-  if (!lifetime.frees) return;
-  buffer->freeIsQueued = true;
-  buffer->freedAt = job.work.place;
+  if (buffer == nullptr || (lifetime.isInGraph && job.work.graphLaunch == 0)) return;
+  buffer->freeIsQueued = lifetime.frees;
+  if (lifetime.frees) buffer->freedAt = job.work.place;
+  if (!lifetime.frees && lifetime.isInGraph && buffer->freed) device.gpu.memory.revive(*buffer);
 }
 
 // The stream-order check treats both an allocation and a free as a write of the whole buffer.
 void perform(Device& device, Job& job, const LifetimeWork& lifetime) {
-  Allocation* buffer = device.gpu.memory.containing(lifetime.buffer);
-  if (buffer == nullptr) return;
+  Allocation* buffer = device.gpu.memory.nearest(lifetime.buffer);
+  if (buffer != nullptr && buffer->freed && lifetime.isInGraph && !lifetime.frees) device.gpu.memory.revive(*buffer);
+  if (buffer == nullptr || buffer->freed) return;
   if (job.mayOverlap) addRange(job.footprint, *buffer, buffer->begin, buffer->bytes, true);
   if (lifetime.frees && buffer->freeIsQueued) releaseBuffer(device, *buffer, job.work.place);
+  if (!lifetime.frees && lifetime.isInGraph) {
+    if (buffer->states != nullptr) buffer->states->fill(0, buffer->bytes, neverWritten);
+    buffer->noteChange();
+  }
 }
 
 void prepare(Device& device, Job& job, const PrefetchWork& prefetch) {

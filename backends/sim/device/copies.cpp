@@ -195,6 +195,11 @@ void prepare(Device& device, Job& job, const CopyWork& copy) {
 
   job.kind = isOnDevice(to) ? (isOnDevice(from) ? JobKind::copyOnDevice : JobKind::copyToDevice)
                             : (isOnDevice(from) ? JobKind::copyToHost : JobKind::copyOnHost);
+  if (job.kind == JobKind::copyOnDevice && to->device != from->device) {
+    job.kind = JobKind::copyBetweenDevices;
+    job.usesPeerLink = to->isReachableFrom(from->device, device.peers[from->device]) ||
+                       from->isReachableFrom(to->device, device.peers[to->device]);
+  }
   job.bytes = bytesIn(copy.extent);
   job.toPageable = to == nullptr;
   job.fromPageable = from == nullptr;

@@ -41,16 +41,31 @@ const char* errorName(cudaError_t error) { return describeError(error).name; }
 const char* errorText(cudaError_t error) { return describeError(error).text; }
 
 Device::Device(const DeviceSetup& setup, HostPort& port)
-    : gpu(settingsFor(setup)),
+    : folder(setup.folder),
+      gpu(settingsFor(setup)),
       host(port, gpu.memory, setup.isRemote),
       reporter(gpu, setup.program, setup.reportFile, setup.isRemote),
+      progress(!setup.isRemote),
       modules(gpu, host),
-      queue(*this),
-      folder(setup.folder) {
+      queue(*this) {
   if (gpu.settings.times) clock.emplace(gpu, setup.isRemote);
   gpu.isHostMemory = [this](Address address) {
     return host.ask(request::Inspect{address, 1}).pointer != HostPointer::unmapped;
   };
+  if (!setup.isRemote) gpu.onProgress = [this](const PassProgress& pass) { noteProgress(pass); };
+}
+
+void Device::noteProgress(const PassProgress& pass) {
+  constexpr std::chrono::seconds longLaunch{1};
+  progress.show(pass);
+  if (Clock::now() - pass.start < longLaunch) return;
+  const std::vector<Finding> findings = pass.findings.soFar();
+  // An unset value may only be the effect of a race or of a missing wait, and is then not reported.
+  const bool mayBeRace = pass.launch.mayOverlap || std::ranges::count(findings, FindingKind::race, &Finding::kind) != 0;
+  for (const Finding& finding : findings) {
+    const bool hasLine = finding.locations.empty() || finding.locations[0].place.site != noSite;
+    if (hasLine && (finding.kind != FindingKind::uninitialized || !mayBeRace)) reporter.preview(finding);
+  }
 }
 
 void Device::fail(const Place& call, cudaError_t code, FindingKind kind, Phrase message, Phrase help,
@@ -61,6 +76,7 @@ void Device::fail(const Place& call, cudaError_t code, FindingKind kind, Phrase 
 }
 
 void Device::die(const Finding& finding) {
+  progress.clear();
   host.print("");  // Flush the program's output, so that it appears before the finding.
   reporter.report(finding);
   throw FatalError{finding.kind == FindingKind::unsupported ? 2 : 1};
@@ -84,15 +100,16 @@ void Device::dieOutOfMemory(const Place& place) {
 
 operation::Query::Result Device::handle(const operation::Query& query) {
   gpu.heapLimit = query.newHeapLimit.value_or(gpu.heapLimit);
-  return {static_cast<std::uint32_t>(&gpu.profile - deviceProfiles().data()), freeDeviceBytes(gpu), gpu.heapLimit,
-          clock.has_value()};
+  return {static_cast<std::uint32_t>(&gpu.profile - deviceProfiles().data()), freeDeviceBytes(gpu, query.device), gpu.heapLimit,
+          clock.has_value(), gpu.settings.deviceCount};
 }
 
 operation::Enqueue::Result Device::handle(const operation::Enqueue& enqueue) {
-  Job job{.work = enqueue.work, .stream = enqueue.stream, .after = enqueue.after};
+  requireDevice(enqueue.work.device);
+  Job job{.work = enqueue.work, .peers = peers[enqueue.work.device], .stream = enqueue.stream, .after = enqueue.after};
   std::visit([&](const auto& what) { prepare(*this, job, what); }, enqueue.work.what);
   const bool staysOnDevice =
-      job.kind == JobKind::copyOnDevice || (job.kind == JobKind::memset && job.hostRanges.empty());
+      job.kind == JobKind::copyOnDevice || job.kind == JobKind::copyBetweenDevices || (job.kind == JobKind::memset && job.hostRanges.empty());
   const bool writesPageableMemory = job.toPageable;
   return {enqueue.onlyChecks ? 0 : queue.add(std::move(job)), staysOnDevice, writesPageableMemory};
 }
@@ -101,6 +118,7 @@ bool Device::handle(const operation::Wait& wait) {
   switch (wait.mode) {
     case operation::Wait::Mode::forFrontier: queue.wait(wait.frontier); return true;
     case operation::Wait::Mode::forAll: queue.waitForAll(); return true;
+    case operation::Wait::Mode::forFrontierAndDevice: queue.waitForDevice(wait.device, wait.frontier); return true;
     case operation::Wait::Mode::poll: return queue.poll(wait.frontier);
     case operation::Wait::Mode::peek: break;
   }
@@ -114,9 +132,14 @@ double Device::handle(const operation::Time& time) {
   return clock->endOf(time.frontier) + (time.endsInterval ? timing.eventPairSeconds : 0);
 }
 
+Nothing Device::handle(const operation::Range& range) {
+  if (clock) reporter.reportRange(range, clock->now());
+  return {};
+}
+
 Nothing Device::handle(const operation::Report& fault) {
   require(isFromCatalogue(fault.message) && isFromCatalogue(fault.label) && isFromCatalogue(fault.help));
-  reporter.report({fault.kind, Severity::error, fault.message, {{fault.place, fault.label}}, fault.help});
+  reporter.report({fault.kind, fault.isWarning ? Severity::warning : Severity::error, fault.message, {{fault.place, fault.label}}, fault.help});
   return {};
 }
 
@@ -124,13 +147,15 @@ Nothing Device::handle(const operation::Reset& reset) {
   queue.waitForAll();
   std::vector<Allocation*> live;
   for (auto& [address, buffer] : gpu.memory.all()) {
-    if (!buffer.freed && !buffer.isVariable) live.push_back(&buffer);
+    if (!buffer.freed && !buffer.isVariable && buffer.device == reset.device) live.push_back(&buffer);
   }
   for (Allocation* buffer : live) releaseBuffer(*this, *buffer, reset.place);
-  modules.restoreVariables();
-  gpu.textures.clear();
+  modules.restoreVariables(reset.device);
+  std::erase_if(gpu.textures, [&](const auto& texture) { return gpu.memory.containing(texture.second.texels) == nullptr; });
   repeats.forget();
-  stickyError = cudaSuccess;
+  stickyErrors[reset.device] = cudaSuccess;
+  peers[reset.device] = 0;
+  for (DeviceSet& ofOther : peers) ofOther &= ~deviceBit(reset.device);
   return {};
 }
 
@@ -147,6 +172,7 @@ void prepare(Device& /*device*/, Job& job, const HostFunctionWork& /*function*/)
 }
 
 void perform(Device& device, Job& /*job*/, const HostFunctionWork& function) {
+  device.progress.clear();
   device.host.pushChanges();
   device.host.ask(function);
   device.repeats.noteHostRan();

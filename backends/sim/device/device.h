@@ -1,9 +1,10 @@
-// The simulated device. It reaches the program's process only through a HostPort.
+// The simulated device, which stands for all of the GPUs. It reaches the program's process only through a HostPort.
 #pragma once
 
 #include "base/system/files.h"
 #include "device/device_clock.h"
 #include "device/modules.h"
+#include "device/progress_line.h"
 #include "device/queue.h"
 
 namespace gpulab::sim {
@@ -30,6 +31,7 @@ class Device {
   template <class Operation>
   typename Operation::Result carryOut(const Operation& operation) {
     try {
+      if constexpr (requires { operation.device; }) requireDevice(operation.device);
       return handle(operation);
     } catch (const UnsupportedPtx& problem) {
       dieOfLimit(phrase("the simulator cannot load {}", problem.feature), placeOf(operation));
@@ -41,8 +43,10 @@ class Device {
   }
 
   [[nodiscard]] DeviceState state() const {
-    return {stickyError, queue.hostMaySpin(), clock ? clock->now() : 0, queue.waitCount(), queue.isBusy()};
+    return {stickyErrors, queue.hostMaySpin(), clock ? clock->now() : 0, queue.waitCount(), queue.isBusy()};
   }
+
+  [[nodiscard]] bool hasAnyFailed() const { return stickyErrors != decltype(stickyErrors){}; }
 
   // judge_calls.cpp
   report::BeginCall::Result handle(const report::BeginCall& call);
@@ -54,15 +58,18 @@ class Device {
   // Reports a fault that the program cannot survive, and throws FatalError.
   [[noreturn]] void die(const Finding& finding);
 
+  const Path folder;
   Gpu gpu;
   Origins origins;
   Repeats repeats{gpu, origins};
   HostLink host;
   Reporter reporter;
+  ProgressLine progress;
   Modules modules;
   Queue queue;
   std::optional<DeviceClock> clock;       // Only if something asks for a time.
-  cudaError_t stickyError = cudaSuccess;  // Nothing runs after a kernel has faulted.
+  std::array<int, mostDevices> stickyErrors{};  // Nothing runs on a device after one of its kernels has faulted.
+  std::array<DeviceSet, mostDevices> peers{};  // Those to which each device has enabled peer access.
   bool isExiting = false;
 
  private:
@@ -72,6 +79,8 @@ class Device {
     if constexpr (requires { operation.work; }) return operation.work.place;
     return {};
   }
+  void requireDevice(int number) const { require(number >= 0 && number < gpu.settings.deviceCount, cudaErrorInvalidDevice); }
+  void noteProgress(const PassProgress& pass);
   [[noreturn]] void dieOfLimit(Phrase message, const Place& place);
   [[noreturn]] void dieOutOfMemory(const Place& place);
 
@@ -80,6 +89,7 @@ class Device {
   operation::Enqueue::Result handle(const operation::Enqueue& enqueue);
   bool handle(const operation::Wait& wait);
   double handle(const operation::Time& time);
+  Nothing handle(const operation::Range& range);
   Patch handle(const operation::Fetch& fetch) { return host.fetch(fetch.page); }
   Nothing handle(const operation::Report& fault);
   Nothing handle(const operation::Reset& reset);
@@ -87,6 +97,9 @@ class Device {
 
   // buffers.cpp
   operation::FindBuffer::Result handle(const operation::FindBuffer& find);
+  operation::FindVariable::Result handle(const operation::FindVariable& find);
+  Nothing handle(const operation::SetPeerAccess& set);
+  Nothing handle(const operation::SharePool& share);
   Address handle(const operation::Allocate& allocate);
   Nothing handle(const operation::Free& free);
   Nothing handle(const operation::SetTexture& set);
@@ -96,7 +109,6 @@ class Device {
   operation::Compile::Result handle(const operation::Compile& compile);
   operation::HostFault::Result handle(const operation::HostFault& fault);
 
-  Path folder;
   std::vector<std::pair<Address, std::uint64_t>> judgesArrays;  // Each one's address and id.
   std::map<std::size_t, DataType> judgesElementTypes;           // By size.
 };
@@ -114,9 +126,14 @@ void prepare(Device& device, Job& job, const LifetimeWork& lifetime);
 void perform(Device& device, Job& job, const LifetimeWork& lifetime);
 void prepare(Device& device, Job& job, const PrefetchWork& prefetch);
 void perform(Device& device, Job& job, const PrefetchWork& prefetch);
+void prepare(Device& device, Job& job, const LibraryWork& call);
+void perform(Device& device, Job& job, const LibraryWork& call);
+
+// launch_checks.cpp. Reports a launch that a GPU would refuse, and throws ApiError.
+void checkLaunch(Device& device, const Place& call, const Launch& launch, std::size_t dynamicSharedLimit);
 
 // buffers.cpp
-std::size_t freeDeviceBytes(const Gpu& gpu);
+std::size_t freeDeviceBytes(const Gpu& gpu, int device);
 std::size_t mostHostBytes(const Gpu& gpu);  // Of one buffer in host memory, or of one side of a copy.
 void releaseBuffer(Device& device, Allocation& buffer, const Place& place);
 void dropOldRecords(Device& device);

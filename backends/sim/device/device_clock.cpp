@@ -30,7 +30,9 @@ void shareAmongLines(const Program& program, const KernelTime& time, report::Lau
 }  // namespace
 
 DeviceClock::DeviceClock(Gpu& gpu, bool isForJudge)
-    : timing(timingOf(gpu.profile)), gpu_(gpu), isForJudge_(isForJudge), l2_(timing) {}
+    : timing(timingOf(gpu.profile)), gpu_(gpu), isForJudge_(isForJudge) {
+  while (std::ssize(devices_) < gpu.settings.deviceCount) devices_.push_back({L2Cache(timing)});
+}
 
 void DeviceClock::noteAllocation(MemoryKind kind, std::size_t bytes, bool frees) {
   // A judge's worker allocates the arrays that it passes in host memory, and that is no part of the call.
@@ -57,15 +59,18 @@ void DeviceClock::noteQueued(Job& job) {
 
 void DeviceClock::timeKernel(Job& job, const Launch& launch, KnownLaunch& known) {
   report::Launch& profile = known.result.profile;
-  KernelTime time = estimateKernel(gpu_.profile, timing, l2_, launch, known.result.trace, known.times);
+  KernelTime time = estimateKernel(gpu_.profile, timing, devices_[launch.device].l2, launch, known.result.trace, known.times);
   const double overhead = job.work.graphLaunch == 0 ? timing.launchSeconds : timing.graphNodeSeconds;
   const std::uint64_t faults = profile.counters.pageFaults;
   const double migration = faults == 0 ? 0 : timing.pageFaults.secondsFor(faults * ManagedPages::pageBytes);
   if (overhead > time.seconds) time.limitedBy = Limiter::launch;
   if (migration > time.seconds) time.limitedBy = Limiter::pageFaults;
-  job.seconds = overhead + time.seconds + migration;
+  const std::uint64_t peerBytes = known.result.peerBytes;
+  const double onLink = peerBytes == 0 || timing.peerCopy.bytesPerSecond == 0 ? 0 : timing.peerCopy.secondsFor(peerBytes);
+  const double seconds = overhead + std::max(time.seconds, onLink) + migration;
+  job.seconds += seconds;  // The launches that a kernel makes belong to its job.
   job.gpuShare = time.gpuShare;
-  profile.estimate = {.milliseconds = 1e3 * job.seconds,
+  profile.estimate = {.milliseconds = 1e3 * seconds,
                       .limitedBy = time.limitedBy,
                       .dramBytes = static_cast<std::uint64_t>(time.dramBytes),
                       .peakBytesPerSecond = cacheLineBytes / timing.dram.readLine * timing.hertz,
@@ -74,47 +79,73 @@ void DeviceClock::timeKernel(Job& job, const Launch& launch, KnownLaunch& known)
   shareAmongLines(gpu_.program, time, profile);
 }
 
+// A tuned library is taken to reach a fixed share of the peak that limits it.
+void DeviceClock::timeLibraryCall(Job& job, const report::Counters& work) {
+  constexpr double shareOfPeakReached = 0.75;
+  const double computing = static_cast<double>(work.flops()) / peakFlopsPerSecond(gpu_.profile, timing, work);
+  const double moving = static_cast<double>(work.bytesRead + work.bytesWritten) / cacheLineBytes * timing.dram.readLine / timing.hertz;
+  job.seconds = 2 * timing.launchSeconds + std::max(computing / shareOfPeakReached, moving);
+}
+
 DramTraffic DeviceClock::sweepL2(const Strided& side, const Job& job, bool writes) {
   const Allocation* buffer = gpu_.memory.containing(side.start);
   if (buffer == nullptr || buffer->isHostVisible()) return {};
-  return l2_.sweep(buffer->id, side.start - buffer->begin, std::min(job.bytes, buffer->bytes), writes);
+  return devices_[buffer->device].l2.sweep(buffer->id, side.start - buffer->begin, std::min(job.bytes, buffer->bytes), writes);
 }
 
 double DeviceClock::secondsInMemory(const DramTraffic& traffic, double l2Cycles) const {
-  return std::max(traffic.cycles() * l2_.turnaround(traffic), l2Cycles) / timing.hertz;
+  return std::max(traffic.cycles() * devices_[0].l2.turnaround(traffic), l2Cycles) / timing.hertz;
+}
+
+// Without peer access, the bytes go down to the host and up again.
+Interval DeviceClock::schedulePeerCopy(const Job& job, double ready) {
+  const auto& copy = std::get<CopyWork>(job.work.what);
+  const auto hardwareOf = [&](const Strided& side) -> Hardware& {
+    const Allocation* buffer = gpu_.memory.nearest(side.start);
+    return devices_[buffer != nullptr ? buffer->device : job.work.device];
+  };
+  if (job.usesPeerLink && timing.peerCopy.bytesPerSecond > 0) {
+    return hardwareOf(copy.from).peerLink.scheduleUnbroken(ready, timing.peerCopy.secondsFor(job.bytes));
+  }
+  const Interval down = hardwareOf(copy.from).downloads.scheduleUnbroken(ready, timing.pinnedDownload.secondsFor(job.bytes));
+  const Interval up = hardwareOf(copy.to).uploads.scheduleUnbroken(down.start + timing.pinnedDownload.seconds, timing.pinnedUpload.secondsFor(job.bytes));
+  return {down.start, std::max(down.end, up.end)};
 }
 
 Interval DeviceClock::scheduleCopy(const Job& job, double ready) {
+  Hardware& device = devices_[job.work.device];
   const auto& copy = std::get<CopyWork>(job.work.what);
   DramTraffic traffic = sweepL2(copy.from, job, false);
   traffic.add(sweepL2(copy.to, job, true));
+  if (job.kind == JobKind::copyBetweenDevices) return schedulePeerCopy(job, ready);
   if (job.kind == JobKind::copyOnDevice) {
     const double l2Cycles =
         static_cast<double>(job.bytes) / cacheLineBytes * (timing.l2.readLine + timing.l2.writeLine);
-    return multiprocessors_.schedule(ready, timing.deviceCopySeconds + secondsInMemory(traffic, l2Cycles));
+    return device.multiprocessors.schedule(ready, timing.deviceCopySeconds + secondsInMemory(traffic, l2Cycles));
   }
   call_.involvesHost = true;
   if (job.kind == JobKind::copyToDevice) {
-    return uploads_.scheduleUnbroken(
+    return device.uploads.scheduleUnbroken(
         ready, (job.fromPageable ? timing.pageableUpload : timing.pinnedUpload).secondsFor(job.bytes));
   }
   const bool isPinned = job.kind == JobKind::copyToHost && !job.toPageable;
-  return downloads_.scheduleUnbroken(
+  return device.downloads.scheduleUnbroken(
       ready, (isPinned ? timing.pinnedDownload : timing.pageableDownload).secondsFor(job.bytes));
 }
 
 void DeviceClock::schedule(Job& job) {
+  Hardware& device = devices_[job.work.device];
   const double ready = std::max(job.queuedAt, endOf(job.after));
   job.ran = {ready, ready};
   if (job.kind == JobKind::kernel) {
-    job.ran = multiprocessors_.schedule(ready, job.seconds, job.gpuShare);
+    job.ran = device.multiprocessors.schedule(ready, job.seconds, job.gpuShare);
   } else if (const auto* fill = std::get_if<FillWork>(&job.work.what)) {
     const double l2Cycles = static_cast<double>(job.bytes) / cacheLineBytes * timing.l2.writeLine;
     job.ran =
-        multiprocessors_.schedule(ready, timing.fillSeconds + secondsInMemory(sweepL2(fill->to, job, true), l2Cycles));
+        device.multiprocessors.schedule(ready, timing.fillSeconds + secondsInMemory(sweepL2(fill->to, job, true), l2Cycles));
   } else if (const auto* prefetch = std::get_if<PrefetchWork>(&job.work.what)) {
     job.ran =
-        (prefetch->toDevice ? uploads_ : downloads_).scheduleUnbroken(ready, timing.prefetch.secondsFor(job.bytes));
+        (prefetch->toDevice ? device.uploads : device.downloads).scheduleUnbroken(ready, timing.prefetch.secondsFor(job.bytes));
   } else if (std::holds_alternative<CopyWork>(job.work.what) && job.bytes != 0) {
     job.ran = scheduleCopy(job, ready);
   }
@@ -128,7 +159,9 @@ void DeviceClock::noteWait(bool isQueueEmpty) {
   now_ = std::max(now_, lastEnd_ + timing.waitSeconds);
   call_.hasWaited = true;
   if (!isQueueEmpty) return;
-  for (Engine* engine : {&multiprocessors_, &uploads_, &downloads_}) engine->forgetBefore(now_);
+  for (Hardware& device : devices_) {
+  for (Engine* engine : {&device.multiprocessors, &device.uploads, &device.downloads, &device.peerLink}) engine->forgetBefore(now_);
+}
 }
 
 double DeviceClock::endOf(const Frontier& frontier) const {
@@ -138,8 +171,10 @@ double DeviceClock::endOf(const Frontier& frontier) const {
 }
 
 void DeviceClock::beginCall() {
-  l2_.flush();
-  multiprocessors_ = uploads_ = downloads_ = {};
+  for (Hardware& device : devices_) {
+    device.l2.flush();
+    device.multiprocessors = device.uploads = device.downloads = device.peerLink = {};
+  }
   now_ = lastEnd_ = 0;
   ends_.clear();
   call_ = {};

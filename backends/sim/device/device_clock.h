@@ -3,6 +3,8 @@
 // Only calls and waits take time on this host. Its own work takes none, so that every run gives the same times.
 #pragma once
 
+#include <deque>
+
 #include "device/job.h"
 #include "device/repeats.h"
 #include "schema/device_session.h"
@@ -20,6 +22,8 @@ class DeviceClock {
   void noteQueued(Job& job);
   // Fills in the launch's estimate and its lines' shares, and how long the job takes.
   void timeKernel(Job& job, const Launch& launch, KnownLaunch& known);
+  // Fills in how long a call of cuBLAS or another library takes.
+  void timeLibraryCall(Job& job, const report::Counters& work);
   // The job has run. Fills in when.
   void schedule(Job& job);
   // The host waits for all the jobs that have run.
@@ -44,14 +48,19 @@ class DeviceClock {
     std::optional<int> stream{};
   };
 
+  struct Hardware {
+    L2Cache l2;
+    Engine multiprocessors{}, uploads{}, downloads{}, peerLink{};
+  };
+
+  Interval schedulePeerCopy(const Job& job, double ready);
   DramTraffic sweepL2(const Strided& side, const Job& job, bool writes);
   [[nodiscard]] double secondsInMemory(const DramTraffic& traffic, double l2Cycles) const;
   Interval scheduleCopy(const Job& job, double ready);
 
   Gpu& gpu_;
   const bool isForJudge_;
-  L2Cache l2_;
-  Engine multiprocessors_, uploads_, downloads_;
+  std::deque<Hardware> devices_;
   double now_ = 0;
   double lastEnd_ = 0;
   std::vector<double> ends_;  // By job.

@@ -15,6 +15,7 @@ enum class JobKind : std::uint8_t {
   copyToHost,
   copyOnDevice,
   copyOnHost,
+  copyBetweenDevices,
   memset,
   hostFunction,
   allocate,
@@ -33,7 +34,9 @@ struct Job {
   std::size_t bytes = 0;
   std::vector<HostRange> hostRanges{};  // The host must not use these until the job is done.
 
-  // These three are for copies only.
+  DeviceSet peers = 0;  // Those to which its device had enabled peer access when it was queued.
+  // These four are for copies only.
+  bool usesPeerLink = false;
   bool fromPageable = false;
   bool toPageable = false;
   std::vector<std::byte> staged{};

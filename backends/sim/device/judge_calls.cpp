@@ -50,7 +50,7 @@ report::EndCall::Result Device::handle(const report::EndCall& /*call*/) {
     // kernel stored in the array is reported.
     defineUnwrittenBytes(*buffer);
     UnwrittenResults unwritten(*buffer);
-    if (gpu.settings.checks && stickyError == cudaSuccess) unwritten.scan(0, buffer->bytes);
+    if (gpu.settings.checks && !hasAnyFailed()) unwritten.scan(0, buffer->bytes);
     if (const std::optional<Finding> finding = unwritten.finding({}, origins)) reporter.report(*finding);
     releaseBuffer(*this, *buffer, {});
   }

@@ -1,4 +1,4 @@
-// Launches: their checks, and what happens around a kernel when it runs.
+// What happens around a kernel when it is queued, and when it runs.
 #include <fmt/core.h>
 #include <fmt/ranges.h>
 
@@ -13,81 +13,7 @@ namespace gpulab::sim {
 namespace {
 
 constexpr std::size_t mostGuardedBuffers = 256;
-
-std::string describeExtent(const Index3& extent) {
-  return fmt::format("({}, {}, {})", extent[0], extent[1], extent[2]);
-}
-
-void checkShape(Device& device, const Place& call, const Launch& launch) {
-  const auto fail = [&](Phrase message, Phrase help) {
-    // CUDA 13 returns cudaErrorInvalidValue on an H200. HIP and earlier CUDA versions return the other code.
-    device.fail(call, device.gpu.profile.isAmd ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue,
-                FindingKind::invalidLaunch, std::move(message), std::move(help));
-  };
-  const auto [gridX, gridY, gridZ] = launch.grid;
-  if (gridX == 0 || gridY == 0 || gridZ == 0) {
-    fail(phrase("the grid {} has no blocks", describeExtent(launch.grid)),
-         phrase("round up, with (n + threads - 1) / threads, and skip the launch when n is 0"));
-  }
-  if (std::ranges::max(launch.block) > maxBlockThreads || volume(launch.block) > maxBlockThreads ||
-      volume(launch.block) == 0) {
-    fail(phrase("the block {} has {} threads, and must have 1 to {}", describeExtent(launch.block),
-                volume(launch.block), maxBlockThreads),
-         phrase("use more blocks of fewer threads, such as 256; the order is <<<blocks, threads>>>"));
-  }
-  if (launch.block[2] > maxBlockDepth && !device.gpu.profile.isAmd) {
-    fail(phrase("the block {} is deeper than the limit of {}", describeExtent(launch.block), maxBlockDepth),
-         phrase("put the long side of the block in x"));
-  }
-  if (gridX > maxGridWidth || gridY > maxGridHeight || gridZ > maxGridHeight) {
-    fail(phrase("the grid {} is beyond the limit of ({}, {}, {})", describeExtent(launch.grid), maxGridWidth,
-                maxGridHeight, maxGridHeight),
-         phrase("put the long side of the grid in x, or let each block loop; a negative size also ends up here"));
-  }
-}
-
-void checkResources(Device& device, const Place& call, const Launch& launch, std::size_t dynamicLimit) {
-  const DeviceProfile& profile = device.gpu.profile;
-  const Kernel& kernel = *launch.kernel;
-  const auto threads = static_cast<int>(volume(launch.block));
-  if (kernel.maxThreads != 0 && volume(launch.block) > kernel.maxThreads) {
-    device.fail(
-        call, cudaErrorInvalidValue, FindingKind::invalidLaunch,
-        phrase("the block has {} threads, but {} has __launch_bounds__({})", threads, kernel.name, kernel.maxThreads),
-        phrase("launch no more threads than the bound, or raise it"));
-  }
-  if (kernel.staticSharedBytes > static_cast<std::size_t>(profile.defaultSharedBytes)) {
-    device.fail(call, cudaErrorInvalidValue, FindingKind::invalidLaunch,
-                phrase("{} declares {} bytes of shared memory, and the limit is {}", kernel.name,
-                       kernel.staticSharedBytes, profile.defaultSharedBytes),
-                phrase("use smaller tiles; a GPU's compiler refuses this kernel, and only dynamic shared memory can go "
-                       "beyond the limit"));
-  }
-  if (launch.dynamicSharedBytes > dynamicLimit) {
-    device.fail(call, cudaErrorInvalidValue, FindingKind::invalidLaunch,
-                phrase("the launch asks for {} bytes of dynamic shared memory, and may have {}",
-                       launch.dynamicSharedBytes, dynamicLimit),
-                phrase("ask for less, or raise the limit first with cudaFuncSetAttribute and "
-                       "cudaFuncAttributeMaxDynamicSharedMemorySize"),
-                {{phrase("this device can give a block at most {} bytes", profile.optInSharedBytes)}});
-  }
-  if (kernel.ptxas != nullptr && !profile.isAmd &&
-      computeOccupancy(profile, threads, kernel.ptxas->registers, 0).blocks == 0) {
-    device.fail(call, cudaErrorLaunchOutOfResources, FindingKind::invalidLaunch,
-                phrase("{} threads of {} registers each do not fit in the {} registers of an SM", threads,
-                       kernel.ptxas->registers, profile.registers),
-                phrase("launch smaller blocks, or tell the compiler the block's size with __launch_bounds__"));
-  }
-  const Occupancy occupancy =
-      computeOccupancy(profile, threads, kernel.registers, kernel.staticSharedBytes + launch.dynamicSharedBytes);
-  const std::uint64_t resident = occupancy.blocks * profile.multiprocessors;
-  if (launch.cooperative && volume(launch.grid) > resident) {
-    device.fail(call, cudaErrorCooperativeLaunchTooLarge, FindingKind::invalidLaunch,
-                phrase("a cooperative launch has {} blocks, and only {} can be resident at once", volume(launch.grid),
-                       resident),
-                phrase("size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor, and let each block loop"));
-  }
-}
+constexpr int deepestLaunch = 2048;
 
 // Returns the buffers that the kernel's arguments point to, and the variables that it uses. It tests every 8-byte word
 // of the arguments, because the types of a lambda's captures are not known.
@@ -172,17 +98,82 @@ void recordArguments(Device& device, const Launch& launch) {
                                 : phrase("its kernels are {}", fmt::format("{}", fmt::join(kernels, ", ")))}});
 }
 
+[[noreturn]] void failOnWhatIsNoKernel(Device& device, const Place& place) {
+  device.fail(place, cudaErrorInvalidDeviceFunction, FindingKind::invalidLaunch,
+         phrase("this is not a kernel that was compiled for the device"),
+         phrase("pass a __global__ function, and do not hide it or its launch behind #ifndef __CUDA_ARCH__"));
+}
+
+// Nothing if a GPU would refuse it, which has then been reported.
+std::optional<Launch> launchOf(Device& device, const ChildLaunch& child) try {
+  const std::optional<KernelId> id = device.modules.kernelAt(child.kernel);
+  if (!id) failOnWhatIsNoKernel(device, {child.site});
+  Launch launch = launchOf(device, KernelWork{*id, child.grid, child.block, child.dynamicSharedBytes, 0, false, child.arguments});
+  checkLaunch(device, {child.site}, launch, device.gpu.profile.defaultSharedBytes);
+  return launch;
+} catch (const ApiError&) {
+  return std::nullopt;
+}
+
+// A kernel of Thrust or CUB has no line of the user's, so its faults are shown at the call that launched it.
+void placeLibraryCodeAt(const Place& call, const Kernel& kernel, Finding& finding) {
+  for (Location& location : finding.locations) {
+    if (location.place.site != noSite || location.place.hostStack[0] != 0) continue;
+    location = {call, phrase("in a kernel that this call launches")};
+    finding.kernel = kernel.name.substr(0, kernel.name.find('<'));
+    if (finding.kind == FindingKind::outOfBounds) {
+      finding.help = phrase("check that every range and count in the call fits its array, the output's too");
+    }
+  }
+}
+
+// Returns the launches that the kernel has made.
+std::vector<ChildLaunch> runLaunch(Device& device, Job& job, Launch launch, const Place& place) {
+  MemoryMap& memory = device.gpu.memory;
+  for (const KernelParameter& parameter : reversed(launch.kernel->parameters)) {
+    const DataType* type = parameter.source.type;
+    if (type != nullptr && type->bytes <= parameter.bytes)
+      nameBuffers(memory, &launch.arguments[parameter.offset], *type, parameter.source.name);
+  }
+  launch.device = job.work.device;
+  launch.peers = job.peers;
+  launch.mayOverlap = job.mayOverlap;
+  launch.clockAtStart = job.id << 20;
+  KnownLaunch& known = device.repeats.run(launch, buffersPassed(memory, launch));
+  const LaunchResult& result = known.result;
+  std::vector<Finding> findings = result.findings;
+  dropOldRecords(device);
+  job.footprint.insert(job.footprint.end(), result.footprint.begin(), result.footprint.end());
+  for (Finding& finding : findings) placeLibraryCodeAt(place, *launch.kernel, finding);
+  if (!result.output.empty()) device.progress.clear();
+
+  if (!result.output.empty() && !device.isExiting) {
+    device.host.print(result.output);
+  } else if (!result.output.empty()) {
+    findings.push_back(
+        {FindingKind::missingSync,
+         Severity::error,
+         phrase("the program ends without waiting for {}, so what it prints is lost", launch.kernel->name),
+         {{place, phrase("launched here")}},
+         phrase("a launch returns at once: call cudaDeviceSynchronize() before the program ends")});
+  }
+  if (std::ranges::count(findings, Severity::error, &Finding::severity) != 0) {
+    for (Allocation* buffer : buffersPassed(memory, launch)) buffer->faultReported = true;
+  }
+  if (device.clock && !result.trace.sample.empty()) device.clock->timeKernel(job, launch, known);
+  device.reporter.reportLaunch(launch, result, job.stream);
+  device.queue.report(std::move(findings));
+  device.stickyErrors[job.work.device] = errorFor(result.fault);
+  return result.children;
+}
+
 }  // namespace
 
 operation::FindKernel::Result Device::handle(const operation::FindKernel& find) {
-  const SourceUnit* unit = modules.unit(find.module);
+  const SourceUnit* unit = modules.unit(find.module, find.device);
   const std::optional<KernelId> id = unit != nullptr ? modules.findKernel(*unit, find.name) : std::nullopt;
   if (!id && unit != nullptr && unit->isModule) failOnUnknownKernel(*this, *unit, find);
-  if (!id) {
-    fail(find.place, cudaErrorInvalidDeviceFunction, FindingKind::invalidLaunch,
-         phrase("this is not a kernel that was compiled for the device"),
-         phrase("pass a __global__ function, and do not hide it or its launch behind #ifndef __CUDA_ARCH__"));
-  }
+  if (!id) failOnWhatIsNoKernel(*this, find.place);
   const Kernel& kernel = *modules.kernel(*id).checked;
   operation::FindKernel::Result found{*id, {}, kernel.staticSharedBytes, kernel.maxThreads, kernel.registers};
   for (const KernelParameter& parameter : kernel.parameters)
@@ -194,9 +185,7 @@ void prepare(Device& device, Job& job, const KernelWork& kernel) {
   const Launch launch = launchOf(device, kernel);
   MemoryMap& memory = device.gpu.memory;
   try {
-    checkShape(device, job.work.place, launch);
-    checkResources(device, job.work.place, launch,
-                   std::min<std::uint64_t>(kernel.dynamicSharedLimit, device.gpu.profile.optInSharedBytes));
+    checkLaunch(device, job.work.place, launch, kernel.dynamicSharedLimit);
   } catch (const ApiError&) {
     for (Allocation* buffer : buffersPassed(memory, launch)) buffer->faultReported = true;
     throw;
@@ -207,39 +196,29 @@ void prepare(Device& device, Job& job, const KernelWork& kernel) {
   recordArguments(device, launch);
 }
 
+// CUDA promises only that a kernel's children run at some time before the next work in its stream. Here they run after
+// it, one by one, and each is followed by its own children.
 void perform(Device& device, Job& job, const KernelWork& kernel) {
-  Launch launch = launchOf(device, kernel);
-  MemoryMap& memory = device.gpu.memory;
-  for (const KernelParameter& parameter : reversed(launch.kernel->parameters)) {
-    const DataType* type = parameter.source.type;
-    if (type != nullptr && type->bytes <= parameter.bytes)
-      nameBuffers(memory, &launch.arguments[parameter.offset], *type, parameter.source.name);
+  std::vector<std::pair<ChildLaunch, int>> pending;  // With their depths. The last one runs first.
+  const auto runAndPushChildren = [&](Launch launch, const Place& place, int depth) {
+    std::vector<ChildLaunch> children = runLaunch(device, job, std::move(launch), place);
+    std::ranges::stable_sort(children, {}, &ChildLaunch::isTail);
+    for (ChildLaunch& child : reversed(children)) pending.emplace_back(std::move(child), depth + 1);
+  };
+  runAndPushChildren(launchOf(device, kernel), job.work.place, 0);
+  while (!pending.empty() && device.stickyErrors[job.work.device] == cudaSuccess) {
+    const auto [child, depth] = std::move(pending.back());
+    pending.pop_back();
+    if (depth > deepestLaunch) {
+      device.queue.report({{FindingKind::hang, Severity::error,
+                            phrase("kernels launch kernels, more than {} deep", deepestLaunch),
+                            {{{child.site}, phrase("launched here")}},
+                            phrase("stop the recursion when the work is small enough")}});
+      device.stickyErrors[job.work.device] = cudaErrorLaunchFailure;
+    } else if (std::optional<Launch> launch = launchOf(device, child)) {
+      runAndPushChildren(std::move(*launch), {child.site}, depth);
+    }
   }
-  launch.mayOverlap = job.mayOverlap;
-  launch.clockAtStart = job.id << 20;
-  KnownLaunch& known = device.repeats.run(launch, buffersPassed(memory, launch));
-  const LaunchResult& result = known.result;
-  std::vector<Finding> findings = result.findings;
-  dropOldRecords(device);
-  job.footprint = result.footprint;
-
-  if (!result.output.empty() && !device.isExiting) {
-    device.host.print(result.output);
-  } else if (!result.output.empty()) {
-    findings.push_back(
-        {FindingKind::missingSync,
-         Severity::error,
-         phrase("the program ends without waiting for {}, so what it prints is lost", launch.kernel->name),
-         {{job.work.place, phrase("launched here")}},
-         phrase("a launch returns at once: call cudaDeviceSynchronize() before the program ends")});
-  }
-  if (std::ranges::count(findings, Severity::error, &Finding::severity) != 0) {
-    for (Allocation* buffer : buffersPassed(memory, launch)) buffer->faultReported = true;
-  }
-  if (device.clock && !result.trace.sample.empty()) device.clock->timeKernel(job, launch, known);
-  device.reporter.reportLaunch(launch, result, job.stream);
-  device.queue.report(std::move(findings));
-  device.stickyError = errorFor(result.fault);
 }
 
 }  // namespace gpulab::sim

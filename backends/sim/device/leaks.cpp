@@ -7,7 +7,7 @@ namespace gpulab::sim {
 
 void reportLeaks(Device& device) {
   // After a kernel fault, cudaFree fails too, so the program could not have freed its buffers.
-  if (device.stickyError != cudaSuccess || !device.gpu.settings.checks) return;
+  if (device.hasAnyFailed() || !device.gpu.settings.checks) return;
   struct Leak {
     const Allocation* first = nullptr;
     std::uint64_t buffers = 0;

@@ -24,28 +24,33 @@ class Modules {
   void link();
 
   // Null if there is no such module.
-  [[nodiscard]] const SourceUnit* unit(std::optional<ModuleId> module) const;
+  const SourceUnit* unit(std::optional<ModuleId> module, int device);
   // Nothing if the module has no such kernel.
   std::optional<KernelId> findKernel(const SourceUnit& unit, const std::string& name);
+  // For a launch from device code. Nothing if that is not the address of a kernel.
+  std::optional<KernelId> kernelAt(Address address);
   [[nodiscard]] const LoadedKernel& kernel(KernelId id) const;
 
   // Finds a variable by the address of its host copy. Returns null if no variable has that address.
-  Allocation* variable(Address hostAddress);
+  Allocation* variable(Address hostAddress, int device);
   // Translates an address within the host copy of a __device__ or __constant__ variable to the device address.
   std::optional<Address> deviceAddressOf(Address hostAddress);
-  void restoreVariables();
+  void restoreVariables(int device);
 
  private:
+  // Device 0 gets each module when it is loaded, and the others when they are first used.
+  void copyModulesTo(int device);
   Address allocate(const Symbol& symbol);
   void initialize(Address address, std::span<const std::byte> bytes);
 
   Gpu& gpu;
   HostLink& host;
   std::vector<DeviceImage> trusted;
-  std::vector<const SourceUnit*> units;
+  std::array<std::vector<const SourceUnit*>, mostDevices> units;  // By device, and then by module.
+  std::map<Address, std::optional<KernelId>> kernelsByAddress;
   std::vector<LoadedKernel> kernels;
   std::map<std::pair<const SourceUnit*, std::string>, operation::Load::Variable> hostCopies;
-  std::map<Address, Address> variables;  // The device's address, by the host's.
+  std::map<Address, std::array<Address, mostDevices>> variables;  // Each device's address, by the host's.
   std::vector<std::pair<Address, std::vector<std::byte>>> initialValues;
   bool isLinking = false;
 };

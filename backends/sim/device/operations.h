@@ -23,14 +23,14 @@ inline void require(bool condition, cudaError_t code = cudaErrorInvalidValue) {
 
 // What the API must know after each operation.
 struct DeviceState {
-  int stickyError = cudaSuccess;
+  std::array<int, mostDevices> stickyErrors{};
   // The host might wait for queued work by spinning on a flag in memory, without another API call.
   bool hostMaySpin = false;
   double hostSeconds = 0;   // The simulated time of the host's calls and waits so far.
   std::uint64_t waits = 0;  // How often the host has had to wait.
   bool isBusy = false;
 
-  auto fields() { return std::tie(stickyError, hostMaySpin, hostSeconds, waits, isBusy); }
+  auto fields() { return std::tie(stickyErrors, hostMaySpin, hostSeconds, waits, isBusy); }
 };
 
 struct Nothing {};
@@ -65,13 +65,15 @@ struct Query {
     std::uint64_t freeBytes = 0;
     std::uint64_t heapLimit = 0;
     bool estimatesTimes = false;
+    int deviceCount = 1;
 
-    auto fields() { return std::tie(profile, freeBytes, heapLimit, estimatesTimes); }
+    auto fields() { return std::tie(profile, freeBytes, heapLimit, estimatesTimes, deviceCount); }
   };
 
+  int device = 0;
   std::optional<std::uint64_t> newHeapLimit{};
 
-  auto fields() { return std::tie(newHeapLimit); }
+  auto fields() { return std::tie(device, newHeapLimit); }
 };
 
 struct Compile {
@@ -129,9 +131,10 @@ struct FindKernel {
 
   std::optional<ModuleId> module;  // Nothing for a pointer that the program never registered.
   std::string name;
+  int device = 0;
   Place place{};
 
-  auto fields() { return std::tie(module, name, place); }
+  auto fields() { return std::tie(module, name, device, place); }
 };
 
 // The live buffer that an address lies in, if any.
@@ -140,16 +143,28 @@ struct FindBuffer {
     Address begin = 0;
     std::uint64_t bytes = 0;
     MemoryKind kind = MemoryKind::device;
+    int device = 0;
 
-    auto fields() { return std::tie(begin, bytes, kind); }
+    auto fields() { return std::tie(begin, bytes, kind, device); }
   };
   using Result = std::optional<Buffer>;
 
   Address address = 0;
   bool isSymbol = false;  // The address is that of the host's copy of a variable.
+  int device = 0;         // Whose copy of that variable is meant.
   Place place{};
 
-  auto fields() { return std::tie(address, isSymbol, place); }
+  auto fields() { return std::tie(address, isSymbol, device, place); }
+};
+
+// A variable of a module that was loaded at run time.
+struct FindVariable {
+  using Result = FindBuffer::Buffer;
+  ModuleId module = 0;
+  std::string name;
+  int device = 0;
+
+  auto fields() { return std::tie(module, name, device); }
 };
 
 struct Allocate {
@@ -161,9 +176,12 @@ struct Allocate {
   Address hostAddress = 0;  // Of memory to register.
   std::uint64_t pitch = 0;
   std::uint64_t rowBytes = 0;
-  bool isInStream = false;  // It comes from a pool, which takes almost no time.
+  int device = 0;
+  std::uint64_t pool = 0;  // If not 0, it takes almost no time.
+  DeviceSet poolPeers = 0;
+  bool isForGraph = false;
 
-  auto fields() { return std::tie(kind, bytes, place, hostAddress, pitch, rowBytes, isInStream); }
+  auto fields() { return std::tie(kind, bytes, place, hostAddress, pitch, rowBytes, device, pool, poolPeers, isForGraph); }
 };
 
 // Waits for all work first. MemoryKind::device stands for managed memory too.
@@ -175,6 +193,24 @@ struct Free {
   Place place{};
 
   auto fields() { return std::tie(kind, address, place); }
+};
+
+struct SetPeerAccess {
+  using Result = Nothing;
+  int device = 0;
+  int peer = 0;
+  bool isEnabled = false;
+
+  auto fields() { return std::tie(device, peer, isEnabled); }
+};
+
+// Says which other devices may use the buffers of a memory pool.
+struct SharePool {
+  using Result = Nothing;
+  std::uint64_t pool = 0;
+  DeviceSet peers = 0;
+
+  auto fields() { return std::tie(pool, peers); }
 };
 
 struct SetTexture {
@@ -210,12 +246,13 @@ struct Wait {
 
   // A poll answers "not done" the first time that it asks about some work, and runs the work the second time. A peek
   // only answers, and runs nothing.
-  enum class Mode : std::uint8_t { forFrontier, forAll, poll, peek };
+  enum class Mode : std::uint8_t { forFrontier, forAll, forFrontierAndDevice, poll, peek };
 
   Mode mode = Mode::forAll;
   Frontier frontier{};
+  int device = 0;
 
-  auto fields() { return std::tie(mode, frontier); }
+  auto fields() { return std::tie(mode, frontier, device); }
 };
 
 constexpr Wait::Mode lastOf(Wait::Mode) { return Wait::Mode::peek; }
@@ -229,6 +266,16 @@ struct Time {
   std::uint32_t instantiatedNodes = 0;
 
   auto fields() { return std::tie(frontier, endsInterval, recordedEvents, instantiatedNodes); }
+};
+
+// A named stretch of the host's time that ends now, for the timeline.
+struct Range {
+  using Result = Nothing;
+  std::string name;
+  double start = 0;
+  Place place{};
+
+  auto fields() { return std::tie(name, start, place); }
 };
 
 // Fetches the new contents of a page that the device has marked as stale with request::Invalidate.
@@ -259,7 +306,7 @@ struct HostFault {
   auto fields() { return std::tie(address, place, guardedWrite, copy, isInCall); }
 };
 
-// Reports an error that the API has detected without the device.
+// Reports a fault that the API has detected without the device.
 struct Report {
   using Result = Nothing;
 
@@ -268,16 +315,18 @@ struct Report {
   Phrase label;
   Phrase help;
   Place place{};
+  bool isWarning = false;
 
-  auto fields() { return std::tie(kind, message, label, help, place); }
+  auto fields() { return std::tie(kind, message, label, help, place, isWarning); }
 };
 
 struct Reset {
   using Result = Nothing;
 
+  int device = 0;
   Place place{};
 
-  auto fields() { return std::tie(place); }
+  auto fields() { return std::tie(device, place); }
 };
 
 // The program ends.
@@ -290,6 +339,7 @@ struct Finish {
 using AnyOperation = std::variant<operation::Query, operation::Compile, operation::Load, operation::FindKernel,
                                   operation::FindBuffer, operation::Allocate, operation::Free, operation::SetTexture,
                                   operation::Enqueue, operation::Wait, operation::Time, operation::Fetch,
-                                  operation::HostFault, operation::Report, operation::Reset, operation::Finish>;
+                                  operation::HostFault, operation::Report, operation::Reset, operation::Finish,
+ operation::FindVariable, operation::SetPeerAccess, operation::SharePool, operation::Range>;
 
 }  // namespace gpulab::sim

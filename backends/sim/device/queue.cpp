@@ -6,7 +6,7 @@
 
 namespace gpulab::sim {
 
-Queue::Queue(Device& device) : device(device), order(device.gpu.memory) {}
+Queue::Queue(Device& device) : device(device), order(device.gpu) {}
 
 SlotSet Queue::ancestry(const Frontier& frontier) const {
   SlotSet slots;
@@ -71,6 +71,13 @@ void Queue::wait(const Frontier& frontier) { run(ancestry(frontier) & pending); 
 
 void Queue::waitForAll() { run(SlotSet(pending)); }
 
+void Queue::waitForDevice(int number, Frontier alsoFor) {
+  for (const Job& job : jobs) {
+    if (job.work.device == number && pending[job.slot]) alsoFor.push_back(job.id);
+  }
+  wait(alsoFor);
+}
+
 bool Queue::poll(const Frontier& frontier) {
   const SlotSet awaited = ancestry(frontier) & pending;
   if ((awaited & ~polled).any() && (awaited & polled).none()) {
@@ -87,9 +94,11 @@ void Queue::run(const SlotSet& slots) {
   device.host.pullChanges();
   device.repeats.noteHostRan();
   running = true;
+  device.progress.resume();
   for (Job& job : jobs) {
     if (slots[job.slot]) run(job);
   }
+  device.progress.pause();
   running = false;
   ++waits;
   if (device.clock) device.clock->noteWait(pending.none());
@@ -103,7 +112,7 @@ void Queue::run(Job& job) {
   std::erase_if(hostFrontier, [&](JobId id) { return std::ranges::count(job.after, id) != 0; });
   hostFrontier.push_back(job.id);
   job.hostRanges.clear();
-  if (device.stickyError != cudaSuccess) return;
+  if (device.stickyErrors[job.work.device] != cudaSuccess) return;
 
   job.mayOverlap = overlapping[job.slot];
   std::visit([&](const auto& what) { perform(device, job, what); }, job.work.what);
@@ -127,6 +136,7 @@ void Queue::startAfresh() {
 }
 
 void Queue::report(std::vector<Finding> findings) {
+  if (!findings.empty()) device.progress.clear();
   const auto held = std::stable_partition(findings.begin(), findings.end(), [&](const Finding& finding) {
     return finding.kind != FindingKind::uninitialized || overlapping.none();
   });

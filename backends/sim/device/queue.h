@@ -20,6 +20,7 @@ class Queue {
   JobId add(Job job);
   void wait(const Frontier& frontier);
   void waitForAll();
+  void waitForDevice(int number, Frontier alsoFor);
   // The first time that the host asks about some work, it is not ready. The second time, it is.
   bool poll(const Frontier& frontier);
   [[nodiscard]] bool isDone(const Frontier& frontier) const { return (ancestry(frontier) & pending).none(); }

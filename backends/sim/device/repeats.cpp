@@ -20,7 +20,7 @@ constexpr std::size_t bytesHashedPerRepeatedStep = 64;
 bool isSameLaunch(const Launch& one, const Launch& other) {
   const auto fieldsOf = [](const Launch& launch) {
     return std::tie(launch.kernel, launch.grid, launch.block, launch.dynamicSharedBytes, launch.arguments,
-                    launch.cooperative, launch.mayOverlap);
+                    launch.cooperative, launch.mayOverlap, launch.peers);
   };
   return fieldsOf(one) == fieldsOf(other);
 }
@@ -167,6 +167,22 @@ bool Repeats::isRepeated(const FillWork& fill, Allocation& buffer) {
   buffer.noteChange();
   if (lastFills_.size() > mostBuffersRemembered) lastFills_.clear();
   lastFills_[buffer.id] = {fill, buffer.version};
+  return false;
+}
+
+bool Repeats::isRepeated(const LibraryWork& call, const std::vector<Allocation*>& inputs, const std::vector<Allocation*>& outputs) {
+  const auto describe = [&] {
+    std::string text = toWire(call);
+    for (const auto* buffers : {&inputs, &outputs}) {
+      for (const Allocation* buffer : *buffers) text += toWire(buffer->id, buffer->version);
+    }
+    return text;
+  };
+  const bool updatesItsInput = std::ranges::find_first_of(inputs, outputs) != inputs.end();
+  if (!outputs.empty() && !updatesItsInput && lastLibraryCalls_[outputs[0]->id] == describe()) return true;
+  for (Allocation* buffer : outputs) buffer->noteChange();
+  if (lastLibraryCalls_.size() > mostBuffersRemembered) lastLibraryCalls_.clear();
+  if (!outputs.empty()) lastLibraryCalls_[outputs[0]->id] = describe();
   return false;
 }
 

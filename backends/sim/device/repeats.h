@@ -23,9 +23,10 @@ class Repeats {
   // lasts until the next call.
   KnownLaunch& run(const Launch& launch, const std::vector<Allocation*>& passed);
 
-  // Whether this fill was the last change to the buffer. If not, the caller must now make it.
+  // Whether this work made the last change to its buffers, from the same inputs. If not, the caller must now make it.
   bool isRepeated(const FillWork& fill, Allocation& buffer);
 
+  bool isRepeated(const LibraryWork& call, const std::vector<Allocation*>& inputs, const std::vector<Allocation*>& outputs);
   // Call this when the host may have written pinned or managed memory.
   void noteHostRan();
 
@@ -76,6 +77,7 @@ class Repeats {
   std::list<Record> records_;                       // The latest is first.
   std::map<std::uint64_t, Contents> lastHashed_;    // By the buffer's id.
   std::map<std::uint64_t, std::pair<FillWork, std::uint64_t>> lastFills_;  // With the version that each one made.
+  std::map<std::uint64_t, std::string> lastLibraryCalls_;  // With the versions that each one left.
 };
 
 }  // namespace gpulab::sim

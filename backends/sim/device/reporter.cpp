@@ -73,8 +73,7 @@ void Reporter::print(const Finding& finding) {
   fmt::print(stderr, "{}  {}\n", text, tr("help: {}", finding.help));
 }
 
-void Reporter::report(const Finding& finding) {
-  if (file < 0) return print(finding);
+report::Finding Reporter::entryFor(const Finding& finding) {
   report::Finding entry{.kind = finding.kind,
                         .severity = finding.severity,
                         .message = finding.message,
@@ -95,7 +94,20 @@ void Reporter::report(const Finding& finding) {
     entry.block = widened(finding.blockAndThread->first);
     entry.thread = widened(finding.blockAndThread->second);
   }
-  append(jsonLine(entry, isForJudge ? report::Wording::data : report::Wording::text));
+  return entry;
+}
+
+void Reporter::report(const Finding& finding) {
+  if (file < 0) return print(finding);
+  append(jsonLine(entryFor(finding), isForJudge ? report::Wording::data : report::Wording::text));
+}
+
+void Reporter::preview(const Finding& finding) {
+  if (file < 0) return print(finding);
+  if (!printed.insert(identityOf(finding)).second) return;
+  report::Finding entry = entryFor(finding);
+  entry.count = 1;
+  append(previewJsonLine(entry));
 }
 
 void Reporter::report(const std::vector<Finding>& findings) {
@@ -137,7 +149,7 @@ void Reporter::reportSource(const std::string& name, const std::string& text) co
 
 void Reporter::reportJob(const Job& job) {
   static constexpr std::string_view kinds[] = {"kernel",       "copy-to-device", "copy-to-host",  "copy-on-device",
-                                               "copy-on-host", "memset",         "host-function", "allocate",
+                                               "copy-on-host", "copy-between-devices", "memset",         "host-function", "allocate",
                                                "free",         "prefetch"};
   if (file < 0 || (!gpu.settings.pictures && !isForJudge)) return;
   report::Operation entry;
@@ -145,6 +157,7 @@ void Reporter::reportJob(const Job& job) {
   entry.kind = kinds[static_cast<int>(job.kind)];
   entry.name = job.name;
   entry.stream = job.stream;
+  entry.gpu = job.work.device;
   entry.bytes = job.bytes;
   entry.pageable = job.fromPageable || job.toPageable;
   entry.after = job.after;
@@ -152,7 +165,21 @@ void Reporter::reportJob(const Job& job) {
   entry.endMilliseconds = 1e3 * job.ran.end;
   entry.graphLaunch = job.work.graphLaunch;
   entry.graphNode = job.work.graphNode;
-  if (const auto line = gpu.settings.pictures ? lineOf(job.work.place) : std::nullopt) {
+  append(std::move(entry), job.work.place);
+}
+
+void Reporter::reportRange(const operation::Range& range, double end) {
+  if (file < 0 || !gpu.settings.pictures || isForJudge) return;
+  report::Operation entry;
+  entry.kind = "range";
+  entry.name = range.name;
+  entry.startMilliseconds = 1e3 * range.start;
+  entry.endMilliseconds = 1e3 * end;
+  append(std::move(entry), range.place);
+}
+
+void Reporter::append(report::Operation entry, const Place& place) {
+  if (const auto line = gpu.settings.pictures ? lineOf(place) : std::nullopt) {
     entry.file = line->file;
     entry.line = static_cast<int>(line->line);
   }

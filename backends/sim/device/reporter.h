@@ -20,8 +20,11 @@ class Reporter {
   // Reports the findings of one launch. Findings of the same kind on the same lines are merged.
   void report(const std::vector<Finding>& findings);
 
+  // Shows a finding of a launch that is still running, once.
+  void preview(const Finding& finding);
   void reportLaunch(const Launch& launch, const LaunchResult& result, int stream) const;
   void reportJob(const Job& job);
+  void reportRange(const operation::Range& range, double end);
   // Adds source that was compiled at run time to the report, so that findings can quote it although no file has it.
   void reportSource(const std::string& name, const std::string& text) const;
 
@@ -35,6 +38,8 @@ class Reporter {
 
   Identity identityOf(const Finding& finding);
   std::string nameOf(const Place& place);
+  report::Finding entryFor(const Finding& finding);
+  void append(report::Operation entry, const Place& place);
   void print(const Finding& finding);
   void append(const std::string& line) const;
 

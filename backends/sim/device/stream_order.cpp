@@ -6,11 +6,11 @@
 #include "observers/describe.h"
 
 namespace gpulab::sim {
-namespace {
 
-Location locate(const Job& job, const Touch& touch) {
+Location StreamOrder::locate(const Job& job, const Touch& touch) const {
   const Phrase who = job.kind == JobKind::kernel ? job.name : phrase("this {}", phraseOf(job.name));
-  const Phrase stream = job.stream == 0 ? phrase("the default stream") : phrase("stream {}", job.stream);
+  Phrase stream = job.stream == 0 ? phrase("the default stream") : phrase("stream {}", job.stream);
+  if (namesDevices) stream = phrase("{} of device {}", stream, job.work.device);
   const Phrase verb = job.kind == JobKind::allocate ? phrase("allocates")
                       : job.kind == JobKind::free   ? phrase("frees")
                       : touch.writes                ? phrase("writes")
@@ -18,7 +18,6 @@ Location locate(const Job& job, const Touch& touch) {
   return {touch.site != noSite ? Place{touch.site} : job.work.place, phrase("{}, in {}, {} it", who, stream, verb)};
 }
 
-}  // namespace
 
 void StreamOrder::noteHostAccess(const Allocation& buffer, Address address, bool writes, const Place& place,
                                  const SlotSet& pending) {
@@ -43,11 +42,14 @@ Finding StreamOrder::describe(const PageKey& page, std::size_t byte) {
 
 Finding StreamOrder::betweenStreams(const PageKey& page, const Visit& earlier, const Visit& later) {
   Finding finding = describe(page, earlier.touch.bytes.firstInCommon(later.touch.bytes));
-  finding.message = phrase("two streams use {} with nothing to order them", finding.message);
+  const bool isOneDevice = earlier.job->work.device == later.job->work.device;
+  finding.message = isOneDevice ? phrase("two streams use {} with nothing to order them", finding.message)
+                                : phrase("two devices use {} with nothing to order them", finding.message);
   finding.locations = {locate(*later.job, later.touch), locate(*earlier.job, earlier.touch)};
   if (later.job->id < earlier.job->id) std::swap(finding.locations[0], finding.locations[1]);
-  finding.help = phrase(
-      "record an event after the first step and call cudaStreamWaitEvent before the second, or put both in one stream");
+  finding.help = isOneDevice ? phrase(
+      "record an event after the first step and call cudaStreamWaitEvent before the second, or put both in one stream")
+   : phrase("each device has its own default stream: record an event after the first step, and call cudaStreamWaitEvent on the other device");
   return finding;
 }
 

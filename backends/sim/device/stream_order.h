@@ -10,7 +10,7 @@ namespace gpulab::sim {
 
 class StreamOrder {
  public:
-  explicit StreamOrder(MemoryMap& memory) : memory(memory) {}
+  explicit StreamOrder(Gpu& gpu) : memory(gpu.memory), namesDevices(gpu.settings.deviceCount > 1) {}
 
   // `pending` are the jobs that the host had not waited for.
   void noteHostAccess(const Allocation& buffer, Address address, bool writes, const Place& place,
@@ -33,11 +33,13 @@ class StreamOrder {
     SlotSet pending;
   };
 
+  [[nodiscard]] Location locate(const Job& job, const Touch& touch) const;
   Finding describe(const PageKey& page, std::size_t byte);
   Finding betweenStreams(const PageKey& page, const Visit& earlier, const Visit& later);
   Finding withHost(const PageKey& page, const HostVisit& host, const Visit& device);
 
   MemoryMap& memory;
+  bool namesDevices;
   std::map<PageKey, std::vector<Visit>> visits;
   std::map<PageKey, std::vector<HostVisit>> hostVisits;
 };

@@ -5,6 +5,7 @@
 #include <optional>
 #include <variant>
 
+#include "gpulab_sim/library_call.h"
 #include "gpulab_sim/runtime_types.h"
 #include "machine/gpu.h"
 
@@ -85,8 +86,9 @@ struct HostFunctionWork {
 struct LifetimeWork {
   Address buffer = 0;
   bool frees = false;
+  bool isInGraph = false;
 
-  auto fields() { return std::tie(buffer, frees); }
+  auto fields() { return std::tie(buffer, frees, isInGraph); }
 };
 
 struct PrefetchWork {
@@ -97,15 +99,18 @@ struct PrefetchWork {
   auto fields() { return std::tie(begin, bytes, toDevice); }
 };
 
+using LibraryWork = gpulab_sim::LibraryCall;
+
 struct Work {
-  std::variant<KernelWork, CopyWork, FillWork, HostFunctionWork, LifetimeWork, PrefetchWork> what;
+  std::variant<KernelWork, CopyWork, FillWork, HostFunctionWork, LifetimeWork, PrefetchWork, LibraryWork> what;
   Place place{};
+  int device = 0;
 
   // For the work of a graph, from 1: which launch of a graph queued it, and which node of an executable graph it is.
   std::uint64_t graphLaunch = 0;
   std::uint64_t graphNode = 0;
 
-  auto fields() { return std::tie(what, place, graphLaunch, graphNode); }
+  auto fields() { return std::tie(what, place, device, graphLaunch, graphNode); }
 };
 
 }  // namespace gpulab::sim

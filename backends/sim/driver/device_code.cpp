@@ -21,18 +21,9 @@ int countLocalArrays(std::string_view ptx) {
   return count;
 }
 
-// Visual Studio's formatter writes a launch as `<< <a, b >> >`. This moves the spaces out, and keeps the columns.
-std::string withLaunchesRespaced(std::string text) {
-  const auto next = [&](std::size_t at) { return std::min(text.find_first_not_of(' ', at + 1), text.size()); };
-  for (std::size_t first = 0; (first = text.find_first_of("<>", first)) != std::string::npos; ++first) {
-    const char mark = text[first];
-    const std::size_t second = next(first), third = next(second);
-    if (text[second] != mark || text[third] != mark || (mark == '>' && text[next(third)] != '(')) continue;
-    const std::string spaces(third - first - 2, ' ');
-    text.replace(first, third - first + 1, mark == '<' ? "<<<" + spaces : spaces + ">>>");
-    first = third;
-  }
-  return text;
+bool usesRuntimeOnDevice(const Diagnostic& diagnostic) {
+  return isLaunchFromDevice(diagnostic) || diagnostic.says({"reference to __host__ function 'cuda"}) ||
+         diagnostic.says({"no matching function for call to 'cuda"});
 }
 
 }  // namespace
@@ -41,9 +32,11 @@ Flags userFlags(const report::ObjectRequest& request) {
   Flags flags;
   for (const Path& folder : request.includeFolders) flags.insert(flags.end(), {"-I", report::asArgument(folder)});
   for (const std::string& definition : request.definitions) flags.insert(flags.end(), {"-D", definition});
-  // Each pass has its own optimisation and debug information.
-  std::ranges::copy_if(request.otherFlags, std::back_inserter(flags),
-                       [](const std::string& flag) { return !flag.starts_with("-O") && !flag.starts_with("-g"); });
+  for (const std::string& flag : request.otherFlags) {
+    // Each pass has its own optimisation and debug information. Device code always links across files.
+    const bool isIgnored = flag.starts_with("-O") || flag.starts_with("-g") || flag == report::relocatableFlag || flag == report::fastMathFlag;
+    if (!isIgnored) flags.push_back(flag == report::perThreadStreamsFlag ? "-DCUDA_API_PER_THREAD_DEFAULT_STREAM" : flag);
+  }
   return flags;
 }
 
@@ -64,8 +57,12 @@ DeviceCodeCompiler::DeviceCodeCompiler(const Toolchain& toolchain, const report:
 }
 
 Flags DeviceCodeCompiler::commandFor(ClangPass pass) const {
-  return toolchain_.command(pass, usesPrecompiledHeader_) + userFlags(request_) + toolchain_.headerFlags() +
-         workarounds_ + Flags{report::asArgument(request_.source)};
+  const auto level = std::ranges::find_if(request_.otherFlags, [](const std::string& flag) { return flag.starts_with("-O") && flag != "-O0"; });
+  const bool optimizesHost = pass == ClangPass::host && level != request_.otherFlags.end();
+  // A finding needs the caller's frame, and a function that lacks its return statement must still return.
+  const Flags optimization = optimizesHost ? Flags{*level, "-fno-optimize-sibling-calls", "-fno-strict-return", "-fno-strict-aliasing"} : Flags();
+  return toolchain_.command(pass, usesPrecompiledHeader_ && !optimizesHost) + optimization + userFlags(request_) + toolchain_.headerFlags() +
+         workarounds_ + corrections_.flags() + Flags{report::asArgument(request_.source)};
 }
 
 Finished DeviceCodeCompiler::compileChecked() const {
@@ -109,32 +106,29 @@ DeviceCodeCompiler::OptimizedBuild DeviceCodeCompiler::compileThroughIntermediat
   return build;
 }
 
-// The user's file is not changed: -remap-file makes clang read a corrected copy.
-void DeviceCodeCompiler::respaceLaunchesIn(const std::string& file) {
-  const auto isRemapped = [&](const std::string& flag) { return flag.starts_with(file + ';'); };
-  if (!is_regular_file(Path(file)) || mentions(file, ";") || std::ranges::any_of(workarounds_, isRemapped)) return;
-  const std::string text = readFile(file), respaced = withLaunchesRespaced(text);
-  if (respaced == text) return;
-  const Path copy = scratch_.newPath("respaced.cu");
-  writeFile(copy, respaced);
-  workarounds_.insert(workarounds_.end(), {"-Xclang", "-remap-file", "-Xclang", file + ';' + copy.string()});
-}
-
 // Adds flags that may let clang accept what nvcc does. Returns false if none is left to try.
 bool DeviceCodeCompiler::addWorkarounds(const std::string& log) {
   constexpr const char* plainVectors = "-DGPULAB_PLAIN_VECTORS";
+  constexpr const char* deviceRuntime = "cuda_device_runtime_api.h";
   const std::size_t before = workarounds_.size();
   if (std::ranges::count(workarounds_, plainVectors) == 0 &&
       (mentions(log, "trivial") || mentions(log, "implicitly deleted"))) {
     workarounds_.emplace_back(plainVectors);
   }
-  for (const Diagnostic& diagnostic : diagnosticsIn(log)) {
-    if (diagnostic.isError() && diagnostic.message.starts_with("expected ")) respaceLaunchesIn(diagnostic.file);
+  const std::vector<Diagnostic> diagnostics = diagnosticsIn(log);
+  if (std::ranges::count(workarounds_, deviceRuntime) == 0 && std::ranges::any_of(diagnostics, usesRuntimeOnDevice)) {
+    workarounds_.insert(workarounds_.end(), {"-include", deviceRuntime});
   }
-  const bool hasAdded = workarounds_.size() > before;
+  const bool hasAdded = corrections_.correct(diagnostics) || workarounds_.size() > before;
   // Clang refuses a precompiled header after an upgrade of the system's headers.
   const bool refusesHeader = mentions(log, "PCH") || mentions(log, "precompiled") || mentions(log, "AST file");
   return (hasAdded || refusesHeader) && (std::exchange(usesPrecompiledHeader_, false) || hasAdded);
+}
+
+CompileResult DeviceCodeCompiler::explainFailure(const std::string& log) const {
+  auto unsupported = unsupportedAmong(diagnosticsIn(log), toolchain_.folder(), request_.source);
+  if (unsupported.empty()) return {report::CompileStatus::sourceAtFault, log};
+  return {report::CompileStatus::unsupported, "", unsupported};
 }
 
 CompileResult DeviceCodeCompiler::compile() {
@@ -153,9 +147,7 @@ CompileResult DeviceCodeCompiler::compile() {
   const std::vector<Diagnostic> diagnostics = diagnosticsIn(checked.errors);
   if (!checked.succeeded()) {
     if (checked.exit->signal != 0) checked.errors += fmt::format("clang died due to signal {}\n", checked.exit->signal);
-    auto unsupported = unsupportedAmong(diagnostics, toolchain_.folder() / "cuda_names.txt", request_.source);
-    if (unsupported.empty()) return {report::CompileStatus::sourceAtFault, checked.errors};
-    return {report::CompileStatus::unsupported, "", unsupported};
+    return explainFailure(checked.errors);
   }
 
   // If only the optimised build has failed, its PTX is empty and the program still runs.

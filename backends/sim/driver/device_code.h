@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "driver/image.h"
+#include "driver/source_corrections.h"
 #include "driver/toolchain.h"
 #include "schema/compile_request.h"
 
@@ -25,6 +26,8 @@ class DeviceCodeCompiler {
 
   // With the source, the user's flags, and the workarounds that compile() found necessary.
   Flags commandFor(ClangPass pass) const;
+  // Tells a mistake in the program from something that the simulator lacks.
+  CompileResult explainFailure(const std::string& log) const;
 
  private:
   struct OptimizedBuild {
@@ -37,7 +40,6 @@ class DeviceCodeCompiler {
   OptimizedBuild compileThroughIntermediateCode(ClangPass pass) const;
   std::string ptxOf(const std::string& intermediateCode, ClangPass pass, const std::string& name) const;
   bool addWorkarounds(const std::string& log);
-  void respaceLaunchesIn(const std::string& file);
 
   const Toolchain& toolchain_;
   const report::ObjectRequest& request_;
@@ -45,6 +47,7 @@ class DeviceCodeCompiler {
   bool usesPrecompiledHeader_;
   Flags workarounds_;
   ScratchFolder scratch_;
+  SourceCorrections corrections_{scratch_};
   DeviceImage image_;
 };
 

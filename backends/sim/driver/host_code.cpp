@@ -46,6 +46,11 @@ CompileResult compileC(const Toolchain& toolchain, const report::ObjectRequest& 
                           Flags{report::asArgument(request.source), "-o", report::asArgument(request.object)}));
 }
 
+bool isProvidedBySimulator(const std::string& input) {
+  const auto starts = {"-lcuda", "-lcublas", "-lcufft", "-lcurand", "-lculibos", "-lnvrtc", "-lnvToolsExt", "-lhipblas", "-lhiprtc", "-lroctx", "-lamdhip"};
+  return input == report::relocatableFlag || std::ranges::any_of(starts, [&](const char* start) { return input.starts_with(start); });
+}
+
 }  // namespace
 
 CompileResult compileObject(const Toolchain& toolchain, const report::ObjectRequest& request, bool withColors) {
@@ -58,17 +63,18 @@ CompileResult compileObject(const Toolchain& toolchain, const report::ObjectRequ
   const ScratchFolder scratch;
   const Path image = request.imageFile.empty() ? scratch.path() / "image" : request.imageFile;
   writeFile(image, packImage(compiler.image()));
-  Finished last =
+  const Finished last =
       runTool(compiler.commandFor(ClangPass::host) +
               Flags{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", image, "-o", report::asArgument(request.object)});
-  if (last.succeeded()) last = isolateDeviceVariables(compiler.image().checkedPtx, request.object);
-  CompileResult result = resultOf(last);
+  CompileResult result = last.succeeded() ? resultOf(isolateDeviceVariables(compiler.image().checkedPtx, request.object))
+ : compiler.explainFailure(last.errors);
   result.messages.insert(0, device.messages);
   return result;
 }
 
-CompileResult linkProgram(const Toolchain& toolchain, const Path& program, const Flags& inputs) {
+CompileResult linkProgram(const Toolchain& toolchain, const Path& program, Flags inputs) {
   const Path& folder = toolchain.folder();
+  std::erase_if(inputs, isProvidedBySimulator);
   Flags clocks;
   for (const std::string_view function : report::hostClockFunctions)
     clocks.push_back("-Wl,--wrap=" + std::string(function));

@@ -8,6 +8,6 @@ namespace gpulab::sim {
 CompileResult compileObject(const Toolchain& toolchain, const report::ObjectRequest& request, bool withColors);
 
 // `inputs` are objects and the linker's flags.
-CompileResult linkProgram(const Toolchain& toolchain, const Path& program, const Flags& inputs);
+CompileResult linkProgram(const Toolchain& toolchain, const Path& program, Flags inputs);
 
 }  // namespace gpulab::sim

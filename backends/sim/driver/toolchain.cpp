@@ -83,6 +83,8 @@ Flags Toolchain::languageFlags() {
           "--cuda-gpu-arch=sm_80",
           "-Xclang",
           "-target-sdk-version=11.0",
+          "-Xclang",
+          "-fcuda-allow-variadic-functions",
           "-fno-crash-diagnostics",
           "-DGPULAB_SIMULATOR",
           "-Wno-unknown-cuda-version",

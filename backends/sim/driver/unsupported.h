@@ -9,7 +9,7 @@
 namespace gpulab::sim {
 
 // `namesFile` lists the names in the vendors' headers. An error that has no place is put at the start of `source`.
-std::vector<report::Finding> unsupportedAmong(const std::vector<Diagnostic>& diagnostics, const Path& namesFile,
+std::vector<report::Finding> unsupportedAmong(const std::vector<Diagnostic>& diagnostics, const Path& folder,
                                               const Path& source);
 
 }  // namespace gpulab::sim

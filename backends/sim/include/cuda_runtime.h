@@ -7,6 +7,10 @@
 #include "gpulab_sim/runtime_api.h"
 #include "gpulab_sim/runtime_overloads.h"
 
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+__attribute__((constructor(102))) static void gpulabSimChooseStreams() { gpulabSimUsePerThreadStreams(); }
+#endif
+
 #if defined(__CUDA__) && !defined(__CUDA_ARCH__)
 // The linker marks where the host's copies of managed and device variables lie.
 extern "C" {

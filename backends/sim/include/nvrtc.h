@@ -36,3 +36,7 @@ nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t* bytes);
 nvrtcResult nvrtcGetPTX(nvrtcProgram program, char* ptx);
 }
 #pragma GCC visibility pop
+
+// The simulator's machine code is PTX.
+inline nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t* bytes) { return nvrtcGetPTXSize(program, bytes); }
+inline nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* code) { return nvrtcGetPTX(program, code); }

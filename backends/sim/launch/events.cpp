@@ -64,7 +64,7 @@ void PassObservers::gridBarrierReached(std::span<Block* const> resident) {
 Observations PassObservers::collect() {
   FindingLog all;
   state->findings.forEach([&](FindingLog& some) { all.merge(std::move(some)); });
-  Observations observations{all.take(), {}, {}};
+  Observations observations{all.soFar(), {}, {}};
   state->shared.forEach([&](auto& shared) { shared.collect(observations); });
   return observations;
 }

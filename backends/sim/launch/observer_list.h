@@ -12,6 +12,7 @@
 #include "observers/checks/warp_masks.h"
 #include "observers/counters/counters.h"
 #include "observers/counters/traffic.h"
+#include "observers/progress_watcher.h"
 #include "observers/trace/tracer.h"
 
 namespace gpulab::sim {
@@ -30,7 +31,8 @@ using WithObservers = Set<
     WarpMaskChecker,
     BarrierChecker,
     StopChecker,
-    HangChecker>;
+    HangChecker,
+    ProgressWatcher>;
 // clang-format on
 
 }  // namespace gpulab::sim

@@ -34,6 +34,7 @@ std::string outputOf(Pass& pass, std::uint64_t lastBlock) {
 
 BuildResult resultOf(Pass& pass, std::optional<std::uint64_t> stoppedAtBlock) {
   BuildResult result{{pass.observers->collect(), Fault::none, outputOf(pass, stoppedAtBlock.value_or(UINT64_MAX))}, {}};
+  result.children = std::move(pass.children);
   for (const Worker& worker : pass.workers) {
     result.fault = std::max(result.fault, worker.fault);
     result.steps += worker.steps;
@@ -130,6 +131,7 @@ LaunchResult runBothBuilds(Gpu& gpu, Origins& origins, const Launch& launch) {
   BuildResult& counted = keepsCounted ? kept : undone;
   LaunchResult result = keepsCounted ? undone : kept;
   result.output = kept.output;
+  result.children = kept.children;
   addBuffersOf(keepsCounted ? kept : undone, result);
   if (result.fault == Fault::none) result.fault = kept.fault;
   report::Launch& profile = result.profile;

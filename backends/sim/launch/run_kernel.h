@@ -15,6 +15,7 @@ struct LaunchResult : Observations {
   Fault fault = Fault::none;
   std::string output;
   std::vector<UsedBuffer> buffers{};
+  std::vector<ChildLaunch> children{};
   std::uint64_t steps = 0;
 };
 

@@ -2,9 +2,10 @@
 
 namespace gpulab::sim {
 
-Buffer::Buffer(Allocation& allocation, BufferUse initialUse)
+Buffer::Buffer(Allocation& allocation, BufferUse initialUse, bool isReachable)
     : allocation(allocation),
       region(regionOf(allocation)),
+      isReachable(isReachable),
       use(initialUse),
       table(allocatePages(((allocation.bytes >> watchedPageBits) + 1) * sizeof(void*))) {
   region.buffer = this;

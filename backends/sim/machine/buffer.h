@@ -43,7 +43,7 @@ enum class BufferUse : std::uint8_t { untouched, onlyRead, written, summed, upda
 
 class Buffer {
  public:
-  Buffer(Allocation& allocation, BufferUse initialUse);
+  Buffer(Allocation& allocation, BufferUse initialUse, bool isReachable);
 
   // The first access sets the use. Returns the use that is now in force.
   BufferUse claim(BufferUse wanted) {
@@ -53,7 +53,7 @@ class Buffer {
   [[nodiscard]] bool mayBeWritten() const { return use.load(std::memory_order_relaxed) == BufferUse::written; }
 
   [[nodiscard]] bool hasDeferredAtomics() const { return use.load(std::memory_order_relaxed) >= BufferUse::summed; }
-  [[nodiscard]] bool isUsable() const { return !allocation.freed; }
+  [[nodiscard]] bool isUsable() const { return isReachable && !allocation.freed; }
 
   void noteAccess(bool writes) {
     std::atomic<bool>& flag = writes ? wasWritten : wasRead;
@@ -67,6 +67,7 @@ class Buffer {
 
   Allocation& allocation;
   Region region;
+  const bool isReachable;  // False if it is on another device, without peer access.
   std::atomic<bool> wasRead = false;
   std::atomic<bool> wasWritten = false;
 

@@ -15,6 +15,7 @@ namespace gpulab::sim {
 
 struct Settings {
   const DeviceProfile* profile = deviceProfiles().data();
+  int deviceCount = 1;
   bool checks = true;
   bool counters = false;
   bool pictures = false;
@@ -29,6 +30,7 @@ struct Settings {
   bool onlyEstimates = false;
   // If not 0, such a launch runs only as many of its blocks as take about this many steps. Its results are then wrong.
   std::uint64_t sampledSteps = 0;
+  std::optional<std::string> allowedLibraries{};  // For a lab. A program may call any.
 };
 
 struct TextureObject {
@@ -45,6 +47,9 @@ struct WorkerMemory {
   SpillLog savedPages;
 };
 
+struct PassProgress;
+
+// All devices are of one model, and share one address space.
 struct Gpu {
   explicit Gpu(const Settings& settings)
       : settings(settings), profile(*settings.profile), program(profile.warpSize) {
@@ -61,6 +66,8 @@ struct Gpu {
   std::uint64_t passes = 0;
   // Tells whether an address is mapped in the program's process. Only a serial pass may call it.
   std::function<bool(Address)> isHostMemory = [](Address) { return false; };
+  // The thread that started a pass calls this every few milliseconds.
+  std::function<void(const PassProgress&)> onProgress = [](const PassProgress&) {};
 };
 
 using Index3 = std::array<std::uint32_t, 3>;
@@ -82,6 +89,19 @@ struct Launch {
   bool cooperative = false;
   bool mayOverlap = false;  // Other work or the host may use its buffers meanwhile, so its reads are recorded too.
   std::uint64_t clockAtStart = 0;
+  int device = 0;
+  DeviceSet peers = 0;  // Those to which the device had enabled peer access when the launch was queued.
+};
+
+// A launch that a kernel has made. It runs after that kernel.
+struct ChildLaunch {
+  Address kernel = 0;
+  Index3 grid{};
+  Index3 block{};
+  std::size_t dynamicSharedBytes = 0;
+  bool isTail = false;  // It also waits for the other children, and for theirs.
+  std::vector<std::byte> arguments{};
+  SiteId site = noSite;
 };
 
 // Why a kernel would have stopped on a GPU, leaving the device unusable.

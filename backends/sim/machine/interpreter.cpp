@@ -169,6 +169,7 @@ std::uint32_t reconvergencePoint(const Warp& warp, const LanePath& path) {
     case Opcode::print:
     case Opcode::allocate:
     case Opcode::free:
+    case Opcode::launch:
     case Opcode::assertFail:
     case Opcode::trap:
     case Opcode::unsupported: runService(step); return true;

@@ -59,16 +59,28 @@ Allocation& MemoryMap::adopt(MemoryKind kind, Address begin, std::size_t bytes, 
   return allocation;
 }
 
-Allocation& MemoryMap::allocate(MemoryKind kind, std::size_t bytes, const Place& place) {
+void MemoryMap::giveStorage(Allocation& allocation, Pages storage) {
+  preferHugePages(storage.get(), allocation.bytes);
+  allocation.data = storage.get();
+  allocation.storage = std::move(storage);
+  allocation.states = std::make_unique<ByteStates>(allocation.bytes);
+  if (allocation.kind <= MemoryKind::array) onDevice[allocation.device] += allocation.bytes;
+}
+
+Allocation& MemoryMap::allocate(MemoryKind kind, std::size_t bytes, const Place& place, int device) {
   if (bytes > lastDeviceAddress - firstDeviceAddress) throw std::bad_alloc();
   Pages storage = allocatePages(roundUp(bytes, 16));
-  preferHugePages(storage.get(), bytes);
-  auto states = std::make_unique<ByteStates>(bytes);
   Allocation& allocation = adopt(kind, findDeviceRange(bytes), bytes, place);
-  allocation.data = storage.get();
-  allocation.states = std::move(states);
-  allocation.storage = std::move(storage);
+  allocation.device = device;
+  giveStorage(allocation, std::move(storage));
   return allocation;
+}
+
+void MemoryMap::revive(Allocation& allocation) {
+  giveStorage(allocation, allocatePages(roundUp(allocation.bytes, 16)));
+  inUse[static_cast<int>(allocation.kind)] += allocation.bytes;
+  allocation.freed = false;
+  allocation.noteChange();
 }
 
 bool MemoryMap::isVacant(Address begin, std::size_t bytes) const {
@@ -80,6 +92,7 @@ bool MemoryMap::isVacant(Address begin, std::size_t bytes) const {
 
 void MemoryMap::release(Allocation& allocation, const Place& place) {
   inUse[static_cast<int>(allocation.kind)] -= allocation.bytes;
+  if (allocation.kind <= MemoryKind::array) onDevice[allocation.device] -= allocation.bytes;
   if (allocation.kind == MemoryKind::registered) {
     allocations.erase(Address{allocation.begin});
     return;
@@ -89,7 +102,7 @@ void MemoryMap::release(Allocation& allocation, const Place& place) {
   allocation.storage.reset();
   allocation.states.reset();
   allocation.noteChange();
-  freedInOrder.push_back(allocation.begin);
+  if (!allocation.belongsToGraph) freedInOrder.push_back(allocation.begin);
 }
 
 std::vector<Allocation> MemoryMap::dropOldRecords() {

@@ -17,7 +17,7 @@ namespace gpulab::sim {
 
 // Return addresses in the program's executable, as offsets from where it is loaded. The innermost comes first, and a
 // zero ends the list. It is turned into a line only for a finding.
-using CallStack = std::array<std::uint64_t, 16>;
+using CallStack = std::array<std::uint64_t, 40>;
 
 // A line of device code, or of host code.
 struct Place {
@@ -33,6 +33,10 @@ enum class MemoryKind : std::uint8_t { device, array, variable, constant, heap, 
 constexpr bool isHostVisible(MemoryKind kind) { return kind >= MemoryKind::managed; }
 constexpr MemoryKind lastOf(MemoryKind) { return MemoryKind::registered; }
 
+constexpr int mostDevices = 8;
+using DeviceSet = std::uint32_t;  // A bit for each device.
+constexpr DeviceSet deviceBit(int device) { return DeviceSet{1} << device; }
+
 struct Allocation {
   std::uint64_t id = 0;
   MemoryKind kind = MemoryKind::device;
@@ -44,9 +48,14 @@ struct Allocation {
   std::uint64_t version = 0;
   std::uint64_t versionCount = 0;
 
+  int device = 0;            // The device that it lies on, or for host memory the one that was current.
+  std::uint64_t pool = 0;    // Not 0 if it comes from a memory pool. Then the pool decides which devices may use it.
+  DeviceSet poolPeers = 0;
+
   bool freed = false;
   bool freeIsQueued = false;
   bool isVariable = false;
+  bool belongsToGraph = false;  // Each launch of the graph allocates it again, so its record is never dropped.
   Place allocatedAt;
   Place freedAt;
 
@@ -66,6 +75,11 @@ struct Allocation {
 
   void noteChange() { version = ++versionCount; }
   [[nodiscard]] bool isHostVisible() const { return sim::isHostVisible(kind); }
+  [[nodiscard]] bool isOnPeerOf(int user) const { return device != user && !isHostVisible(); }
+  // `peers` are the devices to which `user` has enabled peer access.
+  [[nodiscard]] bool isReachableFrom(int user, DeviceSet peers) const {
+    return !isOnPeerOf(user) || (pool != 0 ? poolPeers & deviceBit(user) : peers & deviceBit(device)) != 0;
+  }
   [[nodiscard]] bool holds(Address address, std::size_t count) const {
     return address - begin <= bytes && count <= bytes - (address - begin);
   }
@@ -79,7 +93,9 @@ constexpr Address lastDeviceAddress = 0xffff'f000'0000'0000;
 class MemoryMap {
  public:
   // For memory that the host cannot reach. Throws std::bad_alloc.
-  Allocation& allocate(MemoryKind kind, std::size_t bytes, const Place& place);
+  Allocation& allocate(MemoryKind kind, std::size_t bytes, const Place& place, int device = 0);
+  // Gives a graph's buffer new memory at the address that it has had before. Throws std::bad_alloc.
+  void revive(Allocation& allocation);
   // For memory at an address of the host's. The caller sets its `data`.
   Allocation& adopt(MemoryKind kind, Address begin, std::size_t bytes, const Place& place);
   // Whether adopt() may take this range.
@@ -98,13 +114,17 @@ class MemoryMap {
 
   [[nodiscard]] std::map<Address, Allocation>& all() { return allocations; }
   [[nodiscard]] std::size_t bytesInUse(MemoryKind kind) const { return inUse[static_cast<int>(kind)]; }
+  // Of the buffers and arrays that the host has allocated there.
+  [[nodiscard]] std::size_t bytesOnDevice(int device) const { return onDevice[device]; }
 
  private:
   Address findDeviceRange(std::size_t bytes);
+  void giveStorage(Allocation& allocation, Pages storage);
 
   std::map<Address, Allocation> allocations;
   std::deque<Address> freedInOrder;
   std::array<std::size_t, 8> inUse{};
+  std::array<std::size_t, mostDevices> onDevice{};
   std::uint64_t nextId = 1;
   Address nextDeviceAddress = firstDeviceAddress;
 };

@@ -1,5 +1,6 @@
 #include "machine/services.h"
 
+#include "machine/access.h"
 #include "machine/device_printf.h"
 
 namespace gpulab::sim {
@@ -10,7 +11,7 @@ void allocateOnHeap(const Step& step, int lane) {
   const std::size_t bytes = step.get(step.source(0), lane);
   Address address = 0;
   if (bytes != 0 && bytes <= gpu.heapLimit - std::min(gpu.heapLimit, gpu.memory.bytesInUse(MemoryKind::heap))) {
-    Allocation& allocation = gpu.memory.allocate(MemoryKind::heap, bytes, {step.site()});
+    Allocation& allocation = gpu.memory.allocate(MemoryKind::heap, bytes, {step.site()}, step.block.launch().device);
     step.block.pass.heapAllocations.push_back(&allocation);
     address = allocation.begin;
   }
@@ -30,6 +31,19 @@ void freeOnHeap(const Step& step, int lane) {
   } else {
     step.block.events.badFree(step, lane, allocation);
   }
+}
+
+// The operands are those of gpulabSimLaunch, in device_launch.h.
+void launchChild(const Step& step, int lane) {
+  const auto value = [&](std::size_t source) { return step.get(step.source(source), lane); };
+  const auto word = [&](std::size_t source) { return static_cast<std::uint32_t>(value(source)); };
+  ChildLaunch child{value(0), {word(1), word(2), word(3)}, {word(4), word(5), word(6)}, word(7), word(8) != 0};
+  child.site = step.site();
+  const Region region = regionNear(step, value(9));
+  const std::size_t first = value(9) - region.begin;
+  for (std::size_t at = first; region.frame != nullptr && at < region.bytes && at - first < word(10); ++at)
+    child.arguments.push_back(byteAt(step, region, lane, at));
+  step.block.pass.children.push_back(std::move(child));
 }
 
 struct FoundTexture {
@@ -84,6 +98,7 @@ void runService(const Step& step) {
     case Opcode::print: return eachLane(printFromDevice);
     case Opcode::allocate: return eachLane(allocateOnHeap);
     case Opcode::free: return eachLane(freeOnHeap);
+    case Opcode::launch: return eachLane(launchChild);
     case Opcode::assertFail: {
       const int lane = firstLane(step.lanes);
       const std::string condition = readDeviceString(step, lane, step.get(step.source(0), lane));

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "ptx/code/mbarrier.h"
+
 namespace gpulab::sim {
 namespace {
 
@@ -128,6 +130,7 @@ struct AtomicOperands {
     case AtomicKind::bitXor: return old ^ value;
     case AtomicKind::exchange: return value;
     case AtomicKind::cas: return old == value ? operands.replacement : old;
+    case AtomicKind::arrive: return mbarrier::afterArrival(old, value);
   }
   return old;
 }

@@ -78,4 +78,13 @@ std::vector<Note> describeLifetime(Allocation& allocation, std::size_t accessByt
   return notes;
 }
 
+Phrase helpToReach(const Allocation& allocation, int device) {
+  if (allocation.pool != 0) {
+    return phrase("call cudaSetDevice({}) first, or open the buffer's pool to device {} with cudaMemPoolSetAccess",
+                  allocation.device, device);
+  }
+  return phrase("call cudaSetDevice({0}) first, or call cudaDeviceEnablePeerAccess({0}, 0) while device {1} is current",
+                allocation.device, device);
+}
+
 }  // namespace gpulab::sim

@@ -15,4 +15,7 @@ Note describeRegion(const Region& region, std::size_t accessBytes);
 // Where a buffer was allocated, and where it was freed if it was.
 std::vector<Note> describeLifetime(Allocation& allocation, std::size_t accessBytes);
 
+// What to do about work on `device` that uses a buffer of another device.
+Phrase helpToReach(const Allocation& allocation, int device);
+
 }  // namespace gpulab::sim

@@ -57,14 +57,13 @@ void FindingLog::merge(FindingLog&& other) {
   }
 }
 
-std::vector<Finding> FindingLog::take() {
-  std::vector<Entry*> sorted;
-  for (auto& [key, entry] : entries) sorted.push_back(&entry);
+std::vector<Finding> FindingLog::soFar() const {
+  std::vector<const Entry*> sorted;
+  for (const auto& [key, entry] : entries) sorted.push_back(&entry);
   std::ranges::stable_sort(sorted, {}, [](const Entry* entry) { return entry->order; });
   std::vector<Finding> findings;
   findings.reserve(sorted.size());
-  for (Entry* entry : sorted) findings.push_back(std::move(entry->finding));
-  entries.clear();
+  for (const Entry* entry : sorted) findings.push_back(entry->finding);
   return findings;
 }
 

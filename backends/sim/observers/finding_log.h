@@ -23,7 +23,7 @@ class FindingLog {
   void merge(FindingLog&& other);
 
   // In the order in which they occurred.
-  std::vector<Finding> take();
+  [[nodiscard]] std::vector<Finding> soFar() const;
 
  private:
   struct Entry {

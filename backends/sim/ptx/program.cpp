@@ -40,9 +40,10 @@ void noteInstructions(const Function& function, Kernel& kernel) {
     kernel.patternCount = std::max<std::size_t>(kernel.patternCount, instruction.pattern + 1);
     if (instruction.isTestOrSet) kernel.testAndSetSites.insert(instruction.site);
     kernel.hasOrderedAccesses |= instruction.strength >= Strength::volatileAccess;
-    kernel.needsOneHostThread |= opcode == Opcode::allocate || opcode == Opcode::free || opcode == Opcode::gridBarrier;
+    const bool changesDevice = opcode == Opcode::allocate || opcode == Opcode::free || opcode == Opcode::launch;
+    kernel.needsOneHostThread |= changesDevice || opcode == Opcode::gridBarrier;
     const bool readsClock = opcode == Opcode::special && instruction.modeAs<SpecialRegister>() == SpecialRegister::clock;
-    kernel.isRepeatable &= !readsClock && opcode != Opcode::allocate && opcode != Opcode::free;
+    kernel.isRepeatable &= !readsClock && !changesDevice;
   }
   kernel.estimatedRegisters = std::max(kernel.estimatedRegisters, function.liveRegisters);
 }
@@ -59,7 +60,7 @@ void addSharedArray(const Symbol& symbol, Kernel& kernel) {
 
 bool isLibraryFile(std::string_view path) {
   for (const std::string_view part :
-       {"/lib/gpulab/", "/include/gpu/", "/share/gpulab/include/", "/lib/clang/", "/include/c++/"}) {
+       {"/lib/gpulab/", "/include/gpu/", "/share/gpulab/include/", "/lib/clang/", "/include/c++/", "/include/cccl/", "/include/thrust/", "/include/cub/", "/include/cuda/"}) {
     if (path.find(part) != std::string_view::npos) return true;
   }
   return path.starts_with("/usr/include/");
@@ -90,8 +91,16 @@ std::vector<KernelParameter> layOutParameters(const ParsedFunction& kernel) {
   return parameters;
 }
 
-SourceUnit& Program::add(DeviceImage image) {
+// The headers only declare `warpSize`. It is defined here, because its value is not known until run time.
+Program::Program(int warpSize)
+    : lanes(warpSize), warpSizeVariable{"warpSize", Space::constant, Linkage::visible, sizeof lanes, sizeof lanes, 0, {}, {}} {
+  const auto bytes = std::as_bytes(std::span(&lanes, 1));
+  warpSizeVariable.initial.assign(bytes.begin(), bytes.end());
+}
+
+SourceUnit& Program::add(DeviceImage image, int device) {
   units.emplace_back().image = std::move(image);
+  units.back().device = device;
   return units.back();
 }
 
@@ -102,7 +111,7 @@ Symbol& Program::symbolFor(SourceUnit& unit, std::string_view name, Linkage link
     symbol = &symbols.emplace_back();
     symbol->name = name;
     symbol->unit = &unit;
-    if (linkage == Linkage::visible) visible.try_emplace(name, symbol);
+    if (linkage == Linkage::visible) visible[unit.device].try_emplace(name, symbol);
   }
   return *symbol;
 }
@@ -155,14 +164,11 @@ void Program::initialize(const Symbol& symbol, const Loader& loader) const {
 void Program::link(const Loader& loader) {
   if (linkedUnits == units.size()) return;
   const std::size_t firstNew = symbols.size();
-  if (symbols.empty()) {
-    // The headers only declare `warpSize`. It is defined here, because its value is not known until run time.
-    warpSizeVariable = {"warpSize", Space::constant, Linkage::visible, sizeof lanes, sizeof lanes, 0, {}, {}};
-    const auto bytes = std::as_bytes(std::span(&lanes, 1));
-    warpSizeVariable.initial.assign(bytes.begin(), bytes.end());
-    symbolFor(units[0], warpSizeVariable.name, Linkage::visible).variable = &warpSizeVariable;
+  while (linkedUnits < units.size()) {
+    SourceUnit& unit = units[linkedUnits++];
+    if (visible[unit.device].empty()) symbolFor(unit, warpSizeVariable.name, Linkage::visible).variable = &warpSizeVariable;
+    define(unit);
   }
-  while (linkedUnits < units.size()) define(units[linkedUnits++]);
   for (std::size_t at = firstNew; at < symbols.size(); ++at) place(symbols[at], loader);
   for (std::size_t at = firstNew; at < symbols.size(); ++at) {
     const Symbol& symbol = symbols[at];
@@ -172,7 +178,7 @@ void Program::link(const Loader& loader) {
 }
 
 Symbol* Program::find(const SourceUnit& unit, std::string_view name) const {
-  for (const auto* table : {&unit.symbols, &visible}) {
+  for (const auto* table : {&unit.symbols, &visible.at(unit.device)}) {
     if (const auto found = table->find(name); found != table->end()) return found->second;
   }
   return nullptr;
@@ -267,10 +273,14 @@ const Kernel* Program::kernel(const SourceUnit& unit, std::string_view name, Bui
   return &kernel;
 }
 
-const Function* Program::functionAt(Address address, Build build) const {
+const Symbol* Program::symbolAt(Address address) const {
   const Address number = (address - functionAddress(0)) >> functionSlotBits;
-  if (number >= functions.size() || functionAddress(number) != address) return nullptr;
-  const Function* function = functions[number]->functions[static_cast<int>(build)].get();
+  return number < functions.size() && functionAddress(number) == address ? functions[number] : nullptr;
+}
+
+const Function* Program::functionAt(Address address, Build build) const {
+  const Symbol* symbol = symbolAt(address);
+  const Function* function = symbol != nullptr ? symbol->functions[static_cast<int>(build)].get() : nullptr;
   return function != nullptr && !function->code.empty() ? function : nullptr;
 }
 

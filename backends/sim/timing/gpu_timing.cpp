@@ -85,8 +85,19 @@ GpuTiming scaledFromH100(const DeviceProfile& profile) {
 
 }  // namespace
 
+double peerLinkBytesPerSecond(const DeviceProfile& profile) {
+  // NVLink, PCIe for the T4, and the Infinity Fabric between the two halves of an MI250X.
+  constexpr std::pair<std::string_view, double> links[] = {
+      {"h100", 450e9}, {"h200", 450e9}, {"a100", 300e9}, {"t4", 16e9}, {"mi250x", 200e9}};
+  const auto* link = std::ranges::find(links, profile.key, &std::pair<std::string_view, double>::first);
+  return link != std::end(links) ? link->second : 0;
+}
+
 GpuTiming timingOf(const DeviceProfile& profile) {
-  return profile.key == "h100" ? measuredOnH100() : profile.key == "h200" ? measuredOnH200() : scaledFromH100(profile);
+  constexpr double shareOfPeakReached = 0.8;
+  GpuTiming timing = profile.key == "h100" ? measuredOnH100() : profile.key == "h200" ? measuredOnH200() : scaledFromH100(profile);
+  timing.peerCopy = {timing.pinnedUpload.seconds, shareOfPeakReached * peerLinkBytesPerSecond(profile)};
+  return timing;
 }
 
 }  // namespace gpulab::sim

@@ -74,7 +74,11 @@ struct GpuTiming {
   double waitSeconds = 0;  // From the end of the work until the host goes on.
   double launchSeconds = 0, graphNodeSeconds = 0, eventPairSeconds = 0, deviceCopySeconds = 0, fillSeconds = 0;
   TransferTiming pinnedUpload, pinnedDownload, pageableUpload, pageableDownload, pageFaults, prefetch;
+  TransferTiming peerCopy;  // With peer access. It is not measured.
 };
+
+// The published rate of the link between two such GPUs, in each direction. It is 0 if they have no peer access.
+double peerLinkBytesPerSecond(const DeviceProfile& profile);
 
 GpuTiming timingOf(const DeviceProfile& profile);
 

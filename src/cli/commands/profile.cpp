@@ -7,6 +7,7 @@
 #include "base/text/unicode.h"
 #include "base/text/wording.h"
 #include "cli/commands/commands.h"
+#include "cli/finding_printer.h"
 #include "cli/html_option.h"
 #include "cli/options.h"
 #include "cli/print.h"
@@ -50,13 +51,11 @@ void printShownCalls(const course::Outcome& outcome) {
 // The profile comes before the findings and the verdict, which would otherwise scroll out of sight.
 course::Outcome profileProgram(ProfileArguments given) {
   given.program.counters = given.check.counters;
-  given.program.onCompiled = printCompilerMessages;
+  FindingPrinter findings;
+  findings.attachTo(given.program);
   course::Outcome outcome = course::runProgram(course::chooseTarget(given.target), given.program);
   printProfile(outcome);
-  printFindings(outcome);
-  if (outcome.programExit && !outcome.programExit->succeeded()) {
-    fmt::print(stderr, "gpulab: {}\n", tr("the program {}", outcome.programExit->describe()));
-  }
+  findings.finish(outcome);
   return outcome;
 }
 
@@ -66,7 +65,7 @@ course::Outcome profileLab(const ProfileArguments& given) {
   const std::string& name = lab.name;
   if (program.files.size() > 2) throw Error(tr("a lab takes one file: gpulab profile {} FILE", name));
   if (!program.includeFolders.empty() || !program.definitions.empty() || !program.libraries.empty() ||
-      !program.arguments.empty()) {
+      !program.arguments.empty() || !program.flags.compiler.empty() || given.target.deviceCount) {
     throw Error(tr("{} is a lab, which its own test builds and calls; leave out -I, -D, -l and --", name));
   }
   const Path file = program.files.size() == 2 ? Path(program.files[1]) : course::studentFile(lab);
@@ -107,9 +106,7 @@ void addProfileCommand(Command& gpulab) {
       gpulab.subcommand("profile", tr("Show what limits each kernel, and its counters by line, in the simulator"));
   command.arguments("FILE", given->program.files,
                     tr("A program's source files (its arguments follow --), or LAB [FILE]"));
-  command.repeatedOption("-I", "DIR", given->program.includeFolders, tr("Look for headers here too"));
-  command.repeatedOption("-D", "NAME[=VALUE]", given->program.definitions, tr("Define a macro"));
-  command.repeatedOption("-l", "LIBRARY", given->program.libraries, tr("Link with a library"));
+  addProgramOptions(command, given->program, given->target);
   addTargetOptions(command, given->target);
   addCheckOptions(command, given->check);
   given->report.addTo(command);

@@ -4,9 +4,9 @@
 
 #include "base/language/language.h"
 #include "cli/commands/commands.h"
+#include "cli/finding_printer.h"
 #include "cli/html_option.h"
 #include "cli/options.h"
-#include "cli/print.h"
 
 namespace gpulab::cli {
 namespace {
@@ -23,12 +23,10 @@ int run(RunArguments given, const std::vector<std::string>& programArguments) {
   given.program.arguments = programArguments;
   given.program.counters = given.report.wanted() ? 1 : 0;
   given.html.prepare(given.target, given.program.counters);
-  given.program.onCompiled = printCompilerMessages;
+  FindingPrinter findings;
+  findings.attachTo(given.program);
   course::Outcome outcome = course::runProgram(course::chooseTarget(given.target), given.program);
-  printFindings(outcome);
-  if (outcome.programExit && !outcome.programExit->succeeded()) {
-    fmt::print(stderr, "gpulab: {}\n", tr("the program {}", outcome.programExit->describe()));
-  }
+  findings.finish(outcome);
   given.report.write(outcome);
   given.html.write(outcome, given.program.files.front());
   return outcome.exitStatus();
@@ -41,9 +39,7 @@ void addRunCommand(Command& gpulab) {
   Command command =
       gpulab.subcommand("run", tr("Compile and run any CUDA, HIP or gpu* program; its arguments follow --"));
   command.arguments("FILE", given->program.files, tr("The source files"));
-  command.repeatedOption("-I", "DIR", given->program.includeFolders, tr("Look for headers here too"));
-  command.repeatedOption("-D", "NAME[=VALUE]", given->program.definitions, tr("Define a macro"));
-  command.repeatedOption("-l", "LIBRARY", given->program.libraries, tr("Link with a library"));
+  addProgramOptions(command, given->program, given->target);
   addTargetOptions(command, given->target);
   command.flag("--no-checks", given->target.noChecks, tr("Simulate faster, without looking for races or unset values"));
   given->report.addTo(command);

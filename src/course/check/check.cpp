@@ -107,6 +107,7 @@ harness::Job LabProgram::jobFor(const Target& target) const {
     job.environment = bounded.environment("", 1);
     job.environment[report::countersAloneVariable] = "1";
   }
+  job.environment[report::allowedLibrariesVariable] = fmt::format("{}", fmt::join(lab_.allowedLibraries, " "));
   return job;
 }
 

@@ -2,15 +2,34 @@
 
 #include <algorithm>
 
+#include "base/system/interrupt.h"
 #include "course/toolchain/compiler.h"
 #include "schema/program_clocks.h"
 
 namespace gpulab::course {
 namespace {
 
-std::optional<Path> build(Compiler& compiler, const RunOptions& options, bool optimizes) {
-  std::vector<std::string> linkFlags;
-  linkFlags.reserve(options.libraries.size());
+// Of clang's warnings, these are the ones that nvcc has too.
+const std::vector<std::string> nvccWarnings = {
+    "-Wno-everything", "-Wreturn-type", "-Wreturn-stack-address", "-Warray-bounds", "-Wformat", "-Wno-format-security",
+    "-Wdivision-by-zero", "-Wshift-count-overflow", "-Wshift-count-negative", "-Winteger-overflow", "-Wunused-comparison",
+    "-Wmacro-redefined", "-W#warnings"};
+
+// Adds what a book's own build would have given the compiler.
+BuildFlags flagsFor(const Target& target, const RunOptions& options) {
+  BuildFlags flags = options.flags;
+  std::string sources;
+  for (const std::string& file : options.files) sources += readFile(file);
+  if (sources.find("pragma omp") != std::string::npos || sources.find("<omp.h>") != std::string::npos) flags.addToBoth(report::openMpFlag);
+  if (target.backend != "hip" && sources.find("__HIP_PLATFORM_") != std::string::npos) {
+    flags.compiler.emplace_back(target.warpSize == 64 ? "-D__HIP_PLATFORM_AMD__" : "-D__HIP_PLATFORM_NVIDIA__");
+  }
+  if (target.isSimulator()) flags.compiler.insert(flags.compiler.begin(), nvccWarnings.begin(), nvccWarnings.end());
+  return flags;
+}
+
+std::optional<Path> build(Compiler& compiler, const RunOptions& options, const BuildFlags& flags, bool optimizes) {
+  std::vector<std::string> linkFlags = flags.linker;
   for (const std::string& library : options.libraries) linkFlags.push_back("-l" + library);
 
   std::vector<Path> objects;
@@ -19,6 +38,7 @@ std::optional<Path> build(Compiler& compiler, const RunOptions& options, bool op
         compiler.compile({.source = file,
                           .includeFolders = {options.includeFolders.begin(), options.includeFolders.end()},
                           .definitions = options.definitions,
+ .otherFlags = flags.compiler,
                           .counters = optimizes,
                           .ptxas = options.askPtxas});
     if (!object) return std::nullopt;
@@ -35,17 +55,48 @@ Verdict verdictOf(const Outcome& outcome) {
   return outcome.programExit->signal != 0 ? Verdict::crash : Verdict::failed;
 }
 
+// A right guess saves compiling the program a second time.
+bool seemsToReadClock(const std::string& file) {
+  const std::string text = readFile(file);
+  return std::ranges::any_of(std::array{"EventElapsedTime", "_clock::now", "gettimeofday", "clock_gettime", "sdkStartTimer"},
+                             [&](const char* name) { return text.find(name) != std::string::npos; });
+}
+
+// A short program is over before the first look at its report, so its findings come together, with their full counts.
+Exit watch(Process& process, const Path& file, report::SimReport& report, const RunOptions& options) {
+  constexpr double firstLookSeconds = 1, laterLookSeconds = 0.1;
+  std::uint64_t offset = 0;
+  const auto look = [&] {
+    offset = report.read(file, offset);
+    if (options.onReport) options.onReport(report);
+  };
+  try {
+    for (double seconds = firstLookSeconds;; seconds = laterLookSeconds) {
+      if (const std::optional<Exit> exit = process.wait(secondsFromNow(seconds))) {
+        report.read(file, offset);
+        return *exit;
+      }
+      look();
+    }
+  } catch (const Interrupted&) {
+    look();
+    throw;
+  }
+}
+
 }  // namespace
 
 Outcome runProgram(const Target& target, const RunOptions& options) {
   for (const std::string& file : options.files) requireFile(file);
   ScratchFolder scratch;
   Compiler compiler(target, scratch);
-  std::optional<Path> program = build(compiler, options, options.counters > 0);
+  const BuildFlags flags = flagsFor(target, options);
+  const bool optimizes = options.counters > 0 || std::ranges::any_of(options.files, seemsToReadClock);
+  std::optional<Path> program = build(compiler, options, flags, optimizes);
   // Times come from the optimised build, and only the linked program shows whether it asks for any.
-  if (program && target.isSimulator() && options.counters == 0 && report::asksForTimes(readFile(*program))) {
+  if (program && target.isSimulator() && !optimizes && report::asksForTimes(readFile(*program))) {
     compiler.takeMessages();
-    program = build(compiler, options, true);
+    program = build(compiler, options, flags, true);
   }
   Outcome outcome{.target = target, .compilerMessages = compiler.takeMessages()};
   if (options.onCompiled) options.onCompiled(outcome.compilerMessages.text());
@@ -57,11 +108,8 @@ Outcome runProgram(const Target& target, const RunOptions& options) {
   Path simulatorReport = scratch.newPath("simulator.jsonl");
   std::vector<std::string> command = options.arguments;
   command.insert(command.begin(), *program);
-  outcome.programExit =
-      runProcess(
-          {.command = command, .environment = target.environment(simulatorReport, options.counters), .attached = true})
-          .exit;
-  outcome.simulator.read(simulatorReport);
+  Process process({.command = command, .environment = target.environment(simulatorReport, options.counters), .attached = true});
+  outcome.programExit = watch(process, simulatorReport, outcome.simulator, options);
   outcome.verdict = verdictOf(outcome);
   return outcome;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "course/check/outcome.h"
+#include "course/toolchain/nvcc_flags.h"
 
 namespace gpulab::course {
 
@@ -14,12 +15,15 @@ struct RunOptions {
   std::vector<std::string> includeFolders{};
   std::vector<std::string> definitions{};
   std::vector<std::string> libraries{};
+  BuildFlags flags{};
   std::vector<std::string> arguments{};
   int counters = 0;       // As in Target::environment.
   bool askPtxas = false;  // Gets register counts if nvcc is installed. It takes a second or more.
 
   // Receives the compiler's messages before the program starts, because the program writes to the same terminal.
   std::function<void(const std::string&)> onCompiled{};
+  // Receives the report so far while the program runs, and once more if Ctrl-C ends it.
+  std::function<void(const report::SimReport&)> onReport{};
 };
 
 Outcome runProgram(const Target& target, const RunOptions& options);

@@ -48,6 +48,7 @@ Environment Target::environment(const Path& simulatorReport, int counters) const
   if (!simulatorReport.empty()) variables["GPULAB_SIM_REPORT"] = simulatorReport;
   if (!options.profile.empty()) variables["GPULAB_SIM_DEVICE"] = options.profile;
   if (options.warpSize) variables["GPULAB_SIM_WARP_SIZE"] = std::to_string(*options.warpSize);
+  if (options.deviceCount) variables["GPULAB_SIM_DEVICES"] = std::to_string(*options.deviceCount);
   if (options.maxSteps) variables["GPULAB_SIM_MAX_STEPS"] = std::to_string(*options.maxSteps);
   variables["GPULAB_SIM_CHECKS"] = options.noChecks ? "0" : "1";
   variables["GPULAB_SIM_COUNTERS"] = std::to_string(counters);
@@ -55,10 +56,10 @@ Environment Target::environment(const Path& simulatorReport, int counters) const
 }
 
 Target chooseTarget(const TargetOptions& options) {
-  if (options.warpSize || !options.profile.empty() || options.maxSteps || options.noChecks) {
+  if (options.warpSize || !options.profile.empty() || options.maxSteps || options.noChecks || options.deviceCount) {
     if (options.backend.empty() || options.backend == "sim") return probe("sim", options);
     throw Error(
-        tr("--warp-size, --device, --max-steps and --no-checks are the simulator's; leave them out, or "
+        tr("--warp-size, --device, --devices, --max-steps and --no-checks are the simulator's; leave them out, or "
            "leave out --backend {}",
            options.backend));
   }

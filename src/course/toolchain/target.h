@@ -19,6 +19,7 @@ struct TargetOptions {
   std::string profile{};
   std::optional<std::uint64_t> maxSteps{};
   bool noChecks = false;
+  std::optional<int> deviceCount{};
 
   bool operator==(const TargetOptions&) const = default;
 };

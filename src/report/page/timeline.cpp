@@ -28,6 +28,7 @@ std::string nameOfKind(std::string kind) {
   if (kind == "copy-to-host") return tr("copy to host");
   if (kind == "copy-on-device") return tr("copy on device");
   if (kind == "copy-on-host") return tr("copy on host");
+  if (kind == "copy-between-devices") return tr("copy between devices");
   if (kind == "allocate") return tr("allocate");
   if (kind == "free") return tr("free");
   std::replace(kind.begin(), kind.end(), '-', ' ');
@@ -35,7 +36,7 @@ std::string nameOfKind(std::string kind) {
 }
 
 Html operationBox(const Operation& operation, const TimeAxis& axis, double y) {
-  const std::string name = operation.kind == "kernel" ? printable(operation.name) : nameOfKind(operation.kind);
+  const std::string name = operation.kind == "kernel" || operation.kind == "range" ? printable(operation.name) : nameOfKind(operation.kind);
   std::string tip = tr("{}, {}", name, timeText(operation.endMilliseconds - operation.startMilliseconds));
   if (operation.bytes > 0) tip = tr("{}, {}", tip, byteSize(operation.bytes));
   if (operation.pageable) tip = tr("{}, pageable", tip);
@@ -66,6 +67,33 @@ Html timeMarks(const TimeAxis& axis, double height) {
   return marks;
 }
 
+struct Row {
+  std::string name;
+  std::vector<const Operation*> operations{};
+};
+
+// The host's ranges come first, with each one below those that it overlaps. Then each stream has a row.
+std::vector<Row> rowsFor(const std::vector<Operation>& operations) {
+  std::vector<const Operation*> ranges;
+  std::map<std::pair<std::uint64_t, std::uint64_t>, std::vector<const Operation*>> byStream;
+  for (const Operation& operation : operations)
+    (operation.kind == "range" ? ranges : byStream[{operation.gpu, operation.stream}]).push_back(&operation);
+  std::ranges::stable_sort(ranges, {}, [](const Operation* range) { return std::pair(range->startMilliseconds, -range->endMilliseconds); });
+  std::vector<Row> rows;
+  for (const Operation* range : ranges) {
+    auto row = std::ranges::find_if(rows, [&](const Row& known) { return known.operations.back()->endMilliseconds <= range->startMilliseconds; });
+    if (row == rows.end()) row = rows.insert(row, {rows.empty() ? tr("ranges") : ""});
+    row->operations.push_back(range);
+  }
+  const bool namesDevices = !byStream.empty() && byStream.rbegin()->first.first != 0;
+  for (const auto& [key, inStream] : byStream) {
+    const auto [gpu, stream] = key;
+    const std::string name = stream == 0 ? tr("default") : tr("stream {}", stream);
+    rows.push_back({namesDevices ? fmt::format("GPU {}{}", gpu, stream == 0 ? "" : fmt::format(" #{}", stream)) : name, inStream});
+  }
+  return rows;
+}
+
 }  // namespace
 
 Html timelineSection(const std::vector<Operation>& operations) {
@@ -78,15 +106,13 @@ Html timelineSection(const std::vector<Operation>& operations) {
   const TimeAxis axis{std::ranges::min(drawn, {}, &Operation::startMilliseconds).startMilliseconds,
                       std::ranges::max(drawn, {}, &Operation::endMilliseconds).endMilliseconds};
 
-  std::map<std::uint64_t, std::vector<const Operation*>> byStream;
-  for (const Operation& operation : drawn) byStream[operation.stream].push_back(&operation);
-  const double height = topEdge + static_cast<double>(byStream.size()) * rowHeight;
+  const std::vector<Row> rows = rowsFor(drawn);
+  const double height = topEdge + static_cast<double>(rows.size()) * rowHeight;
   Html body = timeMarks(axis, height);
   double top = topEdge;
-  for (const auto& [stream, inStream] : byStream) {
-    body += html("<text class='row-name' x='{}' y='{}'>{}</text>", leftEdge - 12, top + boxHeight / 2,
-                 stream == 0 ? tr("default") : tr("stream {}", stream));
-    for (const Operation* operation : inStream) body += operationBox(*operation, axis, top);
+  for (const Row& row : rows) {
+    body += html("<text class='row-name' x='{}' y='{}'>{}</text>", leftEdge - 12, top + boxHeight / 2, row.name);
+    for (const Operation* operation : row.operations) body += operationBox(*operation, axis, top);
     top += rowHeight;
   }
 

@@ -13,7 +13,6 @@
 namespace gpulab::report {
 namespace {
 
-constexpr std::size_t mostFindingsShown = 20;
 constexpr std::size_t widestSourceLine = 140;
 constexpr std::size_t deepestLabelIndent = 24;
 

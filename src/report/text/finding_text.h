@@ -9,6 +9,8 @@
 
 namespace gpulab::report {
 
+constexpr std::size_t mostFindingsShown = 20;
+
 // Formats a finding in the style of rustc. It also works for findings that the caller creates, such as a broken limit.
 std::string findingText(const Finding& finding, SourceFiles& sources, const Palette& palette);
 

@@ -12,10 +12,7 @@
 #define cudaErrorNoKernelImageForDevice hipErrorNoBinaryForGpu
 #define cudaErrorLaunchTimeout hipErrorLaunchTimeOut
 #define cudaErrorUnsupportedLimit hipErrorUnsupportedLimit
-#define cudaErrorPeerAccessUnsupported hipErrorPeerAccessUnsupported
 #define cudaErrorInvalidResourceHandle hipErrorInvalidHandle
-#define cudaErrorPeerAccessAlreadyEnabled hipErrorPeerAccessAlreadyEnabled
-#define cudaErrorPeerAccessNotEnabled hipErrorPeerAccessNotEnabled
 #define cudaErrorAssert hipErrorAssert
 #define cudaErrorHostMemoryAlreadyRegistered hipErrorHostMemoryAlreadyRegistered
 #define cudaErrorHostMemoryNotRegistered hipErrorHostMemoryNotRegistered
@@ -39,9 +36,6 @@
 #define cudaLimitPrintfFifoSize hipLimitPrintfFifoSize
 #define cudaLimitMallocHeapSize hipLimitMallocHeapSize
 #define cudaDeviceGetLimit hipDeviceGetLimit
-#define cudaDeviceCanAccessPeer hipDeviceCanAccessPeer
-#define cudaDeviceEnablePeerAccess hipDeviceEnablePeerAccess
-#define cudaDeviceDisablePeerAccess hipDeviceDisablePeerAccess
 #define cudaComputeModeDefault hipComputeModeDefault
 #define cudaComputeModeProhibited hipComputeModeProhibited
 #define cudaDevAttrMaxBlockDimX hipDeviceAttributeMaxBlockDimX
@@ -101,8 +95,6 @@
 #define cudaMemcpy3DParms hipMemcpy3DParms
 #define cudaMemcpy3D hipMemcpy3D
 #define cudaMemcpy3DAsync hipMemcpy3DAsync
-#define cudaMemcpyPeer hipMemcpyPeer
-#define cudaMemcpyPeerAsync hipMemcpyPeerAsync
 #define cudaMemset2D hipMemset2D
 #define cudaMemset2DAsync hipMemset2DAsync
 #define cudaMemset3D hipMemset3D

@@ -15,6 +15,8 @@ DeviceSetup setupFor(const Path& program) {
   DeviceSetup setup{settingsFromEnvironment(), std::filesystem::read_symlink("/proc/self/exe").parent_path(), program,
                     report::reportFileOfDevice, true};
   setup.settings.comparesBuilds = true;
+  const char* libraries = std::getenv(report::allowedLibrariesVariable);
+  setup.settings.allowedLibraries = libraries != nullptr ? libraries : "";
   if (std::getenv(report::keepOptimizedBuildVariable) != nullptr) setup.settings.keptBuild = Build::optimized;
   if (const char* steps = std::getenv(report::estimateVariable)) {
     setup.settings.onlyEstimates = setup.settings.times = setup.settings.counters = true;

@@ -83,7 +83,7 @@ bool Server::serveProgram() {
   }
   // An operation may have stopped half way, so nothing more may run.
   depth_ = 0;
-  device_.stickyError = cudaErrorLaunchFailure;
+  device_.stickyErrors.fill(cudaErrorLaunchFailure);
   return false;
 }
 

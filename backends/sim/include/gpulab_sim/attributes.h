@@ -2,6 +2,7 @@
 #pragma once
 
 #define CUDA_VERSION 12000
+#define __HOST_DEFINES_H__  // Without it, Thrust undefines the keywords.
 
 #ifdef __CUDA__
 
@@ -12,6 +13,8 @@
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 0
 #define __CUDACC_EXTENDED_LAMBDA__ 1
+// Older versions of libcu++ have device atomics only if they see nvcc.
+#define _LIBCUDACXX_HAS_CUDA_ATOMIC_IMPL
 
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))

@@ -8,13 +8,11 @@
 
 inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 inline cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
-inline cudaError_t cudaSetDeviceFlags(unsigned) { return cudaSuccess; }
+inline cudaError_t cudaCtxResetPersistingL2Cache() { return cudaSuccess; }
 inline cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) { return cudaSuccess; }
 inline cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return cudaSuccess; }
 inline cudaError_t cudaProfilerStart() { return cudaSuccess; }
 inline cudaError_t cudaProfilerStop() { return cudaSuccess; }
-inline cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) { return cudaSetDevice(-1); }  // There is no peer.
-inline cudaError_t cudaDeviceDisablePeerAccess(int) { return cudaSetDevice(-1); }
 inline cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp*) { return cudaGetDevice(device); }
 
 inline cudaError_t cudaRuntimeGetVersion(int* version) {
@@ -23,9 +21,17 @@ inline cudaError_t cudaRuntimeGetVersion(int* version) {
 }
 inline cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
 
-inline cudaError_t cudaDeviceCanAccessPeer(int* canAccess, int device, int peer) {
-  *canAccess = 0;
-  return cudaSetDevice(device | peer);
+inline cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attribute, int from, int to) {
+  const cudaError_t error = cudaDeviceCanAccessPeer(value, from, to);
+  if (error == cudaSuccess && attribute == cudaDevP2PAttrPerformanceRank) *value = 0;  // All links are alike.
+  return error;
+}
+
+inline cudaError_t cudaDeviceGetPCIBusId(char* text, int bytes, int device) {
+  int bus = 0;
+  const cudaError_t error = cudaDeviceGetAttribute(&bus, cudaDevAttrPciBusId, device);
+  __builtin_snprintf(text, bytes, "0000:%02X:00.0", bus);
+  return error;
 }
 
 inline cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
@@ -40,6 +46,7 @@ inline cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flag
   return cudaStreamCreateWithPriority(stream, flags, 0);
 }
 inline cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWithFlags(stream, 0); }
+inline cudaError_t cudaStreamSetAttribute(cudaStream_t, cudaStreamAttrID, const cudaStreamAttrValue*) { return cudaSuccess; }
 inline cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, 0); }
 inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
   return cudaEventCreateWithFlags(event, flags);
@@ -67,6 +74,14 @@ cudaError_t cudaMallocPitch(T** pointer, size_t* pitch, size_t rowBytes, size_t 
 template <class T>
 cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t stream) {
   return cudaMallocAsync((void**)pointer, bytes, stream);
+}
+template <class T>
+cudaError_t cudaMallocFromPoolAsync(T** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+  return cudaMallocFromPoolAsync((void**)pointer, bytes, pool, stream);
+}
+template <class T>
+cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+  return cudaMallocFromPoolAsync((void**)pointer, bytes, pool, stream);
 }
 template <class T>
 cudaError_t cudaMallocManaged(T** pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal) {
@@ -100,9 +115,14 @@ inline cudaError_t cudaMemset3D(cudaPitchedPtr memory, int byte, cudaExtent exte
   return error;
 }
 
+// All devices share one address space, so the pointers say where the buffers are.
+inline cudaError_t cudaMemcpyPeerAsync(void* to, int toDevice, const void* from, int fromDevice, size_t bytes, cudaStream_t stream = nullptr) {
+  int canAccess = 0;
+  const cudaError_t error = cudaDeviceCanAccessPeer(&canAccess, toDevice, fromDevice);
+  return error != cudaSuccess ? error : cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
+}
 inline cudaError_t cudaMemcpyPeer(void* to, int toDevice, const void* from, int fromDevice, size_t bytes) {
-  const cudaError_t error = cudaSetDevice(toDevice | fromDevice);
-  return error != cudaSuccess ? error : cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice);
+  return cudaMemcpyPeerAsync(to, toDevice, from, fromDevice, bytes, cudaStreamLegacy);
 }
 
 // CUDA 13's forms.
@@ -117,12 +137,6 @@ inline cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAd
 inline cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes = 0, unsigned = 0) {
   return cudaMemPrefetchAsync(pointer, bytes, 0, stream);
 }
-
-inline cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
-  *pool = nullptr;
-  return cudaSetDevice(device);
-}
-inline cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*) { return cudaSuccess; }
 
 // A symbol is passed by reference, because the runtime identifies it by the address of its host copy.
 
@@ -232,6 +246,7 @@ inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t
                                         size_t) {
   return cudaGraphInstantiateWithFlags(executable, graph, 0);
 }
+inline cudaError_t cudaDeviceGraphMemTrim(int) { return cudaSuccess; }
 inline cudaError_t cudaGraphUpload(cudaGraphExec_t, cudaStream_t) { return cudaSuccess; }
 inline cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
                                             decltype(nullptr), size_t count) {

@@ -29,6 +29,7 @@ class BadAddress {
   Fault report(bool isHostMemory) {
     if (region_.kind == RegionKind::none) return isHostMemory ? hostPointer() : strayPointer();
     if (region_.allocation != nullptr && region_.allocation->freed) return useAfterFree();
+    if (region_.buffer != nullptr && !region_.buffer->isReachable) return wrongDevice();
     if (region_.kind == RegionKind::local && region_.begin == 0) return deadLocal();
     if (offset_ < 0 || static_cast<std::size_t>(offset_) + bytes_ > region_.bytes) return outOfBounds();
     return address_ % step_.instruction.alignment() != 0 ? misaligned() : readOnly();
@@ -103,6 +104,17 @@ class BadAddress {
       finding->notes = describeLifetime(*region_.allocation, bytes_);
     }
     return Fault::none;
+  }
+
+  Fault wrongDevice() {
+    if (Finding* finding = start(FindingKind::wrongDevice)) {
+      const int device = step_.block.launch().device;
+      finding->message = phrase("a kernel on device {} {} {}, which is on device {}", device, verb(), element(),
+                                region_.allocation->device);
+      finding->help = helpToReach(*region_.allocation, device);
+      finding->notes = {describeRegion(region_, bytes_)};
+    }
+    return Fault::illegalAddress;
   }
 
   Fault deadLocal() {

@@ -6,6 +6,8 @@ void TrafficCounter::count(const Access& access) {
   const Step& step = access.step;
   const bool reads = step.instruction.opcode == Opcode::load;
   (reads ? totals.bytesRead : totals.bytesWritten) += access.bytes * laneCount(access.lanes);
+  if (access.region.allocation->isOnPeerOf(block.launch().device)) [[unlikely]]
+    totals.peerBytes += access.bytes * (access.stride == 0 ? 1 : laneCount(access.lanes));
   if (!reads || step.instruction.strength == Strength::atomic) return;
   WarpReads& warp = warps[step.warp.index];
   if (access.lanes == step.warp.allLanes) {
@@ -33,6 +35,7 @@ void TrafficCounter::Shared::collect(Observations& observations) {
   totals.forEach([&](const Totals& some) {
     profile.counters.bytesRead += some.bytesRead;
     profile.counters.bytesWritten += some.bytesWritten;
+    observations.peerBytes += some.peerBytes;
     profile.mostBytesReadByAThread = std::max(profile.mostBytesReadByAThread, some.mostBytesReadByAThread);
   });
 }

@@ -12,6 +12,7 @@ class TrafficCounter : public Observer {
   struct Totals {
     std::uint64_t bytesRead = 0;
     std::uint64_t bytesWritten = 0;
+    std::uint64_t peerBytes = 0;
     std::uint64_t mostBytesReadByAThread = 0;
   };
 

@@ -47,6 +47,7 @@ enum class Opcode : std::uint8_t {
   print,           // format, arguments
   allocate,        // bytes
   free,            // address
+  launch,          // kernel, shape and arguments: see gpulabSimLaunch
   assertFail,      // expression, and more that is not needed
   trap,            // none
   unsupported,     // none; `feature` names the feature
@@ -84,7 +85,8 @@ enum class AtomicKind : std::uint8_t {
   bitOr,
   bitXor,
   exchange,
-  cas
+  cas,
+  arrive,  // At an mbarrier: see ptx/code/mbarrier.h.
 };
 enum class FenceScope : std::uint8_t { block, device };
 enum class BarrierKind : std::uint8_t { plain, count, all, any };

@@ -54,6 +54,7 @@ struct SourceUnit {
   std::array<ParsedModule, 2> modules;  // By Build.
   DebugInfo debugInfo;
   std::unordered_map<std::string_view, Symbol*> symbols;
+  int device = 0;
   bool isModule = false;  // The program loaded it while it ran.
 };
 
@@ -87,7 +88,7 @@ struct Kernel {
   bool fromModule = false;
   const KernelResources* ptxas = nullptr;  // Null if ptxas was not run.
   bool hasOrderedAccesses = false;  // It has atomic or volatile accesses, so the order of its blocks is observable.
-  bool needsOneHostThread = false;  // It uses the heap or a grid barrier.
+  bool needsOneHostThread = false;  // It uses the heap or a grid barrier, or launches kernels.
   bool isRepeatable = true;  // What it does depends only on its arguments and on memory: not on the clock or the heap.
 };
 
@@ -103,14 +104,17 @@ class Program {
     std::function<void(const Symbol&, std::span<const std::byte>)> initialize;
   };
 
-  explicit Program(int warpSize) : lanes(warpSize) {}
+  explicit Program(int warpSize);
 
-  SourceUnit& add(DeviceImage image);
+  // Each device has its own units, and so its own variables.
+  SourceUnit& add(DeviceImage image, int device = 0);
   // Links the units that were added since the last call. Throws UnsupportedPtx.
   void link(const Loader& loader);
 
   // Null if the unit has no such kernel. Without an optimised build, the checked PTX stands in for it.
   const Kernel* kernel(const SourceUnit& unit, std::string_view name, Build build);
+  // The function or kernel that has this address, or null.
+  [[nodiscard]] const Symbol* symbolAt(Address address) const;
   // The target of an indirect call, or null.
   [[nodiscard]] const Function* functionAt(Address address, Build build) const;
   [[nodiscard]] const SourceLine& line(SiteId site) const { return sites[site]; }
@@ -134,7 +138,7 @@ class Program {
   std::deque<SourceUnit> units;
   std::size_t linkedUnits = 0;
   std::deque<Symbol> symbols;
-  std::unordered_map<std::string_view, Symbol*> visible;
+  std::map<int, std::unordered_map<std::string_view, Symbol*>> visible;  // By device.
   std::vector<Symbol*> functions;
   std::uint32_t sharedArrayCount = 1;
   std::map<std::pair<const Symbol*, Build>, Kernel> kernels;

@@ -21,6 +21,12 @@ Instruction& Lowering::emitWordAccess(Opcode opcode, Space space, const ParsedOp
 
 void Lowering::lowerAsyncCopy(const Modifiers& modifiers) {
   if (modifiers.has("bulk") || modifiers.has("L2::cache_hint")) unsupported();
+  if (modifiers.has("mbarrier")) {  // The copies may as well arrive at once.
+    emit(Opcode::commitCopies);
+    emit(Opcode::waitForCopies);
+    if (modifiers.has("noinc")) accessMbarrier(Opcode::atomic, modifiers, operand(0), graph.constant(1, true));
+    return;
+  }
   if (modifiers.which({"commit_group", "wait_group", "wait_all"})) {
     if (!modifiers.has("wait_group")) emit(Opcode::commitCopies);
     const std::uint64_t pending = modifiers.has("wait_group") ? operand(0).bits : 0;
@@ -54,10 +60,26 @@ void Lowering::lowerAsyncCopy(const Modifiers& modifiers) {
 // Each lane loads the row at its own address, and then a second instruction distributes the elements among the lanes.
 void Lowering::lowerMatrixLoad(const Modifiers& modifiers) {
   const std::span<const ParsedOperand> destinations = itemsOf(operand(0));
-  if (!modifiers.has("m8n8") || !modifiers.has("x4") || destinations.size() != 4) unsupported();
+  const std::optional<int> countLog2 = modifiers.which({"x1", "x2", "x4"});
+  if (!modifiers.has("m8n8") || !countLog2 || destinations.size() != 1U << *countLog2) unsupported();
   std::vector<Operand> operands(8);
   for (Operand& word : operands) word = graph.newRegister(false);
-  emitWordAccess(Opcode::load, modifiers.space(), operand(1), {operands.begin() + 4, operands.end()});
+  const std::vector row(operands.begin() + 4, operands.end());
+  if (destinations.size() == 4) {
+    emitWordAccess(Opcode::load, modifiers.space(), operand(1), row);
+  } else {  // Eight lanes give the rows of each matrix, and the addresses of the others are ignored.
+    for (const Operand& word : row) emit(makeCopy(word, graph.constant(0, false)));
+    const Operand lane = graph.newRegister(false);
+    emit(Opcode::special, {lane}).mode = static_cast<std::uint8_t>(SpecialRegister::lane);
+    const Operand laneInGroup = compute("and.b32", {lane, graph.constant(laneGroup - 1, false)});
+    const Operand givesRow = compute("setp.lt.u32", {laneInGroup, graph.constant(8 * destinations.size(), false)});
+    const std::uint32_t load = newBlock(), deal = newBlock();
+    Instruction& test = emit(Opcode::branch, {}, {givesRow});
+    test.target = currentBlock = load;
+    test.otherTarget = deal;
+    emitWordAccess(Opcode::load, modifiers.space(), operand(1), row);
+    startBlock(deal);
+  }
   emit(makeCompute(modifiers.has("trans") ? "gpulab.deal.trans.b16" : "gpulab.deal.b16", operands));
   for (std::size_t at = 0; at < destinations.size(); ++at) write(destinations[at], operands[at]);
 }

@@ -119,6 +119,7 @@ void Lowering::lowerUnguarded(const Modifiers& modifiers) {
   if (name == "atom" || name == "red") return lowerAtomic(modifiers);
   if (name == "cp") return lowerAsyncCopy(modifiers);
   if (name == "ldmatrix") return lowerMatrixLoad(modifiers);
+  if (name == "mbarrier") return lowerMbarrier(modifiers);
   if (name == "tex") return lowerTexture(modifiers);
   if (name == "mov") return lowerMove(modifiers);
   if (name == "cvta" || name == "isspacep") return lowerAddressConversion(modifiers);

@@ -84,6 +84,10 @@ class Lowering {
   void lowerAsyncCopy(const Modifiers& modifiers);
   void lowerMatrixLoad(const Modifiers& modifiers);
 
+  // lower_mbarrier.cpp
+  Operand accessMbarrier(Opcode opcode, const Modifiers& modifiers, const ParsedOperand& address, Operand value = {});
+  void lowerMbarrier(const Modifiers& modifiers);
+
   // lower_calls.cpp
   void findBuiltinArguments();
   void lowerCall();

@@ -1,0 +1,4 @@
+// NVTX's names for streams and events.
+#pragma once
+
+#include "nvToolsExt.h"
