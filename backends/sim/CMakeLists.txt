@@ -22,6 +22,8 @@ gpulab_add_sim_part(gpulab_sim_driver -O1 driver)
 gpulab_add_sim_part(gpulab_sim_ptx -O1 ptx ptx/*)
 # Packing scalars into vectors only stalls the interpreter, and its loops are vectorised without that.
 gpulab_add_sim_part(gpulab_sim_machine "-O3;-fno-tree-slp-vectorize" machine observers observers/* launch)
+# GCC guesses that the deep parts of an inlined access are rare, and would make those small and slow.
+target_compile_options(gpulab_sim_machine PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=hot-bb-frequency-fraction=1000000>)
 gpulab_add_sim_part(gpulab_sim_timing -O2 timing)
 gpulab_add_sim_part(gpulab_sim_device -O1 device device/remote)
 gpulab_add_sim_part(gpulab_sim_api -O1 host api)

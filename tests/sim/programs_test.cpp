@@ -1,5 +1,6 @@
 // Runs the programs in programs/. The first line of each says `// expect: clean`, or the kind of its finding, and
-// `<-- here` marks the lines that the finding must name. A line `// warning: KIND` expects a warning.
+// `<-- here` marks the lines that the finding must name. A line `// warning: KIND` expects a warning, and
+// `// devices: 2` simulates two GPUs.
 #include <sstream>
 
 #include "sim/simulated_program.h"
@@ -42,12 +43,18 @@ std::set<std::string> expectedWarnings(const std::string& source) {
   return kinds;
 }
 
+std::string deviceCount(const gpulab::Path& file) {
+  const std::string source = gpulab::readFile(file), prefix = "// devices: ";
+  const std::size_t at = source.find(prefix);
+  return at == std::string::npos ? "1" : source.substr(at + prefix.size(), 1);
+}
+
 }  // namespace
 
 TEST_CASE("a correct program prints ok with no finding that it does not expect, also when it is profiled" *
           doctest::test_suite("good")) {
   forEachProgram("good", [](const Path& file) {
-    const SimulatedRun run = SimulatedProgram(std::vector{file}, {"--counters"}).run({{"GPULAB_SIM_COUNTERS", "1"}});
+    const SimulatedRun run = SimulatedProgram(std::vector{file}, {"--counters"}).run({{"GPULAB_SIM_COUNTERS", "1"}, {"GPULAB_SIM_DEVICES", deviceCount(file)}});
     INFO(run.output, run.errors, nlohmann::json(run.findings).dump(2));
     CHECK(run.exit.succeeded());
     CHECK(run.output.ends_with("ok\n"));
@@ -61,7 +68,7 @@ TEST_CASE("a program with one bug gets one kind of finding, at its line" * docte
   forEachProgram("bad", [](const Path& file) {
     const std::string source = gpulab::readFile(file);
     const std::string kind = expectedKind(source);
-    const SimulatedRun run = SimulatedProgram(std::vector{file}).run();
+    const SimulatedRun run = SimulatedProgram(std::vector{file}).run({{"GPULAB_SIM_DEVICES", deviceCount(file)}});
     INFO(run.errors, nlohmann::json(run.findings).dump(2));
     CHECK(run.exit.signal == 0);
     CHECK(run.kinds(kind == "leak" ? "warning" : "error") == std::set{kind});

@@ -42,8 +42,10 @@ TextureObject describeResource(Runtime& runtime, const cudaResourceDesc& resourc
     const auto& linear = resource.res.linear;
     setFormat(texture, linear.desc);
     object.texels = addressOf(linear.devPtr);
-    texture.extent[0] = linear.sizeInBytes / (texture.channelBytes * texture.channelCount);
-    texture.rowBytes = linear.sizeInBytes;
+    // CUDA accepts a size that goes beyond the buffer.
+    const auto buffer = bufferAt(runtime, object.texels);
+    texture.rowBytes = buffer ? std::min(linear.sizeInBytes, buffer->begin + buffer->bytes - object.texels) : linear.sizeInBytes;
+    texture.extent[0] = texture.rowBytes / (texture.channelBytes * texture.channelCount);
   } else {
     const auto& pitched = resource.res.pitch2D;
     require(resource.resType == cudaResourceTypePitch2D && pitched.pitchInBytes % 32 == 0);

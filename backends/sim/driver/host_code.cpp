@@ -40,6 +40,12 @@ Finished isolateDeviceVariables(const std::string& ptx, const Path& object) {
                        : runTool(Flags{"objcopy"} + moves + Flags{report::asArgument(object)});
 }
 
+// Clang registers a file's device code only if it has a kernel or a variable, but another file may call its functions.
+Flags flagsToKeepDeviceCode(const std::string& ptx) {
+  const bool hasOnlyFunctions = ptx.find(".entry ") == std::string::npos && ptx.find(".visible .func") != std::string::npos;
+  return hasOnlyFunctions ? Flags{"-include", "gpulab_sim/unused_kernel.h"} : Flags();
+}
+
 CompileResult compileC(const Toolchain& toolchain, const report::ObjectRequest& request) {
   return resultOf(runTool(Flags{toolchain.clang(), "-c", "-x", "c", "-gline-tables-only", "-gdwarf-4"} +
                           userFlags(request) + dependencyFlags(request) +
@@ -64,7 +70,7 @@ CompileResult compileObject(const Toolchain& toolchain, const report::ObjectRequ
   const Path image = request.imageFile.empty() ? scratch.path() / "image" : request.imageFile;
   writeFile(image, packImage(compiler.image()));
   const Finished last =
-      runTool(compiler.commandFor(ClangPass::host) +
+      runTool(compiler.commandFor(ClangPass::host) + flagsToKeepDeviceCode(compiler.image().checkedPtx) +
               Flags{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", image, "-o", report::asArgument(request.object)});
   CompileResult result = last.succeeded() ? resultOf(isolateDeviceVariables(compiler.image().checkedPtx, request.object))
  : compiler.explainFailure(last.errors);

@@ -5,7 +5,8 @@
 namespace gpulab::sim {
 namespace {
 
-constexpr std::string_view imageHeader = "gpulab image 1\n";
+// The number also changes when a type of the host API does, because a program holds the old one.
+constexpr std::string_view imageHeader = "gpulab image 2\n";
 
 }  // namespace
 

@@ -1,7 +1,9 @@
 #include "driver/source_corrections.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <set>
+#include <regex>
 
 namespace gpulab::sim {
 namespace {
@@ -42,6 +44,53 @@ void rewriteLaunchAt(std::string& text, std::size_t position) {
   text.replace(close, 3, ")").replace(open, 3, " >(").insert(name, "gpulabLaunch<");
 }
 
+// nvcc runs no constructor for a shared variable, and clang refuses one. So the declaration becomes that of a type, and
+// the variable a reference to plain shared bytes. Clang points at its name.
+void rewriteSharedObjectAt(std::string& text, std::size_t position) {
+  static const std::regex before(R"((?:static\s+)?__shared__\s+(?:static\s+)?)"), after(R"((\w+)([^;=,({]*);)");
+  const std::size_t statement = text.find_last_of(";{}", position) + 1;
+  const std::string head = text.substr(statement, position - statement), tail = text.substr(position, text.find(';', position) + 1 - position);
+  std::smatch keywords, declarator;
+  if (!std::regex_search(head, keywords, before) || !std::regex_match(tail, declarator, after)) return;
+  if (std::ranges::count(keywords.str(), '\n') != 0) return;
+  text.replace(position, tail.size(),
+               fmt::format("{0}_type{1}; __shared__ __align__(alignof({0}_type)) char {0}_bytes[sizeof({0}_type)]; "
+                           "{0}_type& {0} = reinterpret_cast<{0}_type&>({0}_bytes);", declarator.str(1), declarator.str(2)));
+  text.replace(statement + keywords.position(), keywords.length(), "typedef ");
+}
+
+void rewriteAlignasAt(std::string& text, std::size_t position) {
+  constexpr std::string_view keyword = "alignas";
+  if (text.compare(position, keyword.size(), keyword) == 0) text.replace(position, keyword.size(), "GPULAB_ALIGNAS");
+}
+
+// nvcc needs no comma between the operands of inline assembly.
+void addCommaAt(std::string& text, std::size_t position) {
+  static const std::regex operand(R"("[=+]?[a-z]"\s*\()");
+  const bool followsOperand = position > 0 && text.find_last_not_of(" \t\r\n", position - 1) == text.rfind(')', position);
+  if (followsOperand && std::regex_search(text.substr(position, 8), operand, std::regex_constants::match_continuous)) text.insert(position, ",");
+}
+
+// In inline assembly, nvcc takes %laneid as well as %%laneid.
+void doublePercentSignsAt(std::string& text, std::size_t position) {
+  static const std::regex name(R"(([^%])%([A-Za-z_]))"), endOfStrings(R"("\s*[:)])");
+  const std::size_t start = text.rfind('%', position) - 1;
+  std::smatch end;
+  const std::string rest = text.substr(std::min(start, text.size()), 4096);
+  if (!std::regex_search(rest, end, endOfStrings)) return;
+  text.replace(start, end.position(), std::regex_replace(end.prefix().str(), name, "$1%%$2"));
+}
+
+using Rewrite = void (*)(std::string& text, std::size_t position);
+
+Rewrite rewriteFor(const Diagnostic& error) {
+  if (isLaunchFromDevice(error)) return rewriteLaunchAt;
+  if (error.says({"initialization is not supported for __shared__"})) return rewriteSharedObjectAt;
+  if (error.says({"invalid % escape"})) return doublePercentSignsAt;
+  if (error.message == "expected ')'") return addCommaAt;
+  return error.says({"attribute"}) ? rewriteAlignasAt : nullptr;
+}
+
 }  // namespace
 
 bool isLaunchFromDevice(const Diagnostic& diagnostic) {
@@ -60,12 +109,12 @@ bool SourceCorrections::correct(const std::vector<Diagnostic>& diagnostics) {
   for (const auto& [file, errors] : errorsByFile) {
     const std::string original = readFile(copies_.contains(file) ? copies_[file] : Path(file));
     std::string text = original;
-    std::set<std::size_t, std::greater<>> launches;  // The last is rewritten first, so that the others do not move.
+    std::map<std::size_t, Rewrite, std::greater<>> rewrites;  // The last is rewritten first, so that the others do not move.
     for (const Diagnostic& error : errors) {
       if (error.message.starts_with("expected ")) text = withLaunchesRespaced(text);
-      if (isLaunchFromDevice(error)) launches.insert(offsetOf(text, error));
+      if (const Rewrite rewrite = rewriteFor(error)) rewrites[offsetOf(text, error)] = rewrite;
     }
-    for (const std::size_t position : launches) rewriteLaunchAt(text, position);
+    for (const auto& [position, rewrite] : rewrites) rewrite(text, position);
     if (text == original) continue;
     writeFile(copies_[file] = scratch_.newPath("corrected.cu"), text);
     hasChanged = true;

@@ -1,4 +1,4 @@
-// Rewrites the forms of launch that nvcc accepts and clang does not. The user's files are not changed: clang reads
+// Rewrites the launches and declarations that nvcc accepts and clang does not. The user's files are not changed: clang reads
 // corrected copies in their place, with the same lines.
 #pragma once
 

@@ -99,7 +99,9 @@ Phrase whatIsLacking(const Diagnostic& error, const Names& names, const Path& fo
   if (startsWithAny(error.message, {"use of undeclared identifier", "unknown type name", "no template named", "no member named", "no type named"})) {
     const bool isInVendorType = error.says({"' in 'cuda"}) || error.says({"' in 'hip"}) || error.says({"in namespace 'cuda"}) ||
                                 error.says({"in namespace 'cooperative_groups"}) || error.says({"in namespace 'nvcuda"});
-    const bool isLacking = (isInVendorType && !error.says({"did you mean"})) || (isLibraryName(name) && !isInHeaders(name, folder));
+    const bool isInLibrary = error.message.starts_with("use of undeclared") &&
+ (error.file.find("/thrust/") != std::string::npos || error.file.find("/cub/") != std::string::npos || error.file.find("/cccl/") != std::string::npos);
+    const bool isLacking = isInLibrary || (isInVendorType && !error.says({"did you mean"})) || (isLibraryName(name) && !isInHeaders(name, folder));
     if (isLacking || isVendorName(name, names)) return phrase("the simulator does not have {}", '`' + name + '`');
   }
   if (isLaunchFromDevice(error) || error.file.ends_with("cuda_device_runtime_api.h") || error.says({"no matching function for call to 'gpulabLaunch"})) {

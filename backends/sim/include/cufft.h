@@ -40,16 +40,10 @@ struct Plan : LibraryHandle {
   int batch = 1;
 };
 
-// A handle is a position in this list.
-template <class Use>
-auto withPlans(Use use) {
-  static auto& shared = *new std::pair<std::mutex, std::vector<Plan*>>{std::piecewise_construct, {}, std::tuple(1)};
-  const std::lock_guard<std::mutex> lock(shared.first);
-  return use(shared.second);
-}
+using Plans = std::map<cufftHandle, Plan*>;
 
 inline Plan* planBehind(cufftHandle handle, const char* function) {
-  Plan* plan = withPlans([&](auto& plans) { return static_cast<size_t>(handle) < plans.size() ? plans[handle] : nullptr; });
+  Plan* plan = withShared<Plans>([&](Plans& plans) { return plans.count(handle) != 0 ? plans[handle] : nullptr; });
   return LibraryHandle::check(plan, function) ? plan : nullptr;
 }
 
@@ -90,10 +84,8 @@ cufftResult execute(const char* function, cufftType type, cufftHandle handle, In
 // Plans
 
 inline cufftResult cufftCreate(cufftHandle* handle) {
-  *handle = gpulab_sim::fft::withPlans([](auto& plans) {
-    plans.push_back(new gpulab_sim::fft::Plan);
-    return static_cast<int>(plans.size()) - 1;
-  });
+  using namespace gpulab_sim;
+  withShared<fft::Plans>([&](fft::Plans& plans) { plans[*handle = static_cast<int>(plans.size()) + 1] = new fft::Plan; });
   return CUFFT_SUCCESS;
 }
 
@@ -101,7 +93,7 @@ inline cufftResult cufftCreate(cufftHandle* handle) {
 inline cufftResult cufftDestroy(cufftHandle handle) {
   if (gpulab_sim::fft::planBehind(handle, __func__) == nullptr) return CUFFT_INVALID_PLAN;
   cudaDeviceSynchronize();
-  delete gpulab_sim::fft::withPlans([&](auto& plans) { return std::exchange(plans[handle], nullptr); });
+  delete gpulab_sim::withShared<gpulab_sim::fft::Plans>([&](auto& plans) { return std::exchange(plans[handle], nullptr); });
   return CUFFT_SUCCESS;
 }
 

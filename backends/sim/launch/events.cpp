@@ -82,6 +82,16 @@ BlockEvents::BlockEvents(Block& block) {
 
 BlockEvents::~BlockEvents() = default;
 
+void BlockEvents::loadedWords(const Access& access) {
+  observers->forEach([&](auto& observer) {
+    if constexpr (requires { observer.loadedWords(access); }) {
+      observer.loadedWords(access);
+    } else {
+      observer.accessed(access, LaneMask{0});
+    }
+  });
+}
+
 #define GPULAB_FORWARD_EVENT(name, parameters, arguments)                 \
   void BlockEvents::name parameters {                                     \
     observers->forEach([&](auto& observer) { observer.name arguments; }); \

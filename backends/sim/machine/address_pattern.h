@@ -21,12 +21,10 @@ struct LaneOffsets {
 struct AddressPattern {
   // Makes this the pattern of these lanes' addresses.
   void update(const Address* addresses, LaneMask someLanes) {
-    const Address origin = addresses[firstLane(someLanes)];
-    std::uint64_t differences = someLanes ^ lanes;
-    forAllLanes(someLanes, [&](int lane) { differences |= (addresses[lane] - distances[lane]) ^ origin; });
-    if (differences != 0) describe(addresses, someLanes);
+    if (someLanes != lanes || !matches(addresses)) describe(addresses, someLanes);
   }
 
+  [[nodiscard]] bool matches(const Address* addresses) const;
   void describe(const Address* addresses, LaneMask someLanes);
 
   alignas(64) PerLane<std::int64_t> distances{};

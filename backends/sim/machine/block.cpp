@@ -134,7 +134,7 @@ void Block::waitForEarlierBlocks() {
   pass.waitForEarlierBlocks(worker, index);
 }
 
-void Block::runWarp(Warp& warp) {
+[[gnu::always_inline]] inline void Block::runWarp(Warp& warp) {
   for (LanePath& path : warp.paths) {
     if (path.state == PathState::asleep) path.state = PathState::ready;
   }

@@ -52,6 +52,8 @@ class Buffer {
   }
   [[nodiscard]] bool mayBeWritten() const { return use.load(std::memory_order_relaxed) == BufferUse::written; }
 
+  // A valid load has claimed it for reading.
+  [[nodiscard]] bool isOnlyRead() const { return use.load(std::memory_order_relaxed) == BufferUse::onlyRead; }
   [[nodiscard]] bool hasDeferredAtomics() const { return use.load(std::memory_order_relaxed) >= BufferUse::summed; }
   [[nodiscard]] bool isUsable() const { return isReachable && !allocation.freed; }
 

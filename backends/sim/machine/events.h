@@ -89,6 +89,10 @@ struct ObjectCopy {
 
 class BlockEvents {
  public:
+  // Stands for `accessed` after a plain load of one word for each lane, from shared memory or from a buffer that is only
+  // read. An observer that has no faster way with such a load gets `accessed`.
+  void loadedWords(const Access& access);
+
   explicit BlockEvents(Block& block);
   ~BlockEvents();
 

@@ -8,6 +8,7 @@
 #include "machine/memory_instructions.h"
 #include "machine/partial_barriers.h"
 #include "machine/services.h"
+#include "machine/transfers.h"
 
 namespace gpulab::sim {
 namespace {
@@ -93,37 +94,26 @@ void loadParameter(const Step& step) {
   }
 }
 
-// Runs the quick steps from the path's position on, and stops at `end` or at any other instruction.
+// `bases` are where the registers and the constants start.
 template <int Groups>
-[[gnu::always_inline]] inline void runQuickSteps(LanePath& path, std::uint32_t end) {
-  Frame& frame = *path.frame;
-  const Function& function = *frame.function;
-  const std::array bases{reinterpret_cast<std::byte*>(frame.registers.data()),
-                         reinterpret_cast<std::byte*>(const_cast<LaneStorage*>(function.constants.data()))};
-  const LaneMask lanes = path.lanes == frame.lanes ? firstLanes(Groups * laneGroup) : path.lanes;
-  const QuickStep* const steps = function.quickSteps.data();
-  std::uint32_t position = path.position;
-  for (; position < end && steps[position].run != nullptr; ++position) {
-    const QuickStep& step = steps[position];
-    for (int group = 0; group < Groups; ++group) {
-      const LaneMask groupLanes = lanes >> (group * laneGroup) & firstLanes(laneGroup);
-      if (Groups > 1 && groupLanes == 0) continue;
-      std::array<void*, 4> operands;
+[[gnu::always_inline]] inline void runQuickStep(const QuickStep& step, const std::array<std::byte*, 2>& bases, LaneMask lanes) {
+  for (int group = 0; group < Groups; ++group) {
+    const LaneMask groupLanes = lanes >> (group * laneGroup) & firstLanes(laneGroup);
+    if (Groups > 1 && groupLanes == 0) continue;
+    std::array<void*, 4> operands;
 #pragma GCC unroll 4
-      for (std::size_t at = 0; at < operands.size(); ++at) {
-        operands[at] = bases[step.areConstant[at]] + step.offsets[at] + group * sizeof(LaneStorage) * (step.areWide[at] ? 2 : 1);
-      }
-      if (!step.overwritesSource && (step.isTransient || groupLanes == firstLanes(laneGroup))) {
-        step.run(operands.data(), step.variant);
-        continue;
-      }
-      std::array<LaneStorage, 2> staged;
-      void* const result = std::exchange(operands[0], staged.data());
-      step.run(operands.data(), step.variant);
-      copyLanes(result, staged.data(), groupLanes, step.areWide[0]);
+    for (std::size_t at = 0; at < operands.size(); ++at) {
+      operands[at] = bases[at == 0 ? 0 : step.areConstant[at]] + step.offsets[at] + group * sizeof(LaneStorage) * (step.areWide[at] ? 2 : 1);
     }
+    if (!step.overwritesSource && (step.isTransient || groupLanes == firstLanes(laneGroup))) {
+      step.run(operands.data(), step.variant);
+      continue;
+    }
+    std::array<LaneStorage, 2> staged;
+    void* const result = std::exchange(operands[0], staged.data());
+    step.run(operands.data(), step.variant);
+    copyLanes(result, staged.data(), groupLanes, step.areWide[0]);
   }
-  path.position = position;
 }
 
 bool mustWaitToReconverge(const Warp& warp, const LanePath& path) {
@@ -159,7 +149,7 @@ std::uint32_t reconvergencePoint(const Warp& warp, const LanePath& path) {
     case Opcode::loadFrame:
     case Opcode::storeFrame: accessFrame(step); return true;
     case Opcode::clearLocal: clearLocalObject(step); return true;
-    case Opcode::load:
+    case Opcode::load: loadFromMemory(step); return true;
     case Opcode::store:
     case Opcode::atomic: accessMemory(step); return true;
     case Opcode::commitCopies: step.warp.asyncCopies.commit(step.lanes); return true;
@@ -178,7 +168,7 @@ std::uint32_t reconvergencePoint(const Warp& warp, const LanePath& path) {
 }
 
 // Runs an instruction that returns control to the scheduler: a call, a return, an exit or a synchronisation.
-PathEnd leavePath(const Step& step, LanePath path) {
+[[gnu::noinline]] PathEnd leavePath(const Step& step, LanePath path) {
   Warp& warp = step.warp;
   switch (step.instruction.opcode) {
     case Opcode::call: callFunction(step, path.position); return PathEnd::other;
@@ -202,10 +192,79 @@ PathEnd leavePath(const Step& step, LanePath path) {
         ++path.position;
       }
       break;
-    default: path.state = step.instruction.opcode == Opcode::barrier ? PathState::atBarrier : PathState::atGridBarrier;
+    default: path.state = PathState::atGridBarrier;
   }
   warp.paths.push_back(path);
   return PathEnd::other;
+}
+
+// Moves the path to the target of a jump or a branch. If some lanes go further ahead, they become a path of their own.
+template <int Groups>
+[[gnu::always_inline]] inline void takeBranch(const Step& step, LanePath& path) {
+  const Instruction& branch = step.instruction;
+  path.position = branch.target;
+  if (branch.opcode == Opcode::jump) return;
+  const LaneMask taken = path.lanes & lanesWhereSet(step.words<std::uint32_t>(branch.operands[0]), Groups * laneGroup);
+  step.block.events.branched(step, taken);
+  if (taken == 0) {
+    path.position = branch.otherTarget;
+  } else if (taken != path.lanes) {
+    const LaneMask ahead = branch.target > branch.otherTarget ? taken : path.lanes & ~taken;
+    step.warp.paths.push_back({path.frame, std::max(branch.target, branch.otherTarget), ahead, PathState::ready, 0});
+    path.position = std::min(branch.target, branch.otherTarget);
+    path.lanes &= ~ahead;
+  }
+}
+
+// A warp has one or two groups of lanes.
+template <int Groups>
+[[gnu::always_inline]] inline PathEnd runGroups(Block& block, Warp& warp, LanePath path) {
+  Frame& frame = *path.frame;
+  const Function& function = *frame.function;
+  const Instruction* const code = function.code.data();
+  const QuickStep* const quickSteps = function.quickSteps.data();
+  const std::array bases{reinterpret_cast<std::byte*>(frame.registers.data()),
+                         reinterpret_cast<std::byte*>(const_cast<LaneStorage*>(function.constants.data()))};
+  const LaneMask lanes = path.lanes, writable = writableLanesOf(frame, lanes, Groups * laneGroup);
+  const std::uint32_t meeting = reconvergencePoint(warp, path);
+  PathEnd end = PathEnd::other;
+  while (path.position < meeting) {
+    const std::uint32_t position = path.position++;
+    ++block.steps;
+    if (quickSteps[position].run != nullptr && !frame.isObserved) {
+      runQuickStep<Groups>(quickSteps[position], bases, writable);
+      continue;
+    }
+    const Instruction& instruction = code[position];
+    const Step step(block, warp, frame, instruction, lanes);
+    if (frame.isObserved || instruction.feedsBranchFromMemory) [[unlikely]]
+      block.events.instruction(step);
+    if (instruction.opcode == Opcode::barrier) {
+      path.position = position;
+      path.state = PathState::atBarrier;
+      break;
+    }
+    if (instruction.opcode != Opcode::jump && instruction.opcode != Opcode::branch) {
+      if (runStraight(step)) continue;
+      return leavePath(step, {&frame, position, lanes, path.state, path.roundsWaited});
+    }
+    takeBranch<Groups>(step, path);
+    if (path.position <= position) {
+      block.events.loopRepeated(step, path.lanes, position - path.position);
+      if (std::exchange(warp.isSpinning, false)) {
+        block.polledThisRound = true;
+        path.state = PathState::asleep;
+        break;
+      }
+      if (block.steps >= block.sliceEnd) {
+        end = PathEnd::sliceOver;
+        break;
+      }
+    }
+    if (path.lanes != lanes) break;
+  }
+  warp.paths.push_back({&frame, path.position, path.lanes, path.state, path.roundsWaited});
+  return end;
 }
 
 }  // namespace
@@ -234,62 +293,8 @@ void runPrologue(Block& block, Warp& warp) {
     runStraight({block, warp, *warp.entryFrame, instruction, warp.allLanes});
 }
 
-PathEnd runPath(Block& block, Warp& warp, LanePath path) {
-  Frame& frame = *path.frame;
-  const Instruction* const code = frame.function->code.data();
-  const QuickStep* const quickSteps = frame.function->quickSteps.data();
-  const std::uint32_t meeting = reconvergencePoint(warp, path);
-  while (path.position < meeting) {
-    if (quickSteps[path.position].run != nullptr && !frame.isObserved) {
-      const std::uint32_t start = path.position;
-      block.warpSize == laneGroup ? runQuickSteps<1>(path, meeting) : runQuickSteps<2>(path, meeting);
-      block.steps += path.position - start;
-      if (path.position == meeting) break;
-    }
-    const Instruction& instruction = code[path.position];
-    const Step step(block, warp, frame, instruction, path.lanes);
-    ++block.steps;
-    if (frame.isObserved || instruction.feedsBranchFromMemory) [[unlikely]]
-      block.events.instruction(step);
-    if (runStraight(step)) {
-      ++path.position;
-      continue;
-    }
-    if (instruction.opcode != Opcode::jump && instruction.opcode != Opcode::branch) return leavePath(step, path);
-
-    const std::uint32_t from = path.position;
-    path.position = instruction.target;
-    LaneMask ahead = 0;
-    if (instruction.opcode == Opcode::branch) {
-      const LaneMask taken =
-          path.lanes & lanesWhereSet(step.words<std::uint32_t>(instruction.operands[0]), block.warpSize);
-      block.events.branched(step, taken);
-      if (taken == 0) {
-        path.position = instruction.otherTarget;
-      } else if (taken != path.lanes) {
-        ahead = instruction.target > instruction.otherTarget ? taken : path.lanes & ~taken;
-        warp.paths.push_back(
-            {&frame, std::max(instruction.target, instruction.otherTarget), ahead, PathState::ready, 0});
-        path.position = std::min(instruction.target, instruction.otherTarget);
-        path.lanes &= ~ahead;
-      }
-    }
-    if (path.position <= from) {
-      block.events.loopRepeated(step, path.lanes, from - path.position);
-      if (std::exchange(warp.isSpinning, false)) {
-        block.polledThisRound = true;
-        path.state = PathState::asleep;
-        break;
-      }
-      if (block.steps >= block.sliceEnd) {
-        warp.paths.push_back(path);
-        return PathEnd::sliceOver;
-      }
-    }
-    if (ahead != 0) break;
-  }
-  warp.paths.push_back(path);
-  return PathEnd::other;
+PathEnd runPath(Block& block, Warp& warp, const LanePath& path) {
+  return block.warpSize == laneGroup ? runGroups<1>(block, warp, path) : runGroups<2>(block, warp, path);
 }
 
 }  // namespace gpulab::sim

@@ -13,7 +13,7 @@ enum class PathEnd : std::uint8_t {
 
 // Runs a path that the caller has removed from the warp, until it diverges, waits, calls, returns or reaches another
 // path. Then adds the resulting paths to the warp.
-PathEnd runPath(Block& block, Warp& warp, LanePath path);
+PathEnd runPath(Block& block, Warp& warp, const LanePath& path);
 
 void runPrologue(Block& block, Warp& warp);
 

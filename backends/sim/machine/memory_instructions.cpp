@@ -61,6 +61,33 @@ void perform(const Access& access) {
     notePolling(access, unchanged);
 }
 
+// Whether all of its lanes are inside the region, and aligned. It must have a pattern.
+bool fitsRegion(const Access& access, int alignment) {
+  const AddressPattern& pattern = *access.pattern;
+  const std::uint64_t origin = access.offsets.origin, last = access.region.bytes - access.bytes;
+  return access.region.bytes >= static_cast<std::size_t>(access.bytes) && origin <= last && 0 - static_cast<std::uint64_t>(pattern.least) <= origin &&
+         static_cast<std::uint64_t>(pattern.most) <= last - origin && (((access.region.begin + origin) | pattern.lowBits) & (alignment - 1)) == 0;
+}
+
+Access describeAccess(const Step& step, const Region& region, LaneMask lanes, const Address* bases, int bytes) {
+  std::vector<AddressPattern>& patterns = step.block.patterns;
+  AddressPattern& pattern = step.instruction.pattern < patterns.size() ? patterns[step.instruction.pattern] : patterns[0];
+  pattern.update(bases, lanes);
+  const bool isOneLane = (lanes & (lanes - 1)) == 0;
+  return {step, region, lanes, bytes, {pattern.distances.data(), bases[firstLane(lanes)] + step.instruction.offset - region.begin},
+          isOneLane ? bytes : pattern.stride, &pattern};
+}
+
+// The shared array or the buffer that the address is near, if a load from there needs no locks. Otherwise null.
+const Region* unlockedRegionNear(Block& block, Address address) {
+  if (windowOf(address) == Window::shared) {
+    const Address number = sharedArrayAt(address);
+    return number < block.sharedRegions.size() ? &block.sharedRegions[number] : nullptr;
+  }
+  const Buffer* buffer = block.worker.recentBufferAt(address);
+  return buffer != nullptr && buffer->isOnlyRead() && !block.launch().mayOverlap ? &buffer->region : nullptr;
+}
+
 // Those of the access's lanes that may make it.
 LaneMask validLanes(const Access& access) {
   const Region& region = access.region;
@@ -75,12 +102,7 @@ LaneMask validLanes(const Access& access) {
   const auto isValid = [&](int lane) {
     return access.offsets[lane] <= last && ((region.begin + access.offsets[lane]) & (alignment - 1)) == 0;
   };
-  const AddressPattern& pattern = *access.pattern;
-  const std::uint64_t origin = access.offsets.origin;
-  if (origin <= last && 0 - static_cast<std::uint64_t>(pattern.least) <= origin && static_cast<std::uint64_t>(pattern.most) <= last - origin &&
-      (((region.begin + origin) | pattern.lowBits) & (alignment - 1)) == 0) {
-    return access.lanes;
-  }
+  if (fitsRegion(access, alignment)) return access.lanes;
   LaneMask valid = 0;
   forEachLane(access.lanes, [&](int lane) { valid |= isValid(lane) ? laneBit(lane) : 0; });
   return valid;
@@ -89,18 +111,15 @@ LaneMask validLanes(const Access& access) {
 }  // namespace
 
 // The observers are inlined into this, except for their slow or rare parts, which are marked noinline.
-[[gnu::flatten]] void accessMemory(const Step& step) {
+[[gnu::flatten, gnu::noinline]] void accessMemory(const Step& step) {
   const Instruction& instruction = step.instruction;
   step.block.steps += extraStepsPerAccess;
   const auto* bases = step.words<Address>(step.source(0));
   for (LaneMask remaining = step.lanes; remaining != 0;) {
     const int lane = firstLane(remaining), bytes = instruction.accessBytes();
     const Address address = bases[lane] + instruction.offset;
-    AddressPattern& pattern = step.block.patterns[std::min<std::size_t>(instruction.pattern, step.block.patterns.size() - 1)];
-    pattern.update(bases, remaining);
     const Region& region = borrowRegionNear(step, address);
-    Access access{step, region, remaining, bytes, {pattern.distances.data(), address - region.begin},
-                  std::has_single_bit(remaining) ? bytes : pattern.stride, &pattern};
+    Access access = describeAccess(step, region, remaining, bases, bytes);
     access.lanes = validLanes(access);
     if (access.lanes != remaining) {
       access.stride.reset();
@@ -113,6 +132,22 @@ LaneMask validLanes(const Access& access) {
     if (access.lanes != 0) perform(access);
     remaining &= ~(access.lanes | laneBit(lane));
   }
+}
+
+// Most accesses are plain loads of one word for each lane, from shared memory or from a buffer that nothing writes.
+[[gnu::flatten, gnu::noinline]] void loadFromMemory(const Step& step) {
+  const Instruction& load = step.instruction;
+  Block& block = step.block;
+  const auto* bases = step.words<Address>(step.source(0));
+  const bool isPlainWord = load.elementBytes == 4 && load.elementCount == 1 && load.strength == Strength::plain;
+  const Region* region = isPlainWord ? unlockedRegionNear(block, bases[firstLane(step.lanes)] + load.offset) : nullptr;
+  if (region == nullptr) [[unlikely]] return accessMemory(step);
+  const Access access = describeAccess(step, *region, step.lanes, bases, 4);
+  if (!fitsRegion(access, 4)) [[unlikely]] return accessMemory(step);
+  block.steps += extraStepsPerAccess;
+  if (region->kind == RegionKind::global) step.warp.clock.cycles += WarpClock::globalLoadCycles;
+  loadWords(access);
+  block.events.loadedWords(access);
 }
 
 void accessFrame(const Step& step) {

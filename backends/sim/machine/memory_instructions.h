@@ -7,6 +7,8 @@ namespace gpulab::sim {
 
 // A load, a store or an atomic through an address.
 void accessMemory(const Step& step);
+// The same, but faster for a load.
+void loadFromMemory(const Step& step);
 
 // A load or a store at a fixed place in the frame.
 void accessFrame(const Step& step);

@@ -42,10 +42,14 @@ struct Worker {
 
   // The buffer, freed or not, that the address lies in or near. Null if there is none.
   Buffer* bufferNear(Address address) {
+    Buffer* recent = recentBufferAt(address);
+    return recent != nullptr ? recent : lookUpBuffer(address);
+  }
+  Buffer* recentBufferAt(Address address) {
     for (Buffer* buffer : recentBuffers) {
       if (buffer != nullptr && address - buffer->region.begin < buffer->region.bytes) return buffer;
     }
-    return lookUpBuffer(address);
+    return nullptr;
   }
   Buffer* lookUpBuffer(Address address);
 

@@ -24,18 +24,13 @@ void extendSigns(const Step& step, const Operand& result, LaneMask lanes) {
 }
 
 template <class Element>
-void loadElement(const Access& access, LaneMask lanes, int element) {
+void loadFromRegion(const Access& access, LaneMask lanes, int element) {
   const Step& step = access.step;
   auto* __restrict to = step.words<RegisterWord<Element>>(step.instruction.operands[element]);
   const LaneOffsets offsets = access.offsets + element * sizeof(Element);
   const int first = firstLane(lanes);
   const std::byte* data = access.region.data;
-  if (access.region.frame != nullptr) {
-    const LocalMemory locals = localMemoryOf(access);
-    const std::size_t start = access.region.offsetInFrame;
-    if (access.stride == 0) return locals.load(start + offsets[first], sizeof(Element), lanes, to);
-    forEachLane(lanes, [&](int lane) { to[lane] = locals.read(start + offsets[lane], sizeof(Element), lane); });
-  } else if (access.stride == std::int64_t{sizeof(Element)}) {
+  if (access.stride == std::int64_t{sizeof(Element)}) {
     const std::byte* from = data + offsets[first];
     if (sizeof(Element) >= 4 && lanes == firstLanes(laneGroup)) {
       std::memcpy(to, from, laneGroup * sizeof(Element));
@@ -49,6 +44,16 @@ void loadElement(const Access& access, LaneMask lanes, int element) {
       to[lane] = readAt<Element>(origin + distances[lane]);
     });
   }
+}
+
+template <class Element>
+void loadElement(const Access& access, LaneMask lanes, int element) {
+  if (access.region.frame == nullptr) return loadFromRegion<Element>(access, lanes, element);
+  auto* to = access.step.words<RegisterWord<Element>>(access.step.instruction.operands[element]);
+  const LocalMemory locals = localMemoryOf(access);
+  const LaneOffsets offsets = access.offsets + (access.region.offsetInFrame + element * sizeof(Element));
+  if (access.stride == 0) return locals.load(offsets[firstLane(lanes)], sizeof(Element), lanes, to);
+  forEachLane(lanes, [&](int lane) { to[lane] = locals.read(offsets[lane], sizeof(Element), lane); });
 }
 
 void storeLocalElement(const Access& access, LaneMask lanes, int element, const Operand& value) {
@@ -168,6 +173,8 @@ void loadLanes(const Access& access, LaneMask lanes) {
     extendSigns(access.step, load.operands[element], lanes);
   }
 }
+
+void loadWords(const Access& access) { loadFromRegion<std::uint32_t>(access, access.lanes, 0); }
 
 LaneMask storeLanes(const Access& access, LaneMask lanes) {
   const Instruction& store = access.step.instruction;

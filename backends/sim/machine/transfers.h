@@ -35,6 +35,8 @@ inline LaneMask writableLanesOf(const Frame& frame, LaneMask lanes, int warpSize
 }
 
 void loadLanes(const Access& access, LaneMask lanes);
+// For one 32-bit element that is not in local memory.
+void loadWords(const Access& access);
 // These two work in lane order. They return the lanes whose write did not change memory.
 LaneMask storeLanes(const Access& access, LaneMask lanes);
 LaneMask updateLanes(const Access& access, LaneMask lanes);

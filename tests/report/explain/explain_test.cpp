@@ -11,7 +11,7 @@ TEST_CASE("every kind has a text, an example and a fix that fit a terminal") {
   for (const char* kind :
        {"out-of-bounds", "race", "barrier-divergence", "uninitialized", "misaligned", "host-pointer-on-device",
         "device-pointer-on-host", "use-after-free", "invalid-free", "invalid-launch", "invalid-copy", "missing-sync",
-        "warp-mask", "hang", "leak", "unsupported", "assertion", "invalid-call"}) {
+        "warp-mask", "hang", "leak", "unsupported", "assertion", "invalid-call", "wrong-device"}) {
     INFO(std::string(kind));
     const Topic topic = findTopic(kind).value();
     CHECK(topic.faultyProgram() != topic.fixedProgram());

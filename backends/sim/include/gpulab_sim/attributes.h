@@ -58,6 +58,17 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
 
+// Clang takes no alignas after __shared__, so the simulator's compiler puts this in its place.
+#define GPULAB_ALIGNAS(...) __align__(gpulab_sim::Alignment::of<__VA_ARGS__>())
+namespace gpulab_sim {
+struct Alignment {
+  template <class Type>
+  static constexpr unsigned of() { return alignof(Type); }
+  template <unsigned Bytes>
+  static constexpr unsigned of() { return Bytes; }
+};
+}  // namespace gpulab_sim
+
 // Hints to a code generator that the simulator does not have.
 #define __grid_constant__
 #define __inline_hint__

@@ -45,20 +45,33 @@ inline ArrayOperand constantOperand(double real, double imaginary = 0) {
   return constant;
 }
 
+// The program's one object of this type. It is never destroyed, because static destructors may use it.
+template <class State>
+std::pair<std::mutex, State>& sharedState() {
+  static auto& state = *new std::pair<std::mutex, State>;
+  return state;
+}
+
+template <class State, class Use>
+auto withShared(Use use) {
+  const std::lock_guard<std::mutex> lock(sharedState<State>().first);
+  return use(sharedState<State>().second);
+}
+
 // The state behind a library's handle. The live ones are listed, so that the use of any other is reported.
 class LibraryHandle {
  public:
   LibraryHandle() {
     cudaGetDevice(&device);
-    withLiveHandles([&](auto& live) { return live.insert(this).second; });
+    withShared<Live>([&](Live& live) { return live.insert(this).second; });
   }
   LibraryHandle(const LibraryHandle&) = delete;
   ~LibraryHandle() {
-    withLiveHandles([&](auto& live) { return live.erase(this) != 0; });
+    withShared<Live>([&](Live& live) { return live.erase(this) != 0; });
   }
 
   static bool check(const LibraryHandle* handle, const std::string& function) {
-    const bool isLive = withLiveHandles([&](auto& live) { return live.count(handle) != 0; });
+    const bool isLive = withShared<Live>([&](Live& live) { return live.count(handle) != 0; });
     if (!isLive) gpulabSimRejectHandle(function.c_str());
     return isLive;
   }
@@ -69,12 +82,7 @@ class LibraryHandle {
   cudaStream_t stream = nullptr;
 
  private:
-  template <class Use>
-  static bool withLiveHandles(Use use) {
-    static auto& shared = *new std::pair<std::mutex, std::set<const LibraryHandle*>>;  // It outlives static objects.
-    const std::lock_guard<std::mutex> lock(shared.first);
-    return use(shared.second);
-  }
+  using Live = std::set<const LibraryHandle*>;
 };
 
 }  // namespace gpulab_sim

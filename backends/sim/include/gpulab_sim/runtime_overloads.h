@@ -91,6 +91,7 @@ template <class T>
 cudaError_t cudaHostAlloc(T** pointer, size_t bytes, unsigned flags) {
   return cudaHostAlloc((void**)pointer, bytes, flags);
 }
+inline cudaError_t cudaMallocHost(void** pointer, size_t bytes) { return cudaHostAlloc(pointer, bytes, 0); }
 template <class T>
 cudaError_t cudaMallocHost(T** pointer, size_t bytes, unsigned flags = 0) {
   return cudaHostAlloc((void**)pointer, bytes, flags);
@@ -236,6 +237,13 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int* minGridSize, int* blockSize,
   return cudaOccupancyMaxPotentialBlockSizeVariableSMem(
       minGridSize, blockSize, kernel, [=](int) { return sharedBytes; }, limit);
 }
+
+#ifdef __CUDA__
+// Thrust and CUB name these in code that is never compiled for the device.
+__device__ void* cudaGetParameterBuffer(size_t alignment, size_t bytes);
+__device__ cudaError_t cudaLaunchDevice(void* kernel, void* arguments, dim3 grid, dim3 block, unsigned sharedBytes, cudaStream_t stream);
+__device__ cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance();
+#endif
 
 // Graphs
 

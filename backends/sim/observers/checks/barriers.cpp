@@ -11,7 +11,7 @@ namespace {
 
 // Compares the call stacks too: a barrier in a function counts as a different barrier for each call site.
 bool isSamePlace(const LanePath& one, const LanePath& other) {
-  if (&one.instruction() != &other.instruction()) return false;
+  if (one.position != other.position || one.frame->function != other.frame->function) return false;
   const Frame* left = one.frame;
   const Frame* right = other.frame;
   for (; left->caller != nullptr && right->caller != nullptr; left = left->caller, right = right->caller) {

@@ -10,8 +10,7 @@ constexpr std::size_t mostEntries = 1 << 14;
 void IntervalLog::append(const OrderedAccess& ordered, LaneMask lanes, bool writes) {
   const Access& access = ordered.access;
   const LaneOffsets offsets = access.offsets + access.region.offsetInShared;
-  Entry& entry = entries_.emplace_back();
-  entry = {ordered.epoch(), lanes, 0, 0, 0, static_cast<std::uint8_t>(access.bytes), writes, !access.stride};
+  Entry& entry = entries_.emplace_back(Entry{ordered.epoch(), lanes, 0, 0, 0, static_cast<std::uint8_t>(access.bytes), writes, !access.stride});
   if (access.stride) {
     entry.stride = *access.stride;
     entry.origin = offsets[firstLane(lanes)] - firstLane(lanes) * entry.stride;
@@ -59,13 +58,24 @@ bool IntervalLog::tag(const Entry& entry) {
   return conflicts == 0;
 }
 
+void IntervalLog::enterInterval(const HappensBefore& order) {
+  const std::pair now(order.block, order.barrierTime);
+  if (interval_ == now) return;
+  interval_ = now;
+  entries_.clear();
+  listedCount_ = taggedEntries_ = 0;
+  hasEnded_ = false;
+}
+
+bool IntervalLog::addQuietRead(const OrderedAccess& ordered) {
+  enterInterval(ordered.order);
+  if (hasEnded_ || taggedEntries_ != 0 || entries_.size() == mostEntries) [[unlikely]] return false;
+  append(ordered, ordered.access.lanes, false);
+  return true;
+}
+
 bool IntervalLog::add(const OrderedAccess& ordered, LaneMask lanes, bool writes) {
-  const std::pair now(ordered.order.block, ordered.order.barrierTime);
-  if (std::exchange(interval_, now) != now) {
-    entries_.clear();
-    listedCount_ = taggedEntries_ = 0;
-    hasEnded_ = false;
-  }
+  enterInterval(ordered.order);
   hasEnded_ |= entries_.size() == mostEntries || (writes && ordered.access.step.instruction.strength != Strength::plain);
   if (hasEnded_) return false;
 

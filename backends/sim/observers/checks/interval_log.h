@@ -14,6 +14,8 @@ class IntervalLog {
 
   // Returns false if it cannot log the access. The caller must then drain the log into the cells, and check the access.
   bool add(const OrderedAccess& ordered, LaneMask lanes, bool writes);
+  // Logs a load of words if the interval has had only loads so far, which is the common case and needs no check.
+  bool addQuietRead(const OrderedAccess& ordered);
 
   // Visits each thread's access, and empties the log.
   template <class Visit>
@@ -46,6 +48,7 @@ class IntervalLog {
   [[nodiscard]] std::uint16_t offsetOf(const Entry& entry, int lane) const {
     return (entry.origin + (entry.areListed ? distances_[entry.list + lane] : lane * entry.stride)) % watchedPageBytes;
   }
+  void enterInterval(const HappensBefore& order);
   void append(const OrderedAccess& ordered, LaneMask lanes, bool writes);
   // Returns false if the entry conflicts with the earlier ones.
   bool tag(const Entry& entry);

@@ -19,6 +19,8 @@ class RaceShadow {
 
   // `unchanged` are the lanes that wrote the value which was already there.
   void check(const OrderedAccess& ordered, LaneMask lanes, bool writes, LaneMask unchanged);
+  // For shared memory. Returns false if it has done nothing, and the load needs check().
+  bool logQuietRead(const OrderedAccess& ordered) { return sharedLog->addQuietRead(ordered); }
   // For global memory.
   void clear();
 

@@ -38,6 +38,13 @@ class RaceChecker : public Observer {
     if (isActive && access.step.instruction.strength >= Strength::volatileAccess) passSignals(access, unchanged);
   }
 
+  void loadedWords(const Access& access) {
+    if (!checksSharedMemory || access.region.kind != RegionKind::shared) return;
+    const std::size_t origin = access.region.offsetInShared + access.offsets.origin;
+    const std::size_t page = (origin + access.pattern->least) >> watchedPageBits;
+    const bool isLogged = page == (origin + access.pattern->most) >> watchedPageBits && sharedPages[page].logQuietRead({access, order, findings});
+    if (!isLogged) checkSharedMemorySlowly(access);
+  }
   // An asynchronous copy counts as a write both when it starts and when it has been waited for.
   void copyArrived(const Access& store) {
     if (checksSharedMemory) checkSharedMemory(store, 0);
@@ -52,6 +59,7 @@ class RaceChecker : public Observer {
  private:
   void check(const Access& access, RaceShadow& shadow, LaneMask lanes, LaneMask unchanged);
   void checkSharedMemory(const Access& access, LaneMask unchanged);
+  [[gnu::noinline]] void checkSharedMemorySlowly(const Access& load) { checkSharedMemory(load, 0); }
   void passSignals(const Access& access, LaneMask unchanged);
   SyncVariable* newSignal() { return &shared.signalStores.of(block).emplace_back(); }
 

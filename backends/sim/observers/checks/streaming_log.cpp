@@ -41,8 +41,9 @@ bool StreamingLog::Run::extendBy(const Run& next) {
   const bool continues = next.begin == begin + count * joined.stride && next.first == joined.placeOf(count) &&
                          (next.count == 1 || (next.stride == joined.stride && !joined.goesDown));
   if (!continues || !isLike(next) || count + next.count > UINT16_MAX) return false;
-  joined.count += next.count;
-  *this = joined;
+  count += next.count;
+  stride = joined.stride;
+  goesDown = joined.goesDown;
   return true;
 }
 

@@ -67,7 +67,7 @@ void UndefinedValueChecker::followUndefinedValues(const Step& step) {
     registers.markDefined(step, result, step.lanes);
 }
 
-void UndefinedValueChecker::accessed(const Access& access, LaneMask /*unchanged*/) {
+[[gnu::noinline]] void UndefinedValueChecker::accessed(const Access& access, LaneMask /*unchanged*/) {
   const Region& region = access.region;
   if (!isChecking) return;
   if (region.buffer == nullptr) {

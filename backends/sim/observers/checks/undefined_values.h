@@ -33,6 +33,9 @@ class UndefinedValueChecker : public Observer {
     if (isChecking || (marksStores && access.step.instruction.opcode != Opcode::load)) noteAccess(access, lanes);
   }
   void accessed(const Access& access, LaneMask unchanged);
+  void loadedWords(const Access& access) {
+    if (isChecking && !memory.isKnownToBeDefined(access.region)) accessed(access, 0);
+  }
   void frameAccessed(const Step& step);
   void localCleared(const Step& step, const LocalObject& object) {
     if (isChecking) memory.localsOf(step.frame).clear(object.offset, object.bytes, step.writableLanes());

@@ -9,7 +9,7 @@ namespace {
 
 using Kind = ParsedOperand::Kind;
 
-Instruction describeAccess(Opcode opcode, const Modifiers& modifiers) {
+Instruction describeAccess(Opcode opcode, const Modifiers& modifiers, bool isInCub) {
   Instruction access;
   access.opcode = opcode;
   access.space = modifiers.space();
@@ -21,6 +21,8 @@ Instruction describeAccess(Opcode opcode, const Modifiers& modifiers) {
   if (modifiers.has("volatile")) access.strength = Strength::volatileAccess;
   if (opcode == Opcode::atomic || modifiers.which({"relaxed", "acquire", "release"}))
     access.strength = Strength::atomic;
+  // CUB's blocks signal to each other with these, and rely on what NVIDIA's hardware does beyond the memory model.
+  if (isInCub && modifiers.which({"cg", "volatile"})) access.strength = Strength::atomic;
   return access;
 }
 
@@ -98,7 +100,7 @@ Operand Lowering::baseOf(const ParsedOperand& address, Instruction& access) {
 }
 
 void Lowering::lowerLoad(const Modifiers& modifiers) {
-  Instruction load = describeAccess(Opcode::load, modifiers);
+  Instruction load = describeAccess(Opcode::load, modifiers, isInCub);
   const std::span<const ParsedOperand> destinations = itemsOf(operand(0));
   const ParsedOperand& address = operand(1);
   if (load.elementBytes == 0 || destinations.size() != load.elementCount) unsupported();
@@ -132,7 +134,7 @@ void Lowering::lowerLoad(const Modifiers& modifiers) {
 }
 
 void Lowering::lowerStore(const Modifiers& modifiers) {
-  Instruction store = describeAccess(Opcode::store, modifiers);
+  Instruction store = describeAccess(Opcode::store, modifiers, isInCub);
   const ParsedOperand& address = operand(0);
   std::vector<Operand> values;
   for (const ParsedOperand& source : itemsOf(operand(1))) values.push_back(read(source, valueTypeOf(modifiers)));
@@ -204,7 +206,7 @@ bool Lowering::fitsObject(const std::optional<FramePlace>& place, int bytes) con
 }
 
 void Lowering::lowerAtomic(const Modifiers& modifiers) {
-  Instruction atomic = describeAccess(Opcode::atomic, modifiers);
+  Instruction atomic = describeAccess(Opcode::atomic, modifiers, isInCub);
   // In the order of AtomicKind, whose floating-point additions have no name of their own.
   const auto kind = modifiers.which({"add", "", "", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
   const bool isFloat = modifiers.type().find('f') != std::string_view::npos;

@@ -111,6 +111,7 @@ class Lowering {
   std::optional<std::uint32_t> noUnrollBlock;
   const Statement* statement = nullptr;
   SiteId site = noSite;
+  bool isInCub = false;
 
   std::vector<KernelParameter> kernelParameters;
   std::optional<std::uint32_t> depotLocal;
