@@ -24,6 +24,7 @@ enum class CompileStatus : std::uint8_t { done, sourceAtFault, installationAtFau
 constexpr std::string_view openMpFlag = "-fopenmp";
 constexpr std::string_view relocatableFlag = "--rdc";
 constexpr std::string_view fastMathFlag = "--fast-math";
+constexpr std::string_view noFusedMultiplyAddFlag = "-ffp-contract=off";
 constexpr std::string_view perThreadStreamsFlag = "--per-thread-streams";
 
 struct ObjectRequest {

@@ -115,6 +115,11 @@ std::optional<Launch> launchOf(Device& device, const ChildLaunch& child) try {
   return std::nullopt;
 }
 
+// Thrust and CUB have races by design, as when one block reads an element that another overwrites with the same value.
+bool isRaceInsideLibrary(const Finding& finding) {
+  return finding.kind == FindingKind::race && std::ranges::all_of(finding.locations, [](const Location& location) { return location.place.site == noSite; });
+}
+
 // A kernel of Thrust or CUB has no line of the user's, so its faults are shown at the call that launched it.
 void placeLibraryCodeAt(const Place& call, const Kernel& kernel, Finding& finding) {
   for (Location& location : finding.locations) {
@@ -144,6 +149,7 @@ std::vector<ChildLaunch> runLaunch(Device& device, Job& job, Launch launch, cons
   std::vector<Finding> findings = result.findings;
   dropOldRecords(device);
   job.footprint.insert(job.footprint.end(), result.footprint.begin(), result.footprint.end());
+  std::erase_if(findings, isRaceInsideLibrary);
   for (Finding& finding : findings) placeLibraryCodeAt(place, *launch.kernel, finding);
   if (!result.output.empty()) device.progress.clear();
 

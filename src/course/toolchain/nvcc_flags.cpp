@@ -22,7 +22,7 @@ bool startsWithAny(std::string_view word, Names starts) {
 bool isIgnoredWithValue(std::string_view name) {
   return isAmong(name, {"arch", "gpu-architecture", "code", "gpu-code", "gencode", "generate-code", "offload-arch", "amdgpu-target",
                         "o", "output-file", "x", "Xptxas", "ptxas-options", "Xcudafe", "maxrregcount", "ccbin", "compiler-bindir", "cudart",
-                        "threads", "ftz", "prec-div", "prec-sqrt", "fmad", "diag-suppress", "machine"});
+                        "threads", "ftz", "prec-div", "prec-sqrt", "diag-suppress", "machine"});
 }
 
 bool isIgnored(std::string_view word) {
@@ -66,7 +66,7 @@ void takeHostFlags(std::string list, BuildFlags& flags) {
 
 bool takesValue(std::string_view name) {
   return isIgnoredWithValue(name) || isAmong(name, {"std", "rdc", "relocatable-device-code", "Xcompiler", "compiler-options",
-                                                    "default-stream", "L", "library-path", "U"});
+                                                    "default-stream", "fmad", "L", "library-path", "U"});
 }
 
 void takeFlagWithValue(std::string_view name, const std::string& value, BuildFlags& flags) {
@@ -74,6 +74,7 @@ void takeFlagWithValue(std::string_view name, const std::string& value, BuildFla
   if (name == "std" && value.find("++2") != std::string::npos) flags.compiler.emplace_back("-std=c++20");
   if (isAmong(name, {"rdc", "relocatable-device-code"}) && value == "true") flags.addToBoth(report::relocatableFlag);
   if (isAmong(name, {"Xcompiler", "compiler-options"})) takeHostFlags(value, flags);
+  if (name == "fmad" && value == "false") flags.compiler.emplace_back(report::noFusedMultiplyAddFlag);
   if (name == "default-stream" && value == "per-thread") flags.compiler.emplace_back(report::perThreadStreamsFlag);
   if (isAmong(name, {"L", "library-path", "U"})) takeCommonFlag((name == "U" ? "-U" : "-L") + value, flags);
 }

@@ -41,4 +41,6 @@ using ::printf;
 #include <new>
 #pragma pop_macro("__device__")
 
+#include <utility>  // Programs rely on getting this from nvcc.
+
 GPULAB_DEVICE void __nanosleep(unsigned nanoseconds) { asm volatile("nanosleep.u32 %0;" : : "r"(nanoseconds)); }

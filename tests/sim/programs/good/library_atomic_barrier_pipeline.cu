@@ -35,6 +35,7 @@ __global__ void reverseBack(int* data) {
     pipeline.producer_commit();
     pipeline.consumer_wait();
     data[round * threads + threadIdx.x] = tile[threads - 1 - threadIdx.x];
+    block.sync();
     pipeline.consumer_release();
   }
 }
