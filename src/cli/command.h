@@ -14,7 +14,8 @@ namespace gpulab::cli {
 // The variables that it fills must live until the action has run.
 class Command {
  public:
-  Command(CLI::App& app, std::function<int()>& chosenAction, std::vector<std::string>& words, const std::vector<std::string>& programArguments)
+  Command(CLI::App& app, std::function<int()>& chosenAction, std::vector<std::string>& words,
+          const std::vector<std::string>& programArguments)
       : app_(app), chosenAction_(chosenAction), words_(words), programArguments_(programArguments) {}
 
   Command subcommand(const std::string& name, const std::string& summary);

@@ -14,7 +14,8 @@ void FindingPrinter::attachTo(course::RunOptions& program) {
   program.onReport = [this](const report::SimReport& report) { printNew(report); };
 }
 
-std::vector<report::Finding> FindingPrinter::takeUnseen(const std::vector<report::Finding>& findings, std::size_t most) {
+std::vector<report::Finding> FindingPrinter::takeUnseen(const std::vector<report::Finding>& findings,
+                                                        std::size_t most) {
   std::vector<report::Finding> unseen;
   for (const report::Finding& finding : report::errorsFirst(findings)) {
     if (seen_.size() < most && seen_.emplace(finding.severity, identityOf(finding)).second) unseen.push_back(finding);
@@ -26,7 +27,8 @@ std::vector<report::Finding> FindingPrinter::takeUnseen(const std::vector<report
 void FindingPrinter::printNew(const report::SimReport& report) {
   for (const auto* findings : {&report.findings(), &report.previews()}) {
     const std::vector<report::Finding> unseen = takeUnseen(*findings, report::mostFindingsShown);
-    if (!unseen.empty() && isatty(STDERR_FILENO) != 0) fmt::print(stderr, "\033[K");  // This erases the simulator's progress line.
+    if (!unseen.empty() && isatty(STDERR_FILENO) != 0)
+      fmt::print(stderr, "\033[K");  // This erases the simulator's progress line.
     printFindings(unseen, report);
   }
 }

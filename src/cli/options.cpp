@@ -29,8 +29,8 @@ void addProgramOptions(Command& command, course::RunOptions& program, course::Ta
   command.foreignOptions([&](std::vector<std::string>& words) { program.flags = course::takeNvccFlags(words); },
                          tr("It also takes nvcc's flags, such as -O3, -arch, -std, -rdc and -Xcompiler."));
   command.choice(
-      "--devices", {"1", "2", "3", "4", "5", "6", "7", "8"}, [&](const std::string& count) { target.deviceCount = std::stoi(count); },
-      tr("Simulate this many GPUs"));
+      "--devices", {"1", "2", "3", "4", "5", "6", "7", "8"},
+      [&](const std::string& count) { target.deviceCount = std::stoi(count); }, tr("Simulate this many GPUs"));
 }
 
 void addCheckOptions(Command& command, course::CheckOptions& options) {

@@ -17,7 +17,6 @@ std::string identityOf(const Finding& finding) {
   return identity;
 }
 
-
 std::uint64_t SimReport::read(const std::filesystem::path& file, std::uint64_t offset) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(file, ignored)) return offset;

@@ -26,7 +26,7 @@ TEST_SUITE("explain") {
       INFO(topic.name);
       const auto runProgram = [&](const char* which) {
         write("example.cu", gpulab({"explain", topic.name, "--program", which}).output);
-        return gpulab({"run", "example.cu", "--max-steps", "1e6", "--report", "report.json"});
+        return gpulab({"run", "example.cu", "--devices", "2", "--max-steps", "1e6", "--report", "report.json"});
       };
 
       Ran faulty = runProgram("faulty");

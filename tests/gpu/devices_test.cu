@@ -24,6 +24,37 @@ static __global__ void reverseGridKernel(int* values) {
 
 static std::vector<int> reversed(const std::vector<int>& values) { return {values.rbegin(), values.rend()}; }
 
+TEST_CASE("data moves between the first device and the last, which may be the same") {
+  int count = 0, canAccess = 0;
+  OK(gpuGetDeviceCount(&count));
+  const int last = count - 1;
+  const std::vector<int> values = countingFrom(1, 64);
+  const size_t half = 32 * sizeof(int);
+  OK(gpuSetDevice(last));
+  gpu::Buffer<int> far(values.size());
+  OK(gpuSetDevice(0));
+  const gpu::Buffer<int> near = toDevice(values);
+  OK(gpuMemcpyPeer(far.data(), last, near.data(), 0, half));
+  OK(gpuMemcpyPeerAsync(far.data() + 32, last, near.data() + 32, 0, half));
+  OK(gpuDeviceSynchronize());
+  CHECK(toHost(far) == values);
+
+  OK(gpuDeviceCanAccessPeer(&canAccess, 0, last));
+  if (canAccess == 0) {
+    const gpuError_t error = gpuDeviceEnablePeerAccess(last);
+    CHECK((error == gpuErrorInvalidDevice || error == gpuErrorPeerAccessUnsupported));
+  } else {
+    OK(gpuDeviceEnablePeerAccess(last));
+    CHECK(gpuDeviceEnablePeerAccess(last) == gpuErrorPeerAccessAlreadyEnabled);
+    addKernel<<<1, 64>>>(far.data(), 1);
+    OK(gpuDeviceSynchronize());
+    CHECK(toHost(far) == countingFrom(2, 64));
+    OK(gpuDeviceDisablePeerAccess(last));
+    CHECK(gpuDeviceDisablePeerAccess(last) == gpuErrorPeerAccessNotEnabled);
+  }
+  (void)gpuGetLastError();
+}
+
 TEST_CASE("there is a device, with a driver and a runtime") {
   int count = 0, device = -1, driver = 0, runtime = 0;
   OK(gpuGetDeviceCount(&count));

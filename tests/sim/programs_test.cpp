@@ -54,7 +54,8 @@ std::string deviceCount(const gpulab::Path& file) {
 TEST_CASE("a correct program prints ok with no finding that it does not expect, also when it is profiled" *
           doctest::test_suite("good")) {
   forEachProgram("good", [](const Path& file) {
-    const SimulatedRun run = SimulatedProgram(std::vector{file}, {"--counters"}).run({{"GPULAB_SIM_COUNTERS", "1"}, {"GPULAB_SIM_DEVICES", deviceCount(file)}});
+    const SimulatedRun run = SimulatedProgram(std::vector{file}, {"--counters"})
+                                 .run({{"GPULAB_SIM_COUNTERS", "1"}, {"GPULAB_SIM_DEVICES", deviceCount(file)}});
     INFO(run.output, run.errors, nlohmann::json(run.findings).dump(2));
     CHECK(run.exit.succeeded());
     CHECK(run.output.ends_with("ok\n"));

@@ -77,24 +77,29 @@ int attributeOf(const cudaDeviceProp& device, cudaDeviceAttr attribute) {
 std::size_t accessLimit(Runtime& runtime, cudaLimit limit, std::optional<std::uint64_t> newValue) {
   auto& remembered = runtime.context().limits;
   require(static_cast<std::size_t>(limit) < remembered.size(), cudaErrorUnsupportedLimit);
-  if (limit == cudaLimitMallocHeapSize) return runtime.device(operation::Query{Runtime::currentDevice, newValue}).heapLimit;
+  if (limit == cudaLimitMallocHeapSize)
+    return runtime.device(operation::Query{Runtime::currentDevice, newValue}).heapLimit;
   return remembered[limit] = newValue.value_or(remembered[limit]);
 }
 
 // A program that picks a second device without counting them needs more than the one that is simulated by default.
 void selectDevice(Runtime& runtime, int device) {
   if (device >= runtime.deviceCount && device < mostDevices) {
-    runtime.device(operation::Report{FindingKind::wrongDevice, gpulab::phrase("there is no device {}", device),
-                                     gpulab::phrase("this fails with {}", errorName(cudaErrorInvalidDevice)),
-                                     gpulab::phrase("count the devices with cudaGetDeviceCount; to simulate more, run with --devices {}", device + 1),
-                                     currentHostPlace(), true});
+    runtime.device(operation::Report{
+        FindingKind::wrongDevice, gpulab::phrase("there is no device {}", device),
+        gpulab::phrase("this fails with {}", errorName(cudaErrorInvalidDevice)),
+        gpulab::phrase("count the devices with cudaGetDeviceCount; to simulate more, run with --devices {}",
+                       device + 1),
+        currentHostPlace(), true});
   }
   runtime.requireDevice(device);
   Runtime::currentDevice = device;
 }
 
 cudaError_t setPeerAccess(int peer, bool isEnabled) {
-  return runApiCall([&](Runtime& runtime) { runtime.device(operation::SetPeerAccess{Runtime::currentDevice, peer, isEnabled}); });
+  return runApiCall([&](Runtime& runtime) {
+    runtime.device(operation::SetPeerAccess{Runtime::currentDevice, peer, isEnabled});
+  });
 }
 
 template <class Value, class Get>
@@ -186,7 +191,8 @@ cudaError_t cudaDeviceReset() {
         const auto isOnThisDevice = [](const auto& entry) { return entry.second.device == Runtime::currentDevice; };
         std::erase_if(runtime.streams.objects, isOnThisDevice);
         std::erase_if(runtime.events.objects, isOnThisDevice);
-        std::erase_if(runtime.arrays.objects, [&](const auto& array) { return !bufferAt(runtime, array.second.texels); });
+        std::erase_if(runtime.arrays.objects,
+                      [&](const auto& array) { return !bufferAt(runtime, array.second.texels); });
         Runtime::lastError = cudaSuccess;
       },
       AfterFault::works);

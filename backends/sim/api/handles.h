@@ -2,9 +2,9 @@
 #pragma once
 
 #include <map>
-#include <unordered_map>
 #include <memory>
 #include <optional>
+#include <unordered_map>
 
 #include "device/operations.h"
 #include "gpulab_sim/runtime_types.h"

@@ -36,7 +36,8 @@ namespace gpulab::sim {
 RegisteredKernel& kernelBehind(Runtime& runtime, const void* stub) {
   RegisteredKernel& kernel = runtime.context().kernels.try_emplace(stub, runtime.kernels[stub]).first->second;
   if (!kernel.isFound)
-    kernel.facts = runtime.device(operation::FindKernel{kernel.module, kernel.name, Runtime::currentDevice, currentHostPlace()});
+    kernel.facts =
+        runtime.device(operation::FindKernel{kernel.module, kernel.name, Runtime::currentDevice, currentHostPlace()});
   kernel.isFound = true;
   return kernel;
 }

@@ -14,7 +14,8 @@ std::map<unsigned long long, operation::Range>& openRanges() {
 
 void reportMistake(Phrase message, Phrase help) {
   runApiCall([&](Runtime& runtime) {
-    runtime.device(operation::Report{FindingKind::invalidCall, message, phrase("this call fails, and does nothing"), help, currentHostPlace()});
+    runtime.device(operation::Report{FindingKind::invalidCall, message, phrase("this call fails, and does nothing"),
+                                     help, currentHostPlace()});
   });
 }
 
@@ -24,19 +25,23 @@ cudaError_t gpulabSimCallLibrary(const gpulab_sim::LibraryCall* call, cudaStream
   return runApiCall([&](Runtime& runtime) {
     if (device != Runtime::currentDevice) {
       runtime.fail(cudaErrorInvalidResourceHandle, FindingKind::wrongDevice,
-                   phrase("device {} is current, but {} is given a handle of device {}", Runtime::currentDevice, call->name, device),
+                   phrase("device {} is current, but {} is given a handle of device {}", Runtime::currentDevice,
+                          call->name, device),
                    phrase("create a handle for each device, and call cudaSetDevice before each use"));
     }
     runtime.submit(runtime.stream(stream), {*call, currentHostPlace()});
-    if (std::ranges::any_of(call->outputs, &gpulab_sim::ArrayOperand::mayBePageable)) runtime.synchronize(runtime.stream(stream));
+    if (std::ranges::any_of(call->outputs, &gpulab_sim::ArrayOperand::mayBePageable))
+      runtime.synchronize(runtime.stream(stream));
   });
 }
 
 void gpulabSimRejectArgument(const char* function, const char* argument, long long value, long long least) {
-  reportMistake(phrase("{} is given {} as `{}`, which must be at least {}", function, value, argument, least),
-                std::string_view(argument).starts_with("ld")
-                    ? phrase("cuBLAS stores a matrix column by column: a leading dimension is at least the number of rows in memory")
-                    : phrase("check the order of the arguments"));
+  reportMistake(
+      phrase("{} is given {} as `{}`, which must be at least {}", function, value, argument, least),
+      std::string_view(argument).starts_with("ld")
+          ? phrase(
+                "cuBLAS stores a matrix column by column: a leading dimension is at least the number of rows in memory")
+          : phrase("check the order of the arguments"));
 }
 
 void gpulabSimRejectHandle(const char* function) {

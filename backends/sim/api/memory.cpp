@@ -76,7 +76,11 @@ cudaError_t cudaFreeHost(void* pointer) { return freeNow(pointer, MemoryKind::pi
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
   return runApiCall([&](Runtime& runtime) {
-    runtime.device(operation::Allocate{.kind = MemoryKind::registered, .bytes = bytes, .place = currentHostPlace(), .hostAddress = addressOf(pointer), .device = Runtime::currentDevice});
+    runtime.device(operation::Allocate{.kind = MemoryKind::registered,
+                                       .bytes = bytes,
+                                       .place = currentHostPlace(),
+                                       .hostAddress = addressOf(pointer),
+                                       .device = Runtime::currentDevice});
   });
 }
 
@@ -108,7 +112,8 @@ cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device, 
 // Advice about where managed memory should live changes no result, but it is checked.
 cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice, int device) {
   return runApiCall([&](Runtime& runtime) {
-    if (advice != cudaMemAdviseSetReadMostly && advice != cudaMemAdviseUnsetReadMostly) requireDeviceOrHost(runtime, device);
+    if (advice != cudaMemAdviseSetReadMostly && advice != cudaMemAdviseUnsetReadMostly)
+      requireDeviceOrHost(runtime, device);
     const auto buffer = bufferAt(runtime, addressOf(pointer));
     require(buffer && buffer->kind == MemoryKind::managed &&
             bytes <= buffer->begin + buffer->bytes - addressOf(pointer));
@@ -123,7 +128,8 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     if (!buffer) {
       *attributes = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, same};
     } else if (isHostVisible(buffer->kind)) {
-      *attributes = {buffer->kind == MemoryKind::managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost, buffer->device, same, same};
+      *attributes = {buffer->kind == MemoryKind::managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost, buffer->device,
+                     same, same};
     } else {
       *attributes = {cudaMemoryTypeDevice, buffer->device, same, nullptr};
     }

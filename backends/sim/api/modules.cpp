@@ -24,7 +24,8 @@ std::vector<void*> argumentsIn(void** extra, const RegisteredKernel& kernel) {
   std::vector<void*> arguments;
   for (; extra != nullptr && extra[0] != CU_LAUNCH_PARAM_END; extra += 2) {
     if (extra[0] != CU_LAUNCH_PARAM_BUFFER_POINTER) continue;
-    for (const auto& [offset, bytes] : kernel.facts.parameters) arguments.push_back(static_cast<char*>(extra[1]) + offset);
+    for (const auto& [offset, bytes] : kernel.facts.parameters)
+      arguments.push_back(static_cast<char*>(extra[1]) + offset);
   }
   return arguments;
 }
@@ -100,8 +101,8 @@ cudaError_t cudaGetDriverEntryPoint(const char* name, void** function, unsigned 
                                                   {"cuModuleUnload", reinterpret_cast<void*>(cuModuleUnload)},
                                                   {"cuModuleGetFunction", reinterpret_cast<void*>(cuModuleGetFunction)},
                                                   {"cuModuleLoad", reinterpret_cast<void*>(cuModuleLoad)},
-{"cuModuleGetGlobal", reinterpret_cast<void*>(cuModuleGetGlobal)},
-{"cuLaunchKernel", reinterpret_cast<void*>(cuLaunchKernel)}};
+                                                  {"cuModuleGetGlobal", reinterpret_cast<void*>(cuModuleGetGlobal)},
+                                                  {"cuLaunchKernel", reinterpret_cast<void*>(cuLaunchKernel)}};
     if (!known.contains(name)) runtime.dieOfUnsupported(phrase("the driver's function `{}`", name));
     *function = known.at(name);
   });

@@ -26,11 +26,17 @@ void noteAllocation(MemoryPool& pool, Address buffer, std::uint64_t bytes) {
   trim(pool, UINT64_MAX);
   auto& values = pool.attributes;
   values[cudaMemPoolAttrUsedMemHigh] = std::max(values[cudaMemPoolAttrUsedMemHigh], pool.usedBytes);
-  values[cudaMemPoolAttrReservedMemHigh] = std::max(values[cudaMemPoolAttrReservedMemHigh], values[cudaMemPoolAttrReservedMemCurrent]);
+  values[cudaMemPoolAttrReservedMemHigh] =
+      std::max(values[cudaMemPoolAttrReservedMemHigh], values[cudaMemPoolAttrReservedMemCurrent]);
 }
 
 operation::Allocate requestFrom(const MemoryPool& pool, std::uint64_t id, std::size_t bytes) {
-  return {.bytes = bytes, .place = currentHostPlace(), .device = pool.device, .pool = id, .poolPeers = pool.peers, .isForGraph = id == poolOfGraphs};
+  return {.bytes = bytes,
+          .place = currentHostPlace(),
+          .device = pool.device,
+          .pool = id,
+          .poolPeers = pool.peers,
+          .isForGraph = id == poolOfGraphs};
 }
 
 void allocateInStream(Runtime& runtime, void** pointer, size_t bytes, cudaMemPool_t handle, Stream& stream) {
@@ -50,7 +56,8 @@ void allocateInStream(Runtime& runtime, void** pointer, size_t bytes, cudaMemPoo
 
 // The first attributes are of type int, and the others have 64 bits.
 std::size_t bytesOfAttribute(cudaMemPoolAttr attribute, const void* value) {
-  require(value != nullptr && attribute >= cudaMemPoolReuseFollowEventDependencies && attribute <= cudaMemPoolAttrUsedMemHigh);
+  require(value != nullptr && attribute >= cudaMemPoolReuseFollowEventDependencies &&
+          attribute <= cudaMemPoolAttrUsedMemHigh);
   return attribute < cudaMemPoolAttrReleaseThreshold ? sizeof(int) : sizeof(std::uint64_t);
 }
 
@@ -126,9 +133,13 @@ cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
   });
 }
 
-cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) { return giveDevicesPool(pool, device, &DeviceContext::defaultPool); }
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
+  return giveDevicesPool(pool, device, &DeviceContext::defaultPool);
+}
 
-cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) { return giveDevicesPool(pool, device, &DeviceContext::currentPool); }
+cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) {
+  return giveDevicesPool(pool, device, &DeviceContext::currentPool);
+}
 
 cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
   return runApiCall([&](Runtime& runtime) {

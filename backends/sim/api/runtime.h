@@ -26,7 +26,9 @@ class Runtime {
   [[nodiscard]] cudaError_t stickyError(int number = currentDevice) const {
     return static_cast<cudaError_t>(device.state().stickyErrors[number]);
   }
-  void throwIfDeviceFailed(int number = currentDevice) const { require(stickyError(number) == cudaSuccess, stickyError(number)); }
+  void throwIfDeviceFailed(int number = currentDevice) const {
+    require(stickyError(number) == cudaSuccess, stickyError(number));
+  }
   void requireDevice(int number) const { require(number >= 0 && number < deviceCount, cudaErrorInvalidDevice); }
   DeviceContext& context() { return contexts[currentDevice]; }
 

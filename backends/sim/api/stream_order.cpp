@@ -21,7 +21,8 @@ Stream& Runtime::stream(cudaStream_t handle) {
   if (handle == cudaStreamLegacy || (handle == nullptr && !hasPerThreadDefaultStreams)) return context().defaultStream;
   if (handle == cudaStreamPerThread || handle == nullptr) {
     thread_local std::array<cudaStream_t, mostDevices> own{};
-    if (streams.find(own[currentDevice]) == nullptr) own[currentDevice] = streams.add({++streamCount, 0, 0, {}, currentDevice});
+    if (streams.find(own[currentDevice]) == nullptr)
+      own[currentDevice] = streams.add({++streamCount, 0, 0, {}, currentDevice});
     handle = own[currentDevice];
   }
   return lookUp(streams, handle, translatable("stream"));
@@ -79,7 +80,8 @@ operation::Enqueue::Result Runtime::submit(Stream& stream, Work work) {
   if (isKernel && stream.device != currentDevice) {
     fail(cudaErrorInvalidResourceHandle, FindingKind::wrongDevice,
          phrase("device {} is current, but the launch is in a stream of device {}", currentDevice, stream.device),
-         phrase("a stream belongs to the device that was current when it was created: call cudaSetDevice({}) first", stream.device));
+         phrase("a stream belongs to the device that was current when it was created: call cudaSetDevice({}) first",
+                stream.device));
   }
   work.device = stream.device;
   Progress& progress = stream.progress;
@@ -108,7 +110,8 @@ void Runtime::synchronize(Stream& stream) {
 void Runtime::synchronizeDevice() {
   forbidDuringAnyCapture();
   device(deviceCount == 1 ? operation::Wait{}
-                          : operation::Wait{operation::Wait::Mode::forFrontierAndDevice, frontierOfDevice(currentDevice), currentDevice});
+                          : operation::Wait{operation::Wait::Mode::forFrontierAndDevice,
+                                            frontierOfDevice(currentDevice), currentDevice});
   throwIfDeviceFailed();
 }
 

@@ -112,9 +112,10 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     Event& recorded = runtime.lookUp(runtime.events, event, translatable("event"));
     Stream& source = runtime.stream(stream);
     if (recorded.device != source.device) {
-      runtime.fail(cudaErrorInvalidResourceHandle, FindingKind::wrongDevice,
-                   phrase("an event of device {} is recorded in a stream of device {}", recorded.device, source.device),
-                   phrase("create the event while device {} is current; any device can then wait for it", source.device));
+      runtime.fail(
+          cudaErrorInvalidResourceHandle, FindingKind::wrongDevice,
+          phrase("an event of device {} is recorded in a stream of device {}", recorded.device, source.device),
+          phrase("create the event while device {} is current; any device can then wait for it", source.device));
     }
     recorded.progress = source.progress;
     recorded.progress.queued = runtime.frontierOf(source);
@@ -129,9 +130,9 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   return runApiCall([&](Runtime& runtime) {
- const Event& awaited = eventOutsideCapture(runtime, event);
- runtime.wait(awaited.progress.queued, awaited.device);
- });
+    const Event& awaited = eventOutsideCapture(runtime, event);
+    runtime.wait(awaited.progress.queued, awaited.device);
+  });
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {

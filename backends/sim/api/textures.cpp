@@ -44,7 +44,8 @@ TextureObject describeResource(Runtime& runtime, const cudaResourceDesc& resourc
     object.texels = addressOf(linear.devPtr);
     // CUDA accepts a size that goes beyond the buffer.
     const auto buffer = bufferAt(runtime, object.texels);
-    texture.rowBytes = buffer ? std::min(linear.sizeInBytes, buffer->begin + buffer->bytes - object.texels) : linear.sizeInBytes;
+    texture.rowBytes =
+        buffer ? std::min(linear.sizeInBytes, buffer->begin + buffer->bytes - object.texels) : linear.sizeInBytes;
     texture.extent[0] = texture.rowBytes / (texture.channelBytes * texture.channelCount);
   } else {
     const auto& pitched = resource.res.pitch2D;
@@ -82,7 +83,8 @@ cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* f
     TextureArray texels{
         0, *format, {extent.width, std::max<size_t>(extent.height, 1), std::max<size_t>(extent.depth, 1)}};
     const std::size_t bytes = texels.rowBytes() * texels.extent.height * texels.extent.depth;
-    texels.texels = runtime.device(operation::Allocate{.kind = MemoryKind::array, .bytes = bytes, .place = currentHostPlace(), .device = Runtime::currentDevice});
+    texels.texels = runtime.device(operation::Allocate{
+        .kind = MemoryKind::array, .bytes = bytes, .place = currentHostPlace(), .device = Runtime::currentDevice});
     *array = runtime.arrays.add(texels);
   });
 }

@@ -14,7 +14,8 @@ MaybeOperation decodeUnary(OpcodeText& opcode) {
 template <float (*function)(float, float)>
 MaybeOperation decodeBinary(OpcodeText& opcode) {
   if (!opcode.take("ftz")) return lanewise([](float a, float b) { return canonical(function(a, b)); });
-  return lanewise([](float a, float b) { return canonical(flushSubnormal(function(flushSubnormal(a), flushSubnormal(b)))); });
+  return lanewise(
+      [](float a, float b) { return canonical(flushSubnormal(function(flushSubnormal(a), flushSubnormal(b)))); });
 }
 
 float reciprocal(float x) { return 1 / x; }

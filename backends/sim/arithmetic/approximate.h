@@ -19,7 +19,9 @@ inline double reducedAngle(float x) {
 }
 
 inline float approximateSine(float x) { return static_cast<float>(toFixedPoint(elementary::sin(reducedAngle(x)), 24)); }
-inline float approximateCosine(float x) { return static_cast<float>(toFixedPoint(elementary::cos(reducedAngle(x)), 24)); }
+inline float approximateCosine(float x) {
+  return static_cast<float>(toFixedPoint(elementary::cos(reducedAngle(x)), 24));
+}
 inline float approximateExp2(float x) { return static_cast<float>(elementary::exp2(toFixedPoint(x, 23))); }
 inline float approximateLog2(float x) {
   const auto result = static_cast<float>(std::floor(elementary::log2(x) * 0x1p23) * 0x1p-23);

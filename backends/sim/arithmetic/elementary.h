@@ -49,7 +49,8 @@ template <int Terms, int First, int Step, int Sign>
   constexpr auto one = std::bit_cast<std::uint64_t>(1.0);
   const std::uint64_t biased = (bits + one - std::bit_cast<std::uint64_t>(std::numbers::sqrt2 / 2)) >> 52;
   const auto m = std::bit_cast<double>(bits - (biased << 52) + one);
-  const double exponent = std::bit_cast<double>(std::bit_cast<std::uint64_t>(roundingShift) + biased) - (roundingShift + 1023);
+  const double exponent =
+      std::bit_cast<double>(std::bit_cast<std::uint64_t>(roundingShift) + biased) - (roundingShift + 1023);
   const double ratio = (m - 1) / (m + 1);
   double sum = 0;
 #pragma GCC unroll 16

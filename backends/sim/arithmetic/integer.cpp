@@ -63,7 +63,8 @@ Int quotientOfWords(Int a, Int b) {
     return std::is_signed_v<Int> ? static_cast<double>(static_cast<int32_t>(value))
                                  : static_cast<int32_t>(value ^ 0x80000000U) + 0x1p31;
   };
-  const bool isMinusOne = std::is_signed_v<Int> && b == static_cast<Int>(-1), isSpecial = (b == 0) | (b == 1) | isMinusOne;
+  const bool isMinusOne = std::is_signed_v<Int> && b == static_cast<Int>(-1),
+             isSpecial = (b == 0) | (b == 1) | isMinusOne;
   const auto quotient = static_cast<Int>(static_cast<int32_t>(widened(a) / widened(isSpecial ? 2 : b)));
   return !isSpecial ? quotient : b == 0 ? static_cast<Int>(-1) : lowProduct(a, b);
 }

@@ -103,7 +103,8 @@ void runUnlessNan(void* const* operands, std::uint32_t variant) {
   // A float flag, since comparing doubles into an integer does not vectorise everywhere.
   using Flag = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
   Flag anyNan = 0;
-  for (int lane = 0; lane < laneGroup; lane++) anyNan |= std::bit_cast<Flag>(std::isnan(results[lane]) ? Real{1} : Real{0});
+  for (int lane = 0; lane < laneGroup; lane++)
+    anyNan |= std::bit_cast<Flag>(std::isnan(results[lane]) ? Real{1} : Real{0});
   const volatile LaneFunction exactPath = runPlain<ExactPath>;  // This keeps the rare path from being inlined.
   if (anyNan != 0) exactPath(operands, variant);
 }

@@ -254,8 +254,9 @@ MaybeOperation findInTables(string_view name) {
 
 template <auto fast, double (*exact)(double)>
 MaybeOperation vectorized() {
-  return lanewiseUnlessNan<float>([](float x) { return static_cast<float>(fast(x)); },
-                                  [](float x) { return canonical(static_cast<float>(std::isnan(fast(x)) ? exact(x) : fast(x))); });
+  return lanewiseUnlessNan<float>(
+      [](float x) { return static_cast<float>(fast(x)); },
+      [](float x) { return canonical(static_cast<float>(std::isnan(fast(x)) ? exact(x) : fast(x))); });
 }
 
 // Faster forms of the common functions in single precision.
@@ -268,11 +269,12 @@ MaybeOperation findVectorizedFunction(string_view name) {
   if (name == "cosf") return vectorized<elementary::cos, ::cos>();
   if (name == "tanhf") return vectorized<elementary::tanh, ::tanh>();
   if (name != "powf") return std::nullopt;
-  return lanewiseUnlessNan<float>([](float x, float y) { return static_cast<float>(elementary::pow(x, y)); },
-                                  [](float x, float y) {
-                                    const double fast = elementary::pow(x, y);
-                                    return canonical(static_cast<float>(std::isnan(fast) ? std::pow(double{x}, double{y}) : fast));
-                                  });
+  return lanewiseUnlessNan<float>(
+      [](float x, float y) { return static_cast<float>(elementary::pow(x, y)); },
+      [](float x, float y) {
+        const double fast = elementary::pow(x, y);
+        return canonical(static_cast<float>(std::isnan(fast) ? std::pow(double{x}, double{y}) : fast));
+      });
 }
 
 MaybeOperation findRealFunction(string_view name) {
@@ -370,7 +372,10 @@ MaybeOperation findIntegerFunction(string_view name) {
 }  // namespace
 
 std::optional<Operation> findLibraryFunction(std::string_view name) {
-  if (name == "gpulabSimRandomWord") return lanewise([](uint64_t seed, uint64_t sequence, uint64_t position) { return randomWords(seed, sequence, position)[position % 4]; });
+  if (name == "gpulabSimRandomWord")
+    return lanewise([](uint64_t seed, uint64_t sequence, uint64_t position) {
+      return randomWords(seed, sequence, position)[position % 4];
+    });
   constexpr string_view prefix = "__nv_";
   if (!name.starts_with(prefix) || name == prefix) return std::nullopt;
   name.remove_prefix(prefix.size());

@@ -155,7 +155,8 @@ void multiplyNarrowTiles(void* const* operands, uint32_t variant) {
     const auto field = static_cast<std::int32_t>(std::bit_cast<uint32_t>(value) >> 23 & 0xff);
     // Beyond this range, a product or a scale might not fit a float.
     isRare |= (value != 0) & (static_cast<uint32_t>(field - (127 - 45)) > 90);
-    return static_cast<std::int32_t>(choose(value == 0, exponentOfZero, std::max(field - 127, formatOf(type).minExponent())));
+    return static_cast<std::int32_t>(
+        choose(value == 0, exponentOfZero, std::max(field - 127, formatOf(type).minExponent())));
   };
   const auto widen = [&](void* operand, int shift) {
     Factors factors;
@@ -171,7 +172,8 @@ void multiplyNarrowTiles(void* const* operands, uint32_t variant) {
   alignas(32) std::int32_t leftExponents[mostDepth][maxRows], rightExponents[mostDepth][columns];
   for (int group = 0; group < product.depthGroups; group++) {
     for (int half = 0; half < 2; half++) {
-      const Factors upper = widen(operands[sums + 2 * group], 16 * half), lower = widen(operands[sums + 2 * group + 1], 16 * half);
+      const Factors upper = widen(operands[sums + 2 * group], 16 * half),
+                    lower = widen(operands[sums + 2 * group + 1], 16 * half);
       const Factors column = widen(operands[sums + product.leftRegisters() + group], 16 * half);
       for (int lane = 0; lane < laneGroup; lane++) {
         const int k = 8 * group + lane % 4 * 2 + half, line = lane / 4;
@@ -181,14 +183,17 @@ void multiplyNarrowTiles(void* const* operands, uint32_t variant) {
       }
     }
   }
-  const auto placeOf = [&](int element, int lane) -> float& { return total[element / 2 * 8 + lane / 4][lane % 4 * 2 + element % 2]; };
+  const auto placeOf = [&](int element, int lane) -> float& {
+    return total[element / 2 * 8 + lane / 4][lane % 4 * 2 + element % 2];
+  };
   for (int element = 0; element < sums; element++) {
     const float* addends = lanesOf<float>(operands[sums + product.leftRegisters() + product.depthGroups + element]);
     for (int lane = 0; lane < laneGroup; lane++) placeOf(element, lane) = addends[lane];
   }
   alignas(32) std::int32_t largest[maxRows][columns];
   for (int row = 0; row < maxRows; row++) {
-    for (int column = 0; column < columns; column++) largest[row][column] = std::max(exponentOf(total[row][column], Scalar::f32), -100);
+    for (int column = 0; column < columns; column++)
+      largest[row][column] = std::max(exponentOf(total[row][column], Scalar::f32), -100);
   }
   const volatile LaneFunction exactPath = multiplyTiles;
   if (isRare != 0) return exactPath(operands, variant);
@@ -198,7 +203,8 @@ void multiplyNarrowTiles(void* const* operands, uint32_t variant) {
     for (int column = 0; column < columns; column++) {
       std::int32_t exponent = largest[row][column], first = 0, second = 0;
 #pragma GCC unroll 16
-      for (int k = 0; k < mostDepth; k++) exponent = std::max(exponent, leftExponents[k][row] + rightExponents[k][column]);
+      for (int k = 0; k < mostDepth; k++)
+        exponent = std::max(exponent, leftExponents[k][row] + rightExponents[k][column]);
       const auto scale = std::bit_cast<float>((127 + 25 - exponent) << 23);
       // The sum of all the terms might overflow an int.
 #pragma GCC unroll 16

@@ -75,7 +75,8 @@ MaybeOperation decodeNarrowExtreme(NarrowModifiers modifiers) {
   });
 }
 
-// The same in float, whose range holds every product of halves. It gives NaN for a product of bfloats that does not fit.
+// The same in float, whose range holds every product of halves. It gives NaN for a product of bfloats that does not
+// fit.
 float multiplyAddToOddFloat(float a, float b, float c) {
   const float product = a * b, sum = product + c, addendPart = sum - product;
   const float error = (product - (sum - addendPart)) + (c - addendPart);
@@ -95,11 +96,13 @@ uint32_t applyInFloat(Function function, Bits... operands) {
 template <class Format, bool IsPair>
 void multiplyAddInFloat(void* const* operands, uint32_t variant) {
   LaneLoop<uint32_t, uint32_t, uint32_t, uint32_t>::run(operands, [](uint32_t a, uint32_t b, uint32_t c) {
-    return applyInFloat<Format, IsPair>([](float x, float y, float z) { return multiplyAddToOddFloat(x, y, z); }, a, b, c);
+    return applyInFloat<Format, IsPair>([](float x, float y, float z) { return multiplyAddToOddFloat(x, y, z); }, a, b,
+                                        c);
   });
   const uint32_t* results = lanesOf<uint32_t>(operands[0]);
   uint32_t anyNan = 0;
-  for (int lane = 0; lane < laneGroup; lane++) anyNan |= ((results[lane] & 0xffff) == narrowNan) | (results[lane] >> 16 == narrowNan);
+  for (int lane = 0; lane < laneGroup; lane++)
+    anyNan |= ((results[lane] & 0xffff) == narrowNan) | (results[lane] >> 16 == narrowNan);
   const volatile LaneFunction exactPath = runWithOptions<NarrowModifiers, MultiplyAddInDouble>;
   if (anyNan != 0) exactPath(operands, variant);
 }

@@ -97,7 +97,8 @@ void dropOldRecords(Device& device) {
 }
 
 operation::FindBuffer::Result Device::handle(const operation::FindBuffer& find) {
-  const Allocation* buffer = find.isSymbol ? modules.variable(find.address, find.device) : gpu.memory.containing(find.address);
+  const Allocation* buffer =
+      find.isSymbol ? modules.variable(find.address, find.device) : gpu.memory.containing(find.address);
   if (buffer != nullptr) return {{buffer->begin, buffer->bytes, buffer->kind, buffer->device}};
   if (!find.isSymbol) return std::nullopt;
   fail(find.place, cudaErrorInvalidSymbol, FindingKind::invalidCopy,
@@ -135,9 +136,11 @@ Address Device::handle(const operation::Allocate& allocate) {
   modules.link();  // As on a GPU, the start-up cost falls on the first allocation and not on the first launch.
   const bool isOnDevice = allocate.kind == MemoryKind::device || allocate.kind == MemoryKind::array;
   require(allocate.bytes != 0 && (isOnDevice || allocate.kind >= MemoryKind::managed));
-  require(allocate.bytes <= (isOnDevice ? freeDeviceBytes(gpu, allocate.device) : mostHostBytes(gpu)), cudaErrorMemoryAllocation);
+  require(allocate.bytes <= (isOnDevice ? freeDeviceBytes(gpu, allocate.device) : mostHostBytes(gpu)),
+          cudaErrorMemoryAllocation);
   try {
-    Allocation& buffer = isOnDevice ? gpu.memory.allocate(allocate.kind, allocate.bytes, allocate.place, allocate.device)
+    Allocation& buffer = isOnDevice
+                             ? gpu.memory.allocate(allocate.kind, allocate.bytes, allocate.place, allocate.device)
                          : allocate.kind == MemoryKind::registered ? registerHostMemory(*this, allocate)
                                                                    : mapForHost(*this, allocate);
     if (clock && allocate.pool == 0) clock->noteAllocation(allocate.kind, allocate.bytes, false);
@@ -180,8 +183,9 @@ Nothing Device::handle(const operation::SetTexture& set) {
 void prepare(Device& device, Job& job, const LifetimeWork& lifetime) {
   job.kind = lifetime.frees ? JobKind::free : JobKind::allocate;
   job.name = lifetime.frees ? translatable("call") : translatable("allocation");
-  Allocation* buffer = lifetime.frees && !lifetime.isInGraph ? &bufferToFree(device, job.work.place, lifetime.buffer, false)
-                                                             : device.gpu.memory.nearest(lifetime.buffer);
+  Allocation* buffer = lifetime.frees && !lifetime.isInGraph
+                           ? &bufferToFree(device, job.work.place, lifetime.buffer, false)
+                           : device.gpu.memory.nearest(lifetime.buffer);
   require(!lifetime.isInGraph || (buffer != nullptr && buffer->belongsToGraph && buffer->begin == lifetime.buffer));
   job.bytes = buffer != nullptr ? buffer->bytes : 0;
   if (buffer == nullptr || (lifetime.isInGraph && job.work.graphLaunch == 0)) return;

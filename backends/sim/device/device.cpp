@@ -100,16 +100,16 @@ void Device::dieOutOfMemory(const Place& place) {
 
 operation::Query::Result Device::handle(const operation::Query& query) {
   gpu.heapLimit = query.newHeapLimit.value_or(gpu.heapLimit);
-  return {static_cast<std::uint32_t>(&gpu.profile - deviceProfiles().data()), freeDeviceBytes(gpu, query.device), gpu.heapLimit,
-          clock.has_value(), gpu.settings.deviceCount};
+  return {static_cast<std::uint32_t>(&gpu.profile - deviceProfiles().data()), freeDeviceBytes(gpu, query.device),
+          gpu.heapLimit, clock.has_value(), gpu.settings.deviceCount};
 }
 
 operation::Enqueue::Result Device::handle(const operation::Enqueue& enqueue) {
   requireDevice(enqueue.work.device);
   Job job{.work = enqueue.work, .peers = peers[enqueue.work.device], .stream = enqueue.stream, .after = enqueue.after};
   std::visit([&](const auto& what) { prepare(*this, job, what); }, enqueue.work.what);
-  const bool staysOnDevice =
-      job.kind == JobKind::copyOnDevice || job.kind == JobKind::copyBetweenDevices || (job.kind == JobKind::memset && job.hostRanges.empty());
+  const bool staysOnDevice = job.kind == JobKind::copyOnDevice || job.kind == JobKind::copyBetweenDevices ||
+                             (job.kind == JobKind::memset && job.hostRanges.empty());
   const bool writesPageableMemory = job.toPageable;
   return {enqueue.onlyChecks ? 0 : queue.add(std::move(job)), staysOnDevice, writesPageableMemory};
 }
@@ -139,7 +139,11 @@ Nothing Device::handle(const operation::Range& range) {
 
 Nothing Device::handle(const operation::Report& fault) {
   require(isFromCatalogue(fault.message) && isFromCatalogue(fault.label) && isFromCatalogue(fault.help));
-  reporter.report({fault.kind, fault.isWarning ? Severity::warning : Severity::error, fault.message, {{fault.place, fault.label}}, fault.help});
+  reporter.report({fault.kind,
+                   fault.isWarning ? Severity::warning : Severity::error,
+                   fault.message,
+                   {{fault.place, fault.label}},
+                   fault.help});
   return {};
 }
 
@@ -151,7 +155,8 @@ Nothing Device::handle(const operation::Reset& reset) {
   }
   for (Allocation* buffer : live) releaseBuffer(*this, *buffer, reset.place);
   modules.restoreVariables(reset.device);
-  std::erase_if(gpu.textures, [&](const auto& texture) { return gpu.memory.containing(texture.second.texels) == nullptr; });
+  std::erase_if(gpu.textures,
+                [&](const auto& texture) { return gpu.memory.containing(texture.second.texels) == nullptr; });
   repeats.forget();
   stickyErrors[reset.device] = cudaSuccess;
   peers[reset.device] = 0;

@@ -67,9 +67,9 @@ class Device {
   ProgressLine progress;
   Modules modules;
   Queue queue;
-  std::optional<DeviceClock> clock;       // Only if something asks for a time.
+  std::optional<DeviceClock> clock;             // Only if something asks for a time.
   std::array<int, mostDevices> stickyErrors{};  // Nothing runs on a device after one of its kernels has faulted.
-  std::array<DeviceSet, mostDevices> peers{};  // Those to which each device has enabled peer access.
+  std::array<DeviceSet, mostDevices> peers{};   // Those to which each device has enabled peer access.
   bool isExiting = false;
 
  private:
@@ -79,7 +79,9 @@ class Device {
     if constexpr (requires { operation.work; }) return operation.work.place;
     return {};
   }
-  void requireDevice(int number) const { require(number >= 0 && number < gpu.settings.deviceCount, cudaErrorInvalidDevice); }
+  void requireDevice(int number) const {
+    require(number >= 0 && number < gpu.settings.deviceCount, cudaErrorInvalidDevice);
+  }
   void noteProgress(const PassProgress& pass);
   [[noreturn]] void dieOfLimit(Phrase message, const Place& place);
   [[noreturn]] void dieOutOfMemory(const Place& place);

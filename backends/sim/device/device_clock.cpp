@@ -59,14 +59,16 @@ void DeviceClock::noteQueued(Job& job) {
 
 void DeviceClock::timeKernel(Job& job, const Launch& launch, KnownLaunch& known) {
   report::Launch& profile = known.result.profile;
-  KernelTime time = estimateKernel(gpu_.profile, timing, devices_[launch.device].l2, launch, known.result.trace, known.times);
+  KernelTime time =
+      estimateKernel(gpu_.profile, timing, devices_[launch.device].l2, launch, known.result.trace, known.times);
   const double overhead = job.work.graphLaunch == 0 ? timing.launchSeconds : timing.graphNodeSeconds;
   const std::uint64_t faults = profile.counters.pageFaults;
   const double migration = faults == 0 ? 0 : timing.pageFaults.secondsFor(faults * ManagedPages::pageBytes);
   if (overhead > time.seconds) time.limitedBy = Limiter::launch;
   if (migration > time.seconds) time.limitedBy = Limiter::pageFaults;
   const std::uint64_t peerBytes = known.result.peerBytes;
-  const double onLink = peerBytes == 0 || timing.peerCopy.bytesPerSecond == 0 ? 0 : timing.peerCopy.secondsFor(peerBytes);
+  const double onLink =
+      peerBytes == 0 || timing.peerCopy.bytesPerSecond == 0 ? 0 : timing.peerCopy.secondsFor(peerBytes);
   const double seconds = overhead + std::max(time.seconds, onLink) + migration;
   job.seconds += seconds;  // The launches that a kernel makes belong to its job.
   job.gpuShare = time.gpuShare;
@@ -83,14 +85,16 @@ void DeviceClock::timeKernel(Job& job, const Launch& launch, KnownLaunch& known)
 void DeviceClock::timeLibraryCall(Job& job, const report::Counters& work) {
   constexpr double shareOfPeakReached = 0.75;
   const double computing = static_cast<double>(work.flops()) / peakFlopsPerSecond(gpu_.profile, timing, work);
-  const double moving = static_cast<double>(work.bytesRead + work.bytesWritten) / cacheLineBytes * timing.dram.readLine / timing.hertz;
+  const double moving =
+      static_cast<double>(work.bytesRead + work.bytesWritten) / cacheLineBytes * timing.dram.readLine / timing.hertz;
   job.seconds = 2 * timing.launchSeconds + std::max(computing / shareOfPeakReached, moving);
 }
 
 DramTraffic DeviceClock::sweepL2(const Strided& side, const Job& job, bool writes) {
   const Allocation* buffer = gpu_.memory.containing(side.start);
   if (buffer == nullptr || buffer->isHostVisible()) return {};
-  return devices_[buffer->device].l2.sweep(buffer->id, side.start - buffer->begin, std::min(job.bytes, buffer->bytes), writes);
+  return devices_[buffer->device].l2.sweep(buffer->id, side.start - buffer->begin, std::min(job.bytes, buffer->bytes),
+                                           writes);
 }
 
 double DeviceClock::secondsInMemory(const DramTraffic& traffic, double l2Cycles) const {
@@ -107,8 +111,10 @@ Interval DeviceClock::schedulePeerCopy(const Job& job, double ready) {
   if (job.usesPeerLink && timing.peerCopy.bytesPerSecond > 0) {
     return hardwareOf(copy.from).peerLink.scheduleUnbroken(ready, timing.peerCopy.secondsFor(job.bytes));
   }
-  const Interval down = hardwareOf(copy.from).downloads.scheduleUnbroken(ready, timing.pinnedDownload.secondsFor(job.bytes));
-  const Interval up = hardwareOf(copy.to).uploads.scheduleUnbroken(down.start + timing.pinnedDownload.seconds, timing.pinnedUpload.secondsFor(job.bytes));
+  const Interval down =
+      hardwareOf(copy.from).downloads.scheduleUnbroken(ready, timing.pinnedDownload.secondsFor(job.bytes));
+  const Interval up = hardwareOf(copy.to).uploads.scheduleUnbroken(down.start + timing.pinnedDownload.seconds,
+                                                                   timing.pinnedUpload.secondsFor(job.bytes));
   return {down.start, std::max(down.end, up.end)};
 }
 
@@ -141,11 +147,11 @@ void DeviceClock::schedule(Job& job) {
     job.ran = device.multiprocessors.schedule(ready, job.seconds, job.gpuShare);
   } else if (const auto* fill = std::get_if<FillWork>(&job.work.what)) {
     const double l2Cycles = static_cast<double>(job.bytes) / cacheLineBytes * timing.l2.writeLine;
-    job.ran =
-        device.multiprocessors.schedule(ready, timing.fillSeconds + secondsInMemory(sweepL2(fill->to, job, true), l2Cycles));
+    job.ran = device.multiprocessors.schedule(
+        ready, timing.fillSeconds + secondsInMemory(sweepL2(fill->to, job, true), l2Cycles));
   } else if (const auto* prefetch = std::get_if<PrefetchWork>(&job.work.what)) {
-    job.ran =
-        (prefetch->toDevice ? device.uploads : device.downloads).scheduleUnbroken(ready, timing.prefetch.secondsFor(job.bytes));
+    job.ran = (prefetch->toDevice ? device.uploads : device.downloads)
+                  .scheduleUnbroken(ready, timing.prefetch.secondsFor(job.bytes));
   } else if (std::holds_alternative<CopyWork>(job.work.what) && job.bytes != 0) {
     job.ran = scheduleCopy(job, ready);
   }
@@ -160,8 +166,9 @@ void DeviceClock::noteWait(bool isQueueEmpty) {
   call_.hasWaited = true;
   if (!isQueueEmpty) return;
   for (Hardware& device : devices_) {
-  for (Engine* engine : {&device.multiprocessors, &device.uploads, &device.downloads, &device.peerLink}) engine->forgetBefore(now_);
-}
+    for (Engine* engine : {&device.multiprocessors, &device.uploads, &device.downloads, &device.peerLink})
+      engine->forgetBefore(now_);
+  }
 }
 
 double DeviceClock::endOf(const Frontier& frontier) const {

@@ -100,15 +100,16 @@ void recordArguments(Device& device, const Launch& launch) {
 
 [[noreturn]] void failOnWhatIsNoKernel(Device& device, const Place& place) {
   device.fail(place, cudaErrorInvalidDeviceFunction, FindingKind::invalidLaunch,
-         phrase("this is not a kernel that was compiled for the device"),
-         phrase("pass a __global__ function, and do not hide it or its launch behind #ifndef __CUDA_ARCH__"));
+              phrase("this is not a kernel that was compiled for the device"),
+              phrase("pass a __global__ function, and do not hide it or its launch behind #ifndef __CUDA_ARCH__"));
 }
 
 // Nothing if a GPU would refuse it, which has then been reported.
 std::optional<Launch> launchOf(Device& device, const ChildLaunch& child) try {
   const std::optional<KernelId> id = device.modules.kernelAt(child.kernel);
   if (!id) failOnWhatIsNoKernel(device, {child.site});
-  Launch launch = launchOf(device, KernelWork{*id, child.grid, child.block, child.dynamicSharedBytes, 0, false, child.arguments});
+  Launch launch =
+      launchOf(device, KernelWork{*id, child.grid, child.block, child.dynamicSharedBytes, 0, false, child.arguments});
   checkLaunch(device, {child.site}, launch, device.gpu.profile.defaultSharedBytes);
   return launch;
 } catch (const ApiError&) {
@@ -117,7 +118,8 @@ std::optional<Launch> launchOf(Device& device, const ChildLaunch& child) try {
 
 // Thrust and CUB have races by design, as when one block reads an element that another overwrites with the same value.
 bool isRaceInsideLibrary(const Finding& finding) {
-  return finding.kind == FindingKind::race && std::ranges::all_of(finding.locations, [](const Location& location) { return location.place.site == noSite; });
+  return finding.kind == FindingKind::race &&
+         std::ranges::all_of(finding.locations, [](const Location& location) { return location.place.site == noSite; });
 }
 
 // A kernel of Thrust or CUB has no line of the user's, so its faults are shown at the call that launched it.
@@ -216,7 +218,8 @@ void perform(Device& device, Job& job, const KernelWork& kernel) {
     const auto [child, depth] = std::move(pending.back());
     pending.pop_back();
     if (depth > deepestLaunch) {
-      device.queue.report({{FindingKind::hang, Severity::error,
+      device.queue.report({{FindingKind::hang,
+                            Severity::error,
                             phrase("kernels launch kernels, more than {} deep", deepestLaunch),
                             {{{child.site}, phrase("launched here")}},
                             phrase("stop the recursion when the work is small enough")}});

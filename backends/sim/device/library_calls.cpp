@@ -49,12 +49,14 @@ BatchItem placeItem(Device& device, const Job& job, const LibraryWork& call, std
   static const auto isZero = mathFunction<decltype(gpulabSimIsZero)>(device, "gpulabSimIsZero");
   BatchItem item;
   for (const auto& input : call.inputs) {
-    const PlacedOperand* factor = input.factor >= 0 && input.factor < std::ssize(item.inputs) ? &item.inputs[input.factor] : nullptr;
+    const PlacedOperand* factor =
+        input.factor >= 0 && input.factor < std::ssize(item.inputs) ? &item.inputs[input.factor] : nullptr;
     const bool isIgnored = factor != nullptr && factor->operand->triangle == gpulab_sim::Triangle::both &&
                            isZero(*factor->operand, factor->data());
     item.inputs.push_back(isIgnored ? PlacedOperand{&input} : placeOperand(device, job, input, number, pointerArrays));
   }
-  for (const auto& output : call.outputs) item.outputs.push_back(placeOperand(device, job, output, number, pointerArrays));
+  for (const auto& output : call.outputs)
+    item.outputs.push_back(placeOperand(device, job, output, number, pointerArrays));
   return item;
 }
 
@@ -73,13 +75,14 @@ OriginId firstUnsetInput(Device& device, const Job& job, const BatchItem& item) 
     if (states->at(*first) != neverWritten) return states->at(*first);
     const Region region = regionOf(*input.buffer);
     const std::size_t bytes = elementBytes(input.operand->type);
-    return device.origins.add(
-        {FindingKind::uninitialized, Severity::error,
-         phrase("{} reads {}, which nothing has written", job.name, describeElement(region, static_cast<std::int64_t>(*first), bytes)),
-         {{job.work.place, phrase("it is in the argument {}", '`' + input.operand->name + '`')}},
-         phrase("fill every input before the call; a result is an input too, unless beta is 0"),
-         {describeRegion(region, bytes)}},
-        ++device.gpu.passes, 0);
+    return device.origins.add({FindingKind::uninitialized,
+                               Severity::error,
+                               phrase("{} reads {}, which nothing has written", job.name,
+                                      describeElement(region, static_cast<std::int64_t>(*first), bytes)),
+                               {{job.work.place, phrase("it is in the argument {}", '`' + input.operand->name + '`')}},
+                               phrase("fill every input before the call; a result is an input too, unless beta is 0"),
+                               {describeRegion(region, bytes)}},
+                              ++device.gpu.passes, 0);
   }
   return defined;
 }
@@ -107,7 +110,8 @@ void computeItem(Device& device, const Job& job, const LibraryWork& call, const 
     const PlacedOperand& output = item.outputs[at];
     if (!pageable[at].empty()) device.host.write(output.start, pageable[at], job.work.place);
     if (output.buffer == nullptr || output.buffer->states == nullptr) continue;
-    output.forEachRun([&](std::size_t offset, std::size_t bytes) { output.buffer->states->fill(offset, bytes, defined); });
+    output.forEachRun(
+        [&](std::size_t offset, std::size_t bytes) { output.buffer->states->fill(offset, bytes, defined); });
   }
   for (const auto& [position, offset] : memory.unsetOutputs) {
     const PlacedOperand& output = item.outputs[position];
@@ -135,7 +139,8 @@ report::Counters workOf(const LibraryWork& call, const BatchItem& item) {
   const bool isComplex = data.type == ElementType::complex32 || data.type == ElementType::complex64;
   double flopsPerResult = 0;  // The others are limited by memory.
   if (call.routine == Routine::product || call.routine == Routine::solution) {
-    flopsPerResult = static_cast<double>(data.extent[1]) * (call.routine == Routine::product ? 2 : 1) * (isComplex ? 4 : 1);
+    flopsPerResult =
+        static_cast<double>(data.extent[1]) * (call.routine == Routine::product ? 2 : 1) * (isComplex ? 4 : 1);
   } else if (call.routine == Routine::forwardTransform || call.routine == Routine::inverseTransform) {
     flopsPerResult = 5 * std::log2(std::max(results, 1.0));
   }
@@ -154,7 +159,8 @@ report::Counters workOf(const LibraryWork& call, const BatchItem& item) {
 
 void prepare(Device& device, Job& job, const LibraryWork& call) {
   requireAllowed(device, job, call);
-  require(call.batch > 0 && call.batch <= INT32_MAX && !call.outputs.empty() && (call.routine > Routine::solution || call.inputs.size() > 1));
+  require(call.batch > 0 && call.batch <= INT32_MAX && !call.outputs.empty() &&
+          (call.routine > Routine::solution || call.inputs.size() > 1));
   job.kind = JobKind::kernel;
   job.name = call.name;
   for (const auto* operands : {&call.inputs, &call.outputs}) {
@@ -162,7 +168,8 @@ void prepare(Device& device, Job& job, const LibraryWork& call) {
       requireSaneSizes(operand);
       require(operands == &call.inputs || operand.isInMemory());
       const Allocation* buffer = operand.isInMemory() ? device.gpu.memory.containing(operand.start) : nullptr;
-      if (buffer != nullptr && buffer->isHostVisible()) job.hostRanges.push_back({buffer->begin, buffer->bytes, operands == &call.outputs});
+      if (buffer != nullptr && buffer->isHostVisible())
+        job.hostRanges.push_back({buffer->begin, buffer->bytes, operands == &call.outputs});
     }
   }
 }

@@ -18,9 +18,13 @@ std::pair<__int128_t, __int128_t> reachOf(const ArrayOperand& operand) {
   return {least * elementBytes(operand.type), most * elementBytes(operand.type)};
 }
 
-[[noreturn]] void rejectOperand(Device& device, const Job& job, cudaError_t stickyError, FindingKind kind, Phrase message,
-                                Phrase help, Allocation* buffer) {
-  device.queue.report({{kind, Severity::error, std::move(message), {{job.work.place, {}}}, std::move(help),
+[[noreturn]] void rejectOperand(Device& device, const Job& job, cudaError_t stickyError, FindingKind kind,
+                                Phrase message, Phrase help, Allocation* buffer) {
+  device.queue.report({{kind,
+                        Severity::error,
+                        std::move(message),
+                        {{job.work.place, {}}},
+                        std::move(help),
                         buffer != nullptr ? describeLifetime(*buffer, 0) : std::vector<Note>()}});
   throw BadOperand{stickyError};
 }
@@ -30,10 +34,12 @@ Allocation* checkedBuffer(Device& device, const Job& job, const ArrayOperand& op
   Allocation* buffer = device.gpu.memory.nearest(start);
   if (buffer == nullptr && device.gpu.isHostMemory(start)) {
     if (operand.mayBePageable) return nullptr;
-    rejectOperand(device, job, cudaErrorIllegalAddress, FindingKind::hostPointerOnDevice,
-                  phrase("{} is given host memory as {}", job.name, name),
-                  phrase("a GPU cannot reach ordinary host memory: allocate with cudaMalloc, copy the data there, and pass that "
-                         "pointer"), buffer);
+    rejectOperand(
+        device, job, cudaErrorIllegalAddress, FindingKind::hostPointerOnDevice,
+        phrase("{} is given host memory as {}", job.name, name),
+        phrase("a GPU cannot reach ordinary host memory: allocate with cudaMalloc, copy the data there, and pass that "
+               "pointer"),
+        buffer);
   }
   if (buffer == nullptr) {
     rejectOperand(device, job, cudaErrorIllegalAddress, FindingKind::outOfBounds,
@@ -46,9 +52,10 @@ Allocation* checkedBuffer(Device& device, const Job& job, const ArrayOperand& op
                   phrase("free a buffer only after its last use"), buffer);
   }
   if (!buffer->isReachableFrom(job.work.device, job.peers)) {
-    rejectOperand(device, job, cudaErrorIllegalAddress, FindingKind::wrongDevice,
-                  phrase("{} runs on device {}, and {} is on device {}", job.name, job.work.device, name, buffer->device),
-                  helpToReach(*buffer, job.work.device), buffer);
+    rejectOperand(
+        device, job, cudaErrorIllegalAddress, FindingKind::wrongDevice,
+        phrase("{} runs on device {}, and {} is on device {}", job.name, job.work.device, name, buffer->device),
+        helpToReach(*buffer, job.work.device), buffer);
   }
   const auto [least, most] = reachOf(operand);
   const auto offset = static_cast<std::int64_t>(start - buffer->begin);
@@ -59,11 +66,13 @@ Allocation* checkedBuffer(Device& device, const Job& job, const ArrayOperand& op
                          countOf(bytes, "byte"), name, static_cast<std::int64_t>(offset + least)),
                   job.name.starts_with("cublas")
                       ? phrase("check the sizes and the leading dimensions: cuBLAS stores a matrix column by column")
-                      : phrase("check the sizes and the strides: they count elements, and an allocation counts bytes"), buffer);
+                      : phrase("check the sizes and the strides: they count elements, and an allocation counts bytes"),
+                  buffer);
   }
   if (start % elementBytes(operand.type) != 0) {
     rejectOperand(device, job, cudaErrorMisalignedAddress, FindingKind::misaligned,
-                  phrase("{} is given a pointer that is not a multiple of {} bytes as {}", job.name, elementBytes(operand.type), name),
+                  phrase("{} is given a pointer that is not a multiple of {} bytes as {}", job.name,
+                         elementBytes(operand.type), name),
                   phrase("move a pointer by whole elements"), buffer);
   }
   return buffer;
@@ -76,7 +85,8 @@ PlacedOperand placeOperand(Device& device, const Job& job, const ArrayOperand& o
   if (!operand.isInMemory() || operand.size() == 0) return {&operand};
   Address start = operand.start + static_cast<Address>(item) * operand.batchStride * elementBytes(operand.type);
   if (operand.isPointerArray) {
-    const ArrayOperand pointers{.name = operand.name + "array", .type = gpulab_sim::ElementType::f64, .extent = {item + 1, 1, 1}};
+    const ArrayOperand pointers{
+        .name = operand.name + "array", .type = gpulab_sim::ElementType::f64, .extent = {item + 1, 1, 1}};
     Allocation* array = pointerArrays.emplace_back(checkedBuffer(device, job, pointers, operand.start));
     std::memcpy(&start, array->data + (operand.start - array->begin) + item * sizeof start, sizeof start);
   }

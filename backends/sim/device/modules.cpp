@@ -39,11 +39,12 @@ Address Modules::allocate(const Symbol& symbol) {
     throw UnsupportedPtx{phrase("a variable that is larger than the device's memory")};
   const int device = symbol.unit->device;
   // All devices share one managed variable.
-  if (device != 0 && hostAddress != 0 && variables[hostAddress][0] == hostAddress) return variables[hostAddress][device] = hostAddress;
+  if (device != 0 && hostAddress != 0 && variables[hostAddress][0] == hostAddress)
+    return variables[hostAddress][device] = hostAddress;
   const bool isManaged = hostAddress != 0 && registered->second.isManaged && gpu.memory.isVacant(hostAddress, bytes);
   const MemoryKind kind = symbol.variable->space == Space::constant ? MemoryKind::constant : MemoryKind::variable;
-  Allocation& allocation =
-      isManaged ? host.adopt(MemoryKind::managed, hostAddress, bytes, {}) : gpu.memory.allocate(kind, bytes, {}, device);
+  Allocation& allocation = isManaged ? host.adopt(MemoryKind::managed, hostAddress, bytes, {})
+                                     : gpu.memory.allocate(kind, bytes, {}, device);
   allocation.isVariable = true;
   allocation.name = symbol.source.name;
   allocation.type = symbol.source.type;

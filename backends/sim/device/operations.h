@@ -181,7 +181,9 @@ struct Allocate {
   DeviceSet poolPeers = 0;
   bool isForGraph = false;
 
-  auto fields() { return std::tie(kind, bytes, place, hostAddress, pitch, rowBytes, device, pool, poolPeers, isForGraph); }
+  auto fields() {
+    return std::tie(kind, bytes, place, hostAddress, pitch, rowBytes, device, pool, poolPeers, isForGraph);
+  }
 };
 
 // Waits for all work first. MemoryKind::device stands for managed memory too.
@@ -336,10 +338,11 @@ struct Finish {
 
 }  // namespace operation
 
-using AnyOperation = std::variant<operation::Query, operation::Compile, operation::Load, operation::FindKernel,
-                                  operation::FindBuffer, operation::Allocate, operation::Free, operation::SetTexture,
-                                  operation::Enqueue, operation::Wait, operation::Time, operation::Fetch,
-                                  operation::HostFault, operation::Report, operation::Reset, operation::Finish,
- operation::FindVariable, operation::SetPeerAccess, operation::SharePool, operation::Range>;
+using AnyOperation =
+    std::variant<operation::Query, operation::Compile, operation::Load, operation::FindKernel, operation::FindBuffer,
+                 operation::Allocate, operation::Free, operation::SetTexture, operation::Enqueue, operation::Wait,
+                 operation::Time, operation::Fetch, operation::HostFault, operation::Report, operation::Reset,
+                 operation::Finish, operation::FindVariable, operation::SetPeerAccess, operation::SharePool,
+                 operation::Range>;
 
 }  // namespace gpulab::sim

@@ -93,8 +93,8 @@ std::size_t Repeats::budget() const {
 
 void Repeats::recordUse(Record& record, const UsedBuffer& used, const Contents& before, std::size_t mostHashedBytes) {
   Allocation& buffer = *gpu_.memory.nearest(used.begin);
-  Use& use = record.uses.emplace_back(Use{used, buffer.id, buffer.faultReported, buffer.managedPages.departures(), before,
-                                          contentsOf(buffer, buffer.bytes <= mostHashedBytes)});
+  Use& use = record.uses.emplace_back(Use{used, buffer.id, buffer.faultReported, buffer.managedPages.departures(),
+                                          before, contentsOf(buffer, buffer.bytes <= mostHashedBytes)});
   if (!used.wasWritten) use.before = use.after;
   if (!use.before.fingerprint || use.before.fingerprint == use.after.fingerprint || buffer.freed ||
       record.bytes + buffer.bytes > budget() / 2) {
@@ -137,7 +137,8 @@ void Repeats::runAndRecord(Record& record, const std::vector<Allocation*>& passe
 }
 
 KnownLaunch& Repeats::run(const Launch& launch, const std::vector<Allocation*>& passed) {
-  const auto known = std::ranges::find_if(records_, [&](const Record& record) { return isSameLaunch(record.launch, launch); });
+  const auto known =
+      std::ranges::find_if(records_, [&](const Record& record) { return isSameLaunch(record.launch, launch); });
   const bool isNew = known == records_.end();
   if (isNew) {
     records_.push_front({launch});
@@ -145,9 +146,10 @@ KnownLaunch& Repeats::run(const Launch& launch, const std::vector<Allocation*>& 
     records_.splice(records_.begin(), records_, known);
   }
   std::size_t bytes = 0, count = 0;
-  records_.erase(std::find_if(std::next(records_.begin()), records_.end(),
-                              [&](const Record& old) { return (bytes += old.bytes) > budget() || ++count == mostRecords; }),
-                 records_.end());
+  records_.erase(
+      std::find_if(std::next(records_.begin()), records_.end(),
+                   [&](const Record& old) { return (bytes += old.bytes) > budget() || ++count == mostRecords; }),
+      records_.end());
 
   Record& record = records_.front();
   if (record.isRepeatable && replay(record)) {
@@ -156,7 +158,8 @@ KnownLaunch& Repeats::run(const Launch& launch, const std::vector<Allocation*>& 
   }
   record.launch = launch;
   record.misses += isNew ? 0 : 1;
-  runAndRecord(record, launch.kernel->isRepeatable && !gpu_.settings.comparesBuilds ? passed : std::vector<Allocation*>());
+  runAndRecord(record,
+               launch.kernel->isRepeatable && !gpu_.settings.comparesBuilds ? passed : std::vector<Allocation*>());
   return record.known;
 }
 
@@ -170,7 +173,8 @@ bool Repeats::isRepeated(const FillWork& fill, Allocation& buffer) {
   return false;
 }
 
-bool Repeats::isRepeated(const LibraryWork& call, const std::vector<Allocation*>& inputs, const std::vector<Allocation*>& outputs) {
+bool Repeats::isRepeated(const LibraryWork& call, const std::vector<Allocation*>& inputs,
+                         const std::vector<Allocation*>& outputs) {
   const auto describe = [&] {
     std::string text = toWire(call);
     for (const auto* buffers : {&inputs, &outputs}) {

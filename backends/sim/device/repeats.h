@@ -26,7 +26,8 @@ class Repeats {
   // Whether this work made the last change to its buffers, from the same inputs. If not, the caller must now make it.
   bool isRepeated(const FillWork& fill, Allocation& buffer);
 
-  bool isRepeated(const LibraryWork& call, const std::vector<Allocation*>& inputs, const std::vector<Allocation*>& outputs);
+  bool isRepeated(const LibraryWork& call, const std::vector<Allocation*>& inputs,
+                  const std::vector<Allocation*>& outputs);
   // Call this when the host may have written pinned or managed memory.
   void noteHostRan();
 
@@ -74,10 +75,10 @@ class Repeats {
 
   Gpu& gpu_;
   Origins& origins_;
-  std::list<Record> records_;                       // The latest is first.
-  std::map<std::uint64_t, Contents> lastHashed_;    // By the buffer's id.
+  std::list<Record> records_;                                              // The latest is first.
+  std::map<std::uint64_t, Contents> lastHashed_;                           // By the buffer's id.
   std::map<std::uint64_t, std::pair<FillWork, std::uint64_t>> lastFills_;  // With the version that each one made.
-  std::map<std::uint64_t, std::string> lastLibraryCalls_;  // With the versions that each one left.
+  std::map<std::uint64_t, std::string> lastLibraryCalls_;                  // With the versions that each one left.
 };
 
 }  // namespace gpulab::sim

@@ -148,9 +148,9 @@ void Reporter::reportSource(const std::string& name, const std::string& text) co
 }
 
 void Reporter::reportJob(const Job& job) {
-  static constexpr std::string_view kinds[] = {"kernel",       "copy-to-device", "copy-to-host",  "copy-on-device",
-                                               "copy-on-host", "copy-between-devices", "memset",         "host-function", "allocate",
-                                               "free",         "prefetch"};
+  static constexpr std::string_view kinds[] = {
+      "kernel", "copy-to-device", "copy-to-host", "copy-on-device", "copy-on-host", "copy-between-devices",
+      "memset", "host-function",  "allocate",     "free",           "prefetch"};
   if (file < 0 || (!gpu.settings.pictures && !isForJudge)) return;
   report::Operation entry;
   entry.id = job.id;

@@ -48,7 +48,8 @@ Settings settingsFromEnvironment() {
   Settings settings;
   settings.profile = chooseProfile();
   const std::uint64_t devices = numberSetting("GPULAB_SIM_DEVICES", 1, 1);
-  if (devices > mostDevices) throw std::runtime_error(tr("GPULAB_SIM_DEVICES is {}; set it to at most {}", devices, mostDevices));
+  if (devices > mostDevices)
+    throw std::runtime_error(tr("GPULAB_SIM_DEVICES is {}; set it to at most {}", devices, mostDevices));
   settings.deviceCount = static_cast<int>(devices);
   settings.checks = numberSetting("GPULAB_SIM_CHECKS", 1, 0) != 0;
   const std::uint64_t detail = numberSetting("GPULAB_SIM_COUNTERS", 0, 0);

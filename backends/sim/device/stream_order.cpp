@@ -18,7 +18,6 @@ Location StreamOrder::locate(const Job& job, const Touch& touch) const {
   return {touch.site != noSite ? Place{touch.site} : job.work.place, phrase("{}, in {}, {} it", who, stream, verb)};
 }
 
-
 void StreamOrder::noteHostAccess(const Allocation& buffer, Address address, bool writes, const Place& place,
                                  const SlotSet& pending) {
   const std::size_t offset = address - buffer.begin;
@@ -48,8 +47,11 @@ Finding StreamOrder::betweenStreams(const PageKey& page, const Visit& earlier, c
   finding.locations = {locate(*later.job, later.touch), locate(*earlier.job, earlier.touch)};
   if (later.job->id < earlier.job->id) std::swap(finding.locations[0], finding.locations[1]);
   finding.help = isOneDevice ? phrase(
-      "record an event after the first step and call cudaStreamWaitEvent before the second, or put both in one stream")
-   : phrase("each device has its own default stream: record an event after the first step, and call cudaStreamWaitEvent on the other device");
+                                   "record an event after the first step and call cudaStreamWaitEvent before the "
+                                   "second, or put both in one stream")
+                             : phrase(
+                                   "each device has its own default stream: record an event after the first step, and "
+                                   "call cudaStreamWaitEvent on the other device");
   return finding;
 }
 

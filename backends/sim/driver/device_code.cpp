@@ -34,8 +34,10 @@ Flags userFlags(const report::ObjectRequest& request) {
   for (const std::string& definition : request.definitions) flags.insert(flags.end(), {"-D", definition});
   for (const std::string& flag : request.otherFlags) {
     // Each pass has its own optimisation and debug information. Device code always links across files.
-    const bool isIgnored = flag.starts_with("-O") || flag.starts_with("-g") || flag == report::relocatableFlag || flag == report::fastMathFlag;
-    if (!isIgnored) flags.push_back(flag == report::perThreadStreamsFlag ? "-DCUDA_API_PER_THREAD_DEFAULT_STREAM" : flag);
+    const bool isIgnored = flag.starts_with("-O") || flag.starts_with("-g") || flag == report::relocatableFlag ||
+                           flag == report::fastMathFlag;
+    if (!isIgnored)
+      flags.push_back(flag == report::perThreadStreamsFlag ? "-DCUDA_API_PER_THREAD_DEFAULT_STREAM" : flag);
   }
   return flags;
 }
@@ -57,12 +59,15 @@ DeviceCodeCompiler::DeviceCodeCompiler(const Toolchain& toolchain, const report:
 }
 
 Flags DeviceCodeCompiler::commandFor(ClangPass pass) const {
-  const auto level = std::ranges::find_if(request_.otherFlags, [](const std::string& flag) { return flag.starts_with("-O") && flag != "-O0"; });
+  const auto level = std::ranges::find_if(
+      request_.otherFlags, [](const std::string& flag) { return flag.starts_with("-O") && flag != "-O0"; });
   const bool optimizesHost = pass == ClangPass::host && level != request_.otherFlags.end();
   // A finding needs the caller's frame, and a function that lacks its return statement must still return.
-  const Flags optimization = optimizesHost ? Flags{*level, "-fno-optimize-sibling-calls", "-fno-strict-return", "-fno-strict-aliasing"} : Flags();
-  return toolchain_.command(pass, usesPrecompiledHeader_ && !optimizesHost) + optimization + userFlags(request_) + toolchain_.headerFlags() +
-         workarounds_ + corrections_.flags() + Flags{report::asArgument(request_.source)};
+  const Flags optimization =
+      optimizesHost ? Flags{*level, "-fno-optimize-sibling-calls", "-fno-strict-return", "-fno-strict-aliasing"}
+                    : Flags();
+  return toolchain_.command(pass, usesPrecompiledHeader_ && !optimizesHost) + optimization + userFlags(request_) +
+         toolchain_.headerFlags() + workarounds_ + corrections_.flags() + Flags{report::asArgument(request_.source)};
 }
 
 Finished DeviceCodeCompiler::compileChecked() const {

@@ -42,7 +42,8 @@ Finished isolateDeviceVariables(const std::string& ptx, const Path& object) {
 
 // Clang registers a file's device code only if it has a kernel or a variable, but another file may call its functions.
 Flags flagsToKeepDeviceCode(const std::string& ptx) {
-  const bool hasOnlyFunctions = ptx.find(".entry ") == std::string::npos && ptx.find(".visible .func") != std::string::npos;
+  const bool hasOnlyFunctions =
+      ptx.find(".entry ") == std::string::npos && ptx.find(".visible .func") != std::string::npos;
   return hasOnlyFunctions ? Flags{"-include", "gpulab_sim/unused_kernel.h"} : Flags();
 }
 
@@ -53,8 +54,10 @@ CompileResult compileC(const Toolchain& toolchain, const report::ObjectRequest& 
 }
 
 bool isProvidedBySimulator(const std::string& input) {
-  const auto starts = {"-lcuda", "-lcublas", "-lcufft", "-lcurand", "-lculibos", "-lnvrtc", "-lnvToolsExt", "-lhipblas", "-lhiprtc", "-lroctx", "-lamdhip"};
-  return input == report::relocatableFlag || std::ranges::any_of(starts, [&](const char* start) { return input.starts_with(start); });
+  const auto starts = {"-lcuda",       "-lcublas",  "-lcufft",  "-lcurand", "-lculibos", "-lnvrtc",
+                       "-lnvToolsExt", "-lhipblas", "-lhiprtc", "-lroctx",  "-lamdhip"};
+  return input == report::relocatableFlag ||
+         std::ranges::any_of(starts, [&](const char* start) { return input.starts_with(start); });
 }
 
 }  // namespace
@@ -72,8 +75,9 @@ CompileResult compileObject(const Toolchain& toolchain, const report::ObjectRequ
   const Finished last =
       runTool(compiler.commandFor(ClangPass::host) + flagsToKeepDeviceCode(compiler.image().checkedPtx) +
               Flags{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", image, "-o", report::asArgument(request.object)});
-  CompileResult result = last.succeeded() ? resultOf(isolateDeviceVariables(compiler.image().checkedPtx, request.object))
- : compiler.explainFailure(last.errors);
+  CompileResult result = last.succeeded()
+                             ? resultOf(isolateDeviceVariables(compiler.image().checkedPtx, request.object))
+                             : compiler.explainFailure(last.errors);
   result.messages.insert(0, device.messages);
   return result;
 }

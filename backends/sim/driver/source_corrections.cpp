@@ -24,7 +24,8 @@ std::string withLaunchesRespaced(std::string text) {
 
 std::size_t offsetOf(const std::string& text, const Diagnostic& diagnostic) {
   std::size_t lineStart = 0;
-  for (int line = 1; line < diagnostic.line; ++line) lineStart = std::min(text.find('\n', lineStart), text.size() - 1) + 1;
+  for (int line = 1; line < diagnostic.line; ++line)
+    lineStart = std::min(text.find('\n', lineStart), text.size() - 1) + 1;
   return std::min(lineStart + std::max(diagnostic.column - 1, 0), text.size());
 }
 
@@ -34,7 +35,8 @@ void rewriteLaunchAt(std::string& text, std::size_t position) {
   constexpr std::string_view separators = ";{}";
   const std::size_t statement = text.find_last_of(separators, position) + 1;
   const std::size_t close = text.find(">>>", position), open = text.rfind("<<<", close);
-  if (close == std::string::npos || open == std::string::npos || open < statement || text.find(';', position) < close) return;
+  if (close == std::string::npos || open == std::string::npos || open < statement || text.find(';', position) < close)
+    return;
   std::size_t name = text.find_last_not_of(" \t\r\n", open - 1) + 1;
   for (int depth = 0; name > statement; --name) {
     const auto letter = static_cast<unsigned char>(text[name - 1]);
@@ -49,13 +51,15 @@ void rewriteLaunchAt(std::string& text, std::size_t position) {
 void rewriteSharedObjectAt(std::string& text, std::size_t position) {
   static const std::regex before(R"((?:static\s+)?__shared__\s+(?:static\s+)?)"), after(R"((\w+)([^;=,({]*);)");
   const std::size_t statement = text.find_last_of(";{}", position) + 1;
-  const std::string head = text.substr(statement, position - statement), tail = text.substr(position, text.find(';', position) + 1 - position);
+  const std::string head = text.substr(statement, position - statement),
+                    tail = text.substr(position, text.find(';', position) + 1 - position);
   std::smatch keywords, declarator;
   if (!std::regex_search(head, keywords, before) || !std::regex_match(tail, declarator, after)) return;
   if (std::ranges::count(keywords.str(), '\n') != 0) return;
   text.replace(position, tail.size(),
                fmt::format("{0}_type{1}; __shared__ __align__(alignof({0}_type)) char {0}_bytes[sizeof({0}_type)]; "
-                           "{0}_type& {0} = reinterpret_cast<{0}_type&>({0}_bytes);", declarator.str(1), declarator.str(2)));
+                           "{0}_type& {0} = reinterpret_cast<{0}_type&>({0}_bytes);",
+                           declarator.str(1), declarator.str(2)));
   text.replace(statement + keywords.position(), keywords.length(), "typedef ");
 }
 
@@ -67,8 +71,10 @@ void rewriteAlignasAt(std::string& text, std::size_t position) {
 // nvcc needs no comma between the operands of inline assembly.
 void addCommaAt(std::string& text, std::size_t position) {
   static const std::regex operand(R"("[=+]?[a-z]"\s*\()");
-  const bool followsOperand = position > 0 && text.find_last_not_of(" \t\r\n", position - 1) == text.rfind(')', position);
-  if (followsOperand && std::regex_search(text.substr(position, 8), operand, std::regex_constants::match_continuous)) text.insert(position, ",");
+  const bool followsOperand =
+      position > 0 && text.find_last_not_of(" \t\r\n", position - 1) == text.rfind(')', position);
+  if (followsOperand && std::regex_search(text.substr(position, 8), operand, std::regex_constants::match_continuous))
+    text.insert(position, ",");
 }
 
 // In inline assembly, nvcc takes %laneid as well as %%laneid.
@@ -109,7 +115,8 @@ bool SourceCorrections::correct(const std::vector<Diagnostic>& diagnostics) {
   for (const auto& [file, errors] : errorsByFile) {
     const std::string original = readFile(copies_.contains(file) ? copies_[file] : Path(file));
     std::string text = original;
-    std::map<std::size_t, Rewrite, std::greater<>> rewrites;  // The last is rewritten first, so that the others do not move.
+    std::map<std::size_t, Rewrite, std::greater<>>
+        rewrites;  // The last is rewritten first, so that the others do not move.
     for (const Diagnostic& error : errors) {
       if (error.message.starts_with("expected ")) text = withLaunchesRespaced(text);
       if (const Rewrite rewrite = rewriteFor(error)) rewrites[offsetOf(text, error)] = rewrite;
@@ -124,7 +131,8 @@ bool SourceCorrections::correct(const std::vector<Diagnostic>& diagnostics) {
 
 Flags SourceCorrections::flags() const {
   Flags flags;
-  for (const auto& [file, copy] : copies_) flags.insert(flags.end(), {"-Xclang", "-remap-file", "-Xclang", file + ';' + copy.string()});
+  for (const auto& [file, copy] : copies_)
+    flags.insert(flags.end(), {"-Xclang", "-remap-file", "-Xclang", file + ';' + copy.string()});
   return flags;
 }
 

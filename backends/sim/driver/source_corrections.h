@@ -1,5 +1,5 @@
-// Rewrites the launches and declarations that nvcc accepts and clang does not. The user's files are not changed: clang reads
-// corrected copies in their place, with the same lines.
+// Rewrites the launches and declarations that nvcc accepts and clang does not. The user's files are not changed: clang
+// reads corrected copies in their place, with the same lines.
 #pragma once
 
 #include <map>

@@ -1,10 +1,10 @@
 #include "driver/unsupported.h"
 
-#include "driver/source_corrections.h"
-
 #include <algorithm>
 #include <set>
 #include <sstream>
+
+#include "driver/source_corrections.h"
 
 namespace gpulab::sim {
 namespace {
@@ -13,8 +13,11 @@ using Names = std::set<std::string>;
 
 // The simulator uses the system's own copies of these.
 constexpr std::pair<std::string_view, std::string_view> optionalHeaders[] = {
-    {"thrust/device_vector.h", "libthrust-dev"}, {"thrust/host_vector.h", "libthrust-dev"}, {"cub/cub.cuh", "libcub-dev"},
-    {"cuda/atomic", "libcu++-dev"}, {"omp.h", "libomp-dev"}};
+    {"thrust/device_vector.h", "libthrust-dev"},
+    {"thrust/host_vector.h", "libthrust-dev"},
+    {"cub/cub.cuh", "libcub-dev"},
+    {"cuda/atomic", "libcu++-dev"},
+    {"omp.h", "libomp-dev"}};
 
 Names readNames(const Path& file) {
   Names names;
@@ -34,8 +37,11 @@ bool isVendorHeader(const std::string& name) {
   const bool isInFolder = name.find('/') != std::string::npos;
   return (isInFolder && startsWithAny(name, {"thrust/", "cub/", "cuda/", "hip", "roc", "cutlass/", "cute/", "nvtx3/",
                                              "cooperative_groups/", "nv/", "crt/"})) ||
-         startsWithAny(name, {"cublas", "cufft", "curand", "cusparse", "cusolver", "cudnn", "cupti", "cuda_", "cudaGL",
-                              "nccl", "npp", "nvml", "nvjpeg", "nvToolsExt", "hipblas", "rocblas", "nvJitLink", "nvshmem", "nvperf", "cutensor", "cudaEGL", "cudaProfiler", "hipfft", "hiprand", "hipsparse", "roctracer", "surface_", "cudaTypedefs"});
+         startsWithAny(name,
+                       {"cublas",       "cufft",   "curand",    "cusparse",  "cusolver",  "cudnn",    "cupti",
+                        "cuda_",        "cudaGL",  "nccl",      "npp",       "nvml",      "nvjpeg",   "nvToolsExt",
+                        "hipblas",      "rocblas", "nvJitLink", "nvshmem",   "nvperf",    "cutensor", "cudaEGL",
+                        "cudaProfiler", "hipfft",  "hiprand",   "hipsparse", "roctracer", "surface_", "cudaTypedefs"});
 }
 
 // The list has the runtime's names without their cuda or hip prefix, and the full names of device functions.
@@ -50,8 +56,11 @@ bool isVendorName(const std::string& name, const Names& names) {
 bool isLibraryName(const std::string& name) {
   const auto third = static_cast<unsigned char>(name.size() > 2 ? name[2] : '\0');
   return (name.starts_with("cu") && std::isupper(third) != 0) || (name.starts_with("CU") && std::islower(third) != 0) ||
-         startsWithAny(name, {"CU_", "CUDA_ERROR_", "CUDA_R_", "CUDA_C_", "cublas", "CUBLAS_", "CUBLASLT_", "cufft", "CUFFT_", "curand", "CURAND_",
-                              "nvtx", "NVTX_", "nvrtc", "hipblas", "HIPBLAS_", "hiprtc", "roctx", "__nv_", "__builtin_amdgcn_", "cudaLibXt"});
+         startsWithAny(name, {"CU_",      "CUDA_ERROR_", "CUDA_R_", "CUDA_C_", "cublas",
+                              "CUBLAS_",  "CUBLASLT_",   "cufft",   "CUFFT_",  "curand",
+                              "CURAND_",  "nvtx",        "NVTX_",   "nvrtc",   "hipblas",
+                              "HIPBLAS_", "hiprtc",      "roctx",   "__nv_",   "__builtin_amdgcn_",
+                              "cudaLibXt"});
 }
 
 // If one of the simulator's headers has the name, the program has only failed to include it.
@@ -91,26 +100,39 @@ Phrase whatIsLacking(const Diagnostic& error, const Names& names, const Path& fo
   const std::string name = error.quotedName();
   for (const auto& [start, package] : optionalHeaders) {
     if (error.says({" file not found"}) && name.starts_with(start))
-      return phrase("the simulator cannot find the header <{}>; on Debian or Ubuntu it is in the package {}", name, package);
+      return phrase("the simulator cannot find the header <{}>; on Debian or Ubuntu it is in the package {}", name,
+                    package);
   }
   if (error.says({" file not found"}) && isVendorHeader(name)) {
     return phrase("the simulator does not have the header <{}>", name);
   }
-  if (startsWithAny(error.message, {"use of undeclared identifier", "unknown type name", "no template named", "no member named", "no type named"})) {
-    const bool isInVendorType = error.says({"' in 'cuda"}) || error.says({"' in 'hip"}) || error.says({"in namespace 'cuda"}) ||
-                                error.says({"in namespace 'cooperative_groups"}) || error.says({"in namespace 'nvcuda"});
-    const bool isInLibrary = error.message.starts_with("use of undeclared") &&
- (error.file.find("/thrust/") != std::string::npos || error.file.find("/cub/") != std::string::npos || error.file.find("/cccl/") != std::string::npos);
-    const bool isLacking = isInLibrary || (isInVendorType && !error.says({"did you mean"})) || (isLibraryName(name) && !isInHeaders(name, folder));
+  if (startsWithAny(error.message, {"use of undeclared identifier", "unknown type name", "no template named",
+                                    "no member named", "no type named"})) {
+    const bool isInVendorType =
+        error.says({"' in 'cuda"}) || error.says({"' in 'hip"}) || error.says({"in namespace 'cuda"}) ||
+        error.says({"in namespace 'cooperative_groups"}) || error.says({"in namespace 'nvcuda"});
+    const bool isInLibrary =
+        error.message.starts_with("use of undeclared") &&
+        (error.file.find("/thrust/") != std::string::npos || error.file.find("/cub/") != std::string::npos ||
+         error.file.find("/cccl/") != std::string::npos);
+    const bool isLacking = isInLibrary || (isInVendorType && !error.says({"did you mean"})) ||
+                           (isLibraryName(name) && !isInHeaders(name, folder));
     if (isLacking || isVendorName(name, names)) return phrase("the simulator does not have {}", '`' + name + '`');
   }
-  if (isLaunchFromDevice(error) || error.file.ends_with("cuda_device_runtime_api.h") || error.says({"no matching function for call to 'gpulabLaunch"})) {
-    return phrase("the simulator does not have this form of launch from device code; name the kernel, with all of its template arguments");
+  if (isLaunchFromDevice(error) || error.file.ends_with("cuda_device_runtime_api.h") ||
+      error.says({"no matching function for call to 'gpulabLaunch"})) {
+    return phrase(
+        "the simulator does not have this form of launch from device code; name the kernel, with all of its template "
+        "arguments");
   }
-  if (error.says({"reference to __host__ function 'cudaDeviceSynchronize'"}) || error.says({"no matching function for call to 'cudaDeviceSynchronize'"})) {
-    return phrase("the simulator does not have cudaDeviceSynchronize in device code, which CUDA 12 removed; launch what follows it into cudaStreamTailLaunch");
+  if (error.says({"reference to __host__ function 'cudaDeviceSynchronize'"}) ||
+      error.says({"no matching function for call to 'cudaDeviceSynchronize'"})) {
+    return phrase(
+        "the simulator does not have cudaDeviceSynchronize in device code, which CUDA 12 removed; launch what follows "
+        "it into cudaStreamTailLaunch");
   }
-  if (error.file.starts_with("/usr/include/hip/")) return phrase("the simulator does not have the header <{}>", error.file.substr(std::size("/usr/include")));
+  if (error.file.starts_with("/usr/include/hip/"))
+    return phrase("the simulator does not have the header <{}>", error.file.substr(std::size("/usr/include")));
   if (constexpr std::string_view start = "error in backend: "; error.message.starts_with(start)) {
     constexpr std::size_t mostQuoted = 100;
     return phrase("the simulator does not have a way to compile this with the installed clang, which says: {}",

@@ -43,7 +43,10 @@ enum cublasLtMatrixLayoutAttribute_t {
   CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT,
   CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET,
 };
-enum cublasLtMatmulPreferenceAttributes_t { CUBLASLT_MATMUL_PREF_SEARCH_MODE, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES };
+enum cublasLtMatmulPreferenceAttributes_t {
+  CUBLASLT_MATMUL_PREF_SEARCH_MODE,
+  CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES
+};
 enum cublasLtOrder_t { CUBLASLT_ORDER_COL, CUBLASLT_ORDER_ROW };
 enum cublasLtPointerMode_t { CUBLASLT_POINTER_MODE_HOST, CUBLASLT_POINTER_MODE_DEVICE };
 
@@ -87,20 +90,23 @@ using Preference = Description<cublasLtMatmulPreferenceAttributes_t>;
 inline ArrayOperand laidOut(BlasCall& call, const char* name, const void* start, const Layout& layout) {
   call.type = layout.get<cudaDataType>(CUBLASLT_MATRIX_LAYOUT_TYPE);
   const bool isByRows = layout.get(CUBLASLT_MATRIX_LAYOUT_ORDER) == CUBLASLT_ORDER_ROW;
-  ArrayOperand matrix = call.matrix(name, start, layout.get<int>(CUBLASLT_MATRIX_LAYOUT_ROWS), layout.get<int>(CUBLASLT_MATRIX_LAYOUT_COLS),
+  ArrayOperand matrix = call.matrix(name, start, layout.get<int>(CUBLASLT_MATRIX_LAYOUT_ROWS),
+                                    layout.get<int>(CUBLASLT_MATRIX_LAYOUT_COLS),
                                     layout.get<int>(CUBLASLT_MATRIX_LAYOUT_LD), isByRows ? CUBLAS_OP_T : CUBLAS_OP_N);
   matrix.batchStride = layout.get(CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET);
   return matrix;
 }
 
 inline ArrayOperand biasOf(const Matmul& matmul, cudaDataType type, std::int64_t count) {
-  ArrayOperand bias = arrayOperand("bias", matmul.get<void*>(CUBLASLT_MATMUL_DESC_BIAS_POINTER), matmul.get(CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE, type), count);
+  ArrayOperand bias = arrayOperand("bias", matmul.get<void*>(CUBLASLT_MATMUL_DESC_BIAS_POINTER),
+                                   matmul.get(CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE, type), count);
   bias.batchStride = matmul.get(CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE);
   return bias;
 }
 
 // The call's type is that of D.
-inline cublasStatus_t multiplyWithEpilogue(BlasCall& call, const Matmul& matmul, std::vector<ArrayOperand> inputs, const ArrayOperand& result) {
+inline cublasStatus_t multiplyWithEpilogue(BlasCall& call, const Matmul& matmul, std::vector<ArrayOperand> inputs,
+                                           const ArrayOperand& result) {
   const auto epilogue = matmul.get<int>(CUBLASLT_MATMUL_DESC_EPILOGUE);
   const auto has = [&](cublasLtEpilogue_t step) { return (epilogue & step) == step; };
   ArrayOperand bias = biasOf(matmul, call.type, result.extent[0]), auxiliary = result;
@@ -115,13 +121,15 @@ inline cublasStatus_t multiplyWithEpilogue(BlasCall& call, const Matmul& matmul,
                          : has(CUBLASLT_EPILOGUE_GELU)  ? Activation::gelu
                          : has(CUBLASLT_EPILOGUE_DGELU) ? Activation::geluGradient
                                                         : Activation::none;
-  const cublasStatus_t status = call.run(Routine::product, inputs, has(CUBLASLT_EPILOGUE_GELU_AUX) ? std::vector{result, auxiliary} : std::vector{result});
+  const cublasStatus_t status = call.run(
+      Routine::product, inputs, has(CUBLASLT_EPILOGUE_GELU_AUX) ? std::vector{result, auxiliary} : std::vector{result});
   if (status != CUBLAS_STATUS_SUCCESS || epilogue < CUBLASLT_EPILOGUE_BGRADA) return status;
 
   const ArrayOperand summed = has(CUBLASLT_EPILOGUE_BGRADA) ? inputs[1] : transposed(inputs[2]);
   ArrayOperand ones = constantOperand(1);
   ones.extent[0] = summed.extent[1];
-  return call.multiply(constantOperand(1), summed, ones, constantOperand(0), biasOf(matmul, call.type, summed.extent[0]));
+  return call.multiply(constantOperand(1), summed, ones, constantOperand(0),
+                       biasOf(matmul, call.type, summed.extent[0]));
 }
 
 }  // namespace gpulab_sim::blas
@@ -140,14 +148,19 @@ inline auto& cublasLtMatrixLayoutDestroy = gpulab_sim::blas::Layout::destroy;
 inline auto& cublasLtMatmulPreferenceSetAttribute = gpulab_sim::blas::Preference::set;
 inline auto& cublasLtMatmulPreferenceDestroy = gpulab_sim::blas::Preference::destroy;
 
-inline cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t* matmul, cublasComputeType_t compute, cudaDataType scalars) {
-  *matmul = new gpulab_sim::blas::Matmul{{{CUBLASLT_MATMUL_DESC_COMPUTE_TYPE, compute}, {CUBLASLT_MATMUL_DESC_SCALE_TYPE, scalars}}};
+inline cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t* matmul, cublasComputeType_t compute,
+                                               cudaDataType scalars) {
+  *matmul = new gpulab_sim::blas::Matmul{
+      {{CUBLASLT_MATMUL_DESC_COMPUTE_TYPE, compute}, {CUBLASLT_MATMUL_DESC_SCALE_TYPE, scalars}}};
   return CUBLAS_STATUS_SUCCESS;
 }
 
-inline cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t* layout, cudaDataType type, std::int64_t rows, std::int64_t columns, std::int64_t leading) {
-  *layout = new gpulab_sim::blas::Layout{{{CUBLASLT_MATRIX_LAYOUT_TYPE, type}, {CUBLASLT_MATRIX_LAYOUT_ROWS, rows},
-                                          {CUBLASLT_MATRIX_LAYOUT_COLS, columns}, {CUBLASLT_MATRIX_LAYOUT_LD, leading}}};
+inline cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t* layout, cudaDataType type, std::int64_t rows,
+                                                 std::int64_t columns, std::int64_t leading) {
+  *layout = new gpulab_sim::blas::Layout{{{CUBLASLT_MATRIX_LAYOUT_TYPE, type},
+                                          {CUBLASLT_MATRIX_LAYOUT_ROWS, rows},
+                                          {CUBLASLT_MATRIX_LAYOUT_COLS, columns},
+                                          {CUBLASLT_MATRIX_LAYOUT_LD, leading}}};
   return CUBLAS_STATUS_SUCCESS;
 }
 
@@ -157,8 +170,9 @@ inline cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t*
 }
 
 // There is one algorithm.
-inline cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t, cublasLtMatmulDesc_t, cublasLtMatrixLayout_t, cublasLtMatrixLayout_t,
-                                                     cublasLtMatrixLayout_t, cublasLtMatrixLayout_t, cublasLtMatmulPreference_t, int wanted,
+inline cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t, cublasLtMatmulDesc_t, cublasLtMatrixLayout_t,
+                                                     cublasLtMatrixLayout_t, cublasLtMatrixLayout_t,
+                                                     cublasLtMatrixLayout_t, cublasLtMatmulPreference_t, int wanted,
                                                      cublasLtMatmulHeuristicResult_t* results, int* count) {
   if (wanted < 1) return CUBLAS_STATUS_INVALID_VALUE;
   results[0] = {{}, 0, CUBLAS_STATUS_SUCCESS, 1};
@@ -166,9 +180,11 @@ inline cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t, cublasLtM
   return CUBLAS_STATUS_SUCCESS;
 }
 
-inline cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t matmul, const void* alpha, const void* a, cublasLtMatrixLayout_t layoutA,
-                                     const void* b, cublasLtMatrixLayout_t layoutB, const void* beta, const void* c, cublasLtMatrixLayout_t layoutC,
-                                     void* d, cublasLtMatrixLayout_t layoutD, const cublasLtMatmulAlgo_t*, void*, size_t, cudaStream_t stream) {
+inline cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t matmul, const void* alpha,
+                                     const void* a, cublasLtMatrixLayout_t layoutA, const void* b,
+                                     cublasLtMatrixLayout_t layoutB, const void* beta, const void* c,
+                                     cublasLtMatrixLayout_t layoutC, void* d, cublasLtMatrixLayout_t layoutD,
+                                     const cublasLtMatmulAlgo_t*, void*, size_t, cudaStream_t stream) {
   using namespace gpulab_sim;
   if (!LibraryHandle::check(handle, __func__)) return CUBLAS_STATUS_NOT_INITIALIZED;
   cublasContext context;  // The stream and the pointer mode belong to this call alone.
@@ -176,12 +192,17 @@ inline cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc
   context.pointerMode = matmul->get<cublasPointerMode_t>(CUBLASLT_MATMUL_DESC_POINTER_MODE);
   BlasCall call(&context, __func__, matmul->get<cudaDataType>(CUBLASLT_MATMUL_DESC_SCALE_TYPE));
   const ArrayOperand productFactor = call.scalar("alpha", alpha), addendFactor = call.scalar("beta", beta);
-  const ArrayOperand left = afterOperation(matmul->get<cublasOperation_t>(CUBLASLT_MATMUL_DESC_TRANSA), blas::laidOut(call, "A", a, *layoutA));
-  const ArrayOperand right = afterOperation(matmul->get<cublasOperation_t>(CUBLASLT_MATMUL_DESC_TRANSB), blas::laidOut(call, "B", b, *layoutB));
+  const ArrayOperand left = afterOperation(matmul->get<cublasOperation_t>(CUBLASLT_MATMUL_DESC_TRANSA),
+                                           blas::laidOut(call, "A", a, *layoutA));
+  const ArrayOperand right = afterOperation(matmul->get<cublasOperation_t>(CUBLASLT_MATMUL_DESC_TRANSB),
+                                            blas::laidOut(call, "B", b, *layoutB));
   const ArrayOperand addend = blas::laidOut(call, "C", c, *layoutC), result = blas::laidOut(call, "D", d, *layoutD);
-  if (left.extent[1] != right.extent[0] || left.extent[0] != result.extent[0] || right.extent[1] != result.extent[1] || addend.extent != result.extent)
+  if (left.extent[1] != right.extent[0] || left.extent[0] != result.extent[0] || right.extent[1] != result.extent[1] ||
+      addend.extent != result.extent)
     return CUBLAS_STATUS_INVALID_VALUE;
   call.call.batch = layoutD->get<int>(CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, 1);
-  call.call.mayUseTensorCores = blas::ComputeType(matmul->get<cublasComputeType_t>(CUBLASLT_MATMUL_DESC_COMPUTE_TYPE)).mayUseTensorCores;
-  return blas::multiplyWithEpilogue(call, *matmul, {productFactor, scaledBy(0, left), scaledBy(0, right), addendFactor, scaledBy(3, addend)}, result);
+  call.call.mayUseTensorCores =
+      blas::ComputeType(matmul->get<cublasComputeType_t>(CUBLASLT_MATMUL_DESC_COMPUTE_TYPE)).mayUseTensorCores;
+  return blas::multiplyWithEpilogue(
+      call, *matmul, {productFactor, scaledBy(0, left), scaledBy(0, right), addendFactor, scaledBy(3, addend)}, result);
 }

@@ -22,11 +22,13 @@ class StagedMatrix {
 };
 
 template <class T>
-cublasStatus_t stagedGemm(cublasXtHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, size_t m, size_t n, size_t k, const T* alpha,
-                          const T* a, size_t lda, const T* b, size_t ldb, const T* beta, T* c, size_t ldc) {
+cublasStatus_t stagedGemm(cublasXtHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, size_t m,
+                          size_t n, size_t k, const T* alpha, const T* a, size_t lda, const T* b, size_t ldb,
+                          const T* beta, T* c, size_t ldc) {
   const StagedMatrix<T> left(a, transa == CUBLAS_OP_N ? m : k, transa == CUBLAS_OP_N ? k : m, lda);
   const StagedMatrix<T> right(b, transb == CUBLAS_OP_N ? k : n, transb == CUBLAS_OP_N ? n : k, ldb), sum(c, m, n, ldc);
-  const cublasStatus_t status = gemm(handle, transa, transb, m, n, k, alpha, left.data, left.rows, right.data, right.rows, beta, sum.data, m);
+  const cublasStatus_t status =
+      gemm(handle, transa, transb, m, n, k, alpha, left.data, left.rows, right.data, right.rows, beta, sum.data, m);
   return status != CUBLAS_STATUS_SUCCESS ? status : copyMatrix(m, n, sizeof(T), sum.data, m, c, ldc);
 }
 

@@ -29,11 +29,22 @@ enum CUfunction_attribute {
   CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8,
 };
 enum CUcomputemode { CU_COMPUTEMODE_DEFAULT, CU_COMPUTEMODE_PROHIBITED = 2, CU_COMPUTEMODE_EXCLUSIVE_PROCESS };
-enum CUctx_flags { CU_CTX_SCHED_AUTO, CU_CTX_SCHED_SPIN, CU_CTX_SCHED_YIELD, CU_CTX_SCHED_BLOCKING_SYNC = 4, CU_CTX_MAP_HOST = 8 };
+enum CUctx_flags {
+  CU_CTX_SCHED_AUTO,
+  CU_CTX_SCHED_SPIN,
+  CU_CTX_SCHED_YIELD,
+  CU_CTX_SCHED_BLOCKING_SYNC = 4,
+  CU_CTX_MAP_HOST = 8
+};
 enum CUstream_flags { CU_STREAM_DEFAULT, CU_STREAM_NON_BLOCKING };
 enum CUevent_flags { CU_EVENT_DEFAULT, CU_EVENT_BLOCKING_SYNC, CU_EVENT_DISABLE_TIMING };
 enum CUmemAttach_flags { CU_MEM_ATTACH_GLOBAL = 1, CU_MEM_ATTACH_HOST };
-enum CUjit_option { CU_JIT_MAX_REGISTERS, CU_JIT_THREADS_PER_BLOCK, CU_JIT_OPTIMIZATION_LEVEL = 7, CU_JIT_TARGET_FROM_CUCONTEXT };
+enum CUjit_option {
+  CU_JIT_MAX_REGISTERS,
+  CU_JIT_THREADS_PER_BLOCK,
+  CU_JIT_OPTIMIZATION_LEVEL = 7,
+  CU_JIT_TARGET_FROM_CUCONTEXT
+};
 
 #define CU_DEVICE_CPU cudaCpuDeviceId
 #define CU_DEVICE_INVALID cudaInvalidDeviceId
@@ -45,7 +56,9 @@ enum CUjit_option { CU_JIT_MAX_REGISTERS, CU_JIT_THREADS_PER_BLOCK, CU_JIT_OPTIM
 namespace gpulab_sim {
 
 // Every context of a device is its primary context, and its handle is made from the device's number.
-inline CUcontext contextOf(CUdevice device) { return reinterpret_cast<CUcontext>(16 * (static_cast<size_t>(device) + 1)); }
+inline CUcontext contextOf(CUdevice device) {
+  return reinterpret_cast<CUcontext>(16 * (static_cast<size_t>(device) + 1));
+}
 inline CUdevice deviceOf(CUcontext context) { return static_cast<int>(reinterpret_cast<size_t>(context) / 16) - 1; }
 
 struct ContextStack {
@@ -71,7 +84,9 @@ inline ContextStack& contextStack() {
   return stack;
 }
 
-inline cudaError_t deviceProperties(cudaDeviceProp& properties, CUdevice device) { return cudaGetDeviceProperties(&properties, device); }
+inline cudaError_t deviceProperties(cudaDeviceProp& properties, CUdevice device) {
+  return cudaGetDeviceProperties(&properties, device);
+}
 
 inline cudaError_t fill(CUdeviceptr start, unsigned value, unsigned elementBytes, size_t count, CUstream stream) {
   const cudaMemsetParams fill{(void*)start, count * elementBytes, value, elementBytes, count, 1};

@@ -6,9 +6,9 @@
 
 #ifdef __CUDA__
 
-extern "C" __device__ void gpulabSimLaunch(const void* kernel, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,
-                                           unsigned blockY, unsigned blockZ, unsigned sharedBytes, unsigned isTail,
-                                           const void* arguments, unsigned argumentBytes);
+extern "C" __device__ void gpulabSimLaunch(const void* kernel, unsigned gridX, unsigned gridY, unsigned gridZ,
+                                           unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes,
+                                           unsigned isTail, const void* arguments, unsigned argumentBytes);
 
 namespace gpulab_sim {
 
@@ -47,7 +47,8 @@ __global__ void copyBytes(Byte* to, const Byte* from, Byte value, size_t bytes) 
 }  // namespace gpulab_sim
 
 template <auto Kernel>
-GPULAB_DEVICE gpulab_sim::DeviceLaunch<Kernel> gpulabLaunch(dim3 grid, dim3 block, size_t sharedBytes = 0, cudaStream_t stream = nullptr) {
+GPULAB_DEVICE gpulab_sim::DeviceLaunch<Kernel> gpulabLaunch(dim3 grid, dim3 block, size_t sharedBytes = 0,
+                                                            cudaStream_t stream = nullptr) {
   return {grid, block, sharedBytes, stream};
 }
 
@@ -55,7 +56,9 @@ GPULAB_DEVICE gpulab_sim::DeviceLaunch<Kernel> gpulabLaunch(dim3 grid, dim3 bloc
 // reported as a finding.
 static GPULAB_DEVICE cudaError_t cudaGetLastError() { return cudaSuccess; }
 static GPULAB_DEVICE cudaError_t cudaPeekAtLastError() { return cudaSuccess; }
-static GPULAB_DEVICE const char* cudaGetErrorString(cudaError_t error) { return error == cudaSuccess ? "no error" : "error in the device runtime"; }
+static GPULAB_DEVICE const char* cudaGetErrorString(cudaError_t error) {
+  return error == cudaSuccess ? "no error" : "error in the device runtime";
+}
 static GPULAB_DEVICE cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned) {
   *stream = nullptr;
   return cudaSuccess;
@@ -78,7 +81,8 @@ static GPULAB_DEVICE cudaError_t cudaFree(void* pointer) {
   free(pointer);
   return cudaSuccess;
 }
-static GPULAB_DEVICE cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind, cudaStream_t stream = nullptr) {
+static GPULAB_DEVICE cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind,
+                                                 cudaStream_t stream = nullptr) {
   gpulabLaunch<gpulab_sim::copyBytes<char>>(1, 256, 0, stream)((char*)to, (const char*)from, 0, bytes);
   return cudaSuccess;
 }

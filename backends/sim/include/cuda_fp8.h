@@ -14,7 +14,8 @@ enum __nv_saturation_t { __NV_NOSAT, __NV_SATFINITE };
 enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 };
 
 // E5M2 is the upper byte of a half. E4M3 has no infinity, and only 0x7f is NaN.
-GPULAB_HOST_DEVICE __nv_fp8_storage_t __nv_cvt_double_to_fp8(double value, __nv_saturation_t saturation, __nv_fp8_interpretation_t format) {
+GPULAB_HOST_DEVICE __nv_fp8_storage_t __nv_cvt_double_to_fp8(double value, __nv_saturation_t saturation,
+                                                             __nv_fp8_interpretation_t format) {
   const int fractionBits = format == __NV_E4M3 ? 3 : 2, leastExponent = format == __NV_E4M3 ? -6 : -14;
   const unsigned largest = format == __NV_E4M3 ? 0x7e : 0x7b;
   if (value != value) return 0x7f;
@@ -25,7 +26,8 @@ GPULAB_HOST_DEVICE __nv_fp8_storage_t __nv_cvt_double_to_fp8(double value, __nv_
   const int dropped = 52 - fractionBits + exponent - ownExponent;
   const unsigned long long significand = (bits & ((1ULL << 52) - 1)) | 1ULL << 52;
   // This rounds to nearest even. The leading bit, and any carry out of it, add into the exponent field.
-  const unsigned long long units = dropped > 54 ? 0 : (significand + (1ULL << (dropped - 1)) - 1 + (significand >> dropped & 1)) >> dropped;
+  const unsigned long long units =
+      dropped > 54 ? 0 : (significand + (1ULL << (dropped - 1)) - 1 + (significand >> dropped & 1)) >> dropped;
   unsigned magnitude = ((exponent - leastExponent) << fractionBits) + static_cast<unsigned>(units);
   if (magnitude > largest) magnitude = saturation == __NV_SATFINITE ? largest : largest + 1;
   return static_cast<__nv_fp8_storage_t>(magnitude | (bits >> 56 & 0x80));
@@ -39,16 +41,20 @@ GPULAB_HOST_DEVICE __half_raw __nv_cvt_fp8_to_halfraw(__nv_fp8_storage_t bits, _
   return {__half(256 * __half2float(scaled)).__x};
 }
 
-GPULAB_HOST_DEVICE __nv_fp8_storage_t __nv_cvt_float_to_fp8(float value, __nv_saturation_t saturation, __nv_fp8_interpretation_t format) {
+GPULAB_HOST_DEVICE __nv_fp8_storage_t __nv_cvt_float_to_fp8(float value, __nv_saturation_t saturation,
+                                                            __nv_fp8_interpretation_t format) {
   return __nv_cvt_double_to_fp8(value, saturation, format);
 }
-GPULAB_HOST_DEVICE __nv_fp8_storage_t __nv_cvt_halfraw_to_fp8(__half_raw value, __nv_saturation_t saturation, __nv_fp8_interpretation_t format) {
+GPULAB_HOST_DEVICE __nv_fp8_storage_t __nv_cvt_halfraw_to_fp8(__half_raw value, __nv_saturation_t saturation,
+                                                              __nv_fp8_interpretation_t format) {
   return __nv_cvt_double_to_fp8(__half2float(value), saturation, format);
 }
-GPULAB_HOST_DEVICE __nv_fp8_storage_t __nv_cvt_bfloat16raw_to_fp8(__nv_bfloat16_raw value, __nv_saturation_t saturation, __nv_fp8_interpretation_t format) {
+GPULAB_HOST_DEVICE __nv_fp8_storage_t __nv_cvt_bfloat16raw_to_fp8(__nv_bfloat16_raw value, __nv_saturation_t saturation,
+                                                                  __nv_fp8_interpretation_t format) {
   return __nv_cvt_double_to_fp8(__bfloat162float(value), saturation, format);
 }
-GPULAB_HOST_DEVICE __nv_fp8x2_storage_t __nv_cvt_float2_to_fp8x2(float2 pair, __nv_saturation_t saturation, __nv_fp8_interpretation_t format) {
+GPULAB_HOST_DEVICE __nv_fp8x2_storage_t __nv_cvt_float2_to_fp8x2(float2 pair, __nv_saturation_t saturation,
+                                                                 __nv_fp8_interpretation_t format) {
   return __nv_cvt_double_to_fp8(pair.x, saturation, format) | __nv_cvt_double_to_fp8(pair.y, saturation, format) << 8;
 }
 GPULAB_HOST_DEVICE __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t bits, __nv_fp8_interpretation_t format) {
@@ -63,7 +69,8 @@ struct Fp8 {
 
   Fp8() = default;
   template <class Number>
-  GPULAB_HOST_DEVICE explicit Fp8(Number value) : __x(__nv_cvt_double_to_fp8(static_cast<float>(value), __NV_SATFINITE, Format)) {}
+  GPULAB_HOST_DEVICE explicit Fp8(Number value)
+      : __x(__nv_cvt_double_to_fp8(static_cast<float>(value), __NV_SATFINITE, Format)) {}
   GPULAB_HOST_DEVICE explicit Fp8(double value) : __x(__nv_cvt_double_to_fp8(value, __NV_SATFINITE, Format)) {}
 
   template <class Number>
@@ -82,7 +89,9 @@ struct Fp8Pair {
   GPULAB_HOST_DEVICE explicit Fp8Pair(__nv_bfloat162 pair) : Fp8Pair(__bfloat1622float2(pair)) {}
 
   GPULAB_HOST_DEVICE explicit operator __half2() const { return __nv_cvt_fp8x2_to_halfraw2(__x, Format); }
-  GPULAB_HOST_DEVICE explicit operator float2() const { return __half22float2(__nv_cvt_fp8x2_to_halfraw2(__x, Format)); }
+  GPULAB_HOST_DEVICE explicit operator float2() const {
+    return __half22float2(__nv_cvt_fp8x2_to_halfraw2(__x, Format));
+  }
 };
 
 template <__nv_fp8_interpretation_t Format>
@@ -91,8 +100,10 @@ struct Fp8Quad {
 
   Fp8Quad() = default;
   template <class Pair>
-  GPULAB_HOST_DEVICE explicit Fp8Quad(Pair low, Pair high) : __x(Fp8Pair<Format>(low).__x | unsigned{Fp8Pair<Format>(high).__x} << 16) {}
-  GPULAB_HOST_DEVICE explicit Fp8Quad(float4 values) : Fp8Quad(float2{values.x, values.y}, float2{values.z, values.w}) {}
+  GPULAB_HOST_DEVICE explicit Fp8Quad(Pair low, Pair high)
+      : __x(Fp8Pair<Format>(low).__x | unsigned{Fp8Pair<Format>(high).__x} << 16) {}
+  GPULAB_HOST_DEVICE explicit Fp8Quad(float4 values)
+      : Fp8Quad(float2{values.x, values.y}, float2{values.z, values.w}) {}
 
   GPULAB_HOST_DEVICE explicit operator float4() const {
     const float2 low = __half22float2(__nv_cvt_fp8x2_to_halfraw2(__x & 0xffff, Format));

@@ -27,15 +27,21 @@ using curandState_t = curandStateXORWOW;
 
 #ifdef __CUDA__
 
-extern "C" __device__ unsigned gpulabSimRandomWord(unsigned long long seed, unsigned long long sequence, unsigned long long position) __attribute__((const));
+extern "C" __device__ unsigned gpulabSimRandomWord(unsigned long long seed, unsigned long long sequence,
+                                                   unsigned long long position) __attribute__((const));
 
-GPULAB_DEVICE void curand_init(unsigned long long seed, unsigned long long sequence, unsigned long long offset, gpulab_sim::RandomState* state) {
+GPULAB_DEVICE void curand_init(unsigned long long seed, unsigned long long sequence, unsigned long long offset,
+                               gpulab_sim::RandomState* state) {
   *state = {seed, sequence, offset, 0, 0, 0, 0, 0};
 }
 GPULAB_DEVICE void skipahead(unsigned long long count, gpulab_sim::RandomState* state) { state->position += count; }
-GPULAB_DEVICE void skipahead_sequence(unsigned long long count, gpulab_sim::RandomState* state) { state->sequence += count; }
+GPULAB_DEVICE void skipahead_sequence(unsigned long long count, gpulab_sim::RandomState* state) {
+  state->sequence += count;
+}
 
-GPULAB_DEVICE unsigned curand(gpulab_sim::RandomState* state) { return gpulabSimRandomWord(state->seed, state->sequence, state->position++); }
+GPULAB_DEVICE unsigned curand(gpulab_sim::RandomState* state) {
+  return gpulabSimRandomWord(state->seed, state->sequence, state->position++);
+}
 
 // These are above 0, and at most 1.
 GPULAB_DEVICE float curand_uniform(gpulab_sim::RandomState* state) { return curand(state) * 0x1p-32f + 0x1p-33f; }
@@ -45,26 +51,28 @@ GPULAB_DEVICE double curand_uniform_double(gpulab_sim::RandomState* state) {
 }
 
 // This is the Box-Muller transform.
-#define GPULAB_NORMAL(suffix, Real, Pair, spare, hasSpare)                                                   \
-  GPULAB_DEVICE Pair curand_normal2##suffix(gpulab_sim::RandomState* state) {                                \
-    const Real radius = sqrt(Real(-2) * log(curand_uniform##suffix(state)));                                 \
-    const Real angle = Real(6.283185307179586) * curand_uniform##suffix(state);                              \
-    return {radius * sin(angle), radius * cos(angle)};                                                       \
-  }                                                                                                          \
-  GPULAB_DEVICE Real curand_normal##suffix(gpulab_sim::RandomState* state) {                                 \
-    if ((state->hasSpare ^= 1) == 0) return state->spare;                                                    \
-    const Pair pair = curand_normal2##suffix(state);                                                         \
-    state->spare = pair.y;                                                                                   \
-    return pair.x;                                                                                           \
-  }                                                                                                          \
-  GPULAB_DEVICE Real curand_log_normal##suffix(gpulab_sim::RandomState* state, Real mean, Real deviation) {  \
-    return exp(mean + deviation * curand_normal##suffix(state));                                             \
+#define GPULAB_NORMAL(suffix, Real, Pair, spare, hasSpare)                                                  \
+  GPULAB_DEVICE Pair curand_normal2##suffix(gpulab_sim::RandomState* state) {                               \
+    const Real radius = sqrt(Real(-2) * log(curand_uniform##suffix(state)));                                \
+    const Real angle = Real(6.283185307179586) * curand_uniform##suffix(state);                             \
+    return {radius * sin(angle), radius * cos(angle)};                                                      \
+  }                                                                                                         \
+  GPULAB_DEVICE Real curand_normal##suffix(gpulab_sim::RandomState* state) {                                \
+    if ((state->hasSpare ^= 1) == 0) return state->spare;                                                   \
+    const Pair pair = curand_normal2##suffix(state);                                                        \
+    state->spare = pair.y;                                                                                  \
+    return pair.x;                                                                                          \
+  }                                                                                                         \
+  GPULAB_DEVICE Real curand_log_normal##suffix(gpulab_sim::RandomState* state, Real mean, Real deviation) { \
+    return exp(mean + deviation * curand_normal##suffix(state));                                            \
   }
 GPULAB_NORMAL(, float, float2, spareFloat, hasSpareFloat)
 GPULAB_NORMAL(_double, double, double2, spareDouble, hasSpareDouble)
 #undef GPULAB_NORMAL
 
-GPULAB_DEVICE uint4 curand4(curandStatePhilox4_32_10* state) { return {curand(state), curand(state), curand(state), curand(state)}; }
+GPULAB_DEVICE uint4 curand4(curandStatePhilox4_32_10* state) {
+  return {curand(state), curand(state), curand(state), curand(state)};
+}
 GPULAB_DEVICE float4 curand_uniform4(curandStatePhilox4_32_10* state) {
   return {curand_uniform(state), curand_uniform(state), curand_uniform(state), curand_uniform(state)};
 }

@@ -82,10 +82,10 @@ BlockEvents::BlockEvents(Block& block) {
 
 BlockEvents::~BlockEvents() = default;
 
-void BlockEvents::loadedWords(const Access& access) {
+void BlockEvents::loadedPlainly(const Access& access) {
   observers->forEach([&](auto& observer) {
-    if constexpr (requires { observer.loadedWords(access); }) {
-      observer.loadedWords(access);
+    if constexpr (requires { observer.loadedPlainly(access); }) {
+      observer.loadedPlainly(access);
     } else {
       observer.accessed(access, LaneMask{0});
     }

@@ -39,7 +39,8 @@ BuildResult resultOf(Pass& pass, std::optional<std::uint64_t> stoppedAtBlock) {
     result.fault = std::max(result.fault, worker.fault);
     result.steps += worker.steps;
   }
-  for (const auto& [begin, buffer] : pass.buffersUsed()) result.buffers.push_back({begin, buffer.wasRead, buffer.wasWritten});
+  for (const auto& [begin, buffer] : pass.buffersUsed())
+    result.buffers.push_back({begin, buffer.wasRead, buffer.wasWritten});
   if (stoppedAtBlock) {  // Only what does not depend on the later blocks is kept.
     result.profile = {};
     result.footprint.clear();
@@ -94,7 +95,8 @@ BuildResult runForTimeAlone(Gpu& gpu, Origins& origins, const Launch& launch, bo
   constexpr std::uint64_t sampledSteps = 4'000'000;
   const bool mayUseManagedMemory = gpu.memory.bytesInUse(MemoryKind::managed) != 0;
   PassPlan plan{.isCounting = true, .isUndone = true, .isSerial = isSerial};
-  plan.blockStride = mayUseManagedMemory || volume(launch.grid) < 16 ? 1 : blockStrideFor(gpu, origins, launch, sampledSteps);
+  plan.blockStride =
+      mayUseManagedMemory || volume(launch.grid) < 16 ? 1 : blockStrideFor(gpu, origins, launch, sampledSteps);
   BuildResult result = runBuild(gpu, origins, launch, plan);
   // A block of the sample may have waited for one that did not run.
   if (result.fault == Fault::none || std::exchange(plan.blockStride, 1) == 1) return result;

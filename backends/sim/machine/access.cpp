@@ -68,9 +68,7 @@ const Region& borrowRegionNear(const Step& step, Address address) {
   return buffer != nullptr ? buffer->region : noRegion;
 }
 
-Region regionNear(const Step& step, Address address) {
-  return borrowRegionNear(step, address);
-}
+Region regionNear(const Step& step, Address address) { return borrowRegionNear(step, address); }
 
 std::byte byteAt(const Step& step, const Region& region, int lane, std::size_t offset) {
   if (region.buffer != nullptr) region.buffer->noteAccess(false);

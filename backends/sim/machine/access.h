@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "machine/block.h"
 #include "machine/address_pattern.h"
+#include "machine/block.h"
 
 namespace gpulab::sim {
 
@@ -46,7 +46,10 @@ struct Access {
 struct FrameAccess {
   explicit FrameAccess(const Step& step)
       : region(regionOf(step.frame, step.instruction.object)),
-        access{step, region, step.lanes, step.instruction.elementBytes,
+        access{step,
+               region,
+               step.lanes,
+               step.instruction.elementBytes,
                {zeros.data(), static_cast<std::uint64_t>(step.instruction.offset)}} {}
 
   static constexpr PerLane<std::int64_t> zeros{};
@@ -59,7 +62,8 @@ template <class Visit>
 void forEachPage(const Access& access, Visit visit) {
   const LaneOffsets offsets = access.offsets + access.region.offsetInShared;
   const AddressPattern* pattern = access.pattern;
-  const bool isInOnePage = pattern != nullptr && ((offsets.origin + pattern->least) ^ (offsets.origin + pattern->most)) < watchedPageBytes;
+  const bool isInOnePage =
+      pattern != nullptr && ((offsets.origin + pattern->least) ^ (offsets.origin + pattern->most)) < watchedPageBytes;
   for (LaneMask remaining = access.lanes; remaining != 0;) {
     const std::size_t page = offsets[firstLane(remaining)] >> watchedPageBits;
     LaneMask rest = isInOnePage ? 0 : remaining;

@@ -1,8 +1,8 @@
 #include "machine/address_pattern.h"
 
-#include "arithmetic/wide_vectors.h"
-
 #include <algorithm>
+
+#include "arithmetic/wide_vectors.h"
 
 namespace gpulab::sim {
 
@@ -10,7 +10,8 @@ namespace {
 
 // The operands are the result, the addresses of a whole group of lanes, and their distances.
 void findDifferences(void* const* operands, std::uint32_t /*variant*/) {
-  const auto *addresses = static_cast<const Address*>(operands[1]), *distances = static_cast<const Address*>(operands[2]);
+  const auto *addresses = static_cast<const Address*>(operands[1]),
+             *distances = static_cast<const Address*>(operands[2]);
   std::uint64_t differences = 0;
 #pragma GCC unroll 16
   for (int lane = 0; lane < laneGroup; ++lane) differences |= (addresses[lane] - distances[lane]) ^ addresses[0];
@@ -24,7 +25,8 @@ const LaneFunction findDifferencesQuickly = fastest<findDifferences>();
 bool AddressPattern::matches(const Address* addresses) const {
   std::uint64_t differences = 0;
   if (lanes == firstLanes(laneGroup)) {
-    const std::array<void*, 3> operands{&differences, const_cast<Address*>(addresses), const_cast<std::int64_t*>(distances.data())};
+    const std::array<void*, 3> operands{&differences, const_cast<Address*>(addresses),
+                                        const_cast<std::int64_t*>(distances.data())};
     findDifferencesQuickly(operands.data(), 0);
     return differences == 0;
   }

@@ -1,5 +1,6 @@
 // The pattern of a warp's addresses: how far each lane's is from the first lane's. An instruction nearly always has the
-// same pattern as the last time that it ran, in this warp or another, so what follows from a pattern is worked out once.
+// same pattern as the last time that it ran, in this warp or another, so what follows from a pattern is worked out
+// once.
 #pragma once
 
 #include <optional>

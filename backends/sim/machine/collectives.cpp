@@ -40,7 +40,8 @@ bool isUniform(const Step& step, const Operand& operand) {
   if (operand.constant) return true;
   std::uint64_t differences = 0;
   const auto compare = [&](const auto* words) {
-    forAllLanes(step.lanes, [&, first = words[firstLane(step.lanes)]](int lane) { differences |= words[lane] ^ first; });
+    forAllLanes(step.lanes,
+                [&, first = words[firstLane(step.lanes)]](int lane) { differences |= words[lane] ^ first; });
   };
   operand.wide ? compare(step.words<std::uint64_t>(operand)) : compare(step.words<std::uint32_t>(operand));
   return differences == 0;
@@ -53,8 +54,9 @@ bool completeAtOnce(Block& block, Warp& warp) {
     return false;
   const Step step(block, warp, path);
   const auto kind = step.instruction.modeAs<CollectiveKind>();
-  const bool isSimple = kind == CollectiveKind::sync || (isShuffle(kind) && step.instruction.resultCount == 1 &&
-                                                         isUniform(step, step.source(2)) && isUniform(step, step.source(3)));
+  const bool isSimple =
+      kind == CollectiveKind::sync || (isShuffle(kind) && step.instruction.resultCount == 1 &&
+                                       isUniform(step, step.source(2)) && isUniform(step, step.source(3)));
   if (!isSimple || (path.lanes & ~step.get(step.source(0), 0)) != 0 || !isUniform(step, step.source(0))) return false;
 
   block.events.lanesMet(warp, path.lanes, kind);
@@ -66,7 +68,9 @@ bool completeAtOnce(Block& block, Warp& warp) {
     });
     block.events.shuffling(warp, path.lanes, sources);
     alignas(LaneStorage) PerLane<std::uint32_t> moved;
-    forAllLanes(path.lanes, [&, values = step.words<std::uint32_t>(step.source(1))](int lane) { moved[lane] = values[sources[lane]]; });
+    forAllLanes(path.lanes, [&, values = step.words<std::uint32_t>(step.source(1))](int lane) {
+      moved[lane] = values[sources[lane]];
+    });
     copyLanes(step.storage(step.instruction.operands[0]), moved.data(), path.lanes, false);
   }
   path.state = PathState::ready;

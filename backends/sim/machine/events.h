@@ -89,9 +89,9 @@ struct ObjectCopy {
 
 class BlockEvents {
  public:
-  // Stands for `accessed` after a plain load of one word for each lane, from shared memory or from a buffer that is only
-  // read. An observer that has no faster way with such a load gets `accessed`.
-  void loadedWords(const Access& access);
+  // Stands for `accessed` after a plain load from shared memory, or from a buffer that is only read.
+  // An observer that has no faster way with such a load gets `accessed`.
+  void loadedPlainly(const Access& access);
 
   explicit BlockEvents(Block& block);
   ~BlockEvents();

@@ -51,8 +51,7 @@ struct PassProgress;
 
 // All devices are of one model, and share one address space.
 struct Gpu {
-  explicit Gpu(const Settings& settings)
-      : settings(settings), profile(*settings.profile), program(profile.warpSize) {
+  explicit Gpu(const Settings& settings) : settings(settings), profile(*settings.profile), program(profile.warpSize) {
     while (std::ssize(workerMemory) < settings.hostThreads) workerMemory.emplace_back(settings.hostThreads);
   }
 

@@ -96,14 +96,16 @@ void loadParameter(const Step& step) {
 
 // `bases` are where the registers and the constants start.
 template <int Groups>
-[[gnu::always_inline]] inline void runQuickStep(const QuickStep& step, const std::array<std::byte*, 2>& bases, LaneMask lanes) {
+[[gnu::always_inline]] inline void runQuickStep(const QuickStep& step, const std::array<std::byte*, 2>& bases,
+                                                LaneMask lanes) {
   for (int group = 0; group < Groups; ++group) {
     const LaneMask groupLanes = lanes >> (group * laneGroup) & firstLanes(laneGroup);
     if (Groups > 1 && groupLanes == 0) continue;
     std::array<void*, 4> operands;
 #pragma GCC unroll 4
     for (std::size_t at = 0; at < operands.size(); ++at) {
-      operands[at] = bases[at == 0 ? 0 : step.areConstant[at]] + step.offsets[at] + group * sizeof(LaneStorage) * (step.areWide[at] ? 2 : 1);
+      operands[at] = bases[at == 0 ? 0 : step.areConstant[at]] + step.offsets[at] +
+                     group * sizeof(LaneStorage) * (step.areWide[at] ? 2 : 1);
     }
     if (!step.overwritesSource && (step.isTransient || groupLanes == firstLanes(laneGroup))) {
       step.run(operands.data(), step.variant);

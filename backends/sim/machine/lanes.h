@@ -45,7 +45,8 @@ template <class Visit>
     for (int lane = 0; lane < laneGroup; ++lane) visit(first + lane);
   };
   visitGroup(0);
-  if (lanes == firstLanes(maxLanes)) [[unlikely]] visitGroup(laneGroup);
+  if (lanes == firstLanes(maxLanes)) [[unlikely]]
+    visitGroup(laneGroup);
 }
 
 // A table of 1 << lane. SSE2 cannot shift each vector element by a different amount, but it can load this table.

@@ -1,5 +1,5 @@
-// The local memory of a frame, or a shadow of it. As on a GPU, the same word of all lanes lies together, in a row. So an
-// access at the same offset in every lane is as fast as a copy between registers.
+// The local memory of a frame, or a shadow of it. As on a GPU, the same word of all lanes lies together, in a row. So
+// an access at the same offset in every lane is as fast as a copy between registers.
 #pragma once
 
 #include "machine/lanes.h"
@@ -20,7 +20,8 @@ class LocalMemory {
       std::memcpy(&bits, at(offset, lane), wordBytes);
       return bits;
     }
-    for (int byte = 0; byte < bytes; ++byte) bits |= std::to_integer<std::uint64_t>(*at(offset + byte, lane)) << 8 * byte;
+    for (int byte = 0; byte < bytes; ++byte)
+      bits |= std::to_integer<std::uint64_t>(*at(offset + byte, lane)) << 8 * byte;
     return bits;
   }
 

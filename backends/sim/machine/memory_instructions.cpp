@@ -65,17 +65,25 @@ void perform(const Access& access) {
 bool fitsRegion(const Access& access, int alignment) {
   const AddressPattern& pattern = *access.pattern;
   const std::uint64_t origin = access.offsets.origin, last = access.region.bytes - access.bytes;
-  return access.region.bytes >= static_cast<std::size_t>(access.bytes) && origin <= last && 0 - static_cast<std::uint64_t>(pattern.least) <= origin &&
-         static_cast<std::uint64_t>(pattern.most) <= last - origin && (((access.region.begin + origin) | pattern.lowBits) & (alignment - 1)) == 0;
+  return access.region.bytes >= static_cast<std::size_t>(access.bytes) && origin <= last &&
+         0 - static_cast<std::uint64_t>(pattern.least) <= origin &&
+         static_cast<std::uint64_t>(pattern.most) <= last - origin &&
+         (((access.region.begin + origin) | pattern.lowBits) & (alignment - 1)) == 0;
 }
 
 Access describeAccess(const Step& step, const Region& region, LaneMask lanes, const Address* bases, int bytes) {
   std::vector<AddressPattern>& patterns = step.block.patterns;
-  AddressPattern& pattern = step.instruction.pattern < patterns.size() ? patterns[step.instruction.pattern] : patterns[0];
+  AddressPattern& pattern =
+      step.instruction.pattern < patterns.size() ? patterns[step.instruction.pattern] : patterns[0];
   pattern.update(bases, lanes);
   const bool isOneLane = (lanes & (lanes - 1)) == 0;
-  return {step, region, lanes, bytes, {pattern.distances.data(), bases[firstLane(lanes)] + step.instruction.offset - region.begin},
-          isOneLane ? bytes : pattern.stride, &pattern};
+  return {step,
+          region,
+          lanes,
+          bytes,
+          {pattern.distances.data(), bases[firstLane(lanes)] + step.instruction.offset - region.begin},
+          isOneLane ? bytes : pattern.stride,
+          &pattern};
 }
 
 // The shared array or the buffer that the address is near, if a load from there needs no locks. Otherwise null.
@@ -134,20 +142,23 @@ LaneMask validLanes(const Access& access) {
   }
 }
 
-// Most accesses are plain loads of one word for each lane, from shared memory or from a buffer that nothing writes.
+// Most accesses are plain loads, from shared memory or from a buffer that nothing writes.
 [[gnu::flatten, gnu::noinline]] void loadFromMemory(const Step& step) {
   const Instruction& load = step.instruction;
   Block& block = step.block;
   const auto* bases = step.words<Address>(step.source(0));
-  const bool isPlainWord = load.elementBytes == 4 && load.elementCount == 1 && load.strength == Strength::plain;
-  const Region* region = isPlainWord ? unlockedRegionNear(block, bases[firstLane(step.lanes)] + load.offset) : nullptr;
-  if (region == nullptr) [[unlikely]] return accessMemory(step);
-  const Access access = describeAccess(step, *region, step.lanes, bases, 4);
-  if (!fitsRegion(access, 4)) [[unlikely]] return accessMemory(step);
+  const Region* region = load.strength == Strength::plain
+                             ? unlockedRegionNear(block, bases[firstLane(step.lanes)] + load.offset)
+                             : nullptr;
+  if (region == nullptr) [[unlikely]]
+    return accessMemory(step);
+  const Access access = describeAccess(step, *region, step.lanes, bases, load.accessBytes());
+  if (!fitsRegion(access, load.alignment())) [[unlikely]]
+    return accessMemory(step);
   block.steps += extraStepsPerAccess;
   if (region->kind == RegionKind::global) step.warp.clock.cycles += WarpClock::globalLoadCycles;
-  loadWords(access);
-  block.events.loadedWords(access);
+  load.elementBytes == 4 && load.elementCount == 1 ? loadWords(access) : loadLanes(access, access.lanes);
+  block.events.loadedPlainly(access);
 }
 
 void accessFrame(const Step& step) {

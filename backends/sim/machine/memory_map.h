@@ -48,8 +48,8 @@ struct Allocation {
   std::uint64_t version = 0;
   std::uint64_t versionCount = 0;
 
-  int device = 0;            // The device that it lies on, or for host memory the one that was current.
-  std::uint64_t pool = 0;    // Not 0 if it comes from a memory pool. Then the pool decides which devices may use it.
+  int device = 0;          // The device that it lies on, or for host memory the one that was current.
+  std::uint64_t pool = 0;  // Not 0 if it comes from a memory pool. Then the pool decides which devices may use it.
   DeviceSet poolPeers = 0;
 
   bool freed = false;

@@ -31,10 +31,12 @@ Pass::Pass(Gpu& gpu, const Launch& launch, const PassPlan& plan)
 }
 
 Buffer& Pass::bufferFor(Allocation& allocation) {
-  const bool isWritten = plan.isSerial || plan.everyBufferIsWritten || std::ranges::count(plan.writtenBuffers, &allocation) != 0;
+  const bool isWritten =
+      plan.isSerial || plan.everyBufferIsWritten || std::ranges::count(plan.writtenBuffers, &allocation) != 0;
   const std::scoped_lock lock(mutex);
-  return buffers.try_emplace(allocation.begin, allocation, isWritten ? BufferUse::written : BufferUse::untouched,
- allocation.isReachableFrom(launch.device, launch.peers))
+  return buffers
+      .try_emplace(allocation.begin, allocation, isWritten ? BufferUse::written : BufferUse::untouched,
+                   allocation.isReachableFrom(launch.device, launch.peers))
       .first->second;
 }
 

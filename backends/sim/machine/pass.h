@@ -108,8 +108,8 @@ class Pass {
   const std::uint64_t blockCount;  // Of those that run.
   std::deque<Worker> workers;
   PassObservers* observers = nullptr;
-  std::vector<Allocation*> heapAllocations;  // A kernel that uses the heap always runs serially.
-  std::vector<ChildLaunch> children;         // So does one that launches others.
+  std::vector<Allocation*> heapAllocations;   // A kernel that uses the heap always runs serially.
+  std::vector<ChildLaunch> children;          // So does one that launches others.
   std::atomic<bool> blocksTakeTurns = false;  // Some block has had to wait for the earlier ones.
 
  private:

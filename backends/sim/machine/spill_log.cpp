@@ -18,7 +18,8 @@ std::size_t SpillLog::append(std::span<const std::byte> bytes) {
     // A small launch stays in the first pages. A large one would spend much of its time on page faults.
     constexpr std::size_t smallLogBytes = 64 << 10;
     latest_.reserve(mostBytesInMemory_);
-    const std::uintptr_t start = roundUp(reinterpret_cast<std::uintptr_t>(latest_.data()) + smallLogBytes, hostPageBytes());
+    const std::uintptr_t start =
+        roundUp(reinterpret_cast<std::uintptr_t>(latest_.data()) + smallLogBytes, hostPageBytes());
     preferHugePages(reinterpret_cast<void*>(start), mostBytesInMemory_ - 2 * smallLogBytes);
   }
   const std::size_t position = spilledBytes_ + latest_.size();

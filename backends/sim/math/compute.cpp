@@ -120,7 +120,8 @@ Arrays<Number> resultsOf(const LibraryCall& call, RoutineFunction<Number> routin
 // The routine runs a second time, with NaN for each unset element and 1 for the others. A NaN spreads to exactly those
 // results that depend on it.
 template <class Number>
-void findUnsetOutputs(const LibraryCall& call, RoutineFunction<Number> routine, Arrays<Number> inputs, CallMemory& memory) {
+void findUnsetOutputs(const LibraryCall& call, RoutineFunction<Number> routine, Arrays<Number> inputs,
+                      CallMemory& memory) {
   for (std::size_t input = 0; input < inputs.size(); ++input) {
     const ArrayOperand& operand = call.inputs[input];
     if (memory.inputs[input] == nullptr) continue;
@@ -140,7 +141,8 @@ void findUnsetOutputs(const LibraryCall& call, RoutineFunction<Number> routine, 
 template <class Number>
 void run(const LibraryCall& call, RoutineFunction<Number> routine, CallMemory& memory) {
   Arrays<Number> inputs;
-  for (std::size_t at = 0; at < call.inputs.size(); ++at) inputs.push_back(pack<Number>(call.inputs[at], memory.inputs[at]));
+  for (std::size_t at = 0; at < call.inputs.size(); ++at)
+    inputs.push_back(pack<Number>(call.inputs[at], memory.inputs[at]));
   const Arrays<Number> outputs = resultsOf(call, routine, inputs);
   if (memory.isUnset) findUnsetOutputs(call, routine, std::move(inputs), memory);
   for (std::size_t at = 0; at < outputs.size(); ++at) unpack(call.outputs[at], outputs[at], memory.outputs[at]);
@@ -150,7 +152,9 @@ void runInWidestType(const LibraryCall& call, CallMemory& memory) {
   if (call.routine >= Routine::randomBits) return run<double>(call, computeRandomNumbers, memory);
   if (call.routine >= Routine::forwardTransform) return run<std::complex<double>>(call, computeTransform, memory);
   const auto uses = [&](ElementType type) {
-    return std::ranges::count(call.inputs, type, &ArrayOperand::type) + std::ranges::count(call.outputs, type, &ArrayOperand::type) != 0;
+    return std::ranges::count(call.inputs, type, &ArrayOperand::type) +
+               std::ranges::count(call.outputs, type, &ArrayOperand::type) !=
+           0;
   };
   const bool needsDouble = uses(ElementType::f64) || uses(ElementType::complex64) || uses(ElementType::i32);
   if (uses(ElementType::complex32) || uses(ElementType::complex64)) {

@@ -37,7 +37,8 @@ void forEachColumn(const ArrayOperand& operand, Visit visit) {
     for (std::int64_t column = 0; column < columns; ++column) {
       const auto [first, end] = storedRows(operand, column);
       const std::int64_t index = first * operand.stride[0] + column * operand.stride[1] + layer * operand.stride[2];
-      if (first < end) visit((layer * columns + column) * rows + first, index * elementBytes(operand.type), end - first);
+      if (first < end)
+        visit((layer * columns + column) * rows + first, index * elementBytes(operand.type), end - first);
     }
   }
 }

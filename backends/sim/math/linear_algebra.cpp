@@ -51,7 +51,8 @@ void multiply(const LibraryCall& call, const Arrays<Number>& inputs, Arrays<Numb
   requireFit(inputs.size() == 7);
   const std::vector<Number>&a = inputs[1], &b = inputs[2], &before = inputs[6];
   std::vector<Number>& sum = outputs[0];
-  const std::int64_t rows = call.outputs[0].extent[0], columns = call.outputs[0].extent[1], depth = call.inputs[1].extent[1];
+  const std::int64_t rows = call.outputs[0].extent[0], columns = call.outputs[0].extent[1],
+                     depth = call.inputs[1].extent[1];
   if (!a.empty() && !b.empty() && !sum.empty()) {
     requireFit(std::ssize(a) == rows * depth && std::ssize(b) == depth * columns);
     const auto gemm = std::get<typeIndex<Number>>(std::make_tuple(cblas_sgemm, cblas_dgemm, cblas_cgemm, cblas_zgemm));
@@ -119,7 +120,9 @@ void computeLinearAlgebra(const LibraryCall& call, const Arrays<Number>& inputs,
 
 template void computeLinearAlgebra(const LibraryCall&, const Arrays<float>&, Arrays<float>&);
 template void computeLinearAlgebra(const LibraryCall&, const Arrays<double>&, Arrays<double>&);
-template void computeLinearAlgebra(const LibraryCall&, const Arrays<std::complex<float>>&, Arrays<std::complex<float>>&);
-template void computeLinearAlgebra(const LibraryCall&, const Arrays<std::complex<double>>&, Arrays<std::complex<double>>&);
+template void computeLinearAlgebra(const LibraryCall&, const Arrays<std::complex<float>>&,
+                                   Arrays<std::complex<float>>&);
+template void computeLinearAlgebra(const LibraryCall&, const Arrays<std::complex<double>>&,
+                                   Arrays<std::complex<double>>&);
 
 }  // namespace gpulab::sim::math

@@ -8,7 +8,9 @@ namespace {
 
 // The bits of one word of a bitmap that stand for the bytes in [begin, end).
 std::uint64_t bitsOfRange(std::size_t word, std::size_t begin, std::size_t end) {
-  const auto bitsBelow = [&](std::size_t byte) { return firstLanes(static_cast<int>(byte - std::min(byte, 64 * word))); };
+  const auto bitsBelow = [&](std::size_t byte) {
+    return firstLanes(static_cast<int>(byte - std::min(byte, 64 * word)));
+  };
   return bitsBelow(end) & ~bitsBelow(begin);
 }
 

@@ -22,7 +22,7 @@ struct Observations {
   report::Launch profile;  // Only its counters and lines.
   Footprint footprint;
   std::uint64_t peerBytes = 0;  // Read or written on other devices.
-  LaunchTrace trace{};  // Only if times are wanted.
+  LaunchTrace trace{};          // Only if times are wanted.
 };
 
 struct ObserverSetup {

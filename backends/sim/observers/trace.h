@@ -25,7 +25,9 @@ constexpr std::uint64_t scramble(std::uint64_t number) {
 
 // L2 is simulated for one of every so many consecutive lines.
 constexpr std::uint64_t linesPerSample = 64;
-constexpr LineId sampledLineOf(std::uint64_t group) { return group * linesPerSample + -scramble(group) % linesPerSample; }
+constexpr LineId sampledLineOf(std::uint64_t group) {
+  return group * linesPerSample + -scramble(group) % linesPerSample;
+}
 constexpr bool isSampledLine(LineId line) { return line == sampledLineOf(line / linesPerSample); }
 
 // The part of an access that lies in one cache line.

@@ -47,6 +47,11 @@ FlowGraph decodeChecked(Program& program, Symbol& symbol) {
   FlowGraph graph = *checkedBodyOf(program, symbol, 0);
   markTestsAndSets(graph);
   const bool isKernel = symbol.definitions[0] != nullptr && symbol.definitions[0]->isKernel;
+  hoistInvariants(graph);
+  if (unrollLoops(graph)) {
+    mergeBlocks(graph);
+    simplify(graph);
+  }
   if (isKernel) addPrologue(graph);
   hoistInvariants(graph);
   fuseAddresses(graph);
@@ -69,7 +74,8 @@ FlowGraph decodeOptimized(Program& program, Symbol& symbol, Function& function) 
 }  // namespace
 
 void decodeFunction(Program& program, Symbol& symbol, Build build, Function& function) {
-  FlowGraph graph = build == Build::checked ? decodeChecked(program, symbol) : decodeOptimized(program, symbol, function);
+  FlowGraph graph =
+      build == Build::checked ? decodeChecked(program, symbol) : decodeOptimized(program, symbol, function);
   assemble(graph, program.warpSize(), function);
   classifyLoads(function.code);
 }

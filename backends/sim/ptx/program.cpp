@@ -42,7 +42,8 @@ void noteInstructions(const Function& function, Kernel& kernel) {
     kernel.hasOrderedAccesses |= instruction.strength >= Strength::volatileAccess;
     const bool changesDevice = opcode == Opcode::allocate || opcode == Opcode::free || opcode == Opcode::launch;
     kernel.needsOneHostThread |= changesDevice || opcode == Opcode::gridBarrier;
-    const bool readsClock = opcode == Opcode::special && instruction.modeAs<SpecialRegister>() == SpecialRegister::clock;
+    const bool readsClock =
+        opcode == Opcode::special && instruction.modeAs<SpecialRegister>() == SpecialRegister::clock;
     kernel.isRepeatable &= !readsClock && !changesDevice;
   }
   kernel.estimatedRegisters = std::max(kernel.estimatedRegisters, function.liveRegisters);
@@ -60,7 +61,8 @@ void addSharedArray(const Symbol& symbol, Kernel& kernel) {
 
 bool isLibraryFile(std::string_view path) {
   for (const std::string_view part :
-       {"/lib/gpulab/", "/include/gpu/", "/share/gpulab/include/", "/lib/clang/", "/include/c++/", "/include/cccl/", "/include/thrust/", "/include/cub/", "/include/cuda/"}) {
+       {"/lib/gpulab/", "/include/gpu/", "/share/gpulab/include/", "/lib/clang/", "/include/c++/", "/include/cccl/",
+        "/include/thrust/", "/include/cub/", "/include/cuda/"}) {
     if (path.find(part) != std::string_view::npos) return true;
   }
   return path.starts_with("/usr/include/");
@@ -93,7 +95,8 @@ std::vector<KernelParameter> layOutParameters(const ParsedFunction& kernel) {
 
 // The headers only declare `warpSize`. It is defined here, because its value is not known until run time.
 Program::Program(int warpSize)
-    : lanes(warpSize), warpSizeVariable{"warpSize", Space::constant, Linkage::visible, sizeof lanes, sizeof lanes, 0, {}, {}} {
+    : lanes(warpSize),
+      warpSizeVariable{"warpSize", Space::constant, Linkage::visible, sizeof lanes, sizeof lanes, 0, {}, {}} {
   const auto bytes = std::as_bytes(std::span(&lanes, 1));
   warpSizeVariable.initial.assign(bytes.begin(), bytes.end());
 }
@@ -166,7 +169,8 @@ void Program::link(const Loader& loader) {
   const std::size_t firstNew = symbols.size();
   while (linkedUnits < units.size()) {
     SourceUnit& unit = units[linkedUnits++];
-    if (visible[unit.device].empty()) symbolFor(unit, warpSizeVariable.name, Linkage::visible).variable = &warpSizeVariable;
+    if (visible[unit.device].empty())
+      symbolFor(unit, warpSizeVariable.name, Linkage::visible).variable = &warpSizeVariable;
     define(unit);
   }
   for (std::size_t at = firstNew; at < symbols.size(); ++at) place(symbols[at], loader);

@@ -95,7 +95,9 @@ double peerLinkBytesPerSecond(const DeviceProfile& profile) {
 
 GpuTiming timingOf(const DeviceProfile& profile) {
   constexpr double shareOfPeakReached = 0.8;
-  GpuTiming timing = profile.key == "h100" ? measuredOnH100() : profile.key == "h200" ? measuredOnH200() : scaledFromH100(profile);
+  GpuTiming timing = profile.key == "h100"   ? measuredOnH100()
+                     : profile.key == "h200" ? measuredOnH200()
+                                             : scaledFromH100(profile);
   timing.peerCopy = {timing.pinnedUpload.seconds, shareOfPeakReached * peerLinkBytesPerSecond(profile)};
   return timing;
 }

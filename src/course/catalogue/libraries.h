@@ -9,7 +9,8 @@
 namespace gpulab::course {
 
 inline const std::vector<std::string> vendorLibraries = {"cub",    "thrust",  "cublas",  "cusparse",
-                                                         "hipcub", "rocprim", "rocblas", "hipblas", "cufft", "curand", "hipfft", "hiprand"};
+                                                         "hipcub", "rocprim", "rocblas", "hipblas",
+                                                         "cufft",  "curand",  "hipfft",  "hiprand"};
 
 // `dependencies` is the text of a dependency file, as -MD writes it.
 std::optional<std::string> forbiddenLibraryIn(const std::string& dependencies, const std::vector<std::string>& allowed);

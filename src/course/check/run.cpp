@@ -10,17 +10,27 @@ namespace gpulab::course {
 namespace {
 
 // Of clang's warnings, these are the ones that nvcc has too.
-const std::vector<std::string> nvccWarnings = {
-    "-Wno-everything", "-Wreturn-type", "-Wreturn-stack-address", "-Warray-bounds", "-Wformat", "-Wno-format-security",
-    "-Wdivision-by-zero", "-Wshift-count-overflow", "-Wshift-count-negative", "-Winteger-overflow", "-Wunused-comparison",
-    "-Wmacro-redefined", "-W#warnings"};
+const std::vector<std::string> nvccWarnings = {"-Wno-everything",
+                                               "-Wreturn-type",
+                                               "-Wreturn-stack-address",
+                                               "-Warray-bounds",
+                                               "-Wformat",
+                                               "-Wno-format-security",
+                                               "-Wdivision-by-zero",
+                                               "-Wshift-count-overflow",
+                                               "-Wshift-count-negative",
+                                               "-Winteger-overflow",
+                                               "-Wunused-comparison",
+                                               "-Wmacro-redefined",
+                                               "-W#warnings"};
 
 // Adds what a book's own build would have given the compiler.
 BuildFlags flagsFor(const Target& target, const RunOptions& options) {
   BuildFlags flags = options.flags;
   std::string sources;
   for (const std::string& file : options.files) sources += readFile(file);
-  if (sources.find("pragma omp") != std::string::npos || sources.find("<omp.h>") != std::string::npos) flags.addToBoth(report::openMpFlag);
+  if (sources.find("pragma omp") != std::string::npos || sources.find("<omp.h>") != std::string::npos)
+    flags.addToBoth(report::openMpFlag);
   if (target.backend != "hip" && sources.find("__HIP_PLATFORM_") != std::string::npos) {
     flags.compiler.emplace_back(target.warpSize == 64 ? "-D__HIP_PLATFORM_AMD__" : "-D__HIP_PLATFORM_NVIDIA__");
   }
@@ -38,7 +48,7 @@ std::optional<Path> build(Compiler& compiler, const RunOptions& options, const B
         compiler.compile({.source = file,
                           .includeFolders = {options.includeFolders.begin(), options.includeFolders.end()},
                           .definitions = options.definitions,
- .otherFlags = flags.compiler,
+                          .otherFlags = flags.compiler,
                           .counters = optimizes,
                           .ptxas = options.askPtxas});
     if (!object) return std::nullopt;
@@ -58,8 +68,9 @@ Verdict verdictOf(const Outcome& outcome) {
 // A right guess saves compiling the program a second time.
 bool seemsToReadClock(const std::string& file) {
   const std::string text = readFile(file);
-  return std::ranges::any_of(std::array{"EventElapsedTime", "_clock::now", "gettimeofday", "clock_gettime", "sdkStartTimer"},
-                             [&](const char* name) { return text.find(name) != std::string::npos; });
+  return std::ranges::any_of(
+      std::array{"EventElapsedTime", "_clock::now", "gettimeofday", "clock_gettime", "sdkStartTimer"},
+      [&](const char* name) { return text.find(name) != std::string::npos; });
 }
 
 // A short program is over before the first look at its report, so its findings come together, with their full counts.
@@ -108,7 +119,8 @@ Outcome runProgram(const Target& target, const RunOptions& options) {
   Path simulatorReport = scratch.newPath("simulator.jsonl");
   std::vector<std::string> command = options.arguments;
   command.insert(command.begin(), *program);
-  Process process({.command = command, .environment = target.environment(simulatorReport, options.counters), .attached = true});
+  Process process(
+      {.command = command, .environment = target.environment(simulatorReport, options.counters), .attached = true});
   outcome.programExit = watch(process, simulatorReport, outcome.simulator, options);
   outcome.verdict = verdictOf(outcome);
   return outcome;

@@ -20,16 +20,37 @@ bool startsWithAny(std::string_view word, Names starts) {
 
 // These choose machine code, messages or an output file. gpulab builds for the device at hand, and keeps no file.
 bool isIgnoredWithValue(std::string_view name) {
-  return isAmong(name, {"arch", "gpu-architecture", "code", "gpu-code", "gencode", "generate-code", "offload-arch", "amdgpu-target",
-                        "o", "output-file", "x", "Xptxas", "ptxas-options", "Xcudafe", "maxrregcount", "ccbin", "compiler-bindir", "cudart",
-                        "threads", "ftz", "prec-div", "prec-sqrt", "diag-suppress", "machine"});
+  return isAmong(name, {"arch",
+                        "gpu-architecture",
+                        "code",
+                        "gpu-code",
+                        "gencode",
+                        "generate-code",
+                        "offload-arch",
+                        "amdgpu-target",
+                        "o",
+                        "output-file",
+                        "x",
+                        "Xptxas",
+                        "ptxas-options",
+                        "Xcudafe",
+                        "maxrregcount",
+                        "ccbin",
+                        "compiler-bindir",
+                        "cudart",
+                        "threads",
+                        "ftz",
+                        "prec-div",
+                        "prec-sqrt",
+                        "diag-suppress",
+                        "machine"});
 }
 
 bool isIgnored(std::string_view word) {
   return isAmong(word.substr(word.starts_with("--") ? 2 : 1),
-                 {"g", "G", "w", "m64", "pg", "run", "debug", "device-debug", "lineinfo", "generate-line-info", "res-usage", "resource-usage",
-                  "extended-lambda", "expt-extended-lambda", "expt-relaxed-constexpr", "pthread", "fPIC", "fPIE",
-                  "forward-unknown-to-host-compiler"}) ||
+                 {"g", "G", "w", "m64", "pg", "run", "debug", "device-debug", "lineinfo", "generate-line-info",
+                  "res-usage", "resource-usage", "extended-lambda", "expt-extended-lambda", "expt-relaxed-constexpr",
+                  "pthread", "fPIC", "fPIE", "forward-unknown-to-host-compiler"}) ||
          startsWithAny(word, {"-W", "-march=", "-mtune="});
 }
 
@@ -58,15 +79,17 @@ void takeHostFlags(std::string list, BuildFlags& flags) {
   for (std::string word; words >> word;) {
     if (word.starts_with("-D")) {
       flags.compiler.push_back(word);
-    } else if (!word.starts_with('-') || !(takeCommonFlag(word, flags) || startsWithAny(word, {"-m", "-O", "-funroll", "-fno-strict"}))) {
+    } else if (!word.starts_with('-') ||
+               !(takeCommonFlag(word, flags) || startsWithAny(word, {"-m", "-O", "-funroll", "-fno-strict"}))) {
       throw Error(tr("gpulab cannot pass {} to the host's compiler; leave it out", word));
     }
   }
 }
 
 bool takesValue(std::string_view name) {
-  return isIgnoredWithValue(name) || isAmong(name, {"std", "rdc", "relocatable-device-code", "Xcompiler", "compiler-options",
-                                                    "default-stream", "fmad", "L", "library-path", "U"});
+  return isIgnoredWithValue(name) ||
+         isAmong(name, {"std", "rdc", "relocatable-device-code", "Xcompiler", "compiler-options", "default-stream",
+                        "fmad", "L", "library-path", "U"});
 }
 
 void takeFlagWithValue(std::string_view name, const std::string& value, BuildFlags& flags) {

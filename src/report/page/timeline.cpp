@@ -36,7 +36,8 @@ std::string nameOfKind(std::string kind) {
 }
 
 Html operationBox(const Operation& operation, const TimeAxis& axis, double y) {
-  const std::string name = operation.kind == "kernel" || operation.kind == "range" ? printable(operation.name) : nameOfKind(operation.kind);
+  const std::string name =
+      operation.kind == "kernel" || operation.kind == "range" ? printable(operation.name) : nameOfKind(operation.kind);
   std::string tip = tr("{}, {}", name, timeText(operation.endMilliseconds - operation.startMilliseconds));
   if (operation.bytes > 0) tip = tr("{}, {}", tip, byteSize(operation.bytes));
   if (operation.pageable) tip = tr("{}, pageable", tip);
@@ -78,10 +79,12 @@ std::vector<Row> rowsFor(const std::vector<Operation>& operations) {
   std::map<std::pair<std::uint64_t, std::uint64_t>, std::vector<const Operation*>> byStream;
   for (const Operation& operation : operations)
     (operation.kind == "range" ? ranges : byStream[{operation.gpu, operation.stream}]).push_back(&operation);
-  std::ranges::stable_sort(ranges, {}, [](const Operation* range) { return std::pair(range->startMilliseconds, -range->endMilliseconds); });
+  std::ranges::stable_sort(
+      ranges, {}, [](const Operation* range) { return std::pair(range->startMilliseconds, -range->endMilliseconds); });
   std::vector<Row> rows;
   for (const Operation* range : ranges) {
-    auto row = std::ranges::find_if(rows, [&](const Row& known) { return known.operations.back()->endMilliseconds <= range->startMilliseconds; });
+    auto row = std::ranges::find_if(
+        rows, [&](const Row& known) { return known.operations.back()->endMilliseconds <= range->startMilliseconds; });
     if (row == rows.end()) row = rows.insert(row, {rows.empty() ? tr("ranges") : ""});
     row->operations.push_back(range);
   }
@@ -89,7 +92,8 @@ std::vector<Row> rowsFor(const std::vector<Operation>& operations) {
   for (const auto& [key, inStream] : byStream) {
     const auto [gpu, stream] = key;
     const std::string name = stream == 0 ? tr("default") : tr("stream {}", stream);
-    rows.push_back({namesDevices ? fmt::format("GPU {}{}", gpu, stream == 0 ? "" : fmt::format(" #{}", stream)) : name, inStream});
+    rows.push_back(
+        {namesDevices ? fmt::format("GPU {}{}", gpu, stream == 0 ? "" : fmt::format(" #{}", stream)) : name, inStream});
   }
   return rows;
 }

@@ -125,18 +125,23 @@ TEST_CASE("a real feature that the simulator lacks is unsupported, and a misspel
     CHECK_CONTAINS(compiled.errors, "program.cu:2:");
     CHECK_CONTAINS(compiled.errors, "unsupported: the simulator does not have " + message);
   };
-  expectUnsupported("\n#include <cublas_v2.h>", "the header <cublas_v2.h>");
+  expectUnsupported("\n#include <cusparse.h>", "the header <cusparse.h>");
+  expectUnsupported("#include <cublas_v2.h>\nint main() { cublasSgbmv(); }", "`cublasSgbmv`");
+  expectUnsupported("\nint main() { return cudaDeviceProp().luidDeviceNodeMask; }", "`luidDeviceNodeMask`");
   expectUnsupported("\nint main() { cudaIpcCloseMemHandle(nullptr); }", "`cudaIpcCloseMemHandle`");
-  expectUnsupported("__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }",
-                    "launches from device code");
+  expectUnsupported("template <class T> __global__ void child(T) {}\n__global__ void parent() { child<<<1, 1>>>(1); }",
+                    "this form of launch from device code");
+  expectUnsupported("\n__global__ void parent() { cudaDeviceSynchronize(); }", "cudaDeviceSynchronize in device code");
   expectUnsupported("\ntexture<float, 2> image;", "`texture`");
 
-  expectUnsupported("struct Cell { int value = 0; };\n__global__ void kernel() { __shared__ Cell cells[4]; }",
+  expectUnsupported("struct Cell { int value = 0; };\n__global__ void kernel() { __shared__ Cell cells[4], more; }",
                     "shared variables with");
 
   const auto misspelt = SimulatedProgram::compileOnly("int main() { cudaDeviceSynchronise(); }");
   CHECK(misspelt.exit.value_or(gpulab::Exit()).status == 1);
   CHECK_CONTAINS(misspelt.errors, "did you mean 'cudaDeviceSynchronize'");
+  const auto notIncluded = SimulatedProgram::compileOnly("int main() { cublasHandle_t handle; }");
+  CHECK(notIncluded.exit.value_or(gpulab::Exit()).status == 1);
 }
 
 TEST_SUITE_END();

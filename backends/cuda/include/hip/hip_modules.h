@@ -18,9 +18,12 @@ inline gpuError_t hipModuleLoad(hipModule_t* module, const char* file) {
   return gpu::backend::callDriver<decltype(cuModuleLoad)>("cuModuleLoad", module, file);
 }
 inline gpuError_t hipModuleGetGlobal(void** pointer, size_t* bytes, hipModule_t module, const char* name) {
-  return gpu::backend::callDriver<decltype(cuModuleGetGlobal)>("cuModuleGetGlobal", reinterpret_cast<CUdeviceptr*>(pointer), bytes, module, name);
+  return gpu::backend::callDriver<decltype(cuModuleGetGlobal)>(
+      "cuModuleGetGlobal", reinterpret_cast<CUdeviceptr*>(pointer), bytes, module, name);
 }
-inline gpuError_t hipModuleLaunchKernel(hipFunction_t function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX, unsigned blockY,
-                                        unsigned blockZ, unsigned sharedBytes, gpuStream_t stream, void** arguments, void** extra) {
-  return gpu::backend::callDriver<decltype(cuLaunchKernel)>("cuLaunchKernel", function, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, stream, arguments, extra);
+inline gpuError_t hipModuleLaunchKernel(hipFunction_t function, unsigned gridX, unsigned gridY, unsigned gridZ,
+                                        unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes,
+                                        gpuStream_t stream, void** arguments, void** extra) {
+  return gpu::backend::callDriver<decltype(cuLaunchKernel)>("cuLaunchKernel", function, gridX, gridY, gridZ, blockX,
+                                                            blockY, blockZ, sharedBytes, stream, arguments, extra);
 }

@@ -230,8 +230,6 @@
 #define hipPointerAttribute_t cudaPointerAttributes
 #define hipPointerGetAttributes cudaPointerGetAttributes
 #define hipPos cudaPos
-#define hipProfilerStart cudaProfilerStart
-#define hipProfilerStop cudaProfilerStop
 #define hipResourceType cudaResourceType
 #define hipResourceTypeMipmappedArray cudaResourceTypeMipmappedArray
 #define hipSetDeviceFlags cudaSetDeviceFlags

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assert.h>
+#include <cuda_fp16.h>  // It declares functions that the macros below would rename.
 #include <stdint.h>
 #include <stdlib.h>
 

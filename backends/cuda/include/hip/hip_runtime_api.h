@@ -56,6 +56,8 @@ inline constexpr unsigned hipHostMallocCoherent = cudaHostAllocDefault;
 inline constexpr unsigned hipHostMallocNonCoherent = cudaHostAllocDefault;
 // A GPU that has textures at all has the smallest kind.
 inline constexpr auto hipDeviceAttributeImageSupport = cudaDevAttrMaxTexture1DWidth;
+inline hipError_t hipProfilerStart() { return hipSuccess; }
+inline hipError_t hipProfilerStop() { return hipSuccess; }
 inline hipError_t hipInit(unsigned) { return hipFree(nullptr); }
 inline hipError_t hipMemcpyHtoD(void* to, const void* from, size_t bytes) {
   return hipMemcpy(to, from, bytes, hipMemcpyHostToDevice);
@@ -75,7 +77,9 @@ inline hipError_t hipMemcpyDtoHAsync(void* to, const void* from, size_t bytes, h
 inline hipError_t hipMemcpyDtoDAsync(void* to, const void* from, size_t bytes, hipStream_t stream) {
   return hipMemcpyAsync(to, from, bytes, hipMemcpyDeviceToDevice, stream);
 }
-inline hipError_t hipMemsetD8(void* pointer, unsigned char byte, size_t bytes) { return hipMemset(pointer, byte, bytes); }
+inline hipError_t hipMemsetD8(void* pointer, unsigned char byte, size_t bytes) {
+  return hipMemset(pointer, byte, bytes);
+}
 inline hipError_t hipDeviceGet(hipDevice_t* device, int number) {
   int warpLanes = 0;
   return hipDeviceGetAttribute(&warpLanes, hipDeviceAttributeWarpSize, *device = number);

@@ -63,9 +63,13 @@
 namespace gpulab_sim {
 struct Alignment {
   template <class Type>
-  static constexpr unsigned of() { return alignof(Type); }
+  static constexpr unsigned of() {
+    return alignof(Type);
+  }
   template <unsigned Bytes>
-  static constexpr unsigned of() { return Bytes; }
+  static constexpr unsigned of() {
+    return Bytes;
+  }
 };
 }  // namespace gpulab_sim
 

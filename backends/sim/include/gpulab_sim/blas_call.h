@@ -26,7 +26,12 @@ enum cublasDiagType_t { CUBLAS_DIAG_NON_UNIT, CUBLAS_DIAG_UNIT };
 enum cublasSideMode_t { CUBLAS_SIDE_LEFT, CUBLAS_SIDE_RIGHT };
 enum cublasPointerMode_t { CUBLAS_POINTER_MODE_HOST, CUBLAS_POINTER_MODE_DEVICE };
 enum cublasAtomicsMode_t { CUBLAS_ATOMICS_NOT_ALLOWED, CUBLAS_ATOMICS_ALLOWED };
-enum cublasGemmAlgo_t { CUBLAS_GEMM_DFALT = -1, CUBLAS_GEMM_DEFAULT = -1, CUBLAS_GEMM_DFALT_TENSOR_OP = 99, CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99 };
+enum cublasGemmAlgo_t {
+  CUBLAS_GEMM_DFALT = -1,
+  CUBLAS_GEMM_DEFAULT = -1,
+  CUBLAS_GEMM_DFALT_TENSOR_OP = 99,
+  CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99
+};
 enum cublasMath_t { CUBLAS_DEFAULT_MATH, CUBLAS_TENSOR_OP_MATH, CUBLAS_PEDANTIC_MATH, CUBLAS_TF32_TENSOR_OP_MATH };
 enum cublasComputeType_t {
   CUBLAS_COMPUTE_16F = 64,
@@ -53,7 +58,8 @@ namespace gpulab_sim {
 inline ArrayOperand transposed(ArrayOperand matrix) {
   std::swap(matrix.extent[0], matrix.extent[1]);
   std::swap(matrix.stride[0], matrix.stride[1]);
-  if (matrix.triangle != Triangle::both) matrix.triangle = matrix.triangle == Triangle::lower ? Triangle::upper : Triangle::lower;
+  if (matrix.triangle != Triangle::both)
+    matrix.triangle = matrix.triangle == Triangle::lower ? Triangle::upper : Triangle::lower;
   return matrix;
 }
 
@@ -94,7 +100,8 @@ class BlasCall {
   ArrayOperand scalar(const char* name, const void* value, cudaDataType scalarType) {
     requireAtLeast(name, value != nullptr, 1);
     if (status_ != CUBLAS_STATUS_SUCCESS) return {};
-    return handle_->pointerMode == CUBLAS_POINTER_MODE_HOST ? hostScalar(value, scalarType) : arrayOperand(name, value, scalarType, 1);
+    return handle_->pointerMode == CUBLAS_POINTER_MODE_HOST ? hostScalar(value, scalarType)
+                                                            : arrayOperand(name, value, scalarType, 1);
   }
 
   ArrayOperand result(void* value, cudaDataType resultType) const {
@@ -112,7 +119,8 @@ class BlasCall {
   }
 
   // `rows` and `columns` are those after the operation.
-  ArrayOperand matrix(const char* name, const void* start, int rows, int columns, int leading, cublasOperation_t operation = CUBLAS_OP_N) {
+  ArrayOperand matrix(const char* name, const void* start, int rows, int columns, int leading,
+                      cublasOperation_t operation = CUBLAS_OP_N) {
     if (operation != CUBLAS_OP_N) std::swap(rows, columns);
     requireAtLeast(std::string("a size of ") + name, std::min(rows, columns), 0);
     requireAtLeast(std::string("ld") + static_cast<char>(name[0] | ' '), leading, std::max(rows, 1));
@@ -122,7 +130,8 @@ class BlasCall {
     return afterOperation(operation, operand);
   }
 
-  ArrayOperand triangle(const char* name, const void* start, int side, int leading, cublasFillMode_t fill, cublasDiagType_t diagonal = CUBLAS_DIAG_NON_UNIT) {
+  ArrayOperand triangle(const char* name, const void* start, int side, int leading, cublasFillMode_t fill,
+                        cublasDiagType_t diagonal = CUBLAS_DIAG_NON_UNIT) {
     ArrayOperand operand = matrix(name, start, side, side, leading);
     operand.triangle = fill == CUBLAS_FILL_MODE_LOWER ? Triangle::lower : Triangle::upper;
     operand.hasUnitDiagonal = diagonal == CUBLAS_DIAG_UNIT;
@@ -141,17 +150,20 @@ class BlasCall {
     call.routine = routine;
     call.inputs = std::move(inputs);
     call.outputs = std::move(outputs);
-    call.mayUseTensorCores |= handle_->mathMode == CUBLAS_TF32_TENSOR_OP_MATH || handle_->mathMode == CUBLAS_TENSOR_OP_MATH;
+    call.mayUseTensorCores |=
+        handle_->mathMode == CUBLAS_TF32_TENSOR_OP_MATH || handle_->mathMode == CUBLAS_TENSOR_OP_MATH;
     return handle_->queue(call) ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_EXECUTION_FAILED;
   }
 
   // C = alpha A B + beta C
-  cublasStatus_t multiply(const ArrayOperand& alpha, const ArrayOperand& a, const ArrayOperand& b, const ArrayOperand& beta, const ArrayOperand& c) {
+  cublasStatus_t multiply(const ArrayOperand& alpha, const ArrayOperand& a, const ArrayOperand& b,
+                          const ArrayOperand& beta, const ArrayOperand& c) {
     return run(Routine::product, {alpha, scaledBy(0, a), scaledBy(0, b), beta, scaledBy(3, c), {}, {}}, {c});
   }
 
   // sum = a x + b y
-  cublasStatus_t combine(const ArrayOperand& a, const ArrayOperand& x, const ArrayOperand& b, const ArrayOperand& y, const ArrayOperand& sum) {
+  cublasStatus_t combine(const ArrayOperand& a, const ArrayOperand& x, const ArrayOperand& b, const ArrayOperand& y,
+                         const ArrayOperand& sum) {
     return run(Routine::combination, {a, scaledBy(0, x), b, scaledBy(2, y)}, {sum});
   }
 

@@ -76,7 +76,9 @@ class LibraryHandle {
     return isLive;
   }
 
-  [[nodiscard]] bool queue(const LibraryCall& call) const { return gpulabSimCallLibrary(&call, stream, device) == cudaSuccess; }
+  [[nodiscard]] bool queue(const LibraryCall& call) const {
+    return gpulabSimCallLibrary(&call, stream, device) == cudaSuccess;
+  }
 
   int device = 0;
   cudaStream_t stream = nullptr;

@@ -37,12 +37,16 @@ inline OpenRange*& innermostRange() {
   return range;
 }
 
-inline const char* messageOf(const nvtxEventAttributes_t* event) { return event->messageType == NVTX_MESSAGE_TYPE_ASCII ? event->message.ascii : ""; }
+inline const char* messageOf(const nvtxEventAttributes_t* event) {
+  return event->messageType == NVTX_MESSAGE_TYPE_ASCII ? event->message.ascii : "";
+}
 
 }  // namespace gpulab_sim
 
 inline nvtxRangeId_t nvtxRangeStartA(const char* name) { return gpulabSimBeginRange(name); }
-inline nvtxRangeId_t nvtxRangeStartEx(const nvtxEventAttributes_t* event) { return nvtxRangeStartA(gpulab_sim::messageOf(event)); }
+inline nvtxRangeId_t nvtxRangeStartEx(const nvtxEventAttributes_t* event) {
+  return nvtxRangeStartA(gpulab_sim::messageOf(event));
+}
 inline void nvtxRangeEnd(nvtxRangeId_t range) { gpulabSimEndRange(range); }
 
 // These return the depth of the range, from 0.

@@ -22,7 +22,8 @@ Sharing sharingOf(const Instruction& instruction) {
   auto touch = std::ranges::find(touches, std::tuple(site, writes, sharing), &Touch::kind);
   if (touch == touches.end()) touch = touches.insert(touch, {site, writes, sharing, {}});
   if (access.isContiguous())
-    return touch->bytes.insert(access.offsets[firstLane(lanes)] % watchedPageBytes, std::size_t{1} * laneSpan(lanes) * access.bytes);
+    return touch->bytes.insert(access.offsets[firstLane(lanes)] % watchedPageBytes,
+                               std::size_t{1} * laneSpan(lanes) * access.bytes);
   forEachLane(lanes, [&](int lane) { touch->bytes.insert(access.offsets[lane] % watchedPageBytes, access.bytes); });
 }
 

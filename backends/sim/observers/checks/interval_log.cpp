@@ -10,7 +10,8 @@ constexpr std::size_t mostEntries = 1 << 14;
 void IntervalLog::append(const OrderedAccess& ordered, LaneMask lanes, bool writes) {
   const Access& access = ordered.access;
   const LaneOffsets offsets = access.offsets + access.region.offsetInShared;
-  Entry& entry = entries_.emplace_back(Entry{ordered.epoch(), lanes, 0, 0, 0, static_cast<std::uint8_t>(access.bytes), writes, !access.stride});
+  Entry& entry = entries_.emplace_back(
+      Entry{ordered.epoch(), lanes, 0, 0, 0, static_cast<std::uint8_t>(access.bytes), writes, !access.stride});
   if (access.stride) {
     entry.stride = *access.stride;
     entry.origin = offsets[firstLane(lanes)] - firstLane(lanes) * entry.stride;
@@ -69,14 +70,17 @@ void IntervalLog::enterInterval(const HappensBefore& order) {
 
 bool IntervalLog::addQuietRead(const OrderedAccess& ordered) {
   enterInterval(ordered.order);
-  if (hasEnded_ || taggedEntries_ != 0 || entries_.size() == mostEntries) [[unlikely]] return false;
+  const bool needsSmallerUnits = ordered.access.bytes >> unitBits_ == 0;
+  if (hasEnded_ || taggedEntries_ != 0 || needsSmallerUnits || entries_.size() == mostEntries) [[unlikely]]
+    return false;
   append(ordered, ordered.access.lanes, false);
   return true;
 }
 
 bool IntervalLog::add(const OrderedAccess& ordered, LaneMask lanes, bool writes) {
   enterInterval(ordered.order);
-  hasEnded_ |= entries_.size() == mostEntries || (writes && ordered.access.step.instruction.strength != Strength::plain);
+  hasEnded_ |=
+      entries_.size() == mostEntries || (writes && ordered.access.step.instruction.strength != Strength::plain);
   if (hasEnded_) return false;
 
   append(ordered, lanes, writes);

@@ -14,7 +14,7 @@ class IntervalLog {
 
   // Returns false if it cannot log the access. The caller must then drain the log into the cells, and check the access.
   bool add(const OrderedAccess& ordered, LaneMask lanes, bool writes);
-  // Logs a load of words if the interval has had only loads so far, which is the common case and needs no check.
+  // Logs a load if the interval has had only loads so far, which is the common case and needs no check.
   bool addQuietRead(const OrderedAccess& ordered);
 
   // Visits each thread's access, and empties the log.

@@ -292,7 +292,8 @@ void RaceShadow::check(const OrderedAccess& ordered, LaneMask lanes, bool writes
   if (!isLogged) checkInCells(ordered, lanes, writes, unchanged);
 }
 
-[[gnu::noinline]] void RaceShadow::checkInCells(const OrderedAccess& ordered, LaneMask lanes, bool writes, LaneMask unchanged) {
+[[gnu::noinline]] void RaceShadow::checkInCells(const OrderedAccess& ordered, LaneMask lanes, bool writes,
+                                                LaneMask unchanged) {
   Checker replayer(*this, ordered);
   const auto enter = [&](const LoggedAccess& logged) { replayer.enter(logged); };
   sharedLog ? sharedLog->drain(enter) : streaming.drain(ordered.access.step.block.launch(), enter);
@@ -300,7 +301,8 @@ void RaceShadow::check(const OrderedAccess& ordered, LaneMask lanes, bool writes
   Checker checker(*this, ordered);
   if (!writes) {
     checker.plane(reads);
-    checker.forEachCell(lanes, [&](int lane, std::size_t cell, const Epoch& own) { return checker.read(lane, cell, own); });
+    checker.forEachCell(lanes,
+                        [&](int lane, std::size_t cell, const Epoch& own) { return checker.read(lane, cell, own); });
     return;
   }
   checker.plane(lastWrites);

@@ -38,11 +38,12 @@ class RaceChecker : public Observer {
     if (isActive && access.step.instruction.strength >= Strength::volatileAccess) passSignals(access, unchanged);
   }
 
-  void loadedWords(const Access& access) {
+  void loadedPlainly(const Access& access) {
     if (!checksSharedMemory || access.region.kind != RegionKind::shared) return;
     const std::size_t origin = access.region.offsetInShared + access.offsets.origin;
     const std::size_t page = (origin + access.pattern->least) >> watchedPageBits;
-    const bool isLogged = page == (origin + access.pattern->most) >> watchedPageBits && sharedPages[page].logQuietRead({access, order, findings});
+    const bool isLogged = page == (origin + access.pattern->most) >> watchedPageBits &&
+                          sharedPages[page].logQuietRead({access, order, findings});
     if (!isLogged) checkSharedMemorySlowly(access);
   }
   // An asynchronous copy counts as a write both when it starts and when it has been waited for.

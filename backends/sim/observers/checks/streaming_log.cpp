@@ -54,10 +54,11 @@ bool StreamingLog::Run::extendBy(const Run& next) {
   if (stride < std::max(earlier.bytes, later.bytes) || (later.count > 1 && later.stride != stride))
     return Overlap::otherThreads;
 
-  // The first element of `later` starts `phase` bytes after an element of `earlier`. It can touch that one and the next.
+  // The first element of `later` starts `phase` bytes after an element of `earlier`. It can touch that one and the
+  // next.
   const int distance = later.begin - earlier.begin;
   const int phase = (distance % stride + stride) % stride, element = (distance - phase) / stride;
-  const bool touchesThat = phase < earlier.bytes, touchesNext = phase + later.bytes > stride;
+  const bool touchesThat = phase<earlier.bytes, touchesNext = phase + later.bytes> stride;
   if (!touchesThat && !touchesNext) return Overlap::none;
   const bool areSame = touchesThat != touchesNext && (later.count == 1 || !earlier.goesDown) &&
                        earlier.placeOf(touchesThat ? element : element + 1) == later.first;

@@ -1,5 +1,6 @@
-// For a page of global memory: logs plain accesses in regular patterns, as long as no two threads conflict. Neighbouring
-// threads share one entry even across blocks, so a kernel that streams through an array needs a few for each page.
+// For a page of global memory: logs plain accesses in regular patterns, as long as no two threads conflict.
+// Neighbouring threads share one entry even across blocks, so a kernel that streams through an array needs a few for
+// each page.
 #pragma once
 
 #include <vector>

@@ -75,7 +75,8 @@ void UndefinedValueChecker::followUndefinedValues(const Step& step) {
     if (access.step.instruction.isAsynchronous && region.kind == RegionKind::shared) hideUntilArrival(access);
     return;
   }
-  const bool wasSeenByPage = region.kind == RegionKind::global && (region.buffer->mayBeWritten() || block.launch().mayOverlap);
+  const bool wasSeenByPage =
+      region.kind == RegionKind::global && (region.buffer->mayBeWritten() || block.launch().mayOverlap);
   if (wasSeenByPage || !MemoryShadow::covers(region) || region.allocation->states->areAllDefined()) return;
   forEachPage(access, [&](std::size_t, LaneMask lanes) { noteAccess(access, lanes); });
 }
@@ -131,7 +132,7 @@ void UndefinedValueChecker::noteStore(const Access& access, LaneMask lanes) {
 }
 
 [[gnu::noinline]] void UndefinedValueChecker::noteUndefinedStore(const Access& access, LaneMask lanes, int element,
-                                               const Operand& value) {
+                                                                 const Operand& value) {
   const Step& step = access.step;
   const RegisterShadow& registers = registersOf(step);
   const OriginId origin = registers.originOf(value);

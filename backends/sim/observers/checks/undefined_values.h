@@ -33,7 +33,7 @@ class UndefinedValueChecker : public Observer {
     if (isChecking || (marksStores && access.step.instruction.opcode != Opcode::load)) noteAccess(access, lanes);
   }
   void accessed(const Access& access, LaneMask unchanged);
-  void loadedWords(const Access& access) {
+  void loadedPlainly(const Access& access) {
     if (isChecking && !memory.isKnownToBeDefined(access.region)) accessed(access, 0);
   }
   void frameAccessed(const Step& step);

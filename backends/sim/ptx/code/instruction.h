@@ -165,7 +165,8 @@ struct Instruction {
   std::uint8_t elementBytes = 0;
   std::uint8_t elementCount = 1;
   std::uint8_t structAlignment = 0;  // For the first piece of a struct copy: the struct's alignment, if that is larger.
-  std::uint8_t pattern = 0;  // Where a block keeps the pattern of its addresses. Several instructions may share a place.
+  std::uint8_t pattern =
+      0;  // Where a block keeps the pattern of its addresses. Several instructions may share a place.
   bool isSigned = false;
   bool resultUsed = false;
   bool isTestOrSet = false;

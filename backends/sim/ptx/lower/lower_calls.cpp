@@ -80,10 +80,10 @@ void Lowering::lowerBuiltinCall(std::string_view name, std::span<const ParsedOpe
     std::size_t results;
     std::size_t arguments;
   };
-  for (const Service& service : {Service{"vprintf", Opcode::print, 1, 2}, Service{"malloc", Opcode::allocate, 1, 1},
-                                 Service{"free", Opcode::free, 0, 1}, Service{"__assertfail", Opcode::assertFail, 0, 5},
-                                 Service{"gpulabSimLaunch", Opcode::launch, 0, 11},
- Service{"__cxa_pure_virtual", Opcode::trap, 0, 0}}) {
+  for (const Service& service :
+       {Service{"vprintf", Opcode::print, 1, 2}, Service{"malloc", Opcode::allocate, 1, 1},
+        Service{"free", Opcode::free, 0, 1}, Service{"__assertfail", Opcode::assertFail, 0, 5},
+        Service{"gpulabSimLaunch", Opcode::launch, 0, 11}, Service{"__cxa_pure_virtual", Opcode::trap, 0, 0}}) {
     if (name == service.name && results.size() == service.results && arguments.size() == service.arguments) {
       emit(service.opcode, registersOf(results), registersOf(arguments));
       return;

@@ -4,7 +4,8 @@
 
 namespace gpulab::sim {
 
-Operand Lowering::accessMbarrier(Opcode opcode, const Modifiers& modifiers, const ParsedOperand& address, Operand value) {
+Operand Lowering::accessMbarrier(Opcode opcode, const Modifiers& modifiers, const ParsedOperand& address,
+                                 Operand value) {
   if (opcode == Opcode::atomic) emit(Opcode::fence).mode = static_cast<std::uint8_t>(FenceScope::block);
   Instruction access;
   access.opcode = opcode;
@@ -24,9 +25,12 @@ Operand Lowering::accessMbarrier(Opcode opcode, const Modifiers& modifiers, cons
 void Lowering::lowerMbarrier(const Modifiers& modifiers) {
   const auto countAt = [&](std::size_t position, std::uint64_t factor) {
     if (position >= statement->operands.size()) return graph.constant(factor, true);
-    return compute("mul.lo.u64", {resize(read(operand(position), ValueType::bits32), true), graph.constant(factor, true)});
+    return compute("mul.lo.u64",
+                   {resize(read(operand(position), ValueType::bits32), true), graph.constant(factor, true)});
   };
-  const auto phaseOf = [&](Operand state) { return compute("shr.u64", {state, graph.constant(mbarrier::phaseBit, false)}); };
+  const auto phaseOf = [&](Operand state) {
+    return compute("shr.u64", {state, graph.constant(mbarrier::phaseBit, false)});
+  };
   if (modifiers.has("inval")) return;
   if (modifiers.has("init")) {
     accessMbarrier(Opcode::store, modifiers, operand(0), countAt(1, mbarrier::inBothHalves));

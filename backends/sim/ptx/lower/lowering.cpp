@@ -144,7 +144,8 @@ void Lowering::lowerUnguarded(const Modifiers& modifiers) {
 // Code from library headers, and code without line information, is attributed to the previous line of the user's code.
 void Lowering::noteLine(const LineInfo& line) {
   const auto file = module.files.find(line.file);
-  isInCub = file != module.files.end() && isLibraryFile(file->second) && file->second.find("/cub/") != std::string::npos;
+  isInCub =
+      file != module.files.end() && isLibraryFile(file->second) && file->second.find("/cub/") != std::string::npos;
   if (line.line != 0 && file != module.files.end() && !isLibraryFile(file->second)) {
     const SiteId previous = std::exchange(site, program.siteFor(file->second, line));
     if (program.line(previous).line != line.line) repeatKnownOverruns(program.line(site));

@@ -173,7 +173,8 @@ void numberPatterns(Function& function) {
   int count = 0;
   for (Instruction& instruction : function.code) {
     const Opcode opcode = instruction.opcode;
-    if (opcode == Opcode::load || opcode == Opcode::store || opcode == Opcode::atomic) instruction.pattern = count++ % mostPatterns;
+    if (opcode == Opcode::load || opcode == Opcode::store || opcode == Opcode::atomic)
+      instruction.pattern = count++ % mostPatterns;
   }
 }
 

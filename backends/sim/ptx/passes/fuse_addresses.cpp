@@ -69,6 +69,16 @@ std::optional<FusedProduct> findProduct(FlowGraph& graph, const Definitions& ear
   return findScaledIndex(graph, earlier, value);
 }
 
+void foldOffset(const FlowGraph& graph, const Definitions& earlier, Instruction& access) {
+  if ((access.opcode != Opcode::load && access.opcode != Opcode::store) || access.strength != Strength::plain) return;
+  Operand& base = access.sources()[0];
+  const Instruction* sum = earlier.find(base, "add.s64");
+  if (sum == nullptr || sum->sources()[0].constant == sum->sources()[1].constant) return;
+  const int constantSide = sum->sources()[0].constant ? 0 : 1;
+  access.offset = static_cast<std::int64_t>(access.offset + graph.constants[sum->sources()[constantSide].index]);
+  base = sum->sources()[1 - constantSide];
+}
+
 }  // namespace
 
 void fuseAddresses(FlowGraph& graph) {
@@ -76,13 +86,15 @@ void fuseAddresses(FlowGraph& graph) {
   for (BasicBlock& block : graph.blocks) {
     earlier.startBlock();
     for (Instruction& sum : block) {
-      for (int side = 0; side < 2 && sum.opcode == Opcode::compute && (sum.name == "add.s32" || sum.name == "add.s64"); ++side) {
+      for (int side = 0; side < 2 && sum.opcode == Opcode::compute && (sum.name == "add.s32" || sum.name == "add.s64");
+           ++side) {
         const std::optional<FusedProduct> product = findProduct(graph, earlier, sum.sources()[side]);
         if (!product) continue;
         const SiteId site = sum.site;
         sum = makeCompute(product->opcode, {sum.operands[0], product->left, product->right, sum.sources()[1 - side]});
         sum.site = site;
       }
+      foldOffset(graph, earlier, sum);
       earlier.note(sum);
     }
   }

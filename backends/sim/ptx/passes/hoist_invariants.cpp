@@ -66,7 +66,8 @@ void hoistInvariants(FlowGraph& graph) {
   for (std::uint32_t latch = 0; latch < graph.blocks.size(); ++latch) {
     for (const std::uint32_t header : successors(graph.blocks[latch])) {
       BasicBlock* preheader = header <= latch ? preheaderOf(graph, predecessors, header, latch) : nullptr;
-      if (preheader != nullptr) hoist(std::span(graph.blocks).subspan(header, latch - header + 1), *preheader, writes, mayMove);
+      if (preheader != nullptr)
+        hoist(std::span(graph.blocks).subspan(header, latch - header + 1), *preheader, writes, mayMove);
     }
   }
 }

@@ -22,6 +22,9 @@ bool resolveLocalAddresses(FlowGraph& graph);
 // Removes copies and unused results, and folds constants. Never removes or moves an access that may fault.
 void simplify(FlowGraph& graph);
 
+// Turns a computation whose sources are all constant into a copy of its result.
+void foldConstants(FlowGraph& graph, Instruction& instruction);
+
 // Whether the instruction has no effect other than its results.
 bool isPure(const Instruction& instruction);
 
@@ -35,10 +38,14 @@ void mergeBlocks(FlowGraph& graph);
 // Moves out of each loop the computations whose sources do not change in it.
 void hoistInvariants(FlowGraph& graph);
 
+// Unrolls the short innermost loops that run a constant number of times. Returns whether there were any.
+bool unrollLoops(FlowGraph& graph);
+
 // Adds a first basic block to a kernel, and moves into it the computations that are the same in every block of a grid.
 void addPrologue(FlowGraph& graph);
 
-// Turns `base + index * size` into one instruction. The parts are left for simplify() to remove.
+// Turns `base + index * size` into one instruction, and a constant part of an address into its offset. The parts are
+// left for simplify() to remove.
 void fuseAddresses(FlowGraph& graph);
 
 // Marks the accesses of the pattern `if (level[v] < 0) level[v] = depth`, whose race is usually harmless. They are a

@@ -9,24 +9,6 @@
 namespace gpulab::sim {
 namespace {
 
-void foldConstants(FlowGraph& graph, Instruction& instruction) {
-  if (instruction.opcode != Opcode::compute || instruction.resultCount != 1 || instruction.acrossLanes ||
-      !std::ranges::all_of(instruction.sources(), &Operand::constant)) {
-    return;
-  }
-  std::vector<std::array<LaneStorage, 2>> storage(instruction.operands.size());
-  std::vector<void*> pointers;
-  for (const Operand& operand : instruction.operands) {
-    pointers.push_back(storage[pointers.size()].data());
-    if (operand.constant) std::memcpy(pointers.back(), &graph.constants[operand.index], operand.wide ? 8 : 4);
-  }
-  instruction.run(pointers.data(), instruction.variant);
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, pointers[0], sizeof bits);
-  const Operand result = instruction.operands[0];
-  instruction = makeCopy(result, graph.constant(bits, result.wide));
-}
-
 // A copy between two registers that are each written once is valid in the whole function. Any other copy is valid until
 // one of its registers is written, or the basic block ends. The blocks are in topological order, so this sees a
 // register's only write before its reads.
@@ -101,6 +83,24 @@ void writeResultsInPlace(FlowGraph& graph) {
 }
 
 }  // namespace
+
+void foldConstants(FlowGraph& graph, Instruction& instruction) {
+  if (instruction.opcode != Opcode::compute || instruction.resultCount != 1 || instruction.acrossLanes ||
+      !std::ranges::all_of(instruction.sources(), &Operand::constant)) {
+    return;
+  }
+  std::vector<std::array<LaneStorage, 2>> storage(instruction.operands.size());
+  std::vector<void*> pointers;
+  for (const Operand& operand : instruction.operands) {
+    pointers.push_back(storage[pointers.size()].data());
+    if (operand.constant) std::memcpy(pointers.back(), &graph.constants[operand.index], operand.wide ? 8 : 4);
+  }
+  instruction.run(pointers.data(), instruction.variant);
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, pointers[0], sizeof bits);
+  const Operand result = instruction.operands[0];
+  instruction = makeCopy(result, graph.constant(bits, result.wide));
+}
 
 bool isPure(const Instruction& instruction) {
   const Opcode opcode = instruction.opcode;

@@ -20,7 +20,8 @@ bool useDriver() {
   increment<<<1, 32>>>(reinterpret_cast<int*>(data));
   cuMemcpyDtoH(&result, data, sizeof result);
   cuMemFree(data);
-  return result == 1001 && lanes == 32 && cuDeviceGet(&device, 99) == CUDA_ERROR_INVALID_DEVICE && cudaGetLastError() == cudaSuccess;
+  return result == 1001 && lanes == 32 && cuDeviceGet(&device, 99) == CUDA_ERROR_INVALID_DEVICE &&
+         cudaGetLastError() == cudaSuccess;
 }
 
 bool usePool(cudaStream_t stream) {

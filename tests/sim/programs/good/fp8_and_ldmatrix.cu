@@ -32,7 +32,8 @@ __global__ void loadMatrices() {
   asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(one) : "r"(row));
   asm volatile("ldmatrix.sync.aligned.m8n8.x2.trans.shared.b16 {%0, %1}, [%2];" : "=r"(first), "=r"(second) : "r"(row));
   const unsigned transposed = lane % 4 * 16 + lane / 4;
-  if (one != 2 * lane + ((2 * lane + 1) << 16) || first != transposed + ((transposed + 8) << 16) || second != first + 0x400040)
+  if (one != 2 * lane + ((2 * lane + 1) << 16) || first != transposed + ((transposed + 8) << 16) ||
+      second != first + 0x400040)
     atomicAdd(&failures, 1);
 }
 

@@ -50,7 +50,8 @@ int main() {
   }
   cufftExecC2R(inverse, reinterpret_cast<cufftComplex*>(data), data);
   cudaDeviceSynchronize();
-  for (int at = 0; at < count; ++at) isRight &= at % (2 * halfRow) >= columns || std::abs(data[at] / (rows * columns) - signal[at]) < 1e-5;
+  for (int at = 0; at < count; ++at)
+    isRight &= at % (2 * halfRow) >= columns || std::abs(data[at] / (rows * columns) - signal[at]) < 1e-5;
   cufftDestroy(forward);
   cufftDestroy(inverse);
 

@@ -29,7 +29,8 @@ int main() {
   thrust::sort(values.begin(), values.end());
   bool isRight = thrust::reduce(values.begin(), values.end()) == 20 * 499500;
   const auto end = thrust::unique(values.begin(), values.end());
-  isRight &= end - values.begin() == 1000 && thrust::copy_if(values.begin(), end, odd.begin(), IsOdd()) - odd.begin() == 500;
+  isRight &=
+      end - values.begin() == 1000 && thrust::copy_if(values.begin(), end, odd.begin(), IsOdd()) - odd.begin() == 500;
   thrust::inclusive_scan(odd.begin(), odd.end(), odd.begin());
   addUp<<<1, 128>>>(values.data().get());
   puts(isRight && odd[499] == 500 * 500 && values[0] == 127 * 64 ? "ok" : "wrong");
