@@ -127,7 +127,7 @@ TEST_SUITE("sim") {
     gpulab::Process process(command({"run", "slow.cu", "--backend", "sim"}));
     std::string errors;
     for (auto deadline = gpulab::secondsFromNow(120); errors.find("error[out-of-bounds]") == std::string::npos;) {
-      REQUIRE_MESSAGE(!process.wait(gpulab::secondsFromNow(0.05)), errors + process.takeErrors());
+      REQUIRE_MESSAGE(!process.wait(gpulab::secondsFromNow(0.05)), errors);
       REQUIRE(gpulab::Clock::now() < deadline);
       errors += process.takeErrors();
     }

@@ -93,10 +93,10 @@ inline SimReport reportOf(const std::string& file, const std::string& kernel) {
       .kind = FindingKind::leak, .severity = Severity::warning, .message = kernel, .locations = {{"gone.cu", 3}}});
   report.add(raceIn(file, kernel));
   report.add(launchOf(file, kernel));
-  report.add(Operation{1, "copy-to-device", "", 1, 16384, true, {}, file, 1, 0, 0, 0, 0.01});
-  report.add(Operation{2, "kernel", kernel, 1, 0, false, {1}, file, 1, 0, 0, 0.01, 0.03});
-  report.add(Operation{3, "memset", "", 2, 16384, false, {}, file, 1, 0, 0, 0, 0.005});
-  report.add(Operation{4, "copy-to-host", "", 2, 16384, false, {2, 3}, file, 1, 0, 0, 0.03, 0.04});
+  report.add(Operation{1, "copy-to-device", "", 1, 16384, 0, true, {}, file, 1, 0, 0, 0, 0.01});
+  report.add(Operation{2, "kernel", kernel, 1, 0, 0, false, {1}, file, 1, 0, 0, 0.01, 0.03});
+  report.add(Operation{3, "memset", "", 2, 16384, 0, false, {}, file, 1, 0, 0, 0, 0.005});
+  report.add(Operation{4, "copy-to-host", "", 2, 16384, 0, false, {2, 3}, file, 1, 0, 0, 0.03, 0.04});
   return report;
 }
 

@@ -55,7 +55,9 @@ void rewriteSharedObjectAt(std::string& text, std::size_t position) {
                     tail = text.substr(position, text.find(';', position) + 1 - position);
   std::smatch keywords, declarator;
   if (!std::regex_search(head, keywords, before) || !std::regex_match(tail, declarator, after)) return;
-  if (std::ranges::count(keywords.str(), '\n') != 0) return;
+  const std::string type = keywords.suffix().str();
+  const bool declaresOthers = type.find(',', type.rfind('>') + 1) != std::string::npos;
+  if (declaresOthers || std::ranges::count(keywords.str(), '\n') != 0) return;
   text.replace(position, tail.size(),
                fmt::format("{0}_type{1}; __shared__ __align__(alignof({0}_type)) char {0}_bytes[sizeof({0}_type)]; "
                            "{0}_type& {0} = reinterpret_cast<{0}_type&>({0}_bytes);",

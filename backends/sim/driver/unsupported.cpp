@@ -69,6 +69,25 @@ bool isInHeaders(const std::string& name, const Path& folder) {
   return runTool({"grep", "-RqwF", "-e", name, folder / "include", nvidiaHeaders}).succeeded();
 }
 
+// Whether the error is about a name that CUDA or HIP has, and not about a misspelling.
+bool lacksName(const Diagnostic& error, const Names& names, const Path& folder) {
+  const std::string name = error.quotedName();
+  if (startsWithAny(error.message, {"no member named", "no type named", "no template named"})) {
+    if (error.says({"in namespace 'cuda"})) return !error.says({"did you mean"});  // It is in a newer libcu++.
+    const auto owners = {"' in 'cuda", "' in 'hip", "in namespace 'cooperative_groups", "in namespace 'nvcuda"};
+    if (std::ranges::any_of(owners, [&](const char* owner) { return error.says({owner}); }))
+      return names.contains('.' + name);
+  } else if (!startsWithAny(error.message, {"use of undeclared identifier", "unknown type name"})) {
+    return false;
+  }
+  const auto libraries = {"/thrust/", "/cub/", "/cccl/"};
+  const bool isInLibrary =
+      error.message.starts_with("use of undeclared") && std::ranges::any_of(libraries, [&](const char* library) {
+        return error.file.find(library) != std::string::npos;
+      });
+  return isInLibrary || isVendorName(name, names) || (isLibraryName(name) && !isInHeaders(name, folder));
+}
+
 // An explicit initialiser on a __shared__ variable is an error in nvcc too, so it is not a limit of the simulator.
 bool hasWrittenInitializer(const Diagnostic& error) {
   const std::size_t next = error.code.find_first_of(";=", std::max(error.column - 1, 0));
@@ -106,19 +125,7 @@ Phrase whatIsLacking(const Diagnostic& error, const Names& names, const Path& fo
   if (error.says({" file not found"}) && isVendorHeader(name)) {
     return phrase("the simulator does not have the header <{}>", name);
   }
-  if (startsWithAny(error.message, {"use of undeclared identifier", "unknown type name", "no template named",
-                                    "no member named", "no type named"})) {
-    const bool isInVendorType =
-        error.says({"' in 'cuda"}) || error.says({"' in 'hip"}) || error.says({"in namespace 'cuda"}) ||
-        error.says({"in namespace 'cooperative_groups"}) || error.says({"in namespace 'nvcuda"});
-    const bool isInLibrary =
-        error.message.starts_with("use of undeclared") &&
-        (error.file.find("/thrust/") != std::string::npos || error.file.find("/cub/") != std::string::npos ||
-         error.file.find("/cccl/") != std::string::npos);
-    const bool isLacking = isInLibrary || (isInVendorType && !error.says({"did you mean"})) ||
-                           (isLibraryName(name) && !isInHeaders(name, folder));
-    if (isLacking || isVendorName(name, names)) return phrase("the simulator does not have {}", '`' + name + '`');
-  }
+  if (lacksName(error, names, folder)) return phrase("the simulator does not have {}", '`' + name + '`');
   if (isLaunchFromDevice(error) || error.file.ends_with("cuda_device_runtime_api.h") ||
       error.says({"no matching function for call to 'gpulabLaunch"})) {
     return phrase(

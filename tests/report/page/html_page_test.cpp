@@ -41,7 +41,7 @@ TEST_CASE("the branch picture leaves inactive lanes off both paths") {
 }
 
 TEST_CASE("the timeline needs times, and draws only the first operations") {
-  Operation operation{1, "kernel", "k", 0, 0, false, {}, "", 0};
+  Operation operation{1, "kernel", "k", 0, 0, 0, false, {}, "", 0};
   CHECK(timelineSection({operation}).empty());
   operation.endMilliseconds = 0.002;
   CHECK(has(timelineSection({operation}).markup(), "1 operation in an estimated 2.00 µs"));

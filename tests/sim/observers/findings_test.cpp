@@ -11,7 +11,7 @@ TEST_CASE("a million faulty threads give one finding, with the element, the thre
       cudaMalloc(&data, 1500);
       cudaMemset(data, 0, 1500);
       add<<<1002, 1000>>>(data, data);
-      cudaDeviceSynchronize();
+      cudaFree(data);
     })")
                                .run();
   REQUIRE(run.findings.size() == 1);
@@ -140,6 +140,9 @@ TEST_CASE("a real feature that the simulator lacks is unsupported, and a misspel
   const auto misspelt = SimulatedProgram::compileOnly("int main() { cudaDeviceSynchronise(); }");
   CHECK(misspelt.exit.value_or(gpulab::Exit()).status == 1);
   CHECK_CONTAINS(misspelt.errors, "did you mean 'cudaDeviceSynchronize'");
+  CHECK(SimulatedProgram::compileOnly("int main() { return cudaDeviceProp().cores; }")
+            .exit.value_or(gpulab::Exit())
+            .status == 1);
   const auto notIncluded = SimulatedProgram::compileOnly("int main() { cublasHandle_t handle; }");
   CHECK(notIncluded.exit.value_or(gpulab::Exit()).status == 1);
 }
