@@ -181,6 +181,16 @@ TEST_SUITE("sim") {
     CHECK_MESSAGE(ran.output == "33", ran.errors);
   }
 
+  TEST_CASE_FIXTURE(Desk, "a .cpp file without device code may use the runtime's names for itself") {
+    write("host.cpp", "struct float2 { int whole; };\nint answer() { return float2{42}.whole; }\n");
+    const std::string program = "#include <stdio.h>\nint answer();\nint main() { printf(\"%d\", answer()); }";
+    Ran ran = run(program, {"host.cpp"});
+    CHECK_MESSAGE(ran.output == "42", ran.errors);
+
+    write("host.cpp", "#include <cuda_runtime.h>\nint onHost();\n__global__ void kernel() { onHost(); }\n");
+    CHECK_CONTAINS(run(program, {"host.cpp"}).errors, "no matching function for call to 'onHost'");
+  }
+
   TEST_CASE_FIXTURE(Desk, "a lab's device refuses a library's work, even without the library's header") {
     const std::string smuggled = R"(#include <gpulab_sim/library_support.h>
         static struct Smuggler {

@@ -256,7 +256,7 @@ template <auto fast, double (*exact)(double)>
 MaybeOperation vectorized() {
   return lanewiseUnlessNan<float>(
       [](float x) { return static_cast<float>(fast(x)); },
-      [](float x) { return canonical(static_cast<float>(std::isnan(fast(x)) ? exact(x) : fast(x))); });
+      [](float x) { return canonical(static_cast<float>(std::isnan(fast(x)) ? exact(double{x}) : fast(x))); });
 }
 
 // Faster forms of the common functions in single precision.

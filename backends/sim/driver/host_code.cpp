@@ -53,6 +53,19 @@ CompileResult compileC(const Toolchain& toolchain, const report::ObjectRequest& 
                           Flags{report::asArgument(request.source), "-o", report::asArgument(request.object)}));
 }
 
+bool isPlainCpp(const Path& source) {
+  if (source.extension() != ".cpp" && source.extension() != ".cc" && source.extension() != ".cxx") return false;
+  const std::string text = readFile(source);
+  return text.find("__global__") == std::string::npos && text.find("__device__") == std::string::npos;
+}
+
+CompileResult compilePlainCpp(const Toolchain& toolchain, const report::ObjectRequest& request) {
+  const Flags language = {"-x", "c++", "-std=c++17", "-DGPULAB_SIMULATOR", "-w"};
+  return resultOf(runTool(Flags{toolchain.clang(), "-c", "-fPIC", "-gline-tables-only", "-gdwarf-4"} + language +
+                          userFlags(request) + toolchain.headerFlags() + dependencyFlags(request) +
+                          Flags{report::asArgument(request.source), "-o", report::asArgument(request.object)}));
+}
+
 bool isProvidedBySimulator(const std::string& input) {
   const auto starts = {"-lcuda",       "-lcublas",  "-lcufft",  "-lcurand", "-lculibos", "-lnvrtc",
                        "-lnvToolsExt", "-lhipblas", "-lhiprtc", "-lroctx",  "-lamdhip"};
@@ -67,6 +80,11 @@ CompileResult compileObject(const Toolchain& toolchain, const report::ObjectRequ
 
   DeviceCodeCompiler compiler(toolchain, request, withColors);
   CompileResult device = compiler.compile();
+  // A .cpp file is device code to hipcc. To nvcc it is plain C++, which may clash with the implicit cuda_runtime.h.
+  if (device.status == report::CompileStatus::sourceAtFault && isPlainCpp(request.source)) {
+    CompileResult plain = compilePlainCpp(toolchain, request);
+    if (plain.status == report::CompileStatus::done) return plain;
+  }
   if (device.status != report::CompileStatus::done) return device;
 
   const ScratchFolder scratch;

@@ -26,15 +26,15 @@ struct Narrow {
 template <class Visit>
 void withStoredType(ElementType type, Visit visit) {
   switch (type) {
-    case ElementType::f32: return visit(float());
-    case ElementType::f64: return visit(double());
+    case ElementType::f32: return visit(0.0F);
+    case ElementType::f64: return visit(0.0);
     case ElementType::complex32: return visit(std::complex<float>());
     case ElementType::complex64: return visit(std::complex<double>());
     case ElementType::f16: return visit(Narrow<Half>());
     case ElementType::bf16: return visit(Narrow<Bfloat>());
-    case ElementType::i8: return visit(std::int8_t());
-    case ElementType::i32: return visit(std::int32_t());
-    case ElementType::u32: return visit(std::uint32_t());
+    case ElementType::i8: return visit(std::int8_t{0});
+    case ElementType::i32: return visit(std::int32_t{0});
+    case ElementType::u32: return visit(std::uint32_t{0});
   }
 }
 

@@ -1,6 +1,6 @@
 // The simulator's occupancy against the CUDA toolkit's own calculator, which needs no GPU.
-#include <cuda_occupancy.h>
 #include <doctest/doctest.h>
+#include <toolkit/cuda_occupancy.h>
 
 #include <string>
 
