@@ -12,8 +12,6 @@
 namespace gpulab::sim {
 namespace {
 
-bool mentions(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
-
 // How many functions have variables in local memory.
 int countLocalArrays(std::string_view ptx) {
   int count = 0;

@@ -83,6 +83,12 @@ std::vector<Diagnostic> diagnosticsIn(std::string_view log) {
   return diagnostics;
 }
 
+bool isLaunchFromDevice(const Diagnostic& diagnostic) {
+  return diagnostic.says({"reference to __global__ function ", " in __"}) ||
+         diagnostic.says({"reference to __host__ function '__cudaPushCallConfiguration'"}) ||
+         diagnostic.says({"no matching function for call to '__cudaPushCallConfiguration'"});
+}
+
 std::vector<KnownOverrun> overrunsAmong(const std::vector<Diagnostic>& diagnostics) {
   constexpr std::string_view start = "array index ";
   std::vector<KnownOverrun> overruns;

@@ -9,6 +9,8 @@
 
 namespace gpulab::sim {
 
+inline bool mentions(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
 struct Diagnostic {
   std::string file;  // Empty if clang named no place.
   int line = 0;
@@ -25,6 +27,8 @@ struct Diagnostic {
 };
 
 std::vector<Diagnostic> diagnosticsIn(std::string_view log);
+
+bool isLaunchFromDevice(const Diagnostic& diagnostic);
 
 std::vector<KnownOverrun> overrunsAmong(const std::vector<Diagnostic>& diagnostics);
 

@@ -42,28 +42,20 @@ Finished isolateDeviceVariables(const std::string& ptx, const Path& object) {
 
 // Clang registers a file's device code only if it has a kernel or a variable, but another file may call its functions.
 Flags flagsToKeepDeviceCode(const std::string& ptx) {
-  const bool hasOnlyFunctions =
-      ptx.find(".entry ") == std::string::npos && ptx.find(".visible .func") != std::string::npos;
+  const bool hasOnlyFunctions = !mentions(ptx, ".entry ") && mentions(ptx, ".visible .func");
   return hasOnlyFunctions ? Flags{"-include", "gpulab_sim/unused_kernel.h"} : Flags();
 }
 
-CompileResult compileC(const Toolchain& toolchain, const report::ObjectRequest& request) {
-  return resultOf(runTool(Flags{toolchain.clang(), "-c", "-x", "c", "-gline-tables-only", "-gdwarf-4"} +
-                          userFlags(request) + dependencyFlags(request) +
+CompileResult compileHostOnly(const Toolchain& toolchain, const report::ObjectRequest& request, const Flags& language) {
+  return resultOf(runTool(Flags{toolchain.clang(), "-c", "-fPIC", "-gline-tables-only", "-gdwarf-4"} + language +
+                          userFlags(request) + toolchain.headerFlags() + dependencyFlags(request) +
                           Flags{report::asArgument(request.source), "-o", report::asArgument(request.object)}));
 }
 
 bool isPlainCpp(const Path& source) {
   if (source.extension() != ".cpp" && source.extension() != ".cc" && source.extension() != ".cxx") return false;
   const std::string text = readFile(source);
-  return text.find("__global__") == std::string::npos && text.find("__device__") == std::string::npos;
-}
-
-CompileResult compilePlainCpp(const Toolchain& toolchain, const report::ObjectRequest& request) {
-  const Flags language = {"-x", "c++", "-std=c++17", "-DGPULAB_SIMULATOR", "-w"};
-  return resultOf(runTool(Flags{toolchain.clang(), "-c", "-fPIC", "-gline-tables-only", "-gdwarf-4"} + language +
-                          userFlags(request) + toolchain.headerFlags() + dependencyFlags(request) +
-                          Flags{report::asArgument(request.source), "-o", report::asArgument(request.object)}));
+  return !mentions(text, "__global__") && !mentions(text, "__device__");
 }
 
 bool isProvidedBySimulator(const std::string& input) {
@@ -76,13 +68,13 @@ bool isProvidedBySimulator(const std::string& input) {
 }  // namespace
 
 CompileResult compileObject(const Toolchain& toolchain, const report::ObjectRequest& request, bool withColors) {
-  if (request.source.extension() == ".c") return compileC(toolchain, request);
+  if (request.source.extension() == ".c") return compileHostOnly(toolchain, request, {"-x", "c"});
 
   DeviceCodeCompiler compiler(toolchain, request, withColors);
   CompileResult device = compiler.compile();
   // A .cpp file is device code to hipcc. To nvcc it is plain C++, which may clash with the implicit cuda_runtime.h.
   if (device.status == report::CompileStatus::sourceAtFault && isPlainCpp(request.source)) {
-    CompileResult plain = compilePlainCpp(toolchain, request);
+    CompileResult plain = compileHostOnly(toolchain, request, {"-x", "c++", "-std=c++17", "-DGPULAB_SIMULATOR", "-w"});
     if (plain.status == report::CompileStatus::done) return plain;
   }
   if (device.status != report::CompileStatus::done) return device;

@@ -101,26 +101,21 @@ Rewrite rewriteFor(const Diagnostic& error) {
 
 }  // namespace
 
-bool isLaunchFromDevice(const Diagnostic& diagnostic) {
-  return diagnostic.says({"reference to __global__ function ", " in __"}) ||
-         diagnostic.says({"reference to __host__ function '__cudaPushCallConfiguration'"}) ||
-         diagnostic.says({"no matching function for call to '__cudaPushCallConfiguration'"});
-}
-
 bool SourceCorrections::correct(const std::vector<Diagnostic>& diagnostics) {
   std::map<std::string, std::vector<Diagnostic>> errorsByFile;
   for (const Diagnostic& diagnostic : diagnostics) {
-    const bool canRemap = diagnostic.file.find(';') == std::string::npos && is_regular_file(Path(diagnostic.file));
+    const bool canRemap = !mentions(diagnostic.file, ";") && is_regular_file(Path(diagnostic.file));
     if (diagnostic.isError() && canRemap) errorsByFile[diagnostic.file].push_back(diagnostic);
   }
   bool hasChanged = false;
   for (const auto& [file, errors] : errorsByFile) {
     const std::string original = readFile(copies_.contains(file) ? copies_[file] : Path(file));
     std::string text = original;
-    std::map<std::size_t, Rewrite, std::greater<>>
-        rewrites;  // The last is rewritten first, so that the others do not move.
+    if (std::ranges::any_of(errors, [](const Diagnostic& error) { return error.message.starts_with("expected "); }))
+      text = withLaunchesRespaced(text);
+    // The last is rewritten first, so that the others do not move.
+    std::map<std::size_t, Rewrite, std::greater<>> rewrites;
     for (const Diagnostic& error : errors) {
-      if (error.message.starts_with("expected ")) text = withLaunchesRespaced(text);
       if (const Rewrite rewrite = rewriteFor(error)) rewrites[offsetOf(text, error)] = rewrite;
     }
     for (const auto& [position, rewrite] : rewrites) rewrite(text, position);

@@ -9,8 +9,6 @@
 
 namespace gpulab::sim {
 
-bool isLaunchFromDevice(const Diagnostic& diagnostic);
-
 class SourceCorrections {
  public:
   explicit SourceCorrections(ScratchFolder& scratch) : scratch_(scratch) {}

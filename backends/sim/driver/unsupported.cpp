@@ -4,8 +4,6 @@
 #include <set>
 #include <sstream>
 
-#include "driver/source_corrections.h"
-
 namespace gpulab::sim {
 namespace {
 
