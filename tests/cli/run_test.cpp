@@ -109,7 +109,7 @@ TEST_SUITE("sim") {
     CHECK(ran.report["verdict"] == "unsupported");
     CHECK(ran.status == 2);
 
-    Ran library = run("\n#include <cusparse.h>\nint main() {}");
+    Ran library = run("\n#include <cudnn.h>\nint main() {}");
     CHECK(library.report["findings"][0]["kind"] == "unsupported");
     CHECK(library.report["findings"][0]["locations"][0]["line"] == 2);
     CHECK(library.status == 2);

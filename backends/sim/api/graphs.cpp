@@ -146,9 +146,12 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) {
   return runApiCall([&](Runtime& runtime) {
     require(count != nullptr);
-    const std::vector<Graph::Node>& all = graphBehind(runtime, graph).nodes;
+    std::vector<cudaGraphNode_t> all;
+    for (const Graph::Node& node : graphBehind(runtime, graph).nodes) {
+      if (!node.isInChild) all.push_back(node.handle);
+    }
     for (std::size_t at = 0; nodes != nullptr && at < *count; ++at)
-      nodes[at] = at < all.size() ? all[at].handle : nullptr;
+      nodes[at] = at < all.size() ? all[at] : nullptr;
     *count = nodes != nullptr ? std::min(*count, all.size()) : all.size();
   });
 }
@@ -156,6 +159,30 @@ cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t*
 cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies,
                                   size_t dependencyCount) {
   return addNode(node, graph, {dependencies, dependencyCount}, [](Runtime&) { return std::nullopt; });
+}
+
+// The child's nodes are copied in, between two empty nodes.
+cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies,
+                                       size_t dependencyCount, cudaGraph_t child) {
+  return runApiCall([&](Runtime& runtime) {
+    require(node != nullptr && child != graph);
+    const std::vector<Graph::Node>& copied = graphBehind(runtime, child).nodes;
+    Graph& parent = graphBehind(runtime, graph);
+    Frontier before;
+    for (cudaGraphNode_t dependency : std::span(dependencies, dependencyCount))
+      before.push_back(positionOf(parent, dependency));
+    const std::size_t start = parent.nodes.size();
+    parent.nodes.push_back({.work = {}, .after = before, .isInChild = true});
+    Frontier all = {start};
+    for (Graph::Node copy : copied) {
+      for (JobId& earlier : copy.after) earlier += start + 1;
+      copy.after.push_back(start);
+      copy.isInChild = true;
+      all.push_back(parent.nodes.size());
+      parent.nodes.push_back(std::move(copy));
+    }
+    parent.nodes.push_back({{}, all, *node = newNodeHandle()});
+  });
 }
 
 cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies,
@@ -207,8 +234,12 @@ cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* f
                                      size_t count) {
   return runApiCall([&](Runtime& runtime) {
     Graph& changed = graphBehind(runtime, graph);
-    for (std::size_t at = 0; at < count; ++at)
-      join(changed.nodes[positionOf(changed, to[at])].after, {positionOf(changed, from[at])});
+    for (std::size_t at = 0; at < count; ++at) {
+      Frontier* after = &changed.nodes[positionOf(changed, to[at])].after;
+      const bool isChild = !after->empty() && changed.nodes[after->front()].isInChild;
+      if (isChild) after = &changed.nodes[after->front()].after;
+      join(*after, {positionOf(changed, from[at])});
+    }
   });
 }
 

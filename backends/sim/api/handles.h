@@ -25,6 +25,7 @@ struct Graph {
     Frontier after;            // Positions in `nodes`.
     cudaGraphNode_t handle = nullptr;
     std::optional<int> capturedStream = {};
+    bool isInChild = false;  // The program sees only the empty node that follows a child graph's nodes.
   };
   std::vector<Node> nodes;
   std::uint64_t firstNodeNumber = 0;
@@ -89,6 +90,8 @@ struct TextureArray {
   Address texels = 0;
   cudaChannelFormatDesc format{};
   cudaExtent extent{};  // In texels, and at least 1 in each direction.
+  unsigned flags = 0;
+  Address surface = 0;  // Of its SurfaceLayout, once it has a surface object.
 
   [[nodiscard]] std::size_t texelBytes() const { return (format.x + format.y + format.z + format.w) / 8; }
   [[nodiscard]] std::size_t rowBytes() const { return extent.width * texelBytes(); }

@@ -1,4 +1,4 @@
-// What the headers of cuBLAS, cuFFT, cuRAND and NVTX need from the runtime.
+// What the headers of the math libraries and of NVTX need from the runtime.
 #include "api/make_work.h"
 #include "base/language/phrase.h"
 
@@ -35,8 +35,9 @@ cudaError_t gpulabSimCallLibrary(const gpulab_sim::LibraryCall* call, cudaStream
   });
 }
 
-void gpulabSimRejectArgument(const char* function, const char* argument, long long value, long long least) {
+void gpulabSimRejectArgument(const char* function, const char* argument, long long value, long long least, bool mustBeEqual) {
   reportMistake(
+      mustBeEqual ? phrase("{} is given {} as `{}`, which must be {}", function, value, argument, least) :
       phrase("{} is given {} as `{}`, which must be at least {}", function, value, argument, least),
       std::string_view(argument).starts_with("ld")
           ? phrase(

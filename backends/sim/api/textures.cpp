@@ -1,8 +1,9 @@
-// Arrays and texture objects.
+// Arrays, texture objects and surface objects.
 #include <algorithm>
 
 #include "api/make_work.h"
 #include "base/language/language.h"
+#include "gpulab_sim/surfaces.h"
 
 using namespace gpulab;
 using namespace gpulab::sim;
@@ -74,14 +75,14 @@ void setSampling(Texture& texture, const cudaTextureDesc& sampling, bool isLinea
 }  // namespace
 
 cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* format, cudaExtent extent,
-                              unsigned /*flags*/) {
+                              unsigned flags) {
   return runApiCall([&](Runtime& runtime) {
     require(array != nullptr && format != nullptr && extent.width != 0 &&
             std::max({extent.width, extent.height, extent.depth}) <= 1 << 17);
     Texture checked;
     setFormat(checked, *format);
     TextureArray texels{
-        0, *format, {extent.width, std::max<size_t>(extent.height, 1), std::max<size_t>(extent.depth, 1)}};
+        0, *format, {extent.width, std::max<size_t>(extent.height, 1), std::max<size_t>(extent.depth, 1)}, flags};
     const std::size_t bytes = texels.rowBytes() * texels.extent.height * texels.extent.depth;
     texels.texels = runtime.device(operation::Allocate{
         .kind = MemoryKind::array, .bytes = bytes, .place = currentHostPlace(), .device = Runtime::currentDevice});
@@ -92,9 +93,11 @@ cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* f
 cudaError_t cudaFreeArray(cudaArray_t array) {
   return runApiCall([&](Runtime& runtime) {
     if (array == nullptr) return;
-    const Address texels = arrayBehind(runtime, array).texels;
+    const TextureArray freed = arrayBehind(runtime, array);
     runtime.forbidDuringAnyCapture();
-    runtime.device(operation::Free{MemoryKind::array, texels, currentHostPlace()});
+    for (const Address buffer : {freed.texels, freed.surface}) {
+      if (buffer != 0) runtime.device(operation::Free{MemoryKind::array, buffer, currentHostPlace()});
+    }
     runtime.arrays.objects.erase(array);
   });
 }
@@ -124,6 +127,34 @@ cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t columnBytes, size_t row, co
   return cudaMemcpy2DToArray(to, columnBytes, row, from, bytes, bytes, 1, kind);
 }
 
+cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t columnBytes, size_t row, size_t bytes,
+                                cudaMemcpyKind kind) {
+  return cudaMemcpy2DFromArray(to, bytes, from, columnBytes, row, bytes, 1, kind);
+}
+
+cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface, const cudaResourceDesc* resource) {
+  return runApiCall([&](Runtime& runtime) {
+    require(surface != nullptr && resource != nullptr && resource->resType == cudaResourceTypeArray);
+    TextureArray& array = arrayBehind(runtime, resource->res.array.array);
+    if (array.surface == 0) {
+      const auto count = [](std::size_t size) { return static_cast<long long>(size); };
+      const gpulab_sim::SurfaceLayout layout{array.texels, count(array.rowBytes()), count(array.extent.height),
+                                             count(array.extent.depth)};
+      array.surface = runtime.device(
+          operation::Allocate{.kind = MemoryKind::array, .bytes = sizeof layout, .device = Runtime::currentDevice});
+      // No stream has this copy, so that it waits for nothing.
+      const CopyWork copy{{array.surface}, {addressOf(&layout)}, {sizeof layout}};
+      runtime.wait({runtime.enqueue({copy, {}, Runtime::currentDevice}, {}, 0).job}, Runtime::currentDevice);
+    }
+    *surface = array.surface;
+  });
+}
+
+// The layout belongs to the array.
+cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t /*surface*/) {
+  return runApiCall([](Runtime&) {});
+}
+
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaResourceDesc* resource,
                                     const cudaTextureDesc* sampling, const cudaResourceViewDesc* /*view*/) {
   return runApiCall([&](Runtime& runtime) {
@@ -131,6 +162,11 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaReso
     require(texture != nullptr && resource != nullptr && sampling != nullptr);
     TextureObject object = describeResource(runtime, *resource);
     setSampling(object.texture, *sampling, resource->resType == cudaResourceTypeLinear);
+    if (resource->resType == cudaResourceTypeArray &&
+        (arrayBehind(runtime, resource->res.array.array).flags & cudaArrayCubemap) != 0) {
+      object.texture.normalizedCoordinates = true;
+      object.texture.addressing.fill(Texture::Addressing::clamp);
+    }
     runtime.device(operation::SetTexture{lastHandle + 1, object.texels, object.texture});
     *texture = ++lastHandle;
   });

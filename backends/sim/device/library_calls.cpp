@@ -1,4 +1,4 @@
-// Calls of cuBLAS, cuFFT and cuRAND: what happens around their arithmetic, which is in math/.
+// Calls of the math libraries: what happens around their arithmetic, which is in math/.
 #include <dlfcn.h>
 
 #include <algorithm>
@@ -29,7 +29,7 @@ struct BatchItem {
 void requireAllowed(Device& device, const Job& job, const LibraryWork& call) {
   const std::string library = call.routine >= Routine::randomBits         ? "rand"
                               : call.routine >= Routine::forwardTransform ? "fft"
-                                                                          : "blas";
+                              : isFactorisation(call.routine) ? "solver" : call.routine == Routine::sparseProduct ? "sparse" : "blas";
   const std::optional<std::string>& allowed = device.gpu.settings.allowedLibraries;
   if (!allowed || allowed->find(library) != std::string::npos) return;
   device.fail(job.work.place, cudaErrorNotPermitted, FindingKind::invalidCall,
@@ -87,6 +87,18 @@ OriginId firstUnsetInput(Device& device, const Job& job, const BatchItem& item) 
   return defined;
 }
 
+[[noreturn]] void rejectCall(Device& device, const Job& job, const LibraryWork& call, const math::CallMemory& memory) {
+  if (!memory.badIndex) throw BadOperand{cudaErrorInvalidValue};
+  const auto [input, position, value, least, most] = *memory.badIndex;
+  device.queue.report({{FindingKind::outOfBounds,
+                        Severity::error,
+                        phrase("{} finds {} in {}, which must be from {} to {}", job.name, value,
+                               fmt::format("{}[{}]", call.inputs[input].name, position), least, most),
+                        {{job.work.place, {}}},
+                        phrase("check the order of the index arrays, their base, and that they were copied to the device")}});
+  throw BadOperand{cudaSuccess};
+}
+
 void computeItem(Device& device, const Job& job, const LibraryWork& call, const BatchItem& item) {
   static const auto compute = mathFunction<decltype(gpulabSimCompute)>(device, "gpulabSimCompute");
   math::CallMemory memory;
@@ -104,7 +116,7 @@ void computeItem(Device& device, const Job& job, const LibraryWork& call, const 
       return input.buffer->states != nullptr && input.buffer->states->find(begin, end, false) != end;
     };
   }
-  if (!compute(call, memory)) throw BadOperand{cudaErrorInvalidValue};
+  if (!compute(call, memory)) rejectCall(device, job, call, memory);
 
   for (std::size_t at = 0; at < item.outputs.size(); ++at) {
     const PlacedOperand& output = item.outputs[at];
@@ -141,6 +153,8 @@ report::Counters workOf(const LibraryWork& call, const BatchItem& item) {
   if (call.routine == Routine::product || call.routine == Routine::solution) {
     flopsPerResult =
         static_cast<double>(data.extent[1]) * (call.routine == Routine::product ? 2 : 1) * (isComplex ? 4 : 1);
+  } else if (isFactorisation(call.routine)) {
+    flopsPerResult = static_cast<double>(data.extent[0]) * (isComplex ? 4 : 1);
   } else if (call.routine == Routine::forwardTransform || call.routine == Routine::inverseTransform) {
     flopsPerResult = 5 * std::log2(std::max(results, 1.0));
   }

@@ -59,8 +59,7 @@ bool isPlainCpp(const Path& source) {
 }
 
 bool isProvidedBySimulator(const std::string& input) {
-  const auto starts = {"-lcuda",       "-lcublas",  "-lcufft",  "-lcurand", "-lculibos", "-lnvrtc",
-                       "-lnvToolsExt", "-lhipblas", "-lhiprtc", "-lroctx",  "-lamdhip"};
+  const auto starts = {"-lcuda", "-lcublas", "-lcufft", "-lcurand", "-lcusparse", "-lcusolver", "-lculibos", "-lnvrtc", "-lnvToolsExt", "-lhipblas", "-lhipfft", "-lhiprand", "-lhiprtc", "-lroctx", "-lamdhip"};
   return input == report::relocatableFlag ||
          std::ranges::any_of(starts, [&](const char* start) { return input.starts_with(start); });
 }

@@ -39,7 +39,7 @@ bool isVendorHeader(const std::string& name) {
                        {"cublas",       "cufft",   "curand",    "cusparse",  "cusolver",  "cudnn",    "cupti",
                         "cuda_",        "cudaGL",  "nccl",      "npp",       "nvml",      "nvjpeg",   "nvToolsExt",
                         "hipblas",      "rocblas", "nvJitLink", "nvshmem",   "nvperf",    "cutensor", "cudaEGL",
-                        "cudaProfiler", "hipfft",  "hiprand",   "hipsparse", "roctracer", "surface_", "cudaTypedefs"});
+                        "cudaProfiler", "hipfft",  "hiprand",   "hipsparse", "roctracer", "surface_", "cudaTypedefs", "sm_"});
 }
 
 // The list has the runtime's names without their cuda or hip prefix, and the full names of device functions.
@@ -58,7 +58,7 @@ bool isLibraryName(const std::string& name) {
                               "CUBLAS_",  "CUBLASLT_",   "cufft",   "CUFFT_",  "curand",
                               "CURAND_",  "nvtx",        "NVTX_",   "nvrtc",   "hipblas",
                               "HIPBLAS_", "hiprtc",      "roctx",   "__nv_",   "__builtin_amdgcn_",
-                              "cudaLibXt"});
+                              "cudaLibXt", "cusparse", "CUSPARSE_", "cusolver", "CUSOLVER_", "hipfft", "HIPFFT_", "hiprand", "HIPRAND_"});
 }
 
 // If one of the simulator's headers has the name, the program has only failed to include it.

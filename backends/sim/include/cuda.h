@@ -84,6 +84,13 @@ inline ContextStack& contextStack() {
   return stack;
 }
 
+inline const char* driverErrorName(CUresult result) {
+#define GPULAB_ERROR(name, number) \
+  if (result == (number)) return #name;
+#include "gpulab_sim/driver_errors.inc"
+  return nullptr;
+}
+
 inline cudaError_t deviceProperties(cudaDeviceProp& properties, CUdevice device) {
   return cudaGetDeviceProperties(&properties, device);
 }
@@ -111,8 +118,7 @@ inline cudaError_t fill(CUdeviceptr start, unsigned value, unsigned elementBytes
 GPULAB_DRIVER_CALL(cuInit, (unsigned flags), return flags == 0 ? cudaSuccess : cudaErrorInvalidValue)
 GPULAB_DRIVER_CALL(cuDriverGetVersion, (int* version), return cudaDriverGetVersion(version))
 GPULAB_DRIVER_CALL(cuGetErrorName, (CUresult result, const char** name),
-                   *name = result == CUDA_SUCCESS ? "CUDA_SUCCESS" : cudaGetErrorName(cudaError_t(result));
-                   return cudaSuccess)
+                   *name = driverErrorName(result); return *name != nullptr ? cudaSuccess : cudaErrorInvalidValue)
 GPULAB_DRIVER_CALL(cuGetErrorString, (CUresult result, const char** text),
                    *text = cudaGetErrorString(cudaError_t(result)); return cudaSuccess)
 GPULAB_DRIVER_CALL(cuDeviceGetCount, (int* count), return cudaGetDeviceCount(count))

@@ -1,5 +1,6 @@
 # The device loads this at a program's first library call, because loading OpenBLAS would slow down every other program.
-add_library(gpulab_sim_math MODULE compute.cpp linear_algebra.cpp random_numbers.cpp transforms.cpp)
+add_library(gpulab_sim_math MODULE compute.cpp factorisations.cpp linear_algebra.cpp random_numbers.cpp
+                                  sparse_product.cpp transforms.cpp)
 target_include_directories(gpulab_sim_math PRIVATE .. ../include)
 target_link_libraries(gpulab_sim_math PRIVATE ${OPENBLAS_LIBRARY} Eigen3::Eigen)
 target_compile_features(gpulab_sim_math PRIVATE cxx_std_20)

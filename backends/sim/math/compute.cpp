@@ -35,6 +35,7 @@ void withStoredType(ElementType type, Visit visit) {
     case ElementType::i8: return visit(std::int8_t{0});
     case ElementType::i32: return visit(std::int32_t{0});
     case ElementType::u32: return visit(std::uint32_t{0});
+    case ElementType::i64: return visit(std::int64_t{0});
   }
 }
 
@@ -51,7 +52,7 @@ To converted(From value) {
     return converted<To>(value.real());
   } else if constexpr (std::is_integral_v<To>) {
     using Limits = std::numeric_limits<To>;
-    return static_cast<To>(std::fmin(std::fmax(std::rint(value), Limits::min()), Limits::max()));
+    return static_cast<To>(std::fmin(std::fmax(std::rint(value), Limits::min()), std::fmin(Limits::max(), 1e18)));
   } else {
     return To(static_cast<double>(value));
   }
@@ -118,22 +119,25 @@ Arrays<Number> resultsOf(const LibraryCall& call, RoutineFunction<Number> routin
 }
 
 // The routine runs a second time, with NaN for each unset element and 1 for the others. A NaN spreads to exactly those
-// results that depend on it.
+// results that depend on it. The indices of a sparse matrix keep their values.
 template <class Number>
 void findUnsetOutputs(const LibraryCall& call, RoutineFunction<Number> routine, Arrays<Number> inputs,
                       CallMemory& memory) {
   for (std::size_t input = 0; input < inputs.size(); ++input) {
     const ArrayOperand& operand = call.inputs[input];
-    if (memory.inputs[input] == nullptr) continue;
+    const bool holdsIndices = call.routine == Routine::sparseProduct && input >= 5;
+    if (memory.inputs[input] == nullptr || holdsIndices) continue;
     forEachElement(operand, [&](std::int64_t position, std::int64_t offset) {
       inputs[input][position] = converted<Number>(memory.isUnset(input, offset) ? std::nan("") : 1);
     });
     if (operand.triangle != gpulab_sim::Triangle::both) completeTriangle(operand, inputs[input]);
   }
-  const Arrays<Number> outputs = resultsOf(call, routine, inputs);
-  for (std::size_t output = 0; output < outputs.size(); ++output) {
+  // Every result of a factorisation is taken to depend on every input.
+  const bool dependsOnAll = isFactorisation(call.routine);
+  const Arrays<Number> outputs = dependsOnAll ? Arrays<Number>() : resultsOf(call, routine, inputs);
+  for (std::size_t output = 0; output < call.outputs.size(); ++output) {
     forEachElement(call.outputs[output], [&](std::int64_t position, std::int64_t offset) {
-      if (std::isnan(std::real(outputs[output][position]))) memory.unsetOutputs.emplace_back(output, offset);
+      if (dependsOnAll || std::isnan(std::real(outputs[output][position]))) memory.unsetOutputs.emplace_back(output, offset);
     });
   }
 }
@@ -157,7 +161,14 @@ void runInWidestType(const LibraryCall& call, CallMemory& memory) {
            0;
   };
   const bool needsDouble = uses(ElementType::f64) || uses(ElementType::complex64) || uses(ElementType::i32);
-  if (uses(ElementType::complex32) || uses(ElementType::complex64)) {
+  const bool usesComplex = uses(ElementType::complex32) || uses(ElementType::complex64);
+  if (call.routine == Routine::sparseProduct) {
+    usesComplex ? run<std::complex<double>>(call, computeSparseProduct, memory)
+                : run<double>(call, computeSparseProduct, memory);
+  } else if (isFactorisation(call.routine)) {
+    usesComplex ? run<std::complex<double>>(call, computeFactorisation, memory)
+                : run<double>(call, computeFactorisation, memory);
+  } else if (usesComplex) {
     needsDouble ? run<std::complex<double>>(call, computeLinearAlgebra, memory)
                 : run<std::complex<float>>(call, computeLinearAlgebra, memory);
   } else {
@@ -171,6 +182,9 @@ void runInWidestType(const LibraryCall& call, CallMemory& memory) {
 bool gpulabSimCompute(const gpulab_sim::LibraryCall& call, gpulab::sim::math::CallMemory& memory) try {
   gpulab::sim::math::runInWidestType(call, memory);
   return true;
+} catch (const gpulab::sim::math::BadIndex& index) {
+  memory.badIndex = index;
+  return false;
 } catch (const std::invalid_argument&) {
   return false;
 }

@@ -3,12 +3,19 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 
 #include "gpulab_sim/library_call.h"
 
 namespace gpulab::sim::math {
 
 using gpulab_sim::ArrayOperand;
+
+// An index in a sparse matrix, or a pivot, that points outside the matrix.
+struct BadIndex {
+  std::size_t input, position;
+  std::int64_t value, least, most;
+};
 
 // Where one item of the batch is. Offsets are in bytes from an operand's start.
 struct CallMemory {
@@ -18,6 +25,7 @@ struct CallMemory {
   std::function<bool(std::size_t input, std::int64_t offset)> isUnset{};
   // The result: the elements that were computed from unset ones.
   std::vector<std::pair<std::size_t, std::int64_t>> unsetOutputs{};
+  std::optional<BadIndex> badIndex{};
 };
 
 // The rows of this column that are in memory.

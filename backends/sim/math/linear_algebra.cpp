@@ -11,11 +11,6 @@ namespace {
 
 using gpulab_sim::Activation;
 
-template <class Number>
-Number scalar(const std::vector<Number>& operand) {
-  return operand.empty() ? Number() : operand[0];
-}
-
 // CBLAS takes a real scalar by value, and a complex one by address.
 template <class Number>
 auto asArgument(const Number& value) {

@@ -8,7 +8,7 @@ std::optional<std::string> forbiddenLibraryIn(const std::string& dependencies,
                                               const std::vector<std::string>& allowed) {
   auto isUsed = [&](const std::string& library) {
     for (const char* folder : {"/include/", "/cccl/"}) {
-      for (const char* ending : {"/", ".h", "_api.h", "_kernel.h"}) {
+      for (const char* ending : {"/", ".h", "_api.h", "_kernel.h", "Dn.h"}) {
         if (dependencies.find(folder + library + ending) != std::string::npos) return true;
       }
     }

@@ -125,7 +125,7 @@ TEST_CASE("a real feature that the simulator lacks is unsupported, and a misspel
     CHECK_CONTAINS(compiled.errors, "program.cu:2:");
     CHECK_CONTAINS(compiled.errors, "unsupported: the simulator does not have " + message);
   };
-  expectUnsupported("\n#include <cusparse.h>", "the header <cusparse.h>");
+  expectUnsupported("\n#include <cudnn.h>", "the header <cudnn.h>");
   expectUnsupported("#include <cublas_v2.h>\nint main() { cublasSgbmv(); }", "`cublasSgbmv`");
   expectUnsupported("\nint main() { return cudaDeviceProp().luidDeviceNodeMask; }", "`luidDeviceNodeMask`");
   expectUnsupported("\nint main() { cudaIpcCloseMemHandle(nullptr); }", "`cudaIpcCloseMemHandle`");

@@ -6,10 +6,14 @@
 #define hipAccessPropertyNormal cudaAccessPropertyNormal
 #define hipAccessPropertyPersisting cudaAccessPropertyPersisting
 #define hipAccessPropertyStreaming cudaAccessPropertyStreaming
+#define hipArrayCubemap cudaArrayCubemap
 #define hipArrayDefault cudaArrayDefault
 #define hipArrayLayered cudaArrayLayered
 #define hipArraySurfaceLoadStore cudaArraySurfaceLoadStore
 #define hipArray_const_t cudaArray_const_t
+#define hipBoundaryModeZero cudaBoundaryModeZero
+#define hipBoundaryModeClamp cudaBoundaryModeClamp
+#define hipBoundaryModeTrap cudaBoundaryModeTrap
 #define hipChannelFormatKind cudaChannelFormatKind
 #define hipChannelFormatKindFloat cudaChannelFormatKindFloat
 #define hipChannelFormatKindNone cudaChannelFormatKindNone
@@ -22,6 +26,8 @@
 #define hipComputeModeExclusiveProcess cudaComputeModeExclusiveProcess
 #define hipComputeModeProhibited cudaComputeModeProhibited
 #define hipCreateChannelDescHalf cudaCreateChannelDescHalf
+#define hipCreateSurfaceObject cudaCreateSurfaceObject
+#define hipDestroySurfaceObject cudaDestroySurfaceObject
 #define hipDevP2PAttrAccessSupported cudaDevP2PAttrAccessSupported
 #define hipDevP2PAttrNativeAtomicSupported cudaDevP2PAttrNativeAtomicSupported
 #define hipDevP2PAttrPerformanceRank cudaDevP2PAttrPerformanceRank
@@ -75,6 +81,7 @@
 #define hipDeviceGetMemPool cudaDeviceGetMemPool
 #define hipDeviceGetP2PAttribute cudaDeviceGetP2PAttribute
 #define hipDeviceGetPCIBusId cudaDeviceGetPCIBusId
+#define hipDeviceGetSharedMemConfig cudaDeviceGetSharedMemConfig
 #define hipDeviceGetStreamPriorityRange cudaDeviceGetStreamPriorityRange
 #define hipDeviceGraphMemTrim cudaDeviceGraphMemTrim
 #define hipDeviceLmemResizeToMax cudaDeviceLmemResizeToMax
@@ -139,6 +146,7 @@
 #define hipGetChannelDesc cudaGetChannelDesc
 #define hipGetDeviceFlags cudaGetDeviceFlags
 #define hipGetSymbolSize cudaGetSymbolSize
+#define hipGraphAddChildGraphNode cudaGraphAddChildGraphNode
 #define hipGraphAddDependencies cudaGraphAddDependencies
 #define hipGraphAddEmptyNode cudaGraphAddEmptyNode
 #define hipGraphAddHostNode cudaGraphAddHostNode
@@ -212,6 +220,7 @@
 #define hipMemcpy3D cudaMemcpy3D
 #define hipMemcpy3DAsync cudaMemcpy3DAsync
 #define hipMemcpy3DParms cudaMemcpy3DParms
+#define hipMemcpyFromArray cudaMemcpyFromArray
 #define hipMemcpyFromSymbolAsync cudaMemcpyFromSymbolAsync
 #define hipMemcpyToArray cudaMemcpyToArray
 #define hipMemcpyToSymbolAsync cudaMemcpyToSymbolAsync
@@ -251,6 +260,7 @@
 #define hipStreamIsCapturing cudaStreamIsCapturing
 #define hipStreamLegacy cudaStreamLegacy
 #define hipStreamPerThread cudaStreamPerThread
+#define hipSurfaceObject_t cudaSurfaceObject_t
 #define hipTextureAddressMode cudaTextureAddressMode
 #define hipTextureFilterMode cudaTextureFilterMode
 #define hipTextureReadMode cudaTextureReadMode

@@ -6,6 +6,13 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+// AMD's header brings these in, and programs rely on that.
+#include <algorithm>
+#include <cstring>
+#include <limits>
+#include <string>
+#include <thread>
+
 #include "hip_runtime_api.h"
 #include "hip_vector_types.h"
 

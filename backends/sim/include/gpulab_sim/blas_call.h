@@ -92,7 +92,13 @@ class BlasCall {
 
   void requireAtLeast(const std::string& argument, long long value, long long least) {
     if (value >= least || status_ != CUBLAS_STATUS_SUCCESS) return;
-    gpulabSimRejectArgument(call.name.c_str(), argument.c_str(), value, least);
+    gpulabSimRejectArgument(call.name.c_str(), argument.c_str(), value, least, false);
+    status_ = CUBLAS_STATUS_INVALID_VALUE;
+  }
+
+  void requireEqual(const char* argument, long long value, long long wanted) {
+    if (value == wanted || status_ != CUBLAS_STATUS_SUCCESS) return;
+    gpulabSimRejectArgument(call.name.c_str(), argument, value, wanted, true);
     status_ = CUBLAS_STATUS_INVALID_VALUE;
   }
 

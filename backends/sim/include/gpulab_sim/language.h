@@ -17,5 +17,7 @@
 #include "unsupported_fetch.h"
 #include "warp_intrinsics.h"
 #endif
+// Its device functions need those above.
+#include "surfaces.h"
 
 using cudaTextureObject_t = unsigned long long;

@@ -1,5 +1,5 @@
-// A call of cuBLAS, cuFFT or cuRAND, as their headers describe it to the device: one of a few routines, on arrays with
-// any strides.
+// A call of a math library such as cuBLAS, as its header describes it to the device: one of a few routines, on arrays
+// with any strides.
 #pragma once
 
 #include <array>
@@ -12,11 +12,11 @@
 
 namespace gpulab_sim {
 
-enum class ElementType : std::uint8_t { f32, f64, complex32, complex64, f16, bf16, i8, i32, u32 };
-constexpr ElementType lastOf(ElementType) { return ElementType::u32; }
+enum class ElementType : std::uint8_t { f32, f64, complex32, complex64, f16, bf16, i8, i32, u32, i64 };
+constexpr ElementType lastOf(ElementType) { return ElementType::i64; }
 
 constexpr std::int64_t elementBytes(ElementType type) {
-  constexpr std::int64_t bytes[] = {4, 8, 8, 16, 2, 2, 1, 4, 4};
+  constexpr std::int64_t bytes[] = {4, 8, 8, 16, 2, 2, 1, 4, 4, 8};
   return bytes[static_cast<int>(type)];
 }
 
@@ -60,6 +60,15 @@ enum class Routine : std::uint8_t {
   sumOfMagnitudes,
   positionOfLargest,
   positionOfSmallest,
+  sparseProduct,  // alpha, values, B, beta, C, rows, columns: alpha A B + beta C
+  // These are LAPACK's. The last output of each is its `info`.
+  factorLu,        // A: the factors, and the pivots
+  solveLu,         // factors, pivots, B: X
+  factorCholesky,  // A: the factor
+  solveCholesky,   // factor, B: X
+  factorQr,        // A: R and the reflectors, and their scales
+  multiplyByQ,     // reflectors, scales, C: the product
+  eigenvectors,    // A, which is Hermitian: the vectors, and the values
   forwardTransform,  // x: where one side is real, the other holds only half of the first axis
   inverseTransform,
   randomBits,  // none
@@ -69,9 +78,14 @@ enum class Routine : std::uint8_t {
 };
 constexpr Routine lastOf(Routine) { return Routine::randomLogNormal; }
 
+constexpr bool isFactorisation(Routine routine) { return routine >= Routine::factorLu && routine <= Routine::eigenvectors; }
+
 // The last multiplies by the slope of GELU at the input P.
 enum class Activation : std::uint8_t { none, relu, gelu, geluGradient };
 constexpr Activation lastOf(Activation) { return Activation::geluGradient; }
+
+enum class Transposition : std::uint8_t { none, plain, conjugate };
+constexpr Transposition lastOf(Transposition) { return Transposition::conjugate; }
 
 struct LibraryCall {
   std::string name{};
@@ -83,9 +97,15 @@ struct LibraryCall {
   bool mayUseTensorCores = false;  // It affects only the time.
   std::uint64_t seed = 0;
   std::uint64_t firstRandomWord = 0;
+  // Of a sparse matrix. Compressed rows are offsets into `values`, and the others have one index for each value.
+  bool hasCompressedRows = false;
+  std::int32_t firstIndex = 0;
+  // What is done to the sparse matrix, the factors or Q, and whether Q is the right factor.
+  Transposition transposition = Transposition::none;
+  bool isOnRight = false;
 
   auto fields() {
-    return std::tie(name, routine, inputs, outputs, batch, activation, mayUseTensorCores, seed, firstRandomWord);
+    return std::tie(name, routine, inputs, outputs, batch, activation, mayUseTensorCores, seed, firstRandomWord, hasCompressedRows, firstIndex, transposition, isOnRight);
   }
 };
 
@@ -96,7 +116,7 @@ extern "C" {
 // Queues the call. `device` is the one that the library's handle was made on.
 cudaError_t gpulabSimCallLibrary(const gpulab_sim::LibraryCall* call, cudaStream_t stream, int device);
 // These report a mistake at the caller's line.
-void gpulabSimRejectArgument(const char* function, const char* argument, long long value, long long least);
+void gpulabSimRejectArgument(const char* function, const char* argument, long long value, long long least, bool mustBeEqual);
 void gpulabSimRejectHandle(const char* function);
 // Reports what the simulator lacks, and ends the program.
 [[noreturn]] void gpulabSimLacks(const char* feature);

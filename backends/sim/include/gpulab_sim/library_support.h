@@ -1,4 +1,4 @@
-// What the headers of cuBLAS, cuFFT and cuRAND share.
+// What the headers of the math libraries share.
 #pragma once
 
 #include <algorithm>

@@ -295,8 +295,10 @@ struct cudaHostNodeParams {
 #define cudaArrayDefault 0x00
 #define cudaArrayLayered 0x01
 #define cudaArraySurfaceLoadStore 0x02
+#define cudaArrayCubemap 0x04
 
 using cudaTextureObject_t = unsigned long long;
+using cudaSurfaceObject_t = unsigned long long;
 
 enum cudaChannelFormatKind {
   cudaChannelFormatKindSigned,

@@ -88,6 +88,22 @@ GPULAB_DEVICE Value tex2DLayered(cudaTextureObject_t texture, float x, float y, 
   GPULAB_RETURN_TEXEL("a2d", "f32", "%5, %6, %7, %7", "r"(layer), "f"(x), "f"(y));
 }
 
+// A cube map is six layers. The coordinate of the greatest magnitude chooses one.
+template <class Value>
+GPULAB_DEVICE Value texCubemapLayered(cudaTextureObject_t texture, float x, float y, float z, int layer) {
+  const float sizeX = __builtin_fabsf(x), sizeY = __builtin_fabsf(y), sizeZ = __builtin_fabsf(z);
+  const int axis = sizeZ >= sizeX && sizeZ >= sizeY ? 2 : sizeY >= sizeX ? 1 : 0;
+  const float major = axis == 0 ? x : axis == 1 ? y : z, size = __builtin_fabsf(major);
+  const float across = axis == 0 ? -z / major : x / (axis == 1 ? size : major);
+  const float down = axis == 1 ? z / major : -y / size;
+  return tex2DLayered<Value>(texture, (across + 1) / 2, (down + 1) / 2, 6 * layer + 2 * axis + (major < 0 ? 1 : 0));
+}
+
+template <class Value>
+GPULAB_DEVICE Value texCubemap(cudaTextureObject_t texture, float x, float y, float z) {
+  return texCubemapLayered<Value>(texture, x, y, z, 0);
+}
+
 #define GPULAB_FETCH_THROUGH_POINTER(name)                                                         \
   template <class Value, class... Coordinates>                                                     \
   GPULAB_DEVICE void name(Value* texel, cudaTextureObject_t texture, Coordinates... coordinates) { \
@@ -99,6 +115,8 @@ GPULAB_FETCH_THROUGH_POINTER(tex2D)
 GPULAB_FETCH_THROUGH_POINTER(tex3D)
 GPULAB_FETCH_THROUGH_POINTER(tex1DLayered)
 GPULAB_FETCH_THROUGH_POINTER(tex2DLayered)
+GPULAB_FETCH_THROUGH_POINTER(texCubemap)
+GPULAB_FETCH_THROUGH_POINTER(texCubemapLayered)
 
 #undef GPULAB_FETCH_THROUGH_POINTER
 #undef GPULAB_RETURN_TEXEL

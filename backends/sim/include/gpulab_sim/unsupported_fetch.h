@@ -1,4 +1,4 @@
-// Texture and surface functions that the simulator lacks. A program that has them still compiles, and a call gives an
+// Texture functions that the simulator lacks. A program that has them still compiles, and a call gives an
 // `unsupported` finding, because its name is no instruction.
 #pragma once
 
@@ -10,8 +10,6 @@
     asm volatile(#name ";");                             \
     return Value();                                      \
   }
-GPULAB_UNSUPPORTED(texCubemap)
-GPULAB_UNSUPPORTED(texCubemapLayered)
 GPULAB_UNSUPPORTED(tex2Dgather)
 GPULAB_UNSUPPORTED(tex1DLod)
 GPULAB_UNSUPPORTED(tex2DLod)
@@ -19,10 +17,4 @@ GPULAB_UNSUPPORTED(tex3DLod)
 GPULAB_UNSUPPORTED(tex1DGrad)
 GPULAB_UNSUPPORTED(tex2DGrad)
 GPULAB_UNSUPPORTED(tex3DGrad)
-GPULAB_UNSUPPORTED(surf1Dread)
-GPULAB_UNSUPPORTED(surf2Dread)
-GPULAB_UNSUPPORTED(surf3Dread)
-GPULAB_UNSUPPORTED(surf1Dwrite)
-GPULAB_UNSUPPORTED(surf2Dwrite)
-GPULAB_UNSUPPORTED(surf3Dwrite)
 #undef GPULAB_UNSUPPORTED

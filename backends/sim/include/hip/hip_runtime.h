@@ -3,3 +3,10 @@
 
 #include <hip/hip_runtime_api.h>
 #include <hip/hip_vector_types.h>
+
+// AMD's header brings these in, and programs rely on that.
+#include <algorithm>
+#include <cstring>
+#include <limits>
+#include <string>
+#include <thread>

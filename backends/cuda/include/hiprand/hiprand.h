@@ -1,0 +1,30 @@
+// Drop-in: hipRAND is cuRAND.
+#pragma once
+
+#include <curand.h>
+#include <hip/hip_runtime.h>
+
+#define hiprandGenerator_t curandGenerator_t
+#define hiprandStatus_t curandStatus_t
+#define hiprandRngType_t curandRngType_t
+#define hiprandCreateGenerator curandCreateGenerator
+#define hiprandCreateGeneratorHost curandCreateGeneratorHost
+#define hiprandDestroyGenerator curandDestroyGenerator
+#define hiprandSetStream curandSetStream
+#define hiprandSetPseudoRandomGeneratorSeed curandSetPseudoRandomGeneratorSeed
+#define hiprandSetGeneratorOffset curandSetGeneratorOffset
+#define hiprandGenerateSeeds curandGenerateSeeds
+#define hiprandGenerate curandGenerate
+#define hiprandGenerateUniform curandGenerateUniform
+#define hiprandGenerateUniformDouble curandGenerateUniformDouble
+#define hiprandGenerateNormal curandGenerateNormal
+#define hiprandGenerateNormalDouble curandGenerateNormalDouble
+#define hiprandGenerateLogNormal curandGenerateLogNormal
+#define hiprandGenerateLogNormalDouble curandGenerateLogNormalDouble
+#define HIPRAND_STATUS_SUCCESS CURAND_STATUS_SUCCESS
+#define HIPRAND_RNG_PSEUDO_DEFAULT CURAND_RNG_PSEUDO_DEFAULT
+#define HIPRAND_RNG_PSEUDO_XORWOW CURAND_RNG_PSEUDO_XORWOW
+#define HIPRAND_RNG_PSEUDO_MRG32K3A CURAND_RNG_PSEUDO_MRG32K3A
+#define HIPRAND_RNG_PSEUDO_MTGP32 CURAND_RNG_PSEUDO_MTGP32
+#define HIPRAND_RNG_PSEUDO_MT19937 CURAND_RNG_PSEUDO_MT19937
+#define HIPRAND_RNG_PSEUDO_PHILOX4_32_10 CURAND_RNG_PSEUDO_PHILOX4_32_10

@@ -1,0 +1,4 @@
+// The name that cusparse.h had while there were two versions.
+#pragma once
+
+#include "cusparse.h"

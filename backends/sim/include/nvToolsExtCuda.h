@@ -1,0 +1,4 @@
+// NVTX, where CUDA had it before version 13.
+#pragma once
+
+#include "nvtx3/nvToolsExt.h"

@@ -1,0 +1,4 @@
+// NVTX's names for the driver's objects.
+#pragma once
+
+#include "nvToolsExt.h"
