@@ -90,6 +90,7 @@ struct TextureArray {
   Address texels = 0;
   cudaChannelFormatDesc format{};
   cudaExtent extent{};  // In texels, and at least 1 in each direction.
+  cudaExtent requestedExtent{};
   unsigned flags = 0;
   Address surface = 0;  // Of its SurfaceLayout, once it has a surface object.
 

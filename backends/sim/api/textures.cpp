@@ -82,7 +82,7 @@ cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* f
     Texture checked;
     setFormat(checked, *format);
     TextureArray texels{
-        0, *format, {extent.width, std::max<size_t>(extent.height, 1), std::max<size_t>(extent.depth, 1)}, flags};
+        0, *format, {extent.width, std::max<size_t>(extent.height, 1), std::max<size_t>(extent.depth, 1)}, extent, flags};
     const std::size_t bytes = texels.rowBytes() * texels.extent.height * texels.extent.depth;
     texels.texels = runtime.device(operation::Allocate{
         .kind = MemoryKind::array, .bytes = bytes, .place = currentHostPlace(), .device = Runtime::currentDevice});
@@ -99,6 +99,15 @@ cudaError_t cudaFreeArray(cudaArray_t array) {
       if (buffer != 0) runtime.device(operation::Free{MemoryKind::array, buffer, currentHostPlace()});
     }
     runtime.arrays.objects.erase(array);
+  });
+}
+
+cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* format, cudaExtent* extent, unsigned* flags, cudaArray_t array) {
+  return runApiCall([&](Runtime& runtime) {
+    const TextureArray& described = arrayBehind(runtime, array);
+    if (format != nullptr) *format = described.format;
+    if (extent != nullptr) *extent = described.requestedExtent;
+    if (flags != nullptr) *flags = described.flags;
   });
 }
 

@@ -75,6 +75,8 @@ operation::Compile::Result Device::handle(const operation::Compile& compile) try
                                 .includeFolders = {sources},
                                 .counters = gpu.settings.counters};
   for (const std::string& option : compile.options) addCompilerFlag(option, request.otherFlags);
+  // NVRTC takes the program's name as a path, and looks for headers beside it.
+  addCompilerFlag("-I" + (Path(".") / compile.files[0].name.c_str()).parent_path().string(), request.otherFlags);
 
   const Toolchain toolchain(folder);
   DeviceCodeCompiler compiler(toolchain, request);

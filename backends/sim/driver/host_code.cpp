@@ -3,6 +3,7 @@
 #include <set>
 #include <sstream>
 
+#include "base/system/error.h"
 #include "schema/program_clocks.h"
 
 namespace gpulab::sim {
@@ -97,9 +98,12 @@ CompileResult linkProgram(const Toolchain& toolchain, const Path& program, Flags
   Flags clocks;
   for (const std::string_view function : report::hostClockFunctions)
     clocks.push_back("-Wl,--wrap=" + std::string(function));
-  return resultOf(runTool(Flags{toolchain.clang(), "-o", report::asArgument(program)} + inputs + clocks +
-                          Flags{folder / "section_ends.s", folder / "libgpulab_sim.so", "-Xlinker", "-rpath",
-                                "-Xlinker", folder, "-pthread"}));
+  const Finished linker = runTool(Flags{toolchain.clang(), "-o", report::asArgument(program)} + inputs + clocks +
+                                  Flags{folder / "section_ends.s", folder / "libgpulab_sim.so", "-Xlinker", "-rpath",
+                                        "-Xlinker", folder, "-pthread"});
+  if (!linker.succeeded() && mentions(linker.errors, "cannot find -lomp"))
+    throw Error(tr("-fopenmp needs clang's OpenMP library; on Debian or Ubuntu: apt install libomp-dev"));
+  return resultOf(linker);
 }
 
 }  // namespace gpulab::sim

@@ -2,3 +2,5 @@
 #pragma once
 
 #include "cublas_api.h"
+
+#define CUBLAS_V2_H_  // Programs test for this.

@@ -3,6 +3,8 @@
 
 #include "curand.h"
 
+#define CURAND_KERNEL_H_  // Programs test for this.
+
 namespace gpulab_sim {
 
 // It has the size of CUDA's default state.
