@@ -32,6 +32,9 @@ target_link_libraries(gpulab_sim_machine PUBLIC gpulab_sim_ptx)
 target_link_libraries(gpulab_sim_timing PUBLIC gpulab_sim_machine)
 target_link_libraries(gpulab_sim_device PUBLIC gpulab_sim_timing gpulab_sim_driver ${CMAKE_DL_LIBS})
 
+# Thread-local variables are read at each access of the program's host code.
+target_compile_options(gpulab_sim_api PRIVATE -ftls-model=initial-exec)
+
 # Hashing runs through whole buffers.
 set_source_files_properties(device/repeats.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_UNITY_BUILD_INCLUSION ON)
 

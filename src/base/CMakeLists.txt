@@ -1,7 +1,7 @@
 add_subdirectory(language)
 
 find_package(Threads REQUIRED)
-gpulab_add_library(gpulab_system system/*.cpp)
+gpulab_add_library(gpulab_system system/*.cpp source/tokens.cpp)
 target_link_libraries(gpulab_system PUBLIC gpulab_language Threads::Threads)
 
 # The simulator uses none of the rest, so it can be built without the course's libraries.
@@ -9,6 +9,6 @@ if(GPULAB_BUILD_COURSE)
   gpulab_add_library(gpulab_text text/*.cpp)
   target_link_libraries(gpulab_text PUBLIC gpulab_system PRIVATE ICU::i18n ICU::uc)
 
-  gpulab_add_library(gpulab_base source/*.cpp toml/*.cpp)
+  gpulab_add_library(gpulab_base source/includes.cpp toml/*.cpp)
   target_link_libraries(gpulab_base PUBLIC gpulab_text PRIVATE tomlplusplus::tomlplusplus)
 endif()

@@ -11,6 +11,10 @@
 #ifndef GPU_TILE_FUNCTION
 #define GPU_TILE_FUNCTION __device__ __forceinline__
 #endif
+// The simulator checks that all lanes pass the same corner.
+#ifndef GPU_CHECK_TILE_CORNER
+#define GPU_CHECK_TILE_CORNER(corner)
+#endif
 
 namespace gpu::detail {
 
@@ -50,6 +54,7 @@ struct gpuTileSum {
 // tile[row][column] = corner[row * stride + column], from any memory.
 template <gpu::detail::Factor factor, typename Element>
 GPU_TILE_FUNCTION void gpuLoadTile(gpu::detail::FactorTile<factor, Element>& tile, const Element* corner, int stride) {
+  GPU_CHECK_TILE_CORNER(corner);
   constexpr bool linesAreRows = factor == gpu::detail::Factor::a;
   gpu::detail::loadLines(tile.lines, corner, linesAreRows ? stride : 1, linesAreRows ? 1 : stride);
 }
@@ -58,6 +63,7 @@ GPU_TILE_FUNCTION void gpuLoadTile(gpu::detail::FactorTile<factor, Element>& til
 template <gpu::detail::Factor factor, typename Element>
 GPU_TILE_FUNCTION void gpuLoadTileTransposed(gpu::detail::FactorTile<factor, Element>& tile, const Element* corner,
                                              int stride) {
+  GPU_CHECK_TILE_CORNER(corner);
   constexpr bool linesAreRows = factor == gpu::detail::Factor::a;
   gpu::detail::loadLines(tile.lines, corner, linesAreRows ? 1 : stride, linesAreRows ? stride : 1);
 }
@@ -91,6 +97,7 @@ template <typename Sum>
 GPU_TILE_FUNCTION void gpuStoreTile(const gpuTileSum<Sum>& tile, Sum* corner, int stride, int rows = gpuTileSize,
                                     int columns = gpuTileSize) {
   // A lane's columns come in pairs, which go out as one store where memory allows it.
+  GPU_CHECK_TILE_CORNER(corner);
   typedef unsigned long long Pair __attribute__((may_alias));
   bool inPairs = (reinterpret_cast<size_t>(corner) / sizeof(Sum) | stride | columns) % 2 == 0;
 #pragma unroll

@@ -126,8 +126,9 @@ GPU_FUNCTION(Memcpy2D, (void* to, size_t toPitch, const void* from, size_t fromP
 GPU_FUNCTION(Memcpy2DAsync, (void* to, size_t toPitch, const void* from, size_t fromPitch, size_t rowBytes, size_t rows,
                              gpuMemcpyKind kind, gpuStream_t stream = nullptr),
              (to, toPitch, from, fromPitch, rowBytes, rows, kind, stream))
-GPU_FUNCTION(Memset, (void* pointer, int byte, size_t bytes), (pointer, byte, bytes))
-GPU_FUNCTION(MemsetAsync, (void* pointer, int byte, size_t bytes, gpuStream_t stream = nullptr),
+// The value keeps its type, so that the simulator can tell a float from a byte.
+GPU_TEMPLATE(Memset, (void* pointer, T byte, size_t bytes), (pointer, byte, bytes))
+GPU_TEMPLATE(MemsetAsync, (void* pointer, T byte, size_t bytes, gpuStream_t stream = nullptr),
              (pointer, byte, bytes, stream))
 GPU_TEMPLATE(MemcpyToSymbol, (const T& symbol, const void* from, size_t bytes, size_t offset = 0,
                               gpuMemcpyKind kind = gpuMemcpyHostToDevice),

@@ -38,6 +38,7 @@ std::size_t SimReport::addLines(std::string_view text) {
 }
 
 void SimReport::add(Finding finding) {
+  if (reword) reword(finding);
   const auto [entry, isNew] = findingIndex_.try_emplace(identityOf(finding), findings_.size());
   if (isNew) {
     findings_.push_back(std::move(finding));

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -28,7 +29,10 @@ class SimReport {
 
   // A finding of the same kind at the same lines as an earlier one adds to its count.
   void add(Finding finding);
-  void addPreview(Finding finding) { previews_.push_back(std::move(finding)); }
+  void addPreview(Finding finding) {
+    if (reword) reword(finding);
+    previews_.push_back(std::move(finding));
+  }
   void add(Launch launch) { launches_.push_back(std::move(launch)); }
   void add(Operation operation) { operations_.push_back(std::move(operation)); }
   // Source that was compiled at run time, and is in no file.
@@ -56,6 +60,8 @@ class SimReport {
   std::optional<Location> lineToBlame(std::string_view name) const;
   // The sum of the estimated times of the launches.
   double kernelMilliseconds() const;
+
+  std::function<void(Finding&)> reword;  // If set, it is applied to each finding that is added.
 
  private:
   std::vector<Finding> findings_;

@@ -4,7 +4,6 @@ VERDICT(compileError, "compile-error")
 VERDICT(wrongOutput, "wrong-output")
 VERDICT(inputChanged, "input-changed")
 VERDICT(gpuError, "gpu-error")
-VERDICT(crash, "crash")
 VERDICT(failed, "failed")  // A whole program ended with a status other than 0.
 VERDICT(sanitizer, "sanitizer")
 VERDICT(implausibleTime, "implausible-time")

@@ -1,6 +1,7 @@
 // The many forms of cudaMemcpy and cudaMemset, and when each makes the host wait.
 #include <set>
 
+#include "api/host_buffers.h"
 #include "api/make_work.h"
 #include "base/language/language.h"
 
@@ -8,6 +9,9 @@ using namespace gpulab;
 using namespace gpulab::sim;
 
 namespace {
+
+constexpr const char* fillHelp =
+    translatable("for any value but 0, fill the array in a kernel, or copy it from the host");
 
 CopyWork rowsOf(Address to, std::size_t toPitch, Address from, std::size_t fromPitch, std::size_t rowBytes,
                 std::size_t rows, cudaMemcpyKind kind) {
@@ -19,7 +23,8 @@ CopyWork bytesOf(Address to, Address from, std::size_t bytes, cudaMemcpyKind kin
 }
 
 // In a default stream, a copy between two devices waits for all the work of both, and all later work waits for it.
-operation::Enqueue::Result submitCopy(Runtime& runtime, Stream& stream, const CopyWork& copy) {
+operation::Enqueue::Result submitCopy(Runtime& runtime, Stream& stream, CopyWork copy) {
+  fitToHostBlocks(runtime, copy);
   std::set<int> devices;
   for (const Address side : {copy.to.start, copy.from.start}) {
     const auto buffer = runtime.deviceCount > 1 && stream.isDefault() ? bufferAt(runtime, side) : std::nullopt;
@@ -37,6 +42,15 @@ void queueCopy(Runtime& runtime, CopyWork copy, cudaStream_t handle) {
   Stream& stream = runtime.stream(handle);
   copy.isStaged = !stream.progress.isCapturing();
   if (submitCopy(runtime, stream, copy).writesPageableMemory) runtime.synchronize(stream);
+}
+
+// Only the lowest byte of the value is used. One whose bytes are all equal, such as -1, was meant that way.
+void warnOfWideFillValue(Runtime& runtime, int value) {
+  const auto bits = static_cast<unsigned>(value);
+  if ((value >= -128 && value <= 255) || bits == (bits & 0xff) * 0x01010101 || bits == (bits & 0xff) * 0x0101) return;
+  runtime.warn(FindingKind::invalidCopy,
+               phrase("cudaMemset is given {}, but it sets each byte, and not each element", value),
+               phraseOf(fillHelp));
 }
 
 Strided sideOf(Runtime& runtime, cudaArray_t array, const cudaPitchedPtr& memory, const cudaPos& position) {
@@ -61,7 +75,10 @@ namespace gpulab::sim {
 // A copy from device to device does not block the host, even with the synchronous cudaMemcpy.
 void runCopy(Runtime& runtime, const CopyWork& copy) {
   Stream& stream = runtime.stream(nullptr);
-  if (!submitCopy(runtime, stream, copy).staysOnDevice) runtime.synchronize(stream);
+  const auto queued = submitCopy(runtime, stream, copy);
+  if (!queued.staysOnDevice) runtime.synchronize(stream);
+  if (queued.uploadsPageableMemory && stream.isDefault())
+    runtime.context().landingCopy = {copy.to.start, spanOf(copy.to, copy.extent), currentHostPlace()};
 }
 
 Work makeFill(const cudaMemsetParams& fill) {
@@ -141,6 +158,7 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes
 cudaError_t cudaMemset2DAsync(void* pointer, size_t pitch, int byte, size_t rowBytes, size_t rows,
                               cudaStream_t stream) {
   return runApiCall([&](Runtime& runtime) {
+    warnOfWideFillValue(runtime, byte);
     runtime.submit(runtime.stream(stream), makeFill({pointer, pitch, static_cast<unsigned>(byte), 1, rowBytes, rows}));
   });
 }
@@ -148,8 +166,18 @@ cudaError_t cudaMemset2DAsync(void* pointer, size_t pitch, int byte, size_t rowB
 // The synchronous form blocks the host only if the memory is pinned or managed.
 cudaError_t cudaMemset2D(void* pointer, size_t pitch, int byte, size_t rowBytes, size_t rows) {
   return runApiCall([&](Runtime& runtime) {
+    warnOfWideFillValue(runtime, byte);
     const Work work = makeFill({pointer, pitch, static_cast<unsigned>(byte), 1, rowBytes, rows});
     if (!runtime.submit(runtime.stream(nullptr), work).staysOnDevice) runtime.synchronize(runtime.stream(nullptr));
+  });
+}
+
+void gpulabSimCheckFillValue(double value) {
+  if (value == 0) return;
+  runApiCall([&](Runtime& runtime) {
+    runtime.warn(FindingKind::invalidCopy,
+                 phrase("cudaMemset is given {}, but it sets each byte, and not each element", value),
+                 phraseOf(fillHelp));
   });
 }
 

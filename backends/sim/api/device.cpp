@@ -118,6 +118,7 @@ cudaError_t answer(Value* value, int device, Get get) {
 cudaError_t cudaPeekAtLastError() {
   Runtime& runtime = Runtime::instance();
   const std::scoped_lock lock(runtime.mutex);
+  runtime.unseenFailures.clear();
   return runtime.stickyError() != cudaSuccess ? runtime.stickyError() : Runtime::lastError;
 }
 

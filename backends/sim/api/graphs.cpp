@@ -1,6 +1,7 @@
 // Graphs: captured from streams or built node by node.
 #include <algorithm>
 
+#include "api/host_buffers.h"
 #include "api/make_work.h"
 #include "base/language/phrase.h"
 
@@ -42,7 +43,9 @@ cudaError_t addNode(cudaGraphNode_t* node, cudaGraph_t handle, std::span<const c
     Frontier after;
     for (cudaGraphNode_t dependency : dependencies) after.push_back(positionOf(graph, dependency));
     graph.nodes.push_back({makeWork(runtime), after, newNodeHandle()});
-    *node = graph.nodes.back().handle;
+    Graph::Node& added = graph.nodes.back();
+    if (added.work) added.hostOwners = hostOwnersOf(*added.work);
+    *node = added.handle;
   });
 }
 
@@ -90,8 +93,7 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
                    phrase("create a stream with cudaStreamCreate, and capture that"));
     }
     require(!origin.progress.isCapturing(), cudaErrorIllegalState);
-    origin.progress.capture =
-        std::make_shared<Capture>(Capture{{}, origin.number, mode == cudaStreamCaptureModeGlobal});
+    origin.progress.capture = std::make_shared<Capture>(Capture{{}, origin.number, mode});
     origin.progress.captured.clear();
   });
 }
@@ -150,8 +152,7 @@ cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t*
     for (const Graph::Node& node : graphBehind(runtime, graph).nodes) {
       if (!node.isInChild) all.push_back(node.handle);
     }
-    for (std::size_t at = 0; nodes != nullptr && at < *count; ++at)
-      nodes[at] = at < all.size() ? all[at] : nullptr;
+    for (std::size_t at = 0; nodes != nullptr && at < *count; ++at) nodes[at] = at < all.size() ? all[at] : nullptr;
     *count = nodes != nullptr ? std::min(*count, all.size()) : all.size();
   });
 }
@@ -284,7 +285,8 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph, c
     if (outcome != nullptr)
       *outcome = {sameShape ? cudaGraphExecUpdateSuccess : cudaGraphExecUpdateErrorTopologyChanged, nullptr, nullptr};
     require(sameShape, cudaErrorGraphExecUpdateFailure);
-    for (std::size_t at = 0; at < old.size(); ++at) old[at].work = updated[at].work;
+    for (std::size_t at = 0; at < old.size(); ++at)
+      std::tie(old[at].work, old[at].hostOwners) = std::tie(updated[at].work, updated[at].hostOwners);
   });
 }
 
@@ -307,7 +309,8 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
       if (node.work) {
         node.work->graphLaunch = runtime.graphLaunchCount;
         node.work->graphNode = graph.firstNodeNumber + at;
-        finished[at] = {runtime.enqueue(*node.work, after, node.capturedStream.value_or(target.number)).job};
+        checkHostOwners(runtime, node);
+        finished[at] = {runtime.enqueue({*node.work, after, node.capturedStream.value_or(target.number)}).job};
       }
       join(ends, finished[at]);
     }

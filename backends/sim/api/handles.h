@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <thread>
 #include <unordered_map>
 
 #include "device/operations.h"
@@ -19,6 +20,13 @@ struct RegisteredKernel {
   operation::FindKernel::Result facts{};  // Once it is found.
 };
 
+// The heap block or the stack frame that an address lay in.
+struct HostOwner {
+  Address address = 0;
+  std::uint64_t identity = 0;
+  std::thread::id stackOf{};
+};
+
 struct Graph {
   struct Node {
     std::optional<Work> work;  // Nothing for an empty node.
@@ -26,6 +34,7 @@ struct Graph {
     cudaGraphNode_t handle = nullptr;
     std::optional<int> capturedStream = {};
     bool isInChild = false;  // The program sees only the empty node that follows a child graph's nodes.
+    std::vector<HostOwner> hostOwners = {};
   };
   std::vector<Node> nodes;
   std::uint64_t firstNodeNumber = 0;
@@ -35,7 +44,8 @@ struct Graph {
 struct Capture {
   Graph graph;
   int originStream = 0;
-  bool forbidsUnsafeCalls = false;
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
+  std::thread::id thread = std::this_thread::get_id();
   bool invalidated = false;
   bool ended = false;
 };
@@ -55,6 +65,7 @@ struct Stream {
   int priority = 0;
   Progress progress;
   int device = 0;
+  std::optional<EventWait> eventWait{};  // Since the host last waited for it.
 
   [[nodiscard]] bool isDefault() const { return number == 0; }
 };
@@ -64,6 +75,10 @@ struct Event {
   std::optional<double> recordedAt;  // By the host's simulated clock.
   Progress progress;
   int device = 0;
+
+  // For the help of a finding.
+  EventWait records{};
+  std::optional<int> unawaitedStream{};  // That of the latest record, until something waits for it.
 };
 
 struct MemoryPool {
@@ -79,7 +94,8 @@ struct MemoryPool {
 struct DeviceContext {
   Stream defaultStream;
   Frontier destroyedStreams{};  // The pending work of destroyed streams. The default stream must still wait for it.
-  Frontier lastPeerCopy{};      // All later work waits for a copy between devices in a default stream.
+  std::optional<LandingCopy> landingCopy{};
+  Frontier lastPeerCopy{};  // All later work waits for a copy between devices in a default stream.
   std::unordered_map<const void*, RegisteredKernel> kernels{};  // Those that it has used.
   cudaMemPool_t defaultPool = nullptr, currentPool = nullptr;
   unsigned flags = 0;

@@ -35,10 +35,11 @@ cudaError_t gpulabSimCallLibrary(const gpulab_sim::LibraryCall* call, cudaStream
   });
 }
 
-void gpulabSimRejectArgument(const char* function, const char* argument, long long value, long long least, bool mustBeEqual) {
+void gpulabSimRejectArgument(const char* function, const char* argument, long long value, long long least,
+                             bool mustBeEqual) {
   reportMistake(
-      mustBeEqual ? phrase("{} is given {} as `{}`, which must be {}", function, value, argument, least) :
-      phrase("{} is given {} as `{}`, which must be at least {}", function, value, argument, least),
+      mustBeEqual ? phrase("{} is given {} as `{}`, which must be {}", function, value, argument, least)
+                  : phrase("{} is given {} as `{}`, which must be at least {}", function, value, argument, least),
       std::string_view(argument).starts_with("ld")
           ? phrase(
                 "cuBLAS stores a matrix column by column: a leading dimension is at least the number of rows in memory")

@@ -1,13 +1,16 @@
 #include "api/runtime.h"
 
+#include "host/early_accesses.h"
 #include "host/faults.h"
 #include "host/host_clocks.h"
+#include "host/unset_reads.h"
 #include "schema/estimate_note.h"
 
 namespace gpulab::sim {
 namespace {
 
 cudaError_t tryApiCall(Runtime& runtime, const std::function<void(Runtime&)>& body, AfterFault afterFault) {
+  constexpr std::size_t mostFailuresKept = 8;
   try {
     if (runtime.host.isInHostFunction) {
       runtime.fail(cudaErrorNotPermitted, FindingKind::invalidCall,
@@ -18,22 +21,36 @@ cudaError_t tryApiCall(Runtime& runtime, const std::function<void(Runtime&)>& bo
     body(runtime);
     return cudaSuccess;
   } catch (const ApiError& error) {
-    return error.code == cudaErrorNotReady ? error.code : Runtime::lastError = error.code;
+    if (error.code == cudaErrorNotReady) return error.code;
+    const bool isHarmless = error.code == cudaErrorPeerAccessAlreadyEnabled;
+    // An error that has been reported is the likely cause of later failures.
+    if (!isHarmless && runtime.device.state().errorCount == 0 && runtime.unseenFailures.size() < mostFailuresKept)
+      runtime.unseenFailures.emplace_back(error.code, currentHostPlace());
+    return Runtime::lastError = error.code;
   }
 }
 
-bool handleHostFault(Address address) {
+void reportUnsetRead(const operation::UnsetRead& read) {
+  const auto report = [&](Runtime& runtime) { runtime.device(read); };
+  runApiCall(report, AfterFault::works);
+}
+
+bool handleHostFault(operation::HostFault::Cause cause, Address address) {
   Runtime& runtime = Runtime::instance();
   const std::scoped_lock lock(runtime.mutex);
+  const bool isAccess = cause == operation::HostFault::Cause::badAddress;
+  if (!isAccess && !SimulatorAtWork::isOnThisThread()) unset_reads::settle();
   const SimulatorAtWork atWork;
   PageGuard& pages = runtime.host.pages;
-  if (pages.isStale(address)) {
+  if (isAccess && pages.isStale(address)) {
     pages.refresh(runtime.device(operation::Fetch{pageOf(address)}));
     return true;
   }
-  const auto [crashes, line] = runtime.device(operation::HostFault{
-      address, currentHostPlace(), pages.letThrough(address), runtime.host.copyInProgress, runtime.isInCall});
-  if (!line.empty()) fmt::print(stderr, "{}\n", tr("note: the host code crashes at {}", line));
+  const auto [crashes, line] = runtime.device(
+      operation::HostFault{address, currentHostPlace(), isAccess ? pages.letThrough(address) : std::nullopt,
+                           runtime.host.copyInProgress, runtime.isInCall, cause});
+  if (!line.empty()) fmt::print(stderr, "{}\n", tr("note: the host code aborts at {}", line));
+  if (crashes && cause != operation::HostFault::Cause::abort) std::fflush(stdout);
   if (!crashes) runtime.watchForSilentWait();
   return !crashes;
 }
@@ -44,7 +61,11 @@ Runtime* started = nullptr;
 [[gnu::destructor]] void finishProgram() {
   if (started == nullptr) return;
   const std::scoped_lock lock(started->mutex);
+  unset_reads::settle();
+  const SimulatorAtWork atWork;
   started->isExiting = true;
+  if (!started->isInCall) started->reportHostActivity();
+  started->reportIgnoredFailures();
   if (const int status = started->device(operation::Finish{})) exitAtOnce(status);
 }
 
@@ -70,7 +91,9 @@ Runtime& Runtime::instance() {
       exitAtOnce(2);
     }
     catchHostFaults(handleHostFault);
-    if (started->estimatesTimes) startHostClocks([] { started->sayThatTimesAreEstimates(); });
+    if (started->estimatesTimes)
+      startHostClocks([] { started->sayThatTimesAreEstimates(); }, [] { started->noteClockRead(); });
+    unset_reads::setListener(reportUnsetRead);
     return *started;
   }();
   return runtime;
@@ -80,6 +103,44 @@ void Runtime::fail(cudaError_t code, FindingKind kind, Phrase message, Phrase he
   device(operation::Report{kind, std::move(message), phrase("this fails with {}", errorName(code)), std::move(help),
                            currentHostPlace()});
   throw ApiError{code};
+}
+
+void Runtime::warn(FindingKind kind, Phrase message, Phrase help, Evidence needs) {
+  device(operation::Report{kind, std::move(message), {}, std::move(help), currentHostPlace(), true, {}, needs});
+}
+
+void Runtime::noteClockRead() {
+  const std::unique_lock lock(mutex, std::try_to_lock);  // Another thread may be waiting for the GPU.
+  if (!lock) return;
+  const SimulatorAtWork atWork;
+  mayTimeLaunch = true;
+  const std::optional<Place> launch = std::exchange(timedLaunch, {});
+  if (!launch || !device.state().isBusy) return;
+  device(
+      operation::Report{FindingKind::missingSync,
+                        phrase("the host reads its clock before the kernel has ended, and so times only the launch"),
+                        {},
+                        phrase("call cudaDeviceSynchronize before reading the clock, or time the kernel with events"),
+                        currentHostPlace(),
+                        true,
+                        {{*launch, phrase("launched here")}}});
+}
+
+void Runtime::reportHostActivity() {
+  for (const operation::HostAccesses& accesses : early_accesses::take()) device(accesses);
+}
+
+void Runtime::reportIgnoredFailures() {
+  for (const auto& [code, place] : std::exchange(unseenFailures, {})) {
+    device(operation::Report{FindingKind::invalidCall,
+                             phrase("a call fails, and the program ignores its result"),
+                             phrase("this fails with {}", errorName(code)),
+                             phrase("check the result of every call; this one means \"{}\"", errorText(code)),
+                             place,
+                             true,
+                             {},
+                             Evidence::discardedResult});
+  }
 }
 
 void Runtime::dieOfUnsupported(const Phrase& feature) {
@@ -105,15 +166,18 @@ void Runtime::failOnBadHandle(std::string_view noun) {
 
 cudaError_t runApiCall(const std::function<void(Runtime&)>& body, AfterFault afterFault) {
   Runtime& runtime = Runtime::instance();
+  if (!SimulatorAtWork::isOnThisThread()) unset_reads::settle();
   const std::scoped_lock lock(runtime.mutex);
   ++runtime.callCount;
   const bool wasInCall = std::exchange(runtime.isInCall, true);
   const SimulatorAtWork atWork;
+  if (!wasInCall) runtime.reportHostActivity();
   const DeviceState before = runtime.device.state();
   const cudaError_t error = tryApiCall(runtime, body, afterFault);
   if (const DeviceState after = runtime.device.state(); runtime.estimatesTimes && !wasInCall) {
     advanceHostClocks(after.hostSeconds - before.hostSeconds, after.waits != before.waits, after.isBusy);
   }
+  if (runtime.device.state().waits != before.waits) runtime.stopTimingLaunch();
   runtime.isInCall = wasInCall;
   return error;
 }

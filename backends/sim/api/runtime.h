@@ -22,6 +22,7 @@ class Runtime {
 
   // Reports an error at the line of the call in progress, and makes that call return `code`.
   [[noreturn]] void fail(cudaError_t code, FindingKind kind, Phrase message, Phrase help);
+  void warn(FindingKind kind, Phrase message, Phrase help, Evidence needs = Evidence::none);
   [[noreturn]] void dieOfUnsupported(const Phrase& feature);
   [[nodiscard]] cudaError_t stickyError(int number = currentDevice) const {
     return static_cast<cudaError_t>(device.state().stickyErrors[number]);
@@ -48,19 +49,29 @@ class Runtime {
   bool isDone(const Frontier& frontier);
   // Checks work that goes into a graph.
   Work checked(Work work);
-  operation::Enqueue::Result enqueue(const Work& work, const Frontier& after, int stream);
+  operation::Enqueue::Result enqueue(const operation::Enqueue& request);
   // Adds the work to the stream, or to the graph that is being captured from it.
   operation::Enqueue::Result submit(Stream& stream, Work work);
   void wait(const Frontier& frontier, int deviceNumber);
   void synchronize(Stream& stream);
   void synchronizeDevice();
   void forbidDuringCapture(const Progress& progress);
+  // For a call that is unsafe. A capture allows it if it is relaxed, or is local to another thread.
   void forbidDuringAnyCapture();
   // Starts a thread that runs the queue if the host stops making API calls, since it may be spinning on a flag.
   void watchForSilentWait();
 
   // Prints one line, the first time that it is called.
   void sayThatTimesAreEstimates();
+  // Warns if only launches lie between this reading of a clock and the last one.
+  void noteClockRead();
+  void stopTimingLaunch() {
+    timedLaunch.reset();
+    mayTimeLaunch = false;
+  }
+  // Tells the device what the host's own code has done since the last call.
+  void reportHostActivity();
+  void reportIgnoredFailures();
 
   std::recursive_mutex mutex;
   Host host;
@@ -87,6 +98,11 @@ class Runtime {
   HandleTable<cudaMemPool_t, MemoryPool> pools;
 
   static thread_local cudaError_t lastError;
+  // The calls that have failed with no finding since the program last asked for the last error.
+  std::vector<std::pair<cudaError_t, Place>> unseenFailures;
+  // The first launch since a clock was read, unless the host has since waited, copied or recorded an event.
+  std::optional<Place> timedLaunch;
+  bool mayTimeLaunch = false;
   std::uint64_t callCount = 0;
   bool isInCall = false;
   bool isExiting = false;

@@ -1,7 +1,7 @@
 // How streams order their work.
 #include <thread>
 
-#include "api/runtime.h"
+#include "api/host_buffers.h"
 #include "base/language/phrase.h"
 
 namespace gpulab::sim {
@@ -69,8 +69,8 @@ Work Runtime::checked(Work work) {
   return work;
 }
 
-operation::Enqueue::Result Runtime::enqueue(const Work& work, const Frontier& after, int stream) {
-  const auto queued = device(operation::Enqueue{work, after, stream});
+operation::Enqueue::Result Runtime::enqueue(const operation::Enqueue& request) {
+  const auto queued = device(request);
   watchForSilentWait();
   return queued;
 }
@@ -89,26 +89,38 @@ operation::Enqueue::Result Runtime::submit(Stream& stream, Work work) {
     require(!progress.capture->invalidated, cudaErrorStreamCaptureInvalidated);
     std::vector<Graph::Node>& nodes = progress.capture->graph.nodes;
     device(operation::Enqueue{.work = work, .onlyChecks = true});
-    nodes.push_back({std::move(work), std::exchange(progress.captured, {nodes.size()}), nullptr, stream.number});
+    nodes.push_back(
+        {work, std::exchange(progress.captured, {nodes.size()}), nullptr, stream.number, false, hostOwnersOf(work)});
     return {};
   }
-  const auto queued = enqueue(work, frontierOf(stream), stream.number);
+  if (isKernel && std::exchange(mayTimeLaunch, false)) timedLaunch = work.place;
+  operation::Enqueue request{std::move(work), frontierOf(stream), stream.number};
+  if (!waitsForDefaultStream(stream) && !stream.eventWait) request.landingCopy = contexts[stream.device].landingCopy;
+  request.eventWait = stream.eventWait;
+  const auto queued = enqueue(request);
   progress.queued = {queued.job};
   return queued;
 }
 
 void Runtime::wait(const Frontier& frontier, int deviceNumber) {
+  contexts[deviceNumber].landingCopy.reset();
   device(operation::Wait{operation::Wait::Mode::forFrontier, frontier});
   throwIfDeviceFailed(deviceNumber);
 }
 
 void Runtime::synchronize(Stream& stream) {
   forbidDuringCapture(stream.progress);
+  stream.eventWait.reset();
   wait(frontierOf(stream), stream.device);
 }
 
 void Runtime::synchronizeDevice() {
-  forbidDuringAnyCapture();
+  for (auto& [handle, stream] : streams.objects) {
+    if (stream.device != currentDevice) continue;
+    forbidDuringCapture(stream.progress);
+    stream.eventWait.reset();
+  }
+  context().landingCopy.reset();
   device(deviceCount == 1 ? operation::Wait{}
                           : operation::Wait{operation::Wait::Mode::forFrontierAndDevice,
                                             frontierOfDevice(currentDevice), currentDevice});
@@ -125,7 +137,9 @@ void Runtime::forbidDuringCapture(const Progress& progress) {
 
 void Runtime::forbidDuringAnyCapture() {
   for (const auto& [handle, stream] : streams.objects) {
-    if (stream.progress.isCapturing() && stream.progress.capture->forbidsUnsafeCalls)
+    const Capture* capture = stream.progress.capture.get();
+    if (capture == nullptr || capture->mode == cudaStreamCaptureModeRelaxed) continue;
+    if (capture->mode == cudaStreamCaptureModeGlobal || capture->thread == std::this_thread::get_id())
       forbidDuringCapture(stream.progress);
   }
 }

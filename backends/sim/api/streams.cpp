@@ -17,6 +17,7 @@ void query(Runtime& runtime, const Frontier& frontier) {
 Event& eventOutsideCapture(Runtime& runtime, cudaEvent_t handle) {
   Event& event = runtime.lookUp(runtime.events, handle, translatable("event"));
   runtime.forbidDuringCapture(event.progress);
+  event.unawaitedStream.reset();
   return event;
 }
 
@@ -70,7 +71,11 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
   return runApiCall([&](Runtime& runtime) {
     Progress& waiting = runtime.stream(stream).progress;
-    const Progress& awaited = runtime.lookUp(runtime.events, event, translatable("event")).progress;
+    Event& signal = runtime.lookUp(runtime.events, event, translatable("event"));
+    const Progress& awaited = signal.progress;
+    signal.unawaitedStream.reset();
+    signal.records.wait = currentHostPlace();
+    runtime.stream(stream).eventWait = signal.records;
     if (!awaited.isCapturing()) return join(waiting.queued, awaited.queued);
     require(!runtime.stream(stream).isDefault(), cudaErrorStreamCaptureImplicit);
     if (std::exchange(waiting.capture, awaited.capture) != awaited.capture) waiting.captured.clear();
@@ -117,6 +122,10 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
           phrase("an event of device {} is recorded in a stream of device {}", recorded.device, source.device),
           phrase("create the event while device {} is current; any device can then wait for it", source.device));
     }
+    const bool replaces = recorded.unawaitedStream.value_or(source.number) != source.number;
+    recorded.records = {{}, currentHostPlace(), replaces ? recorded.records.record : std::nullopt};
+    recorded.unawaitedStream = source.number;
+    runtime.stopTimingLaunch();
     recorded.progress = source.progress;
     recorded.progress.queued = runtime.frontierOf(source);
     if (runtime.estimatesTimes) runtime.device(operation::Time{.recordedEvents = 1});

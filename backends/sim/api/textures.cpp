@@ -10,6 +10,8 @@ using namespace gpulab::sim;
 
 namespace {
 
+constexpr std::size_t texturePitchAlignment = 32;
+
 TextureArray& arrayBehind(Runtime& runtime, cudaArray_const_t array) {
   return runtime.lookUp(runtime.arrays, const_cast<cudaArray_t>(array), translatable("array"));
 }
@@ -50,7 +52,13 @@ TextureObject describeResource(Runtime& runtime, const cudaResourceDesc& resourc
     texture.extent[0] = texture.rowBytes / (texture.channelBytes * texture.channelCount);
   } else {
     const auto& pitched = resource.res.pitch2D;
-    require(resource.resType == cudaResourceTypePitch2D && pitched.pitchInBytes % 32 == 0);
+    require(resource.resType == cudaResourceTypePitch2D);
+    if (pitched.pitchInBytes % texturePitchAlignment != 0) {
+      runtime.fail(cudaErrorInvalidValue, FindingKind::invalidCall,
+                   phrase("a texture's pitch must be a multiple of {} bytes, and this one is {}", texturePitchAlignment,
+                          pitched.pitchInBytes),
+                   phrase("allocate the image with cudaMallocPitch, and use the pitch that it gives"));
+    }
     setFormat(texture, pitched.desc);
     object.texels = addressOf(pitched.devPtr);
     texture.extent = {pitched.width, pitched.height, 1};
@@ -59,7 +67,22 @@ TextureObject describeResource(Runtime& runtime, const cudaResourceDesc& resourc
   return object;
 }
 
-void setSampling(Texture& texture, const cudaTextureDesc& sampling, bool isLinearMemory) {
+void warnOfReplacedModes(Runtime& runtime, const cudaTextureDesc& sampling, bool isLinearMemory) {
+  const auto uses = [&](cudaTextureAddressMode mode) { return sampling.addressMode[0] == mode; };
+  if (isLinearMemory && sampling.filterMode == cudaFilterModeLinear) {
+    runtime.warn(FindingKind::invalidCall, phrase("CUDA ignores the linear filter of a texture on linear memory"),
+                 phrase("put the texture on an array or on pitched memory"));
+  }
+  if (isLinearMemory || sampling.normalizedCoords != 0 || (!uses(cudaAddressModeWrap) && !uses(cudaAddressModeMirror)))
+    return;
+  // Wrapping is also what a description of zeros asks for.
+  runtime.warn(
+      FindingKind::invalidCall, phrase("this texture clamps: it can wrap or mirror only with normalised coordinates"),
+      phrase("set normalizedCoords to 1 and divide each coordinate by the size, or ask for cudaAddressModeClamp"),
+      uses(cudaAddressModeWrap) ? Evidence::wrapMode : Evidence::none);
+}
+
+void setSampling(Runtime& runtime, Texture& texture, const cudaTextureDesc& sampling, bool isLinearMemory) {
   for (std::size_t axis = 0; axis < texture.addressing.size(); ++axis) {
     texture.addressing[axis] = static_cast<Texture::Addressing>(sampling.addressMode[axis] & 3);
   }
@@ -68,8 +91,17 @@ void setSampling(Texture& texture, const cudaTextureDesc& sampling, bool isLinea
   texture.linearFilter = sampling.filterMode == cudaFilterModeLinear && !isLinearMemory;
   texture.normalizedCoordinates = sampling.normalizedCoords != 0;
   texture.readAsNormalizedFloat = sampling.readMode == cudaReadModeNormalizedFloat;
-  require(!texture.readAsNormalizedFloat || (holdsIntegers && texture.channelBytes < 4), cudaErrorInvalidNormSetting);
-  require(!texture.linearFilter || !holdsIntegers || texture.readAsNormalizedFloat, cudaErrorInvalidFilterSetting);
+  if (texture.readAsNormalizedFloat && (!holdsIntegers || texture.channelBytes == 4)) {
+    runtime.fail(cudaErrorInvalidNormSetting, FindingKind::invalidCall,
+                 phrase("only integers of 8 or 16 bits can be read as normalised floats"),
+                 phrase("use cudaReadModeElementType"));
+  }
+  if (texture.linearFilter && holdsIntegers && !texture.readAsNormalizedFloat) {
+    runtime.fail(cudaErrorInvalidFilterSetting, FindingKind::invalidCall,
+                 phrase("a texture that gives integers cannot filter them"),
+                 phrase("use cudaFilterModePoint, or read floats with cudaReadModeNormalizedFloat"));
+  }
+  warnOfReplacedModes(runtime, sampling, isLinearMemory);
 }
 
 }  // namespace
@@ -81,8 +113,11 @@ cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* f
             std::max({extent.width, extent.height, extent.depth}) <= 1 << 17);
     Texture checked;
     setFormat(checked, *format);
-    TextureArray texels{
-        0, *format, {extent.width, std::max<size_t>(extent.height, 1), std::max<size_t>(extent.depth, 1)}, extent, flags};
+    TextureArray texels{0,
+                        *format,
+                        {extent.width, std::max<size_t>(extent.height, 1), std::max<size_t>(extent.depth, 1)},
+                        extent,
+                        flags};
     const std::size_t bytes = texels.rowBytes() * texels.extent.height * texels.extent.depth;
     texels.texels = runtime.device(operation::Allocate{
         .kind = MemoryKind::array, .bytes = bytes, .place = currentHostPlace(), .device = Runtime::currentDevice});
@@ -153,7 +188,7 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface, const cudaReso
           operation::Allocate{.kind = MemoryKind::array, .bytes = sizeof layout, .device = Runtime::currentDevice});
       // No stream has this copy, so that it waits for nothing.
       const CopyWork copy{{array.surface}, {addressOf(&layout)}, {sizeof layout}};
-      runtime.wait({runtime.enqueue({copy, {}, Runtime::currentDevice}, {}, 0).job}, Runtime::currentDevice);
+      runtime.wait({runtime.enqueue({{copy, {}, Runtime::currentDevice}}).job}, Runtime::currentDevice);
     }
     *surface = array.surface;
   });
@@ -170,7 +205,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaReso
     static cudaTextureObject_t lastHandle = 0;
     require(texture != nullptr && resource != nullptr && sampling != nullptr);
     TextureObject object = describeResource(runtime, *resource);
-    setSampling(object.texture, *sampling, resource->resType == cudaResourceTypeLinear);
+    setSampling(runtime, object.texture, *sampling, resource->resType == cudaResourceTypeLinear);
     if (resource->resType == cudaResourceTypeArray &&
         (arrayBehind(runtime, resource->res.array.array).flags & cudaArrayCubemap) != 0) {
       object.texture.normalizedCoordinates = true;

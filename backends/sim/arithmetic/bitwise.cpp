@@ -192,6 +192,12 @@ MaybeOperation decodeBitwise(OpcodeText& opcode) {
   Scalar type = opcode.types[0];
   if (opcode.is("mov")) return decodeMove(type);
   if (type == Scalar::pred) return decodePredicateLogic(opcode);
+  // An offset that lies outside its row gets a tag, or twice the tag if it is negative: see ptx/code/addresses.h.
+  if (opcode.is("tagrow")) {
+    return lanewise([](uint64_t offset, uint64_t rowBytes, uint64_t tag) {
+      return offset < rowBytes ? offset : offset + (tag << (offset >> 63));
+    });
+  }
   if (type == Scalar::u32) {
     if (opcode.is("shf")) return decodeFunnelShift(opcode);
     if (opcode.is("prmt")) return decodePermute(opcode);

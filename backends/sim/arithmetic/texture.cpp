@@ -43,6 +43,11 @@ uint32_t readChannel(const Texture& texture, const std::byte* source) {
   return std::bit_cast<uint32_t>(std::max(static_cast<float>(value) / largest, -1.0F));
 }
 
+std::size_t offsetOfTexel(const Texture& texture, std::array<int64_t, 3> index) {
+  return (index[2] * texture.extent[1] + index[1]) * texture.rowBytes +
+         index[0] * texture.channelCount * texture.channelBytes;
+}
+
 Texel readTexel(const Texture& texture, const std::byte* texels, std::array<int64_t, 3> index) {
   Texel texel{};
   if (std::find(index.begin(), index.end(), inBorder) != index.end()) {
@@ -50,8 +55,7 @@ Texel readTexel(const Texture& texture, const std::byte* texels, std::array<int6
       texel[channel] = std::bit_cast<uint32_t>(texture.border[channel]);
     return texel;
   }
-  const std::byte* source = texels + (index[2] * texture.extent[1] + index[1]) * texture.rowBytes +
-                            index[0] * texture.channelCount * texture.channelBytes;
+  const std::byte* source = texels + offsetOfTexel(texture, index);
   for (int channel = 0; channel < texture.channelCount; channel++) {
     texel[channel] = readChannel(texture, source + channel * texture.channelBytes);
   }
@@ -157,11 +161,8 @@ Texel blend(const Texture& texture, const std::byte* texels, const std::array<Sp
   return result;
 }
 
-}  // namespace
-
-Texel sampleTexture(const Texture& texture, const std::byte* texels, int dimensions, std::array<float, 3> position,
-                    int layer) {
-  bool filters = texture.linearFilter && readsAsFloat(texture);
+std::array<Span, 3> locateAll(const Texture& texture, int dimensions, std::array<float, 3> position, int layer,
+                              bool filters) {
   std::array<Span, 3> spans{};
   if (dimensions < 3) {
     auto lastLayer = static_cast<int64_t>(texture.extent[2]) - 1;
@@ -171,6 +172,22 @@ Texel sampleTexture(const Texture& texture, const std::byte* texels, int dimensi
   if (dimensions == 1) position[1] = 0;
   for (int axis = 0; axis < std::max(dimensions, 2); axis++)
     spans[axis] = locate(texture, axis, position[axis], filters);
+  return spans;
+}
+
+}  // namespace
+
+std::optional<std::size_t> nearestTexel(const Texture& texture, int dimensions, std::array<float, 3> position,
+                                        int layer) {
+  const std::array<Span, 3> spans = locateAll(texture, dimensions, position, layer, false);
+  const std::array index{spans[0].indices[0], spans[1].indices[0], spans[2].indices[0]};
+  return std::ranges::count(index, inBorder) == 0 ? std::optional(offsetOfTexel(texture, index)) : std::nullopt;
+}
+
+Texel sampleTexture(const Texture& texture, const std::byte* texels, int dimensions, std::array<float, 3> position,
+                    int layer) {
+  const bool filters = texture.linearFilter && readsAsFloat(texture);
+  const std::array<Span, 3> spans = locateAll(texture, dimensions, position, layer, filters);
   if (filters) return blend(texture, texels, spans);
   return readTexel(texture, texels, {spans[0].indices[0], spans[1].indices[0], spans[2].indices[0]});
 }

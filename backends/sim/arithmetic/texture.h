@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <tuple>
 
 namespace gpulab::sim {
@@ -38,6 +39,10 @@ using Texel = std::array<std::uint32_t, 4>;
 // tex1D, tex2D and tex3D. `layer` selects the slice of a layered texture of one or two dimensions.
 Texel sampleTexture(const Texture& texture, const std::byte* texels, int dimensions, std::array<float, 3> position,
                     int layer = 0);
+
+// The offset of the texel that weighs most in such a sample, or nothing in the border.
+std::optional<std::size_t> nearestTexel(const Texture& texture, int dimensions, std::array<float, 3> position,
+                                        int layer);
 
 // tex1Dfetch: zero outside the texture.
 Texel fetchTexel(const Texture& texture, const std::byte* texels, std::int32_t index);

@@ -19,8 +19,16 @@ Allocation& bufferToFree(Device& device, const Place& call, Address address, boo
   if (buffer == nullptr) {
     fail(phrase("a pointer that CUDA did not allocate"), phraseOf(pairs));
   } else if (buffer->freed || buffer->freeIsQueued) {
-    fail(phrase("a buffer that is already free"),
-         phrase("free each buffer once; setting the pointer to nullptr afterwards makes a second call harmless"));
+    require(!buffer->earlyFreeReported);
+    Finding finding{
+        FindingKind::invalidFree,
+        Severity::error,
+        phrase("{} is given {}", isPinned ? "cudaFreeHost" : "cudaFree", phrase("a buffer that is already free")),
+        {{call, {}}},
+        phrase("free each buffer once; setting the pointer to nullptr afterwards makes a second call harmless"),
+        {describeRegion(regionOf(*buffer), 0)}};
+    explainFreed(finding, *buffer);
+    device.fail(cudaErrorInvalidValue, std::move(finding));
   } else if (buffer->begin != address) {
     fail(phrase("a pointer that is not the start of its buffer"),
          phrase("keep the pointer that the allocation gave, and free that one"));
@@ -33,7 +41,11 @@ Allocation& bufferToFree(Device& device, const Place& call, Address address, boo
 }
 
 Allocation& mapForHost(Device& device, const operation::Allocate& allocate) {
-  const HostAnswer mapping = device.host.ask(request::Map{allocate.bytes});
+  // Filling a buffer takes memory for all of it, and a program may use only a little of a huge one.
+  constexpr std::size_t mostUnsetBytes = 256 << 20;
+  const bool startsUnset =
+      device.gpu.settings.checks && !device.gpu.settings.onlyEstimates && allocate.bytes <= mostUnsetBytes;
+  const HostAnswer mapping = device.host.ask(request::Map{allocate.bytes, startsUnset});
   constexpr std::uint64_t widestGuard = 1 << 30;
   const bool isUsable = device.gpu.memory.isVacant(mapping.address, allocate.bytes) &&
                         mapping.address % hostPageBytes() == 0 && mapping.guardBytes > 0 &&
@@ -41,6 +53,8 @@ Allocation& mapForHost(Device& device, const operation::Allocate& allocate) {
   require(isUsable, cudaErrorMemoryAllocation);
   Allocation& buffer = device.host.adopt(allocate.kind, mapping.address, allocate.bytes, allocate.place);
   buffer.guardBytes = mapping.guardBytes;
+  buffer.startsUnset = buffer.holdsUnset = startsUnset;
+  if (startsUnset) device.host.fillOwnCopyWithUnsetPattern(buffer);
   if (allocate.kind == MemoryKind::managed && (device.gpu.settings.counters || device.clock))
     buffer.managedPages.startOnHost(allocate.bytes);
   return buffer;
@@ -136,8 +150,10 @@ Address Device::handle(const operation::Allocate& allocate) {
   modules.link();  // As on a GPU, the start-up cost falls on the first allocation and not on the first launch.
   const bool isOnDevice = allocate.kind == MemoryKind::device || allocate.kind == MemoryKind::array;
   require(allocate.bytes != 0 && (isOnDevice || allocate.kind >= MemoryKind::managed));
-  require(allocate.bytes <= (isOnDevice ? freeDeviceBytes(gpu, allocate.device) : mostHostBytes(gpu)),
-          cudaErrorMemoryAllocation);
+  if (allocate.bytes > (isOnDevice ? freeDeviceBytes(gpu, allocate.device) : mostHostBytes(gpu))) {
+    gpu.failedAllocation = {allocate.place, allocate.bytes};
+    throw ApiError{cudaErrorMemoryAllocation};
+  }
   try {
     Allocation& buffer = isOnDevice
                              ? gpu.memory.allocate(allocate.kind, allocate.bytes, allocate.place, allocate.device)
@@ -157,7 +173,10 @@ Address Device::handle(const operation::Allocate& allocate) {
 }
 
 Nothing Device::handle(const operation::Free& free) {
-  const int owner = bufferBehind(*this, free).device;
+  const Allocation& buffer = bufferBehind(*this, free);
+  const int owner = buffer.device;
+  // CUDA does not wait in this case. The work runs all the same, to show whether it uses the buffer.
+  if (buffer.pool != 0) queue.noteHostFree(buffer, free.place);
   queue.waitForAll();
   require(stickyErrors[owner] == cudaSuccess, static_cast<cudaError_t>(stickyErrors[owner]));
   // Look the buffer up again, because a cudaFreeAsync in the queue may have freed it.

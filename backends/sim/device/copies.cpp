@@ -3,25 +3,13 @@
 #include <cstring>
 
 #include "device/device.h"
-#include "device/unwritten_results.h"
+#include "machine/unset_pattern.h"
 #include "observers/describe.h"
 
 namespace gpulab::sim {
 namespace {
 
 constexpr std::size_t pageablePieceBytes = std::size_t{1} << 24;
-
-bool isEmpty(const Extent& extent) { return extent.rowBytes == 0 || extent.rows == 0 || extent.slices == 0; }
-
-// The number of bytes from the first to the last. On overflow it returns SIZE_MAX, which no buffer can hold.
-std::size_t spanOf(const Strided& side, const Extent& extent) {
-  std::uint64_t ofSlices = 0, ofRows = 0, span = 0;
-  const bool overflows = __builtin_mul_overflow(extent.slices - 1, side.slicePitch, &ofSlices) ||
-                         __builtin_mul_overflow(extent.rows - 1, side.pitch, &ofRows) ||
-                         __builtin_add_overflow(ofSlices, ofRows, &span) ||
-                         __builtin_add_overflow(span, extent.rowBytes, &span);
-  return overflows ? SIZE_MAX : span;
-}
 
 std::size_t bytesIn(const Extent& extent) { return extent.rowBytes * extent.rows * extent.slices; }
 
@@ -43,8 +31,58 @@ std::span<std::byte> dataAt(const Allocation& buffer, Address address, std::size
 // Gives the bytes of `to` the states of those that they were copied from.
 void copyStates(Allocation* to, Address target, const Allocation* from, Address source, std::size_t bytes) {
   if (to == nullptr || to->states == nullptr) return;
-  if (from == nullptr || from->states == nullptr) return to->states->fill(target - to->begin, bytes, defined);
+  if (from == nullptr || from->states == nullptr || from->kind == MemoryKind::constant)
+    return to->states->fill(target - to->begin, bytes, defined);
   to->states->copyFrom(*from->states, source - from->begin, target - to->begin, bytes);
+}
+
+// Bytes from the host that hold the pattern are unset on the device too.
+void markUnsetWords(const Allocation& to, Address target, std::size_t bytes, OriginId origin) {
+  if (to.states == nullptr || target % unsetWordBytes != 0) return;
+  const std::span<const std::byte> data = dataAt(to, target, bytes);
+  for (std::size_t begin = findUnsetWord(data), end = 0; begin != bytes; begin = findUnsetWord(data, end)) {
+    for (end = begin; bytes - end >= unsetWordBytes && holdsUnsetWord(&data[end]);) end += unsetWordBytes;
+    to.states->fill(target - to.begin + begin, end - begin, origin);
+  }
+}
+
+void noteHostWrite(Allocation& buffer, const Job& job, const Strided& side, const Extent& extent) {
+  const std::size_t bytes = spanOf(side, extent);
+  const bool isShort = side.start == buffer.begin && bytes < buffer.bytes && buffer.pitch == 0;
+  if (isShort && buffer.shortWrite && buffer.shortWrite->bytes == bytes) return;
+  buffer.shortWrite =
+      ++buffer.hostWrites == 1 && isShort ? std::optional(ShortWrite{job.work.place, bytes}) : std::nullopt;
+}
+
+void warnOfSplitElement(Device& device, const Job& job, const CopyWork& copy, Allocation& buffer, Address start) {
+  const DataType* type = innermostElement(buffer.type);
+  const std::size_t bytes = copy.extent.rowBytes;
+  if (type == nullptr || type->kind != DataType::Kind::scalar || type->bytes == 0 || start != buffer.begin ||
+      bytes % type->bytes == 0 || bytes == buffer.bytes || copy.isCutShort || !device.gpu.settings.checks) {
+    return;
+  }
+  device.reporter.report({FindingKind::invalidCopy,
+                          Severity::warning,
+                          phrase("a copy of {} ends inside {}", countOf(bytes, "byte"),
+                                 describeElement(regionOf(buffer), static_cast<std::int64_t>(bytes), 0)),
+                          {{job.work.place, {}}},
+                          phrase("sizes are in bytes: use the same n * sizeof(element) to allocate and to copy"),
+                          {describeRegion(regionOf(buffer), 0)}});
+}
+
+[[noreturn]] void failOnStrayPointer(Device& device, const Place& call, Address address, std::string_view role) {
+  Finding finding{FindingKind::invalidCopy,
+                  Severity::error,
+                  address == 0 ? phrase("the {} is a null pointer", phraseOf(role))
+                               : phrase("the {} is not in any buffer", phraseOf(role)),
+                  {{call, {}}},
+                  phrase("allocate it first, and check that the allocation succeeded")};
+  if (address == 0) explainNullPointer(finding, device.gpu);
+  if (finding.locations.size() > 1) {
+    device.queue.waitForAll();  // A kernel may have met the null pointer first.
+    require(device.reporter.errorCount() == 0);
+  }
+  device.fail(cudaErrorInvalidValue, std::move(finding));
 }
 
 // Checks the source or the destination of a copy. Returns the buffer that it lies in, or null for pageable memory.
@@ -66,23 +104,29 @@ Allocation* checkSide(Device& device, const Place& call, const Strided& side, co
                   phrase("pass a pointer as it is, without &, and make an array as large as the copy"));
     }
     if (pointer == HostPointer::mapped) return nullptr;
-    device.fail(call, cudaErrorInvalidValue, FindingKind::invalidCopy,
-                side.start == 0 ? phrase("the {} is a null pointer", phraseOf(role))
-                                : phrase("the {} is not in any buffer", phraseOf(role)),
-                phrase("allocate it first, and check that the allocation succeeded"));
+    failOnStrayPointer(device, call, side.start, role);
   }
   if (buffer->freed) {
-    device.fail(call, cudaErrorInvalidValue, FindingKind::useAfterFree,
-                phrase("the {} has already been freed", phraseOf(role)),
-                phrase("free a buffer only after the last copy that uses it"), describeLifetime(*buffer, 0));
+    require(!std::exchange(buffer->earlyFreeReported, true));
+    Finding finding{FindingKind::useAfterFree,
+                    Severity::error,
+                    phrase("the {} has already been freed", phraseOf(role)),
+                    {{call, {}}},
+                    phrase("free a buffer only after the last copy that uses it"),
+                    {describeRegion(regionOf(*buffer), 0)}};
+    explainFreed(finding, *buffer);
+    device.fail(cudaErrorInvalidValue, std::move(finding));
   }
   if (buffer->holds(side.start, spanOf(side, extent))) return buffer;
   if (buffer->kind == MemoryKind::registered) return nullptr;  // Only a part of it is registered.
-  device.fail(call, cudaErrorInvalidValue, FindingKind::invalidCopy,
-              phrase("{} from byte {} on do not fit the {}", countOf(spanOf(side, extent), "byte"),
-                     static_cast<std::int64_t>(side.start - buffer->begin), phraseOf(role)),
-              phrase("sizes are in bytes: use the same n * sizeof(element) to allocate and to copy"),
-              describeLifetime(*buffer, 0));
+  device.fail(cudaErrorInvalidValue,
+              {FindingKind::invalidCopy,
+               Severity::error,
+               phrase("{} from byte {} on do not fit the {}", countOf(spanOf(side, extent), "byte"),
+                      static_cast<std::int64_t>(side.start - buffer->begin), phraseOf(role)),
+               {{call, {}}, {buffer->allocatedAt, phrase("this allocates {}", countOf(buffer->bytes, "byte"))}},
+               phrase("sizes are in bytes: use the same n * sizeof(element) to allocate and to copy"),
+               describeLifetime(*buffer, 0)});
 }
 
 void checkDirection(Device& device, const Place& call, int kind, const Allocation* to, const Allocation* from) {
@@ -176,8 +220,9 @@ void moveRow(Device& device, const Job& job, const Allocation* to, Address targe
 
 void prepare(Device& device, Job& job, const CopyWork& copy) {
   job.kind = JobKind::copyOnHost;
-  job.name = isEmpty(copy.extent) ? translatable("empty copy") : translatable("copy");
-  if (isEmpty(copy.extent)) return;
+  job.name = copy.extent.isEmpty() ? translatable("empty copy") : translatable("copy");
+  if (copy.isCutShort) noteFailedCall(device, copy.to.start);
+  if (copy.extent.isEmpty()) return;
   const Allocation* to = nullptr;
   const Allocation* from = nullptr;
   try {
@@ -211,7 +256,7 @@ void prepare(Device& device, Job& job, const CopyWork& copy) {
 }
 
 void perform(Device& device, Job& job, const CopyWork& copy) {
-  if (isEmpty(copy.extent)) return;
+  if (copy.extent.isEmpty()) return;
   Allocation* to = job.toPageable ? nullptr : bufferStillThere(device, job, copy.to, copy.extent);
   if (to == nullptr && !job.toPageable) return;
   Allocation* from = job.fromPageable ? nullptr : bufferStillThere(device, job, copy.from, copy.extent);
@@ -226,28 +271,37 @@ void perform(Device& device, Job& job, const CopyWork& copy) {
 
   const std::size_t width = copy.extent.rowBytes;
   Footprint reads;
-  if (to != nullptr) to->noteChange();
+  if (to != nullptr) {
+    to->noteChange();
+    noteHostWrite(*to, job, copy.to, copy.extent);
+  }
+  if (isOnDevice(from) != isOnDevice(to))
+    warnOfSplitElement(device, job, copy, isOnDevice(to) ? *to : *from,
+                       isOnDevice(to) ? copy.to.start : copy.from.start);
+  const bool mayBringUnset = isOnDevice(to) && (from != nullptr ? from->startsUnset : device.unsetDeliveries.areAny());
   forEachRow(copy.extent, [&](auto rowOf) {
     const Address target = rowOf(copy.to);
     const Address source = rowOf(copy.from);
+    if (unwritten) unwritten->scan(source - from->begin, width, target);
     moveRow(device, job, to, target, from, source, width);
     copyStates(to, target, from, source, width);
-    if (unwritten) unwritten->scan(source - from->begin, width);
+    if (mayBringUnset) markUnsetWords(*to, target, width, from != nullptr ? from->unsetOrigin : neverWritten);
     if (job.mayOverlap && to != nullptr) addRange(job.footprint, *to, target, width, true);
     if (job.mayOverlap && from != nullptr) addRange(reads, *from, source, width, false);
   });
   std::ranges::move(reads, std::back_inserter(job.footprint));
 
-  if (!unwritten) return;
-  if (auto finding = unwritten->finding(job.work.place, device.origins)) device.queue.report({std::move(*finding)});
+  if (!unwritten || !unwritten->hasAny()) return;
+  device.unsetDeliveries.add(copy, job.work.place, *unwritten, device.origins);
+  device.host.ask(request::WatchUnset{std::move(unwritten->looseBytes)});
 }
 
 void prepare(Device& device, Job& job, const FillWork& fill) {
   require((fill.valueBytes == 1 || fill.valueBytes == 2 || fill.valueBytes == 4) &&
           fill.extent.rowBytes % fill.valueBytes == 0);
   job.kind = JobKind::memset;
-  job.name = isEmpty(fill.extent) ? translatable("empty memset") : translatable("memset");
-  if (isEmpty(fill.extent)) return;
+  job.name = fill.extent.isEmpty() ? translatable("empty memset") : translatable("memset");
+  if (fill.extent.isEmpty()) return;
   const Allocation* target = nullptr;
   try {
     target = bufferOfSide(device, job, fill.to, fill.extent, translatable("destination"));
@@ -266,10 +320,11 @@ void prepare(Device& device, Job& job, const FillWork& fill) {
 }
 
 void perform(Device& device, Job& job, const FillWork& fill) {
-  Allocation* buffer = isEmpty(fill.extent) ? nullptr : bufferStillThere(device, job, fill.to, fill.extent);
+  Allocation* buffer = fill.extent.isEmpty() ? nullptr : bufferStillThere(device, job, fill.to, fill.extent);
   if (buffer == nullptr) return;
   const std::size_t width = fill.extent.rowBytes;
   const bool isRepeated = device.repeats.isRepeated(fill, *buffer);
+  noteHostWrite(*buffer, job, fill.to, fill.extent);
   forEachRow(fill.extent, [&](auto rowOf) {
     if (job.mayOverlap) addRange(job.footprint, *buffer, rowOf(fill.to), width, true);
     if (isRepeated) return;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "device/source_evidence.h"
 #include "schema/program_clocks.h"
 
 namespace gpulab::sim {
@@ -25,8 +26,9 @@ bool isFromCatalogue(const Phrase& phrase) {
   const auto isSafe = [](const Phrase::Argument& argument) {
     return !std::holds_alternative<Phrase>(argument) || isFromCatalogue(std::get<Phrase>(argument));
   };
+  const std::string format = phrase.isCount ? "{} " + phrase.english : phrase.english;
   return phrase.chinese.empty() && std::ranges::all_of(phrase.arguments, isSafe) &&
-         (phrase.empty() || phrase.verbatim() != nullptr || chineseTranslations().contains(phrase.english));
+         (phrase.empty() || phrase.verbatim() != nullptr || chineseTranslations().contains(format));
 }
 
 Settings settingsFor(const DeviceSetup& setup) {
@@ -70,8 +72,12 @@ void Device::noteProgress(const PassProgress& pass) {
 
 void Device::fail(const Place& call, cudaError_t code, FindingKind kind, Phrase message, Phrase help,
                   std::vector<Note> notes) {
-  const Phrase label = phrase("this fails with {}", errorName(code));
-  reporter.report({kind, Severity::error, std::move(message), {{call, label}}, std::move(help), std::move(notes)});
+  fail(code, {kind, Severity::error, std::move(message), {{call, {}}}, std::move(help), std::move(notes)});
+}
+
+void Device::fail(cudaError_t code, Finding finding) {
+  finding.locations[0].label = phrase("this fails with {}", errorName(code));
+  reporter.report(finding);
   throw ApiError{code};
 }
 
@@ -107,11 +113,15 @@ operation::Query::Result Device::handle(const operation::Query& query) {
 operation::Enqueue::Result Device::handle(const operation::Enqueue& enqueue) {
   requireDevice(enqueue.work.device);
   Job job{.work = enqueue.work, .peers = peers[enqueue.work.device], .stream = enqueue.stream, .after = enqueue.after};
+  if (enqueue.landingCopy && gpu.settings.checks) job.landingCopy = std::make_shared<LandingCopy>(*enqueue.landingCopy);
+  if (enqueue.eventWait) job.eventWait = std::make_shared<EventWait>(*enqueue.eventWait);
   std::visit([&](const auto& what) { prepare(*this, job, what); }, enqueue.work.what);
   const bool staysOnDevice = job.kind == JobKind::copyOnDevice || job.kind == JobKind::copyBetweenDevices ||
                              (job.kind == JobKind::memset && job.hostRanges.empty());
   const bool writesPageableMemory = job.toPageable;
-  return {enqueue.onlyChecks ? 0 : queue.add(std::move(job)), staysOnDevice, writesPageableMemory};
+  const bool uploadsPageableMemory = job.kind == JobKind::copyToDevice && job.fromPageable;
+  return {enqueue.onlyChecks ? 0 : queue.add(std::move(job)), staysOnDevice, writesPageableMemory,
+          uploadsPageableMemory};
 }
 
 bool Device::handle(const operation::Wait& wait) {
@@ -139,11 +149,18 @@ Nothing Device::handle(const operation::Range& range) {
 
 Nothing Device::handle(const operation::Report& fault) {
   require(isFromCatalogue(fault.message) && isFromCatalogue(fault.label) && isFromCatalogue(fault.help));
-  reporter.report({fault.kind,
-                   fault.isWarning ? Severity::warning : Severity::error,
-                   fault.message,
-                   {{fault.place, fault.label}},
-                   fault.help});
+  require(!fault.cause || isFromCatalogue(fault.cause->label));
+  if (fault.isWarning) {
+    const std::optional<SourceLine> line = gpu.settings.checks ? reporter.lineOf(fault.place) : std::nullopt;
+    if (!line || !sourceShows(fault.needs, *line)) return {};
+  }
+  Finding finding{fault.kind,
+                  fault.isWarning ? Severity::warning : Severity::error,
+                  fault.message,
+                  {{fault.place, fault.label}},
+                  fault.help};
+  if (fault.cause) finding.locations.push_back({fault.cause->place, fault.cause->label});
+  reporter.report(finding);
   return {};
 }
 

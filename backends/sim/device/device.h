@@ -6,6 +6,7 @@
 #include "device/modules.h"
 #include "device/progress_line.h"
 #include "device/queue.h"
+#include "device/unwritten_results.h"
 
 namespace gpulab::sim {
 
@@ -43,7 +44,8 @@ class Device {
   }
 
   [[nodiscard]] DeviceState state() const {
-    return {stickyErrors, queue.hostMaySpin(), clock ? clock->now() : 0, queue.waitCount(), queue.isBusy()};
+    return {stickyErrors,      queue.hostMaySpin(), clock ? clock->now() : 0,
+            queue.waitCount(), queue.isBusy(),      reporter.errorCount()};
   }
 
   [[nodiscard]] bool hasAnyFailed() const { return stickyErrors != decltype(stickyErrors){}; }
@@ -55,6 +57,8 @@ class Device {
   // Reports an error at the line of an API call, and makes that call return `code`.
   [[noreturn]] void fail(const Place& call, cudaError_t code, FindingKind kind, Phrase message, Phrase help,
                          std::vector<Note> notes = {});
+  // The same for a finding whose first location is the call.
+  [[noreturn]] void fail(cudaError_t code, Finding finding);
   // Reports a fault that the program cannot survive, and throws FatalError.
   [[noreturn]] void die(const Finding& finding);
 
@@ -67,6 +71,7 @@ class Device {
   ProgressLine progress;
   Modules modules;
   Queue queue;
+  UnsetDeliveries unsetDeliveries;
   std::optional<DeviceClock> clock;             // Only if something asks for a time.
   std::array<int, mostDevices> stickyErrors{};  // Nothing runs on a device after one of its kernels has faulted.
   std::array<DeviceSet, mostDevices> peers{};   // Those to which each device has enabled peer access.
@@ -110,6 +115,8 @@ class Device {
   operation::FindKernel::Result handle(const operation::FindKernel& find);
   operation::Compile::Result handle(const operation::Compile& compile);
   operation::HostFault::Result handle(const operation::HostFault& fault);
+  Nothing handle(const operation::HostAccesses& accesses);
+  Nothing handle(const operation::UnsetRead& read);
 
   std::vector<std::pair<Address, std::uint64_t>> judgesArrays;  // Each one's address and id.
   std::map<std::size_t, DataType> judgesElementTypes;           // By size.

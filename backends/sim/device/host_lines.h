@@ -15,11 +15,22 @@ class HostLines {
   explicit HostLines(Path program) : program(std::move(program)) {}
 
   // The innermost frame that is the user's own. Empty if there is none with line information.
-  const std::optional<SourceLine>& lineOf(const CallStack& stack);
+  std::optional<SourceLine> lineOf(const CallStack& stack);
+  // The user's line that has run the destructor which the stack is in. Empty if it is in none.
+  std::optional<SourceLine> lineBeyondDestructor(const CallStack& stack);
 
  private:
+  struct Frame {
+    SourceLine line;
+    bool isInsideDestructor = false;  // This frame or one that it has called is a destructor's.
+    bool isDestructor = false;
+  };
+
+  static std::vector<Frame> usersFramesIn(const std::string& answer);
+  const std::vector<Frame>& framesOf(const CallStack& stack);
+
   Path program;
-  std::map<CallStack, std::optional<SourceLine>> known;
+  std::map<CallStack, std::vector<Frame>> known;
 };
 
 }  // namespace gpulab::sim

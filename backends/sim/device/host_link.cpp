@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/utility/round_up.h"
+#include "machine/unset_pattern.h"
 
 namespace gpulab::sim {
 namespace {
@@ -79,6 +80,12 @@ Allocation& HostLink::adopt(MemoryKind kind, Address begin, std::size_t bytes, c
   buffer.data = isRemote ? storage.get() : reinterpret_cast<std::byte*>(begin);
   buffer.storage = std::move(storage);
   return buffer;
+}
+
+void HostLink::fillOwnCopyWithUnsetPattern(const Allocation& buffer) {
+  if (!isRemote) return;
+  for (std::byte* copy : {buffer.data, mirrors[buffer.begin].hostCopy.get()})
+    fillWithUnsetPattern({copy, buffer.bytes}, 0);
 }
 
 void HostLink::pull(Allocation& buffer, Mirror& mirror, std::size_t begin, std::size_t end) {

@@ -23,6 +23,7 @@ class HostLink {
 
   // Adds a host-visible buffer at an address that no other buffer uses. Throws std::bad_alloc.
   Allocation& adopt(MemoryKind kind, Address begin, std::size_t bytes, const Place& place);
+  void fillOwnCopyWithUnsetPattern(const Allocation& buffer);
   // Call this before the buffer is released.
   void detach(const Allocation& buffer) { mirrors.erase(buffer.begin); }
 

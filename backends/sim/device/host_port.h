@@ -16,7 +16,8 @@ namespace request {
 // Makes pages for a pinned or managed buffer, with unmapped ones on each side.
 struct Map {
   std::uint64_t bytes = 0;
-  auto fields() { return std::tie(bytes); }
+  bool startsUnset = false;
+  auto fields() { return std::tie(bytes, startsUnset); }
 };
 
 // Frees a buffer. Its addresses stay reserved, so that a use after free faults, until a request with `forgets` set.
@@ -36,7 +37,14 @@ struct Inspect {
 // Protects the pages that queued work uses, so that a host access to them faults. An empty list removes all guards.
 struct Guard {
   std::vector<HostRange> ranges{};
-  auto fields() { return std::tie(ranges); }
+  std::vector<HostRange> inSharedPages{};  // These can only be watched.
+  auto fields() { return std::tie(ranges, inSharedPages); }
+};
+
+// A copy has brought the host unset bytes. Those that do not make a whole word are listed.
+struct WatchUnset {
+  std::vector<Address> looseBytes{};
+  auto fields() { return std::tie(looseBytes); }
 };
 
 // The device has newer contents for these pages, which the host must fetch before it uses them.
@@ -53,7 +61,7 @@ struct Print {
 }  // namespace request
 
 using HostRequest = std::variant<request::Map, request::Unmap, request::Inspect, request::Guard, request::Invalidate,
-                                 Patch, request::Print, HostFunctionWork>;
+                                 Patch, request::Print, HostFunctionWork, request::WatchUnset>;
 
 struct HostAnswer {
   Address address = 0;  // These two answer Map. The address is 0 if there is no room.

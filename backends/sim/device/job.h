@@ -23,7 +23,7 @@ enum class JobKind : std::uint8_t {
   prefetch
 };
 
-// The queue holds this many jobs. When it is full they all run, as if the host had synchronised.
+// The queue holds this many jobs. When it is full they all run.
 constexpr std::size_t queueSlots = 4096;
 using SlotSet = std::bitset<queueSlots>;
 
@@ -33,6 +33,9 @@ struct Job {
   std::string name{};  // The kernel's name, or a translatable noun such as "copy".
   std::size_t bytes = 0;
   std::vector<HostRange> hostRanges{};  // The host must not use these until the job is done.
+
+  std::shared_ptr<const LandingCopy> landingCopy{};
+  std::shared_ptr<const EventWait> eventWait{};
 
   DeviceSet peers = 0;  // Those to which its device had enabled peer access when it was queued.
   // These four are for copies only.

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "device/device.h"
-#include "device/unwritten_results.h"
 
 namespace gpulab::sim {
 namespace {
@@ -51,7 +50,7 @@ report::EndCall::Result Device::handle(const report::EndCall& /*call*/) {
     defineUnwrittenBytes(*buffer);
     UnwrittenResults unwritten(*buffer);
     if (gpu.settings.checks && !hasAnyFailed()) unwritten.scan(0, buffer->bytes);
-    if (const std::optional<Finding> finding = unwritten.finding({}, origins)) reporter.report(*finding);
+    if (unwritten.hasAny()) reporter.report(unwritten.finding({}, origins));
     releaseBuffer(*this, *buffer, {});
   }
   dropOldRecords(*this);

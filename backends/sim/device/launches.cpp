@@ -7,6 +7,7 @@
 #include "base/language/phrase.h"
 #include "base/utility/reversed.h"
 #include "device/device.h"
+#include "machine/unset_pattern.h"
 #include "observers/describe.h"
 
 namespace gpulab::sim {
@@ -57,6 +58,14 @@ void nameBuffers(MemoryMap& memory, const std::byte* value, const DataType& type
   if (buffer == nullptr || buffer->isVariable) return;
   if (address == buffer->begin || !buffer->hasFixedName) buffer->name = address == buffer->begin ? name : "";
   if (type.element->bytes != 0) buffer->type = type.element;
+}
+
+// Most launches find an unset word where the last one did, or know that there is none.
+void lookForUnsetWords(Allocation& buffer) {
+  if (!buffer.startsUnset || (!buffer.holdsUnset && buffer.unsetOrigin == neverWritten)) return;
+  const std::span<const std::byte> data(buffer.data, buffer.bytes);
+  if (!isUnsetWordAt(data, buffer.lastUnsetOffset)) buffer.lastUnsetOffset = findUnsetWord(data);
+  buffer.holdsUnset = buffer.lastUnsetOffset != buffer.bytes;
 }
 
 cudaError_t errorFor(Fault fault) {
@@ -125,11 +134,14 @@ bool isRaceInsideLibrary(const Finding& finding) {
 // A kernel of Thrust or CUB has no line of the user's, so its faults are shown at the call that launched it.
 void placeLibraryCodeAt(const Place& call, const Kernel& kernel, Finding& finding) {
   for (Location& location : finding.locations) {
-    if (location.place.site != noSite || location.place.hostStack[0] != 0) continue;
+    if (location.isLaunch) location.place = call;
+    const bool isOfKernel = &location == finding.locations.data() || finding.kind == FindingKind::race;
+    if (!isOfKernel || location.place.site != noSite || location.place.hostStack[0] != 0) continue;
     location = {call, phrase("in a kernel that this call launches")};
     finding.kernel = kernel.name.substr(0, kernel.name.find('<'));
     if (finding.kind == FindingKind::outOfBounds) {
       finding.help = phrase("check that every range and count in the call fits its array, the output's too");
+      finding.advice.clear();
     }
   }
 }
@@ -142,6 +154,7 @@ std::vector<ChildLaunch> runLaunch(Device& device, Job& job, Launch launch, cons
     if (type != nullptr && type->bytes <= parameter.bytes)
       nameBuffers(memory, &launch.arguments[parameter.offset], *type, parameter.source.name);
   }
+  for (Allocation* buffer : buffersPassed(memory, launch)) lookForUnsetWords(*buffer);
   launch.device = job.work.device;
   launch.peers = job.peers;
   launch.mayOverlap = job.mayOverlap;
@@ -152,6 +165,10 @@ std::vector<ChildLaunch> runLaunch(Device& device, Job& job, Launch launch, cons
   dropOldRecords(device);
   job.footprint.insert(job.footprint.end(), result.footprint.begin(), result.footprint.end());
   std::erase_if(findings, isRaceInsideLibrary);
+  // A call that has failed to make an object has been reported, so the kernel that needs the object is not.
+  std::erase_if(findings, [&](const Finding& finding) {
+    return finding.kind == FindingKind::invalidCall && device.reporter.errorCount() != 0;
+  });
   for (Finding& finding : findings) placeLibraryCodeAt(place, *launch.kernel, finding);
   if (!result.output.empty()) device.progress.clear();
 

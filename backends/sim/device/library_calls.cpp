@@ -29,7 +29,9 @@ struct BatchItem {
 void requireAllowed(Device& device, const Job& job, const LibraryWork& call) {
   const std::string library = call.routine >= Routine::randomBits         ? "rand"
                               : call.routine >= Routine::forwardTransform ? "fft"
-                              : isFactorisation(call.routine) ? "solver" : call.routine == Routine::sparseProduct ? "sparse" : "blas";
+                              : isFactorisation(call.routine)             ? "solver"
+                              : call.routine == Routine::sparseProduct    ? "sparse"
+                                                                          : "blas";
   const std::optional<std::string>& allowed = device.gpu.settings.allowedLibraries;
   if (!allowed || allowed->find(library) != std::string::npos) return;
   device.fail(job.work.place, cudaErrorNotPermitted, FindingKind::invalidCall,
@@ -90,12 +92,13 @@ OriginId firstUnsetInput(Device& device, const Job& job, const BatchItem& item) 
 [[noreturn]] void rejectCall(Device& device, const Job& job, const LibraryWork& call, const math::CallMemory& memory) {
   if (!memory.badIndex) throw BadOperand{cudaErrorInvalidValue};
   const auto [input, position, value, least, most] = *memory.badIndex;
-  device.queue.report({{FindingKind::outOfBounds,
-                        Severity::error,
-                        phrase("{} finds {} in {}, which must be from {} to {}", job.name, value,
-                               fmt::format("{}[{}]", call.inputs[input].name, position), least, most),
-                        {{job.work.place, {}}},
-                        phrase("check the order of the index arrays, their base, and that they were copied to the device")}});
+  device.queue.report(
+      {{FindingKind::outOfBounds,
+        Severity::error,
+        phrase("{} finds {} in {}, which must be from {} to {}", job.name, value,
+               fmt::format("{}[{}]", call.inputs[input].name, position), least, most),
+        {{job.work.place, {}}},
+        phrase("check the order of the index arrays, their base, and that they were copied to the device")}});
   throw BadOperand{cudaSuccess};
 }
 

@@ -52,10 +52,11 @@ Address Modules::allocate(const Symbol& symbol) {
   return allocation.begin;
 }
 
-// Variables start as zeros, so all their bytes count as written.
+// Variables start as zeros, so all their bytes count as written. But a constant with no value is meant to be set.
 void Modules::initialize(Address address, std::span<const std::byte> bytes) {
   Allocation& allocation = gpu.memory.all().at(address);
-  allocation.states.reset();
+  const bool isToBeSet = allocation.kind == MemoryKind::constant && bytes.empty();
+  allocation.states = isToBeSet ? std::make_unique<ByteStates>(allocation.bytes) : nullptr;
   allocation.noteChange();
   std::ranges::copy(bytes, allocation.data);
   host.overwriteHostCopy(allocation);

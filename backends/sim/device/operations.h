@@ -3,7 +3,7 @@
 #pragma once
 
 #include "device/work.h"
-#include "schema/finding.h"
+#include "observers/finding.h"
 
 namespace gpulab::sim {
 
@@ -29,8 +29,9 @@ struct DeviceState {
   double hostSeconds = 0;   // The simulated time of the host's calls and waits so far.
   std::uint64_t waits = 0;  // How often the host has had to wait.
   bool isBusy = false;
+  std::uint64_t errorCount = 0;  // Of the findings so far.
 
-  auto fields() { return std::tie(stickyErrors, hostMaySpin, hostSeconds, waits, isBusy); }
+  auto fields() { return std::tie(stickyErrors, hostMaySpin, hostSeconds, waits, isBusy, errorCount); }
 };
 
 struct Nothing {};
@@ -55,6 +56,24 @@ struct Patch {
   std::vector<std::byte> after{};
 
   auto fields() { return std::tie(begin, before, after); }
+};
+
+// A copy from pageable memory that has returned, and whose bytes may not have arrived.
+struct LandingCopy {
+  Address begin = 0;
+  std::uint64_t bytes = 0;
+  Place place{};
+
+  auto fields() { return std::tie(begin, bytes, place); }
+};
+
+// The latest cudaStreamWaitEvent of a stream, for the help of a finding.
+struct EventWait {
+  Place wait{};
+  std::optional<Place> record{};
+  std::optional<Place> replacedRecord{};  // One in another stream, which nothing had waited for.
+
+  auto fields() { return std::tie(wait, record, replacedRecord); }
 };
 
 namespace operation {
@@ -186,7 +205,7 @@ struct Allocate {
   }
 };
 
-// Waits for all work first. MemoryKind::device stands for managed memory too.
+// Waits for all work first, unless the buffer is from a pool. MemoryKind::device stands for managed memory too.
 struct Free {
   using Result = Nothing;
 
@@ -230,16 +249,19 @@ struct Enqueue {
     JobId job = 0;
     bool staysOnDevice = false;
     bool writesPageableMemory = false;
+    bool uploadsPageableMemory = false;
 
-    auto fields() { return std::tie(job, staysOnDevice, writesPageableMemory); }
+    auto fields() { return std::tie(job, staysOnDevice, writesPageableMemory, uploadsPageableMemory); }
   };
 
   Work work;
   Frontier after{};
   int stream = 0;
-  bool onlyChecks = false;  // Check the work but do not queue it. This is for the nodes of a graph.
+  bool onlyChecks = false;                   // Check the work but do not queue it. This is for the nodes of a graph.
+  std::optional<LandingCopy> landingCopy{};  // If the stream does not wait for it.
+  std::optional<EventWait> eventWait{};
 
-  auto fields() { return std::tie(work, after, stream, onlyChecks); }
+  auto fields() { return std::tie(work, after, stream, onlyChecks, landingCopy, eventWait); }
 };
 
 // Waits for queued work, and so makes it run. Free, Reset, Finish and a full queue also run it.
@@ -289,12 +311,13 @@ struct Fetch {
   auto fields() { return std::tie(page); }
 };
 
-// The host has had a segmentation fault. If the cause is a misuse of GPU memory, the device reports it and throws
+// The host has had a fault. If the cause is a misuse of GPU memory, the device reports it and throws
 // FatalError.
 struct HostFault {
+  enum class Cause : std::uint8_t { badAddress, stackOverflow, divisionByZero, trap, abort };
   struct Result {
     bool crashes = false;  // The fault is not related to the GPU. If false, the access can be retried.
-    std::string line{};
+    std::string line{};    // Of an abort.
 
     auto fields() { return std::tie(crashes, line); }
   };
@@ -304,22 +327,54 @@ struct HostFault {
   std::optional<bool> guardedWrite{};  // Set if the page was guarded for queued work. True for a write.
   std::optional<Place> copy{};         // The copy that was reading or writing there.
   bool isInCall = false;
+  Cause cause = Cause::badAddress;
 
-  auto fields() { return std::tie(address, place, guardedWrite, copy, isInCall); }
+  auto fields() { return std::tie(address, place, guardedWrite, copy, isInCall, cause); }
+};
+
+constexpr HostFault::Cause lastOf(HostFault::Cause) { return HostFault::Cause::abort; }
+
+// What one instruction of the host has done, since the last call, to memory that queued work uses.
+struct HostAccesses {
+  using Result = Nothing;
+
+  std::vector<HostRange> ranges{};
+  Place place{};
+
+  auto fields() { return std::tie(ranges, place); }
+};
+
+// Host code has used a value that has the pattern of machine/unset_pattern.h.
+struct UnsetRead {
+  using Result = Nothing;
+
+  Address address = 0;
+  bool isAlone = false;  // Neither of the words next to it has the pattern.
+  Place place{};
+
+  auto fields() { return std::tie(address, isAlone, place); }
 };
 
 // Reports a fault that the API has detected without the device.
 struct Report {
   using Result = Nothing;
+  struct Cause {
+    Place place{};
+    Phrase label{};
+
+    auto fields() { return std::tie(place, label); }
+  };
 
   report::FindingKind kind = report::FindingKind::invalidCall;
-  Phrase message;
-  Phrase label;
-  Phrase help;
+  Phrase message{};
+  Phrase label{};
+  Phrase help{};
   Place place{};
   bool isWarning = false;
+  std::optional<Cause> cause{};
+  Evidence needs = Evidence::none;  // Without this in the source, nothing is reported.
 
-  auto fields() { return std::tie(kind, message, label, help, place, isWarning); }
+  auto fields() { return std::tie(kind, message, label, help, place, isWarning, cause, needs); }
 };
 
 struct Reset {
@@ -343,6 +398,6 @@ using AnyOperation =
                  operation::Allocate, operation::Free, operation::SetTexture, operation::Enqueue, operation::Wait,
                  operation::Time, operation::Fetch, operation::HostFault, operation::Report, operation::Reset,
                  operation::Finish, operation::FindVariable, operation::SetPeerAccess, operation::SharePool,
-                 operation::Range>;
+                 operation::Range, operation::HostAccesses, operation::UnsetRead>;
 
 }  // namespace gpulab::sim

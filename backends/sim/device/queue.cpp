@@ -20,21 +20,23 @@ SlotSet Queue::ancestry(const Frontier& frontier) const {
 }
 
 bool Queue::guard(const std::vector<HostRange>& ranges) {
-  request::Guard guardable;
-  std::ranges::copy_if(ranges, std::back_inserter(guardable.ranges), [&](const HostRange& range) {
+  request::Guard guards;
+  for (const HostRange& range : ranges) {
     const Allocation* buffer = device.gpu.memory.containing(range.begin);
-    return buffer != nullptr &&
-           (buffer->guardBytes != 0 || (buffer->isVariable && hostPageBytes() == watchedPageBytes));
-  });
-  if (!guardable.ranges.empty()) {
-    hasGuards = true;
-    device.host.ask(guardable);
+    const bool hasOwnPages =
+        buffer != nullptr && (buffer->guardBytes != 0 || (buffer->isVariable && hostPageBytes() == watchedPageBytes));
+    (hasOwnPages ? guards.ranges : guards.inSharedPages).push_back(range);
   }
-  return guardable.ranges.size() == ranges.size();
+  if (!ranges.empty()) {
+    hasGuards = true;
+    device.host.ask(guards);
+  }
+  return guards.inSharedPages.empty();
 }
 
 void Queue::guardPendingJobs() {
   for (const Job& job : jobs) guard(job.hostRanges);
+  guard({unawaitedRanges.begin(), unawaitedRanges.end()});
 }
 
 void Queue::openGuards() {
@@ -48,8 +50,28 @@ void Queue::catchUpWithHost() {
   guardPendingJobs();
 }
 
+void Queue::makeRoom() {
+  for (const Job& job : jobs) {
+    if (!job.hostRanges.empty()) overlapping.set(job.slot);
+    unawaitedRanges.insert(job.hostRanges.begin(), job.hostRanges.end());
+  }
+  isMakingRoom = true;
+  run(SlotSet(pending));
+  isMakingRoom = false;
+}
+
+void Queue::runForHost(const SlotSet& slots) {
+  if (!unawaitedRanges.empty()) {
+    unawaitedRanges.clear();
+    order.forgetUnawaited();
+    openGuards();
+    guardPendingJobs();
+  }
+  run(slots);
+}
+
 JobId Queue::add(Job job) {
-  if (jobs.size() == queueSlots) waitForAll();
+  if (jobs.size() == queueSlots) makeRoom();
   job.before = ancestry(job.after) | done;
   std::erase_if(job.after, [&](JobId id) { return id < firstId || done[id - firstId]; });
   join(job.after, hostFrontier);
@@ -67,9 +89,9 @@ JobId Queue::add(Job job) {
   return jobs.emplace_back(std::move(job)).id;
 }
 
-void Queue::wait(const Frontier& frontier) { run(ancestry(frontier) & pending); }
+void Queue::wait(const Frontier& frontier) { runForHost(ancestry(frontier) & pending); }
 
-void Queue::waitForAll() { run(SlotSet(pending)); }
+void Queue::waitForAll() { runForHost(SlotSet(pending)); }
 
 void Queue::waitForDevice(int number, Frontier alsoFor) {
   for (const Job& job : jobs) {
@@ -84,7 +106,7 @@ bool Queue::poll(const Frontier& frontier) {
     polled |= awaited;
     return false;
   }
-  run(awaited);
+  runForHost(awaited);
   return true;
 }
 
@@ -103,7 +125,8 @@ void Queue::run(const SlotSet& slots) {
   ++waits;
   if (device.clock) device.clock->noteWait(pending.none());
   device.host.pushChanges();
-  pending.none() ? startAfresh() : guardPendingJobs();
+  if (pending.none()) startAfresh();
+  guardPendingJobs();
 }
 
 void Queue::run(Job& job) {
@@ -114,14 +137,15 @@ void Queue::run(Job& job) {
   job.hostRanges.clear();
   if (device.stickyErrors[job.work.device] != cudaSuccess) return;
 
-  job.mayOverlap = overlapping[job.slot];
+  job.mayOverlap = overlapping[job.slot] || job.landingCopy != nullptr;
   std::visit([&](const auto& what) { perform(device, job, what); }, job.work.what);
   job.staged = {};
   if (device.clock) device.clock->schedule(job);
   device.reporter.reportJob(job);
   if (!device.gpu.settings.checks) return;
+  if (isMakingRoom) order.keepAsUnawaited(job);
   const std::vector<Finding> findings = order.check(job);
-  foundMissingSync |= !findings.empty();
+  foundMissingSync |= std::ranges::count(findings, Severity::error, &Finding::severity) != 0;
   device.reporter.report(findings);
 }
 
@@ -132,7 +156,7 @@ void Queue::startAfresh() {
   jobs.clear();
   heldBack.clear();
   done = overlapping = polled = {};
-  foundMissingSync = awaitedSilently = false;
+  awaitedSilently = false;
 }
 
 void Queue::report(std::vector<Finding> findings) {
@@ -145,12 +169,18 @@ void Queue::report(std::vector<Finding> findings) {
   device.reporter.report(findings);
 }
 
-void Queue::noteHostAccess(Allocation& buffer, Address address, bool writes, const Place& place) {
+void Queue::noteHostAccess(Allocation& buffer, const HostRange& range, const Place& place) {
   overlapping |= pending;
-  awaitedSilently = true;
-  if (!buffer.holds(address, 1)) return;
-  order.noteHostAccess(buffer, address, writes, place, pending);
-  buffer.managedPages.move(address - buffer.begin, 1, ManagedPages::Side::coming, ManagedPages::Side::host);
+  awaitedSilently |= pending.any();
+  if (range.bytes == 0 || !buffer.holds(range.begin, range.bytes)) return;
+  const std::optional<Finding> finding = order.noteHostAccess(buffer, range, place, pending);
+  if (finding && !std::exchange(foundMissingSync, true)) device.reporter.report(*finding);
+  buffer.managedPages.move(range.begin - buffer.begin, 1, ManagedPages::Side::coming, ManagedPages::Side::host);
+}
+
+void Queue::noteHostFree(const Allocation& buffer, const Place& place) {
+  overlapping |= pending;
+  if (pending.any()) order.noteHostFree(buffer, place);
 }
 
 }  // namespace gpulab::sim

@@ -25,8 +25,9 @@ class Queue {
   bool poll(const Frontier& frontier);
   [[nodiscard]] bool isDone(const Frontier& frontier) const { return (ancestry(frontier) & pending).none(); }
 
-  // The host has accessed a page that was guarded because queued work uses it.
-  void noteHostAccess(Allocation& buffer, Address address, bool writes, const Place& place);
+  // The host has accessed memory that was guarded because queued work uses it.
+  void noteHostAccess(Allocation& buffer, const HostRange& range, const Place& place);
+  void noteHostFree(const Allocation& buffer, const Place& place);
   // Copies to the device what the host has written to pinned and managed memory so far.
   void catchUpWithHost();
 
@@ -35,6 +36,8 @@ class Queue {
   void report(std::vector<Finding> findings);
 
   [[nodiscard]] bool isRunning() const { return running; }
+  // If so, values that the host finds unset are most likely its effect.
+  [[nodiscard]] bool hasFoundMissingSync() const { return foundMissingSync; }
   [[nodiscard]] bool isBusy() const { return pending.any(); }
   [[nodiscard]] std::uint64_t waitCount() const { return waits; }
   [[nodiscard]] bool hostMaySpin() const { return awaitedSilently; }
@@ -45,6 +48,8 @@ class Queue {
   bool guard(const std::vector<HostRange>& ranges);
   void guardPendingJobs();
   void openGuards();
+  void makeRoom();
+  void runForHost(const SlotSet& slots);
   void run(const SlotSet& slots);
   void run(Job& job);
   void startAfresh();
@@ -60,6 +65,9 @@ class Queue {
   SlotSet overlapping;
   SlotSet polled;
   Frontier hostFrontier;
+  // Of the jobs that have run only because the queue was full. They stay guarded until the host waits.
+  std::set<HostRange> unawaitedRanges;
+  bool isMakingRoom = false;
 
   std::vector<Finding> heldBack;
   bool foundMissingSync = false;

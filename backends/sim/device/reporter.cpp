@@ -6,12 +6,19 @@
 #include <filesystem>
 
 #include "base/language/phrase.h"
+#include "device/source_evidence.h"
 #include "schema/report_lines.h"
 
 namespace gpulab::sim {
 namespace {
 
 report::Index3 widened(const Index3& index) { return {index[0], index[1], index[2]}; }
+
+constexpr std::size_t mostLinesOfAMistake = 6;
+
+std::string nameOfLine(const std::optional<SourceLine>& line) {
+  return line ? fmt::format("{}:{}", std::filesystem::path(line->file).filename().string(), line->line) : "";
+}
 
 report::Occupancy describeOccupancy(const DeviceProfile& profile, const Launch& launch) {
   const Kernel& kernel = *launch.countedKernel;
@@ -50,15 +57,38 @@ std::optional<SourceLine> Reporter::lineOf(const Place& place) {
   return place.site != noSite ? gpu.program.line(place.site) : hostLines.lineOf(place.hostStack);
 }
 
-std::string Reporter::nameOf(const Place& place) {
-  const std::optional<SourceLine> line = lineOf(place);
-  return line ? fmt::format("{}:{}", std::filesystem::path(line->file).filename().string(), line->line) : "";
+std::optional<SourceLine> Reporter::lineOf(const Location& location) {
+  return location.isBeyondDestructor ? hostLines.lineBeyondDestructor(location.place.hostStack)
+                                     : lineOf(location.place);
+}
+
+void Reporter::suitAdviceToSource(Finding& finding) {
+  std::erase_if(finding.locations, [&](const Location& location) { return !lineOf(location); });
+  const auto shows = [&](Evidence evidence, const Location& location) {
+    return sourceShows(evidence, *lineOf(location));
+  };
+  for (const Advice& advice : std::exchange(finding.advice, {})) {
+    if (finding.locations.empty() || !shows(advice.evidence, finding.locations[0])) continue;
+    finding.help = advice.help;
+    if (advice.cause && lineOf(*advice.cause)) finding.locations.push_back(*advice.cause);
+    break;
+  }
+  for (const Location& location : finding.locations) {
+    if (!location.isBeyondDestructor) continue;
+    finding.help = shows(Evidence::launch, location)
+                       ? phrase(
+                             "a launch copies its arguments, and the copy's destructor frees the buffer: pass the "
+                             "pointer, or a struct that does not own it")
+                       : phrase(
+                             "an object that frees its buffer must outlive each use of it, and must not be copied: "
+                             "pass it by reference");
+  }
 }
 
 Reporter::Identity Reporter::identityOf(const Finding& finding) {
   Identity identity{finding.kind, {}};
   for (const Location& location : finding.locations) {
-    if (const auto line = lineOf(location.place)) identity.second.emplace(line->file, line->line);
+    if (const auto line = lineOf(location)) identity.second.emplace(line->file, line->line);
   }
   return identity;
 }
@@ -69,7 +99,7 @@ void Reporter::print(const Finding& finding) {
   std::string text = tr("{}[{}]: {}\n", finding.severity == Severity::error ? tr("error") : tr("warning"),
                         report::nameOf(finding.kind), finding.message);
   for (const Location& location : finding.locations)
-    text += "  " + nameOf(location.place) + (location.label.empty() ? "" : tr(": {}", location.label)) + '\n';
+    text += "  " + nameOfLine(lineOf(location)) + (location.label.empty() ? "" : tr(": {}", location.label)) + '\n';
   fmt::print(stderr, "{}  {}\n", text, tr("help: {}", finding.help));
 }
 
@@ -80,13 +110,13 @@ report::Finding Reporter::entryFor(const Finding& finding) {
                         .help = finding.help,
                         .count = finding.count};
   for (const Location& location : finding.locations) {
-    if (const auto line = lineOf(location.place)) {
+    if (const auto line = lineOf(location)) {
       entry.locations.push_back(
           {line->file, static_cast<int>(line->line), static_cast<int>(line->column), location.label});
     }
   }
   for (const Note& note : finding.notes) {
-    const std::string place = note.place ? nameOf(*note.place) : "";
+    const std::string place = note.place ? nameOfLine(lineOf(*note.place)) : "";
     entry.notes.push_back(place.empty() ? note.text : phraseOf(note.withPlace, {note.text, place}));
   }
   if (finding.blockAndThread) {
@@ -97,12 +127,15 @@ report::Finding Reporter::entryFor(const Finding& finding) {
   return entry;
 }
 
-void Reporter::report(const Finding& finding) {
+void Reporter::report(Finding finding) {
+  errors += finding.severity == Severity::error ? 1 : 0;
+  suitAdviceToSource(finding);
   if (file < 0) return print(finding);
   append(jsonLine(entryFor(finding), isForJudge ? report::Wording::data : report::Wording::text));
 }
 
-void Reporter::preview(const Finding& finding) {
+void Reporter::preview(Finding finding) {
+  suitAdviceToSource(finding);
   if (file < 0) return print(finding);
   if (!printed.insert(identityOf(finding)).second) return;
   report::Finding entry = entryFor(finding);
@@ -114,8 +147,22 @@ void Reporter::report(const std::vector<Finding>& findings) {
   std::vector<Finding> merged;
   std::map<std::pair<Severity, Identity>, std::size_t> positions;
   for (const Finding& finding : findings) {
-    const auto [position, added] = positions.try_emplace({finding.severity, identityOf(finding)}, merged.size());
-    if (added) merged.push_back(finding);
+    const auto same = std::ranges::find_if(merged, [&](const Finding& earlier) {
+      return finding.subject != 0 && earlier.locations.size() < mostLinesOfAMistake &&
+             std::tie(earlier.subject, earlier.kind, earlier.severity) ==
+                 std::tie(finding.subject, finding.kind, finding.severity);
+    });
+    const auto [position, added] =
+        positions.try_emplace({finding.severity, identityOf(finding)}, same - merged.begin());
+    if (added && same == merged.end()) {
+      merged.push_back(finding);
+    } else if (added) {
+      for (const Location& location : finding.locations) {
+        const std::optional<SourceLine> line = lineOf(location);
+        if (line && !identityOf(*same).second.contains({line->file, line->line}))
+          same->locations.push_back({location.place, phrase("the same array has the same fault here")});
+      }
+    }
     // Each access of `c[i] = a[i] + b[i]` fails in the same threads, so their counts are not added.
     merged[position->second].count = std::max(merged[position->second].count, finding.count);
   }

@@ -16,12 +16,12 @@ class Reporter {
   Reporter(const Gpu& gpu, const Path& program, int file, bool isForJudge)
       : gpu(gpu), hostLines(program), file(file), isForJudge(isForJudge) {}
 
-  void report(const Finding& finding);
-  // Reports the findings of one launch. Findings of the same kind on the same lines are merged.
+  void report(Finding finding);
+  // Reports the findings of one launch. Those of the same kind on the same lines, or about the same array, are merged.
   void report(const std::vector<Finding>& findings);
 
   // Shows a finding of a launch that is still running, once.
-  void preview(const Finding& finding);
+  void preview(Finding finding);
   void reportLaunch(const Launch& launch, const LaunchResult& result, int stream) const;
   void reportJob(const Job& job);
   void reportRange(const operation::Range& range, double end);
@@ -32,12 +32,14 @@ class Reporter {
 
   // The exit status that the findings call for, or 0. With a report file it is always 0, and the file's reader decides.
   [[nodiscard]] int exitStatus() const { return status; }
+  [[nodiscard]] std::uint64_t errorCount() const { return errors; }
 
  private:
   using Identity = std::pair<FindingKind, std::set<std::pair<std::string, std::uint32_t>>>;
 
+  std::optional<SourceLine> lineOf(const Location& location);
+  void suitAdviceToSource(Finding& finding);
   Identity identityOf(const Finding& finding);
-  std::string nameOf(const Place& place);
   report::Finding entryFor(const Finding& finding);
   void append(report::Operation entry, const Place& place);
   void print(const Finding& finding);
@@ -48,6 +50,7 @@ class Reporter {
   int file;
   bool isForJudge;
   int status = 0;
+  std::uint64_t errors = 0;
   std::set<Identity> printed;
 };
 

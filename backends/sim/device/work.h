@@ -51,17 +51,29 @@ struct Extent {
   std::uint64_t rows = 1;
   std::uint64_t slices = 1;
 
+  [[nodiscard]] bool isEmpty() const { return rowBytes == 0 || rows == 0 || slices == 0; }
   auto fields() { return std::tie(rowBytes, rows, slices); }
 };
+
+// The number of bytes from the first to the last. On overflow it returns SIZE_MAX, which no buffer can hold.
+inline std::size_t spanOf(const Strided& side, const Extent& extent) {
+  std::uint64_t ofSlices = 0, ofRows = 0, span = 0;
+  const bool overflows = __builtin_mul_overflow(extent.slices - 1, side.slicePitch, &ofSlices) ||
+                         __builtin_mul_overflow(extent.rows - 1, side.pitch, &ofRows) ||
+                         __builtin_add_overflow(ofSlices, ofRows, &span) ||
+                         __builtin_add_overflow(span, extent.rowBytes, &span);
+  return overflows ? SIZE_MAX : span;
+}
 
 struct CopyWork {
   Strided to;
   Strided from;
   Extent extent;
   int direction = cudaMemcpyDefault;
-  bool isStaged = false;  // A pageable source is read at once, as it is for an asynchronous call.
+  bool isStaged = false;    // A pageable source is read at once, as it is for an asynchronous call.
+  bool isCutShort = false;  // Because of a fault on the host's side, which has been reported.
 
-  auto fields() { return std::tie(to, from, extent, direction, isStaged); }
+  auto fields() { return std::tie(to, from, extent, direction, isStaged, isCutShort); }
 };
 
 struct FillWork {

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "driver/diagnostics.h"
+#include "driver/error_summary.h"
 #include "driver/intermediate_code.h"
 #include "driver/ptxas.h"
 #include "driver/unsupported.h"
@@ -129,9 +130,11 @@ bool DeviceCodeCompiler::addWorkarounds(const std::string& log) {
 }
 
 CompileResult DeviceCodeCompiler::explainFailure(const std::string& log) const {
-  auto unsupported = unsupportedAmong(diagnosticsIn(log), toolchain_.folder(), request_.source);
-  if (unsupported.empty()) return {report::CompileStatus::sourceAtFault, log};
-  return {report::CompileStatus::unsupported, "", unsupported};
+  const std::vector<Diagnostic> diagnostics = diagnosticsIn(log);
+  auto unsupported = unsupportedAmong(diagnostics, toolchain_.folder(), request_.source);
+  if (!unsupported.empty()) return {report::CompileStatus::unsupported, "", unsupported};
+  const std::string summary = summaryOfErrors(diagnostics);
+  return {report::CompileStatus::sourceAtFault, summary.empty() ? log : summary};
 }
 
 CompileResult DeviceCodeCompiler::compile() {

@@ -69,15 +69,18 @@ std::string Diagnostic::quotedName() const {
 
 std::vector<Diagnostic> diagnosticsIn(std::string_view log) {
   std::vector<Diagnostic> diagnostics;
-  std::istringstream lines(withoutColors(log));
+  std::istringstream lines{std::string(log)};
   bool codeComesNext = false;
-  for (std::string line; std::getline(lines, line);) {
+  for (std::string colored; std::getline(lines, colored);) {
+    const std::string line = withoutColors(colored);
     std::optional<Diagnostic> heading = parseHeading(line);
     if (heading) {
       diagnostics.push_back(*heading);
     } else if (codeComesNext) {
       diagnostics.back().code = withoutLineNumber(line);
     }
+    const bool isAside = line.starts_with("In file included from") || mentions(line, " generated when compiling");
+    if (!diagnostics.empty() && !isAside) diagnostics.back().text += colored + (colored != line ? "\033[0m\n" : "\n");
     codeComesNext = heading.has_value();
   }
   return diagnostics;

@@ -18,6 +18,7 @@ struct Diagnostic {
   std::string level;  // "error", "fatal error", "warning" or "note"
   std::string message;
   std::string code;  // The line of source that clang quoted.
+  std::string text;  // All that clang printed for it, with any colours.
 
   bool isError() const { return level.ends_with("error"); }
   // Whether the message has all of these parts, in this order.

@@ -9,6 +9,10 @@
 namespace gpulab::sim {
 namespace {
 
+// The simulator defines each of these with the prefix __wrap_, in host/. The last two are the operators new and new[].
+constexpr std::string_view wrappedFunctions[] = {"memcmp",  "bcmp",          "malloc", "calloc",
+                                                 "realloc", "aligned_alloc", "_Znwm",  "_Znam"};
+
 CompileResult resultOf(const Finished& tool) {
   return {tool.succeeded() ? report::CompileStatus::done : report::CompileStatus::sourceAtFault,
           tool.output + tool.errors};
@@ -49,7 +53,8 @@ Flags flagsToKeepDeviceCode(const std::string& ptx) {
 
 CompileResult compileHostOnly(const Toolchain& toolchain, const report::ObjectRequest& request, const Flags& language) {
   return resultOf(runTool(Flags{toolchain.clang(), "-c", "-fPIC", "-gline-tables-only", "-gdwarf-4"} + language +
-                          userFlags(request) + toolchain.headerFlags() + dependencyFlags(request) +
+                          Toolchain::hostInstrumentationFlags() + userFlags(request) + toolchain.headerFlags() +
+                          dependencyFlags(request) +
                           Flags{report::asArgument(request.source), "-o", report::asArgument(request.object)}));
 }
 
@@ -60,7 +65,9 @@ bool isPlainCpp(const Path& source) {
 }
 
 bool isProvidedBySimulator(const std::string& input) {
-  const auto starts = {"-lcuda", "-lcublas", "-lcufft", "-lcurand", "-lcusparse", "-lcusolver", "-lculibos", "-lnvrtc", "-lnvToolsExt", "-lhipblas", "-lhipfft", "-lhiprand", "-lhiprtc", "-lroctx", "-lamdhip"};
+  const auto starts = {"-lcuda",     "-lcublas",  "-lcufft",  "-lcurand",     "-lcusparse",
+                       "-lcusolver", "-lculibos", "-lnvrtc",  "-lnvToolsExt", "-lhipblas",
+                       "-lhipfft",   "-lhiprand", "-lhiprtc", "-lroctx",      "-lamdhip"};
   return input == report::relocatableFlag ||
          std::ranges::any_of(starts, [&](const char* start) { return input.starts_with(start); });
 }
@@ -95,10 +102,11 @@ CompileResult compileObject(const Toolchain& toolchain, const report::ObjectRequ
 CompileResult linkProgram(const Toolchain& toolchain, const Path& program, Flags inputs) {
   const Path& folder = toolchain.folder();
   std::erase_if(inputs, isProvidedBySimulator);
-  Flags clocks;
-  for (const std::string_view function : report::hostClockFunctions)
-    clocks.push_back("-Wl,--wrap=" + std::string(function));
-  const Finished linker = runTool(Flags{toolchain.clang(), "-o", report::asArgument(program)} + inputs + clocks +
+  Flags wraps;
+  const auto wrap = [&](std::string_view function) { wraps.push_back("-Wl,--wrap=" + std::string(function)); };
+  std::ranges::for_each(report::hostClockFunctions, wrap);
+  std::ranges::for_each(wrappedFunctions, wrap);
+  const Finished linker = runTool(Flags{toolchain.clang(), "-o", report::asArgument(program)} + inputs + wraps +
                                   Flags{folder / "section_ends.s", folder / "libgpulab_sim.so", "-Xlinker", "-rpath",
                                         "-Xlinker", folder, "-pthread"});
   if (!linker.succeeded() && mentions(linker.errors, "cannot find -lomp"))

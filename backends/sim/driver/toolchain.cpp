@@ -92,6 +92,15 @@ Flags Toolchain::languageFlags() {
           "-Wno-register"};
 }
 
+// They make clang call the functions of host/access_hooks.cpp.
+Flags Toolchain::hostInstrumentationFlags() {
+  Flags flags = {"-fsanitize=kernel-address", "-fno-plt"};
+  for (const char* option :
+       {"-asan-instrumentation-with-call-threshold=0", "-asan-stack=0", "-asan-globals=0", "-asan-opt=0"})
+    flags.insert(flags.end(), {"-mllvm", option});
+  return flags;
+}
+
 Flags Toolchain::headerFlags() const {
   const Path backends = folder_.parent_path();
   return {"-isystem", folder_ / "include",
@@ -110,7 +119,7 @@ Flags Toolchain::command(ClangPass pass, bool withPrecompiledHeader) const {
                                              : Flags{"-include", "cuda_runtime.h"});
   // Only the checked pass warns. The two device passes get the same macros, so that they compile the same code.
   if (pass == ClangPass::host) {
-    return start +
+    return start + hostInstrumentationFlags() +
            Flags{"--cuda-host-only", "-w", "-O0", "-gline-tables-only", "-gdwarf-4", "-fPIC", "-fdata-sections", "-c"};
   }
   return start + Flags{"--cuda-device-only"} + ptxVersionFlags +

@@ -33,6 +33,7 @@ class Toolchain {
 
   // What makes clang read CUDA with the simulator's headers.
   static Flags languageFlags();
+  static Flags hostInstrumentationFlags();
   Flags headerFlags() const;
 
   // The command line of a pass, without the source, the output and the user's flags.

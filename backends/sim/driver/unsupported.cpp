@@ -35,11 +35,11 @@ bool isVendorHeader(const std::string& name) {
   const bool isInFolder = name.find('/') != std::string::npos;
   return (isInFolder && startsWithAny(name, {"thrust/", "cub/", "cuda/", "hip", "roc", "cutlass/", "cute/", "nvtx3/",
                                              "cooperative_groups/", "nv/", "crt/"})) ||
-         startsWithAny(name,
-                       {"cublas",       "cufft",   "curand",    "cusparse",  "cusolver",  "cudnn",    "cupti",
-                        "cuda_",        "cudaGL",  "nccl",      "npp",       "nvml",      "nvjpeg",   "nvToolsExt",
-                        "hipblas",      "rocblas", "nvJitLink", "nvshmem",   "nvperf",    "cutensor", "cudaEGL",
-                        "cudaProfiler", "hipfft",  "hiprand",   "hipsparse", "roctracer", "surface_", "cudaTypedefs", "sm_"});
+         startsWithAny(name, {"cublas",    "cufft",      "curand",   "cusparse",     "cusolver",  "cudnn",
+                              "cupti",     "cuda_",      "cudaGL",   "nccl",         "npp",       "nvml",
+                              "nvjpeg",    "nvToolsExt", "hipblas",  "rocblas",      "nvJitLink", "nvshmem",
+                              "nvperf",    "cutensor",   "cudaEGL",  "cudaProfiler", "hipfft",    "hiprand",
+                              "hipsparse", "roctracer",  "surface_", "cudaTypedefs", "sm_"});
 }
 
 // The list has the runtime's names without their cuda or hip prefix, and the full names of device functions.
@@ -54,11 +54,12 @@ bool isVendorName(const std::string& name, const Names& names) {
 bool isLibraryName(const std::string& name) {
   const auto third = static_cast<unsigned char>(name.size() > 2 ? name[2] : '\0');
   return (name.starts_with("cu") && std::isupper(third) != 0) || (name.starts_with("CU") && std::islower(third) != 0) ||
-         startsWithAny(name, {"CU_",      "CUDA_ERROR_", "CUDA_R_", "CUDA_C_", "cublas",
-                              "CUBLAS_",  "CUBLASLT_",   "cufft",   "CUFFT_",  "curand",
-                              "CURAND_",  "nvtx",        "NVTX_",   "nvrtc",   "hipblas",
-                              "HIPBLAS_", "hiprtc",      "roctx",   "__nv_",   "__builtin_amdgcn_",
-                              "cudaLibXt", "cusparse", "CUSPARSE_", "cusolver", "CUSOLVER_", "hipfft", "HIPFFT_", "hiprand", "HIPRAND_"});
+         startsWithAny(name, {"CU_",       "CUDA_ERROR_", "CUDA_R_",   "CUDA_C_",  "cublas",
+                              "CUBLAS_",   "CUBLASLT_",   "cufft",     "CUFFT_",   "curand",
+                              "CURAND_",   "nvtx",        "NVTX_",     "nvrtc",    "hipblas",
+                              "HIPBLAS_",  "hiprtc",      "roctx",     "__nv_",    "__builtin_amdgcn_",
+                              "cudaLibXt", "cusparse",    "CUSPARSE_", "cusolver", "CUSOLVER_",
+                              "hipfft",    "HIPFFT_",     "hiprand",   "HIPRAND_"});
 }
 
 // If one of the simulator's headers has the name, the program has only failed to include it.

@@ -57,6 +57,27 @@ Place currentHostPlace() {
   return {noSite, unwinding.stack};
 }
 
+std::uint64_t stackFrameAround(Address address) {
+  struct Search {
+    Address address;
+    Address function = 0;  // Of the outermost frame so far that starts at or below the address.
+    std::uint64_t identity = 0;
+  } search{address};
+  _Unwind_Backtrace(
+      [](_Unwind_Context* context, void* data) {
+        auto& found = *static_cast<Search*>(data);
+        const Address start = _Unwind_GetCFA(context);
+        if (start <= found.address) {
+          found.function = _Unwind_GetRegionStart(context);
+          return _URC_NO_REASON;
+        }
+        if (found.function != 0) found.identity = found.function << 32 ^ start;
+        return _URC_END_OF_STACK;
+      },
+      &search);
+  return search.identity;
+}
+
 bool crossesStackFrames(Address begin, std::size_t bytes) {
   struct Search {
     Address begin;

@@ -1,19 +1,15 @@
-// Catches the program's segmentation faults.
+// Catches the program's crashes.
 #pragma once
 
-#include "ptx/code/addresses.h"
+#include "device/operations.h"
 
 namespace gpulab::sim {
 
-// The handler returns whether the access can be retried. If not, the program crashes as it would without the simulator.
-//
-// The signal is synchronous: it comes from the program's own access, on the same thread. So the handler may lock and
-// allocate, like any function that is called from that place.
-using FaultHandler = bool (*)(Address address);
+// Returns false if the program is to crash. Otherwise the access is tried again.
+using FaultHandler = bool (*)(operation::HostFault::Cause cause, Address address);
 
 void catchHostFaults(FaultHandler handler);
 
-// Makes every access to these whole pages fault.
 void closePages(char* begin, char* end);
 
 }  // namespace gpulab::sim

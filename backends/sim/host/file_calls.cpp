@@ -1,9 +1,10 @@
 // Interposes read, write, fread and fwrite. A program may pass them a pinned buffer with protected pages, and the
-// system call would then fail with EFAULT.
+// system call would then fail with EFAULT. Writing unset bytes to a file counts as using them.
 #include <dlfcn.h>
 #include <sys/types.h>
 
 #include "host/page_guard.h"
+#include "host/unset_reads.h"
 
 namespace {
 
@@ -33,6 +34,7 @@ ssize_t guardedRead(int file, void* buffer, size_t bytes) {
 ssize_t guardedWrite(int file, const void* buffer, size_t bytes) {
   static auto* const original = inCLibrary(guardedWrite, "write");
   PageGuard::touchBeforeSystemCall(buffer, bytes, false);
+  gpulab::sim::unset_reads::noteUse(buffer, bytes);
   return original(file, buffer, bytes);
 }
 
@@ -45,5 +47,6 @@ size_t guardedStreamRead(void* buffer, size_t size, size_t count, void* stream) 
 size_t guardedStreamWrite(const void* buffer, size_t size, size_t count, void* stream) {
   static auto* const original = inCLibrary(guardedStreamWrite, "fwrite");
   PageGuard::touchBeforeSystemCall(buffer, size * count, false);
+  gpulab::sim::unset_reads::noteUse(buffer, size * count);
   return original(buffer, size, count, stream);
 }

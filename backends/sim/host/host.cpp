@@ -6,6 +6,9 @@
 
 #include "base/utility/round_up.h"
 #include "host/call_stack.h"
+#include "host/early_accesses.h"
+#include "host/unset_reads.h"
+#include "machine/unset_pattern.h"
 
 namespace gpulab::sim {
 namespace {
@@ -48,6 +51,7 @@ void Host::read(Address from, std::span<std::byte> to, const Place& copy) {
 void Host::write(Address to, std::span<const std::byte> from, const Place& copy) {
   copyInProgress = copy;
   std::memmove(reinterpret_cast<void*>(to), from.data(), from.size());
+  unset_reads::forgetLooseBytes(to, from.size());
   copyInProgress.reset();
 }
 
@@ -59,6 +63,10 @@ HostAnswer Host::answer(const request::Map& map) {
     const auto address = reinterpret_cast<Address>(mapWithGuards(bytes, guardBytes));
     if (address == 0) continue;
     mappings_[address] = {bytes, guardBytes};
+    if (map.startsUnset) {
+      fillWithUnsetPattern({reinterpret_cast<std::byte*>(address), map.bytes}, address);
+      unset_reads::watch({});
+    }
     return {address, guardBytes};
   }
   return {};
@@ -84,9 +92,16 @@ HostAnswer Host::answer(const request::Inspect& inspect) {
 }
 
 void Host::answer(const request::Guard& guard) {
-  if (guard.ranges.empty()) pages.removeGuards();
+  if (guard.ranges.empty() && guard.inSharedPages.empty()) {
+    pages.removeGuards();
+    early_accesses::stopWatching();
+  }
   for (const HostRange& range : guard.ranges) pages.guard(range);
+  std::ranges::for_each(guard.ranges, early_accesses::watch);
+  std::ranges::for_each(guard.inSharedPages, early_accesses::watch);
 }
+
+void Host::answer(const request::WatchUnset& watch) { unset_reads::watch(watch.looseBytes); }
 
 void Host::answer(const request::Print& print) {
   std::fwrite(print.text.data(), 1, print.text.size(), stdout);

@@ -29,6 +29,7 @@ class Host : public HostPort {
   void answer(const request::Invalidate& invalidate) { pages.markStale(invalidate.pages); }
   static void answer(const Patch& patch) { applyPatch(patch, reinterpret_cast<std::byte*>(patch.begin)); }
   static void answer(const request::Print& print);
+  static void answer(const request::WatchUnset& watch);
   void answer(const HostFunctionWork& work);
 
   std::map<Address, Mapping> mappings_;

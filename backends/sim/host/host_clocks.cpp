@@ -38,7 +38,7 @@ struct HostClocks {
   nanoseconds simulated{};
   std::optional<nanoseconds> workWhenGpuGotBusy;
   bool hasWaited = false;
-  std::function<void()> onFirstEstimate;
+  std::function<void()> onFirstEstimate, onRead;
 
   [[nodiscard]] nanoseconds realWork() const { return systemTime(wall.clock) + wall.now() - simulated; }
 };
@@ -49,8 +49,11 @@ HostClocks& hostClocks() {
   return clocks;
 }
 
+thread_local int depthOfThisThread = 0;
+
 nanoseconds programTime(clockid_t clock) {
   HostClocks& clocks = hostClocks();
+  if (clocks.areStarted && depthOfThisThread == 0) clocks.onRead();
   const std::scoped_lock lock(clocks.mutex);
   if (clocks.hasWaited && clocks.onFirstEstimate) std::exchange(clocks.onFirstEstimate, nullptr)();
   const ClockShift& shift = clock == CLOCK_PROCESS_CPUTIME_ID ? clocks.cpu : clocks.wall;
@@ -59,7 +62,10 @@ nanoseconds programTime(clockid_t clock) {
 
 }  // namespace
 
+bool SimulatorAtWork::isOnThisThread() { return depthOfThisThread != 0; }
+
 SimulatorAtWork::SimulatorAtWork() {
+  ++depthOfThisThread;
   HostClocks& clocks = hostClocks();
   const std::scoped_lock lock(clocks.mutex);
   if (clocks.depth++ > 0 || !clocks.areStarted) return;
@@ -67,13 +73,15 @@ SimulatorAtWork::SimulatorAtWork() {
 }
 
 SimulatorAtWork::~SimulatorAtWork() {
+  --depthOfThisThread;
   HostClocks& clocks = hostClocks();
   const std::scoped_lock lock(clocks.mutex);
   if (--clocks.depth > 0) return;
   for (ClockShift* shift : {&clocks.cpu, &clocks.wall}) *shift = {shift->clock, shift->now()};
 }
 
-void startHostClocks(std::function<void()> onFirstEstimate) {
+void startHostClocks(std::function<void()> onFirstEstimate, std::function<void()> onRead) {
+  hostClocks().onRead = std::move(onRead);
   hostClocks().onFirstEstimate = std::move(onFirstEstimate);
   hostClocks().areStarted = true;
 }

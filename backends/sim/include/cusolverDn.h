@@ -1,5 +1,5 @@
-// cuSOLVER's dense routines: the LU, Cholesky and QR factorisations, and Hermitian eigenproblems. The arguments have the
-// names that LAPACK gives them.
+// cuSOLVER's dense routines: the LU, Cholesky and QR factorisations, and Hermitian eigenproblems. The arguments have
+// the names that LAPACK gives them.
 #pragma once
 
 #include "cublas_v2.h"
@@ -114,7 +114,7 @@ cusolverStatus_t syevd(cusolverDnHandle_t handle, cusolverEigMode_t jobz, cublas
 
 }  // namespace gpulab_sim::solver
 
-#define GPULAB_SOLVER_FUNCTION(name, ...)                            \
+#define GPULAB_SOLVER_FUNCTION(name, ...)                          \
   inline auto& cusolverDn##name = gpulab_sim::solver::__VA_ARGS__; \
   inline auto& cusolverDn##name##_bufferSize = gpulab_sim::solver::bufferSize;
 #define GPULAB_SOLVER_TYPE(L, T, Real, multiplication, eigenproblem) \

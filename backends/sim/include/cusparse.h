@@ -103,9 +103,9 @@ inline cusparseStatus_t multiply(const char* function, cusparseHandle_t handle, 
   call.call.transposition = isTransposed != a.isByColumns ? Transposition::plain : Transposition::none;
   ArrayOperand values = a.values;
   values.isConjugated = operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE;
-  const cublasStatus_t status =
-      call.run(Routine::sparseProduct,
-               {call.scalar("alpha", alpha), values, b, call.scalar("beta", beta), scaledBy(3, c), a.outer, a.inner}, {c});
+  const cublasStatus_t status = call.run(
+      Routine::sparseProduct,
+      {call.scalar("alpha", alpha), values, b, call.scalar("beta", beta), scaledBy(3, c), a.outer, a.inner}, {c});
   return status == CUBLAS_STATUS_SUCCESS           ? CUSPARSE_STATUS_SUCCESS
          : status == CUBLAS_STATUS_NOT_INITIALIZED ? CUSPARSE_STATUS_NOT_INITIALIZED
          : status == CUBLAS_STATUS_INVALID_VALUE   ? CUSPARSE_STATUS_INVALID_VALUE

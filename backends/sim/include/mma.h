@@ -19,6 +19,11 @@ namespace gpulab_sim {
 
 GPULAB_DEVICE void syncMatrixLanes() { __syncwarp(0xffffffffULL << (__lane_id() & 32)); }
 
+GPULAB_DEVICE void startTileAccess(const void* matrix) {
+  syncMatrixLanes();
+  requireSameIn32Lanes(matrix);
+}
+
 template <int Rows, int Columns>
 struct MatrixShape {
   static constexpr bool transposed = Rows < Columns;
@@ -79,7 +84,7 @@ GPULAB_DEVICE void load_matrix_sync(fragment<Use, Rows, Columns, Depth, Element,
   constexpr unsigned depthGroups = Depth / (4 * Input::packing);
 
   unsigned lane = __lane_id() % 32;
-  gpulab_sim::syncMatrixLanes();
+  gpulab_sim::startTileAccess(matrix);
 #pragma unroll
   for (unsigned word = 0; word < tile.num_elements / Input::packing; word++) {
     unsigned line = (word / (lineGroups * depthGroups) * lineGroups + word % lineGroups) * 8 + lane / 4;
@@ -98,7 +103,7 @@ GPULAB_DEVICE void load_matrix_sync(fragment<Use, Rows, Columns, Depth, Element,
 template <int Rows, int Columns, int Depth, class Element>
 GPULAB_DEVICE void load_matrix_sync(fragment<accumulator, Rows, Columns, Depth, Element>& tile, const Element* matrix,
                                     unsigned stride, layout_t layout) {
-  gpulab_sim::syncMatrixLanes();
+  gpulab_sim::startTileAccess(matrix);
 #pragma unroll
   for (int i = 0; i < tile.num_elements; i++) {
     tile.x[i] = matrix[gpulab_sim::accumulatorOffset<Rows, Columns>(i, stride, layout)];
@@ -109,12 +114,11 @@ GPULAB_DEVICE void load_matrix_sync(fragment<accumulator, Rows, Columns, Depth, 
 template <int Rows, int Columns, int Depth, class Element>
 GPULAB_DEVICE void store_matrix_sync(Element* matrix, const fragment<accumulator, Rows, Columns, Depth, Element>& tile,
                                      unsigned stride, layout_t layout) {
-  gpulab_sim::syncMatrixLanes();
+  gpulab_sim::startTileAccess(matrix);
 #pragma unroll
   for (int i = 0; i < tile.num_elements; i++) {
     matrix[gpulab_sim::accumulatorOffset<Rows, Columns>(i, stride, layout)] = tile.x[i];
   }
-  gpulab_sim::syncMatrixLanes();
 }
 
 // `saturate` matters to integers only.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "launch/undo.h"
+#include "observers/checks/array_views.h"
 #include "observers/checks/bad_addresses.h"
 #include "observers/checks/barriers.h"
 #include "observers/checks/footprint_recorder.h"
@@ -28,6 +29,7 @@ using WithObservers = Set<
     RaceChecker,
     FootprintRecorder,
     AddressChecker,
+    ArrayViewChecker,
     WarpMaskChecker,
     BarrierChecker,
     StopChecker,

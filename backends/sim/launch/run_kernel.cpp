@@ -165,6 +165,7 @@ LaunchResult runOnlyOptimizedBuild(Gpu& gpu, Origins& origins, const Launch& lau
 }
 
 // A read that races with a write may run before it, and so also read an uninitialised value. Only the race is reported.
+// The same holds for an access that is out of bounds.
 void dropConsequencesOfRaces(std::vector<Finding>& findings, const Program& program) {
   std::set<std::pair<std::string, std::uint32_t>> racingLines;
   const auto lineOf = [&](const Location& location) {
@@ -173,7 +174,9 @@ void dropConsequencesOfRaces(std::vector<Finding>& findings, const Program& prog
   };
   for (const Finding& finding : findings) {
     for (const Location& location : finding.locations) {
-      if (finding.kind == FindingKind::race) racingLines.insert(lineOf(location));
+      if (finding.kind == FindingKind::race ||
+          (finding.kind == FindingKind::outOfBounds && finding.severity == Severity::error))
+        racingLines.insert(lineOf(location));
     }
   }
   std::erase_if(findings, [&](const Finding& finding) {

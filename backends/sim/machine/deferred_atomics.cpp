@@ -14,7 +14,8 @@ bool mayDefer(const Access& access) {
   const Instruction& atomic = access.step.instruction;
   const ByteStates* states = access.region.allocation->states.get();
   return !atomic.resultUsed && atomic.modeAs<AtomicKind>() != AtomicKind::cas && !pass.plan.isCounting &&
-         !pass.launch.mayOverlap && (states == nullptr || states->areAllDefined() || !pass.gpu.settings.checks);
+         !pass.launch.mayOverlap && !access.region.allocation->holdsUnset &&
+         (states == nullptr || states->areAllDefined() || !pass.gpu.settings.checks);
 }
 
 }  // namespace

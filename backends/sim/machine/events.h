@@ -67,7 +67,13 @@ struct ObjectCopy {
         (access, page, lanes, unchanged))                                                                               \
   /* The threads have waited for an asynchronous copy. `store` is that copy's store to shared memory. */                \
   EVENT(copyArrived, (const Access& store), (store))                                                                    \
-  EVENT(textureFetched, (const Step& step, int lane, int bytes), (step, lane, bytes))                                   \
+  /* `texel` is the one that weighs most in the result. It has no lanes if it cannot be unset. */ \
+  EVENT(textureFetched, (const Access& texel, int lane), (texel, lane)) \
+  /* The lanes have given a matrix tile its address. */ \
+  EVENT(tileAddressGiven, (const Step& step), (step)) \
+  /* Before an access whose column lies outside its row. */ \
+  EVENT(rowLeft, (const Step& step, const Region& region, int lane, Address address, bool isBeforeRow), \
+        (step, region, lane, address, isBeforeRow))                                   \
   /* printf reads an argument from this offset of a local object. */                                                    \
   EVENT(printing, (const Step& step, int lane, const Region& region, std::size_t offset), (step, lane, region, offset)) \
   EVENT(fenced, (const Step& step), (step))                                                                             \

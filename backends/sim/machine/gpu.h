@@ -49,6 +49,11 @@ struct WorkerMemory {
 
 struct PassProgress;
 
+struct FailedAllocation {
+  Place place;
+  std::uint64_t bytes = 0;
+};
+
 // All devices are of one model, and share one address space.
 struct Gpu {
   explicit Gpu(const Settings& settings) : settings(settings), profile(*settings.profile), program(profile.warpSize) {
@@ -60,6 +65,7 @@ struct Gpu {
   Program program;
   MemoryMap memory;
   std::map<std::uint64_t, TextureObject> textures;
+  std::optional<FailedAllocation> failedAllocation;  // The latest. It is the likely cause of a null pointer.
   std::size_t heapLimit = 8 << 20;
   std::deque<WorkerMemory> workerMemory;
   std::uint64_t passes = 0;

@@ -156,6 +156,7 @@ std::uint32_t reconvergencePoint(const Warp& warp, const LanePath& path) {
     case Opcode::atomic: accessMemory(step); return true;
     case Opcode::commitCopies: step.warp.asyncCopies.commit(step.lanes); return true;
     case Opcode::waitForCopies: step.warp.asyncCopies.wait(step); return true;
+    case Opcode::requireUniform: step.block.events.tileAddressGiven(step); return true;
     case Opcode::fence: step.block.events.fenced(step); return true;
     case Opcode::texture:
     case Opcode::print:

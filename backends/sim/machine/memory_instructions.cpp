@@ -116,6 +116,17 @@ LaneMask validLanes(const Access& access) {
   return valid;
 }
 
+[[gnu::noinline]] const Address* withoutRowTags(const Step& step, const Address* bases, LaneMask lanes,
+                                                PerLane<Address>& untagged) {
+  forEachLane(lanes, [&](int lane) {
+    const Address tags = rowTagsIn(bases[lane] + step.instruction.offset);
+    untagged[lane] = bases[lane] - tags;
+    const Address address = untagged[lane] + step.instruction.offset;
+    if (tags != 0) step.block.events.rowLeft(step, regionNear(step, address), lane, address, tags != rowTag);
+  });
+  return untagged.data();
+}
+
 }  // namespace
 
 // The observers are inlined into this, except for their slow or rare parts, which are marked noinline.
@@ -123,8 +134,11 @@ LaneMask validLanes(const Access& access) {
   const Instruction& instruction = step.instruction;
   step.block.steps += extraStepsPerAccess;
   const auto* bases = step.words<Address>(step.source(0));
+  alignas(LaneStorage) PerLane<Address> untagged;
   for (LaneMask remaining = step.lanes; remaining != 0;) {
     const int lane = firstLane(remaining), bytes = instruction.accessBytes();
+    if (rowTagsIn(bases[lane] + instruction.offset) != 0) [[unlikely]]
+      bases = withoutRowTags(step, bases, remaining, untagged);
     const Address address = bases[lane] + instruction.offset;
     const Region& region = borrowRegionNear(step, address);
     Access access = describeAccess(step, region, remaining, bases, bytes);

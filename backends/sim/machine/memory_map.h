@@ -4,6 +4,7 @@
 #include <array>
 #include <deque>
 #include <map>
+#include <optional>
 #include <string>
 #include <tuple>
 
@@ -37,6 +38,12 @@ constexpr int mostDevices = 8;
 using DeviceSet = std::uint32_t;  // A bit for each device.
 constexpr DeviceSet deviceBit(int device) { return DeviceSet{1} << device; }
 
+// A fill or a copy from the host that has covered only the start of a buffer.
+struct ShortWrite {
+  Place place;
+  std::size_t bytes = 0;
+};
+
 struct Allocation {
   std::uint64_t id = 0;
   MemoryKind kind = MemoryKind::device;
@@ -66,7 +73,17 @@ struct Allocation {
   std::size_t pitch = 0;
   std::size_t rowBytes = 0;
 
-  bool faultReported = false;  // Do not also report its unwritten bytes.
+  // These are for a pinned or managed buffer: see unset_pattern.h.
+  bool startsUnset = false;
+  bool holdsUnset = false;  // As of the latest launch that was given it.
+  std::size_t lastUnsetOffset = 0;
+  std::uint8_t unsetOrigin = neverWritten;  // Of an undefined value that a kernel has stored in it.
+
+  int hostWrites = 0;
+  std::optional<ShortWrite> shortWrite;  // Only while it is the one write from the host.
+
+  bool faultReported = false;      // Do not also report its unwritten bytes.
+  bool earlyFreeReported = false;  // Do not also report its second free.
   bool leakReported = false;
 
   ManagedPages managedPages;

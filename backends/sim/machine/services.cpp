@@ -49,7 +49,8 @@ void launchChild(const Step& step, int lane) {
 struct FoundTexture {
   std::uint64_t handle;
   const Texture& texture;
-  const std::byte* data;
+  const Region& region;
+  std::size_t offset;
 };
 
 FoundTexture findTexture(const Step& step, std::uint64_t handle) {
@@ -63,10 +64,13 @@ FoundTexture findTexture(const Step& step, std::uint64_t handle) {
   }
   texels->noteAccess(false);
   if (texels->hasDeferredAtomics()) throw Restart{&texels->allocation};
-  return {handle, object.texture, texels->allocation.data + (object.texels - texels->allocation.begin)};
+  return {handle, object.texture, texels->region, object.texels - texels->allocation.begin};
 }
 
-void readTexture(const Step& step, int lane, const Texture& texture, const std::byte* data) {
+void readTexture(const Step& step, int lane, const FoundTexture& found) {
+  static constexpr PerLane<std::int64_t> zeros{};
+  const Texture& texture = found.texture;
+  const std::byte* data = found.region.data + found.offset;
   const auto word = [&](std::size_t source) { return static_cast<std::uint32_t>(step.get(step.source(source), lane)); };
   const int dimensions = step.instruction.mode;
   std::array<float, 3> position{};
@@ -75,7 +79,16 @@ void readTexture(const Step& step, int lane, const Texture& texture, const std::
                                       : sampleTexture(texture, data, dimensions, position, static_cast<int>(word(1)));
   for (std::size_t channel = 0; channel < texel.size(); ++channel)
     step.set(step.instruction.operands[channel], lane, texel[channel]);
-  step.block.events.textureFetched(step, lane, texture.channelBytes * texture.channelCount);
+
+  const int bytes = texture.channelBytes * texture.channelCount;
+  const Allocation& buffer = *found.region.allocation;
+  std::optional<std::size_t> nearest;
+  if (buffer.holdsUnset || (buffer.states != nullptr && !buffer.states->areAllDefined())) {
+    if (dimensions != 0) nearest = nearestTexel(texture, dimensions, position, static_cast<int>(word(1)));
+    if (dimensions == 0 && word(2) < texture.extent[0]) nearest = std::size_t{word(2)} * bytes;
+  }
+  const LaneOffsets offsets{zeros.data(), found.offset + nearest.value_or(0)};
+  step.block.events.textureFetched({step, found.region, nearest ? laneBit(lane) : 0, bytes, offsets}, lane);
 }
 
 void readTextures(const Step& step) {
@@ -83,7 +96,7 @@ void readTextures(const Step& step) {
   forEachLane(step.lanes, [&](int lane) {
     const std::uint64_t handle = step.get(step.source(0), lane);
     if (!found || found->handle != handle) found.emplace(findTexture(step, handle));
-    readTexture(step, lane, found->texture, found->data);
+    readTexture(step, lane, *found);
   });
 }
 

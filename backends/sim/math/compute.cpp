@@ -137,7 +137,8 @@ void findUnsetOutputs(const LibraryCall& call, RoutineFunction<Number> routine, 
   const Arrays<Number> outputs = dependsOnAll ? Arrays<Number>() : resultsOf(call, routine, inputs);
   for (std::size_t output = 0; output < call.outputs.size(); ++output) {
     forEachElement(call.outputs[output], [&](std::int64_t position, std::int64_t offset) {
-      if (dependsOnAll || std::isnan(std::real(outputs[output][position]))) memory.unsetOutputs.emplace_back(output, offset);
+      if (dependsOnAll || std::isnan(std::real(outputs[output][position])))
+        memory.unsetOutputs.emplace_back(output, offset);
     });
   }
 }

@@ -13,7 +13,7 @@ namespace {
 // Returns the routine's `info`.
 template <class Number, class... Arguments>
 int callLapack(void (*real)(), void (*complex)(), Arguments*... arguments) {
-  using Function = void (*)(Arguments*..., int*, std::size_t, std::size_t);
+  using Function = void (*)(Arguments * ..., int*, std::size_t, std::size_t);
   int info = 0;
   reinterpret_cast<Function>(isComplex<Number> ? complex : real)(arguments..., &info, 1, 1);
   return info;
@@ -29,7 +29,7 @@ struct Problem {
   std::vector<Number>& result = outputs[0];
   int rows = static_cast<int>(call.outputs[0].extent[0]), columns = static_cast<int>(call.outputs[0].extent[1]);
   const char* triangle = call.inputs[0].triangle == gpulab_sim::Triangle::lower ? "L" : "U";
-  const char* operation = call.transposition == gpulab_sim::Transposition::none ? "N"
+  const char* operation = call.transposition == gpulab_sim::Transposition::none                             ? "N"
                           : isComplex<Number> && call.transposition == gpulab_sim::Transposition::conjugate ? "C"
                                                                                                             : "T";
   int workSize = 66 * std::max(rows, columns);  // It suits LAPACK's blocks of 64.
@@ -63,7 +63,8 @@ struct Problem {
 
   int solveCholesky() {
     requireFit(std::ssize(inputs[0]) == std::int64_t{rows} * rows);
-    return callLapack<Number>(dpotrs_, zpotrs_, triangle, &rows, &columns, inputs[0].data(), &rows, result.data(), &rows);
+    return callLapack<Number>(dpotrs_, zpotrs_, triangle, &rows, &columns, inputs[0].data(), &rows, result.data(),
+                              &rows);
   }
 
   int factorQr() {

@@ -29,7 +29,8 @@ void computeSparseProduct(const LibraryCall& call, const Arrays<Number>& inputs,
       for (std::int64_t at = first; at < end; ++at) addValue(row, at - base);
     }
   } else {
-    for (std::int64_t at = 0; at < count; ++at) addValue(indexIn(inputs, rowIndices, at, base, base + rows - 1) - base, at);
+    for (std::int64_t at = 0; at < count; ++at)
+      addValue(indexIn(inputs, rowIndices, at, base, base + rows - 1) - base, at);
   }
   for (std::size_t at = 0; at < sum.size(); ++at)
     sum[at] = scalar(inputs[0]) * sum[at] + (c.empty() ? Number() : scalar(inputs[3]) * c[at]);

@@ -78,6 +78,59 @@ std::vector<Note> describeLifetime(Allocation& allocation, std::size_t accessByt
   return notes;
 }
 
+void explainFreed(Finding& finding, const Allocation& allocation) {
+  finding.locations.push_back({allocation.freedAt, phrase("it is freed here")});
+  finding.locations.push_back(
+      {.place = allocation.freedAt, .label = phrase("the destructor runs here"), .isBeyondDestructor = true});
+  finding.subject = allocation.begin;
+}
+
+bool explainUnset(Finding& finding, const Region& region, std::size_t offset, std::size_t accessBytes) {
+  if (region.kind != RegionKind::local) finding.notes = {describeRegion(region, accessBytes)};
+  const Allocation* buffer = region.allocation;
+  if (buffer == nullptr) {
+    finding.help = region.kind == RegionKind::local
+                       ? phrase("give the variable a value where it is declared, such as `float sum = 0;`")
+                       : phrase(
+                             "shared memory starts with whatever was there before: write it, call __syncthreads(), and "
+                             "then read it");
+    return false;
+  }
+  if (buffer->pitch != 0 && offset % buffer->pitch >= buffer->rowBytes) {
+    finding.locations.push_back(
+        {buffer->allocatedAt, phrase("this gives rows a pitch of {}", countOf(buffer->pitch, "byte"))});
+    finding.help =
+        phrase("that is the padding after a row: row y starts at `(char*)data + y * pitch`, and not at y * width");
+    return true;
+  }
+  if (buffer->shortWrite && offset >= buffer->shortWrite->bytes) {
+    finding.locations.push_back(
+        {buffer->shortWrite->place,
+         phrase("this sets only the first {} of {}", countOf(buffer->shortWrite->bytes, "byte"), buffer->bytes)});
+    finding.help = phrase("sizes are in bytes: use the same n * sizeof(element) to allocate, to fill and to copy");
+    return true;
+  }
+  finding.help = region.kind == RegionKind::constant ? phrase("set it with cudaMemcpyToSymbol before the launch")
+                 : buffer->isHostVisible()
+                     ? phrase("new managed or pinned memory is not cleared: give it a value before it is used")
+                 : buffer->kind == MemoryKind::array ? phrase("copy the data to the array before the launch")
+                                                     : phrase(
+                                                           "cudaMalloc does not clear memory: set it first with "
+                                                           "cudaMemset or cudaMemcpy, or write it in a kernel");
+  return false;
+}
+
+void explainNullPointer(Finding& finding, const Gpu& gpu) {
+  if (!gpu.failedAllocation) return;
+  const std::uint64_t bytes = gpu.failedAllocation->bytes;
+  finding.locations.push_back(
+      {gpu.failedAllocation->place, phrase("this allocation of {} fails", countOf(bytes, "byte"))});
+  finding.help =
+      static_cast<std::int64_t>(bytes) < 0
+          ? phrase("the size was a negative int, as after an overflow: multiply as size_t, and check the call's result")
+          : phrase("ask for less memory, and check the call's result");
+}
+
 Phrase helpToReach(const Allocation& allocation, int device) {
   if (allocation.pool != 0) {
     return phrase("call cudaSetDevice({}) first, or open the buffer's pool to device {} with cudaMemPoolSetAccess",

@@ -14,8 +14,21 @@ using report::FindingKind;
 using report::Severity;
 
 struct Location {
-  Place place;
+  Place place{};
   Phrase label;
+  bool isBeyondDestructor = false;  // It is the line that ran the destructor in which the place lies, if there is one.
+  bool isLaunch = false;            // The device fills in the place.
+};
+
+// Something that the source shows at a line.
+enum class Evidence : std::uint8_t { none, guard, guardThatIncludesLimit, discardedResult, launch, wrapMode };
+constexpr Evidence lastOf(Evidence) { return Evidence::wrapMode; }
+
+// Better help, for when the source at the finding's first line has the evidence.
+struct Advice {
+  Evidence evidence = Evidence::none;
+  Phrase help;
+  std::optional<Location> cause{};
 };
 
 // If the place has a line, `withPlace` is the format that joins the text and that line.
@@ -36,6 +49,9 @@ struct Finding {
 
   std::string kernel = {};
   std::optional<std::pair<Index3, Index3>> blockAndThread = {};
+
+  std::vector<Advice> advice = {};  // The first that applies is used.
+  Address subject = 0;  // The findings of one kind that a launch makes about this array are taken to be one mistake.
 };
 
 }  // namespace gpulab::sim

@@ -15,7 +15,6 @@ class PageBytes {
   void insert(std::size_t first, std::size_t count);
   // The first byte that both sets hold, or watchedPageBytes.
   [[nodiscard]] std::size_t firstInCommon(const PageBytes& other) const;
-  [[nodiscard]] bool contains(std::size_t byte) const { return hasLane(word(byte / 64), static_cast<int>(byte % 64)); }
   bool operator==(const PageBytes&) const = default;
 
  private:

@@ -46,6 +46,7 @@ const FlowGraph* checkedBodyOf(Program& program, Symbol& symbol, int depth) {
 FlowGraph decodeChecked(Program& program, Symbol& symbol) {
   FlowGraph graph = *checkedBodyOf(program, symbol, 0);
   markTestsAndSets(graph);
+  markNarrowedBallots(graph);
   const bool isKernel = symbol.definitions[0] != nullptr && symbol.definitions[0]->isKernel;
   hoistInvariants(graph);
   if (unrollLoops(graph)) {

@@ -40,6 +40,9 @@ void noteInstructions(const Function& function, Kernel& kernel) {
     kernel.patternCount = std::max<std::size_t>(kernel.patternCount, instruction.pattern + 1);
     if (instruction.isTestOrSet) kernel.testAndSetSites.insert(instruction.site);
     kernel.hasOrderedAccesses |= instruction.strength >= Strength::volatileAccess;
+    kernel.usesTiles |= opcode == Opcode::requireUniform;
+    kernel.hasFence |= opcode == Opcode::fence;
+    kernel.clearsBitsAtomically |= opcode == Opcode::atomic && instruction.modeAs<AtomicKind>() == AtomicKind::bitAnd;
     const bool changesDevice = opcode == Opcode::allocate || opcode == Opcode::free || opcode == Opcode::launch;
     kernel.needsOneHostThread |= changesDevice || opcode == Opcode::gridBarrier;
     const bool readsClock =
@@ -58,15 +61,6 @@ void addSharedArray(const Symbol& symbol, Kernel& kernel) {
 }
 
 }  // namespace
-
-bool isLibraryFile(std::string_view path) {
-  for (const std::string_view part :
-       {"/lib/gpulab/", "/include/gpu/", "/share/gpulab/include/", "/lib/clang/", "/include/c++/", "/include/cccl/",
-        "/include/thrust/", "/include/cub/", "/include/cuda/"}) {
-    if (path.find(part) != std::string_view::npos) return true;
-  }
-  return path.starts_with("/usr/include/");
-}
 
 std::string demangle(std::string_view name) {
   std::string text(name);

@@ -8,9 +8,9 @@
 
 namespace gpulab::course {
 
-inline const std::vector<std::string> vendorLibraries = {"cub",    "thrust",  "cublas",  "cusparse",
-                                                         "hipcub", "rocprim", "rocblas", "hipblas",
-                                                         "cufft",  "curand",  "hipfft",  "hiprand", "cusolver"};
+inline const std::vector<std::string> vendorLibraries = {"cub",     "thrust",  "cublas",  "cusparse", "hipcub",
+                                                         "rocprim", "rocblas", "hipblas", "cufft",    "curand",
+                                                         "hipfft",  "hiprand", "cusolver"};
 
 // `dependencies` is the text of a dependency file, as -MD writes it.
 std::optional<std::string> forbiddenLibraryIn(const std::string& dependencies, const std::vector<std::string>& allowed);

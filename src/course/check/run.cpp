@@ -4,6 +4,7 @@
 
 #include "base/system/interrupt.h"
 #include "course/toolchain/compiler.h"
+#include "report/facts/hip_spelling.h"
 #include "schema/program_clocks.h"
 
 namespace gpulab::course {
@@ -25,10 +26,8 @@ const std::vector<std::string> nvccWarnings = {"-Wno-everything",
                                                "-W#warnings"};
 
 // Adds what a book's own build would have given the compiler.
-BuildFlags flagsFor(const Target& target, const RunOptions& options) {
+BuildFlags flagsFor(const Target& target, const RunOptions& options, const std::string& sources) {
   BuildFlags flags = options.flags;
-  std::string sources;
-  for (const std::string& file : options.files) sources += readFile(file);
   if (sources.find("pragma omp") != std::string::npos || sources.find("<omp.h>") != std::string::npos)
     flags.addToBoth(report::openMpFlag);
   if (target.backend != "hip" && sources.find("__HIP_PLATFORM_") != std::string::npos) {
@@ -101,7 +100,9 @@ Outcome runProgram(const Target& target, const RunOptions& options) {
   for (const std::string& file : options.files) requireFile(file);
   ScratchFolder scratch;
   Compiler compiler(target, scratch);
-  const BuildFlags flags = flagsFor(target, options);
+  std::string sources;
+  for (const std::string& file : options.files) sources += readFile(file);
+  const BuildFlags flags = flagsFor(target, options, sources);
   const bool optimizes = options.counters > 0 || std::ranges::any_of(options.files, seemsToReadClock);
   std::optional<Path> program = build(compiler, options, flags, optimizes);
   // Times come from the optimised build, and only the linked program shows whether it asks for any.
@@ -116,6 +117,8 @@ Outcome runProgram(const Target& target, const RunOptions& options) {
     return outcome;
   }
 
+  if (const report::HipSpelling hip(sources); hip.suitsSource())
+    outcome.simulator.reword = [hip](report::Finding& finding) { hip.respell(finding); };
   Path simulatorReport = scratch.newPath("simulator.jsonl");
   std::vector<std::string> command = options.arguments;
   command.insert(command.begin(), *program);

@@ -95,6 +95,7 @@ Exchange::Exchange(const char* function, const char* spelling, std::vector<Passe
     return std::exchange(request.sharedBytes, request.sharedBytes + (bytes / alignment + 1) * alignment);
   };
   request.resultOffset = reserve(resultBytes);
+  request.resultBytes = resultBytes;
 
   CallRecord record;
   record.fidelity = session.job().fidelity;

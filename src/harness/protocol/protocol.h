@@ -57,6 +57,7 @@ struct Request {
   Argument arguments[maxArguments];
   std::uint64_t sharedBytes;
   std::uint64_t resultOffset;
+  std::uint64_t resultBytes = 0;
   std::uint64_t flushBytes;
   std::uint32_t sampledArgument;
   std::uint64_t sampleOffset;

@@ -62,13 +62,13 @@ enum class Routine : std::uint8_t {
   positionOfSmallest,
   sparseProduct,  // alpha, values, B, beta, C, rows, columns: alpha A B + beta C
   // These are LAPACK's. The last output of each is its `info`.
-  factorLu,        // A: the factors, and the pivots
-  solveLu,         // factors, pivots, B: X
-  factorCholesky,  // A: the factor
-  solveCholesky,   // factor, B: X
-  factorQr,        // A: R and the reflectors, and their scales
-  multiplyByQ,     // reflectors, scales, C: the product
-  eigenvectors,    // A, which is Hermitian: the vectors, and the values
+  factorLu,          // A: the factors, and the pivots
+  solveLu,           // factors, pivots, B: X
+  factorCholesky,    // A: the factor
+  solveCholesky,     // factor, B: X
+  factorQr,          // A: R and the reflectors, and their scales
+  multiplyByQ,       // reflectors, scales, C: the product
+  eigenvectors,      // A, which is Hermitian: the vectors, and the values
   forwardTransform,  // x: where one side is real, the other holds only half of the first axis
   inverseTransform,
   randomBits,  // none
@@ -78,7 +78,9 @@ enum class Routine : std::uint8_t {
 };
 constexpr Routine lastOf(Routine) { return Routine::randomLogNormal; }
 
-constexpr bool isFactorisation(Routine routine) { return routine >= Routine::factorLu && routine <= Routine::eigenvectors; }
+constexpr bool isFactorisation(Routine routine) {
+  return routine >= Routine::factorLu && routine <= Routine::eigenvectors;
+}
 
 // The last multiplies by the slope of GELU at the input P.
 enum class Activation : std::uint8_t { none, relu, gelu, geluGradient };
@@ -105,7 +107,8 @@ struct LibraryCall {
   bool isOnRight = false;
 
   auto fields() {
-    return std::tie(name, routine, inputs, outputs, batch, activation, mayUseTensorCores, seed, firstRandomWord, hasCompressedRows, firstIndex, transposition, isOnRight);
+    return std::tie(name, routine, inputs, outputs, batch, activation, mayUseTensorCores, seed, firstRandomWord,
+                    hasCompressedRows, firstIndex, transposition, isOnRight);
   }
 };
 
@@ -116,7 +119,8 @@ extern "C" {
 // Queues the call. `device` is the one that the library's handle was made on.
 cudaError_t gpulabSimCallLibrary(const gpulab_sim::LibraryCall* call, cudaStream_t stream, int device);
 // These report a mistake at the caller's line.
-void gpulabSimRejectArgument(const char* function, const char* argument, long long value, long long least, bool mustBeEqual);
+void gpulabSimRejectArgument(const char* function, const char* argument, long long value, long long least,
+                             bool mustBeEqual);
 void gpulabSimRejectHandle(const char* function);
 // Reports what the simulator lacks, and ends the program.
 [[noreturn]] void gpulabSimLacks(const char* feature);

@@ -167,6 +167,8 @@ cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture);
 
 // For the simulator's own headers.
 cudaError_t gpulabSimExchangeLastError(cudaError_t error);
+// Warns of a floating-point value that is given to cudaMemset.
+void gpulabSimCheckFillValue(double value);
 cudaError_t gpulabSimFill(const cudaMemsetParams* fill, cudaStream_t stream);
 void gpulabSimUsePerThreadStreams();
 // These keep the ranges of NVTX. The first returns a number for the second.

@@ -113,6 +113,26 @@ inline cudaError_t cudaMalloc3D(cudaPitchedPtr* memory, cudaExtent extent) {
   return cudaMallocPitch(&memory->ptr, &memory->pitch, extent.width, extent.height * extent.depth);
 }
 
+namespace gpulab_sim {
+template <class Value, bool = __is_same(Value, float) || __is_same(Value, double)>
+struct IfFloatingPoint {};
+template <class Value>
+struct IfFloatingPoint<Value, true> {
+  using Type = void;
+};
+}  // namespace gpulab_sim
+
+template <class Value, class = typename gpulab_sim::IfFloatingPoint<Value>::Type>
+cudaError_t cudaMemset(void* pointer, Value value, size_t bytes) {
+  gpulabSimCheckFillValue(value);
+  return cudaMemset(pointer, static_cast<int>(value), bytes);
+}
+template <class Value, class = typename gpulab_sim::IfFloatingPoint<Value>::Type>
+cudaError_t cudaMemsetAsync(void* pointer, Value value, size_t bytes, cudaStream_t stream = nullptr) {
+  gpulabSimCheckFillValue(value);
+  return cudaMemsetAsync(pointer, static_cast<int>(value), bytes, stream);
+}
+
 inline cudaError_t cudaMemset3D(cudaPitchedPtr memory, int byte, cudaExtent extent) {
   cudaError_t error = cudaSuccess;
   for (size_t slice = 0; slice < extent.depth && error == cudaSuccess; ++slice) {

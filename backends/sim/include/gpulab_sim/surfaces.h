@@ -38,23 +38,23 @@ GPULAB_DEVICE Value* texelOf(cudaSurfaceObject_t surface, long long xBytes, long
 
 }  // namespace gpulab_sim
 
-#define GPULAB_SURFACE(shape, y, z, ...)                                                                   \
-  template <class Value>                                                                                   \
-  GPULAB_DEVICE void surf##shape##read(Value* value, cudaSurfaceObject_t surface, __VA_ARGS__,             \
-                                       cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) {              \
-    const Value* texel = gpulab_sim::texelOf<Value>(surface, xBytes, y, z, mode);                          \
-    *value = texel != nullptr ? *texel : Value{};                                                          \
-  }                                                                                                        \
-  template <class Value>                                                                                   \
-  GPULAB_DEVICE Value surf##shape##read(cudaSurfaceObject_t surface, __VA_ARGS__,                          \
-                                        cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) {             \
-    const Value* texel = gpulab_sim::texelOf<Value>(surface, xBytes, y, z, mode);                          \
-    return texel != nullptr ? *texel : Value{};                                                            \
-  }                                                                                                        \
-  template <class Value>                                                                                   \
-  GPULAB_DEVICE void surf##shape##write(Value value, cudaSurfaceObject_t surface, __VA_ARGS__,             \
-                                        cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) {             \
-    if (Value* texel = gpulab_sim::texelOf<Value>(surface, xBytes, y, z, mode)) *texel = value;            \
+#define GPULAB_SURFACE(shape, y, z, ...)                                                        \
+  template <class Value>                                                                        \
+  GPULAB_DEVICE void surf##shape##read(Value* value, cudaSurfaceObject_t surface, __VA_ARGS__,  \
+                                       cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) {   \
+    const Value* texel = gpulab_sim::texelOf<Value>(surface, xBytes, y, z, mode);               \
+    *value = texel != nullptr ? *texel : Value{};                                               \
+  }                                                                                             \
+  template <class Value>                                                                        \
+  GPULAB_DEVICE Value surf##shape##read(cudaSurfaceObject_t surface, __VA_ARGS__,               \
+                                        cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) {  \
+    const Value* texel = gpulab_sim::texelOf<Value>(surface, xBytes, y, z, mode);               \
+    return texel != nullptr ? *texel : Value{};                                                 \
+  }                                                                                             \
+  template <class Value>                                                                        \
+  GPULAB_DEVICE void surf##shape##write(Value value, cudaSurfaceObject_t surface, __VA_ARGS__,  \
+                                        cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) {  \
+    if (Value* texel = gpulab_sim::texelOf<Value>(surface, xBytes, y, z, mode)) *texel = value; \
   }
 GPULAB_SURFACE(1D, 0, 0, int xBytes)
 GPULAB_SURFACE(2D, y, 0, int xBytes, int y)

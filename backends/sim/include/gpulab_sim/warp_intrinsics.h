@@ -133,6 +133,11 @@ GPULAB_DEVICE gpulab_sim::LaneSet<Mask> __ballot_sync(Mask mask, int predicate) 
 
 GPULAB_DEVICE int __all(int predicate) { return __all_sync(__activemask64(), predicate); }
 GPULAB_DEVICE int __any(int predicate) { return __any_sync(__activemask64(), predicate); }
+namespace gpulab_sim {
+// The lanes that load or store a matrix tile together must give it one address.
+GPULAB_DEVICE void requireSameIn32Lanes(const void* address) { asm volatile("gpulab.uniform.b64 %0;" ::"l"(address)); }
+}  // namespace gpulab_sim
+
 GPULAB_DEVICE unsigned long long __ballot(int predicate) { return __ballot_sync(__activemask64(), predicate); }
 
 #define GPULAB_MATCH_BITS(opcode, constraint, Bits)                                   \

@@ -93,6 +93,8 @@ class BadAddress {
       forEachPointerArgument([&](const std::string& argument, Address value) {
         if (isNull && value == 0) finding->notes.push_back({phrase("the argument {} is null", argument)});
       });
+      if (isNull) explainNullPointer(*finding, step_.block.gpu());
+      if (isNull) finding->subject = 1;
     }
     return Fault::illegalAddress;
   }
@@ -101,7 +103,9 @@ class BadAddress {
     if (Finding* finding = start(FindingKind::useAfterFree)) {
       finding->message = phrase("a kernel {} {}, which has been freed", verb(), element());
       finding->help = phrase("free a buffer only after the last kernel that uses it");
-      finding->notes = describeLifetime(*region_.allocation, bytes_);
+      finding->notes = {describeRegion(region_, bytes_)};
+      explainFreed(*finding, *region_.allocation);
+      region_.allocation->earlyFreeReported = true;
     }
     return Fault::none;
   }
@@ -139,6 +143,45 @@ class BadAddress {
         "sizeof(element)");
   }
 
+  // Whether the buffer has as many bytes as the kernel is told that it has elements.
+  [[nodiscard]] bool lacksSizeof() const {
+    const Launch& launch = step_.block.launch();
+    const auto isItsBytes = [&](const KernelParameter& parameter) {
+      std::uint64_t value = 0;
+      std::memcpy(&value, &launch.arguments[parameter.offset], std::min(parameter.bytes, sizeof value));
+      return value == region_.bytes;
+    };
+    return bytes_ > 1 && static_cast<std::size_t>(offset_) / bytes_ < region_.bytes &&
+           std::ranges::any_of(launch.kernel->parameters, isItsBytes);
+  }
+
+  void findCause(Finding& finding) const {
+    if (region_.isDynamicShared) {
+      finding.locations.push_back(
+          {.label = phrase("the launch gives {} of shared memory", countOf(region_.bytes, "byte")), .isLaunch = true});
+    }
+    const Allocation* buffer = region_.allocation;
+    if (buffer == nullptr || buffer->isVariable || offset_ < 0) return;
+    const Location allocation{buffer->allocatedAt, phrase("this allocates {}", countOf(region_.bytes, "byte"))};
+    if (buffer->pitch != 0) {
+      finding.help = phrase("the pitch is in bytes, and not in elements: row y starts at `(char*)data + y * pitch`");
+      finding.locations.push_back(
+          {buffer->allocatedAt, phrase("this gives rows a pitch of {}", countOf(buffer->pitch, "byte"))});
+    } else if (lacksSizeof()) {
+      finding.help = phrase("the size of an allocation is in bytes: n * sizeof(element)");
+      finding.locations.push_back(allocation);
+    } else {
+      if (static_cast<std::size_t>(offset_) == region_.bytes) {
+        finding.advice.push_back({Evidence::guardThatIncludesLimit,
+                                  phrase("the last index is n - 1, but the test lets n through: use `i < n`")});
+      }
+      finding.advice.push_back({Evidence::guard,
+                                phrase("the test before the access lets this index through: compare each part of the "
+                                       "index, and the test's limit, with the size of the buffer"),
+                                allocation});
+    }
+  }
+
   Fault outOfBounds() {
     if (Finding* finding = start(FindingKind::outOfBounds)) {
       const bool hasArray = region_.kind != RegionKind::shared || region_.data != nullptr || region_.isDynamicShared;
@@ -146,6 +189,8 @@ class BadAddress {
                          : offset_ < 0 ? phrase("a kernel {} {}, which lies before the start", verb(), element())
                                        : phrase("a kernel {} {}, which lies past the end", verb(), element());
       finding->help = boundsHelp();
+      finding->subject = region_.begin;
+      findCause(*finding);
       if (hasArray) finding->notes = {describeRegion(region_, bytes_)};
     }
     if (region_.kind == RegionKind::shared) {

@@ -1,6 +1,7 @@
 #include "observers/checks/hang.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/language/phrase.h"
 #include "machine/block.h"
@@ -73,6 +74,26 @@ std::uint64_t HangChecker::fingerprint() const {
   return hash;
 }
 
+// The operands of a comparison that decides a branch keep their values, because their storage is not reused.
+SiteId HangChecker::findComparedNan() const {
+  const Loop& loop = watch.outermost.lanes != 0 ? watch.outermost : watch.outermostBefore;
+  for (const LanePath& path : block.warps[loop.warp].paths) {
+    const Function& function = *path.frame->function;
+    for (const Instruction& instruction : function.code) {
+      const bool isDouble = instruction.name.ends_with(".f64");
+      if (!instruction.compares || (!isDouble && !instruction.name.ends_with(".f32"))) continue;
+      const Step step(block, block.warps[loop.warp], *path.frame, instruction, path.lanes);
+      const int lane = firstLane(path.lanes);
+      const auto isNan = [&](const Operand& source) {
+        return std::ranges::count(function.controlRegisters, source) != 0 &&
+               std::isnan(isDouble ? step.words<double>(source)[lane] : step.words<float>(source)[lane]);
+      };
+      if (std::ranges::any_of(instruction.sources().first(2), isNan)) return step.site();
+    }
+  }
+  return noSite;
+}
+
 void HangChecker::reportHang(FindingKind kind, Phrase message, Phrase help, Phrase note) {
   block.waitForEarlierBlocks();
   const Loop& loop = watch.outermost.lanes != 0 ? watch.outermost : watch.outermostBefore;
@@ -86,6 +107,14 @@ void HangChecker::reportHang(FindingKind kind, Phrase message, Phrase help, Phra
     finding->locations[0].label = phrase("{} is still in this loop", threadName(step, firstLane(lane)));
     finding->help = std::move(help);
     if (!note.empty()) finding->notes = {{std::move(note)}};
+    if (const SiteId site = kind == FindingKind::hang ? findComparedNan() : noSite; site != noSite) {
+      finding->message = phrase("a loop never ends, because it compares a NaN");
+      finding->locations.push_back({{site}, phrase("a NaN is compared here")});
+      finding->help = phrase(
+          "a NaN is equal to nothing, not even itself: compare the bits, as __float_as_int gives them, or test with "
+          "isnan");
+      finding->notes.clear();
+    }
   }
   throw KernelStopped{kind == FindingKind::hang ? Fault::timeout : Fault::unsupported};
 }

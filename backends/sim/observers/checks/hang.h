@@ -87,6 +87,7 @@ class HangChecker : public Observer {
   };
 
   void checkProgress();
+  [[nodiscard]] SiteId findComparedNan() const;
   void forgetLoops() { watch.outermostBefore = std::exchange(watch.outermost, {}); }
   [[nodiscard]] std::uint64_t fingerprint() const;
   [[noreturn]] void reportHang(FindingKind kind, Phrase message, Phrase help, Phrase note = {});

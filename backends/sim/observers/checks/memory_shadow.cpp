@@ -1,6 +1,7 @@
 #include "observers/checks/memory_shadow.h"
 
 #include "machine/transfers.h"
+#include "machine/unset_pattern.h"
 
 namespace gpulab::sim {
 namespace {
@@ -57,6 +58,10 @@ void MemoryShadow::startFrame(const Frame& frame) {
 
 std::uint8_t MemoryShadow::at(const Region& region, int lane, std::size_t offset) {
   if (region.kind == RegionKind::shared) return shared_[region.offsetInShared + offset];
+  if (region.frame == nullptr && region.allocation->states == nullptr) {
+    const bool isUnset = isUnsetWordAt({region.data, region.bytes}, offset - offset % unsetWordBytes);
+    return isUnset ? region.allocation->unsetOrigin : defined;
+  }
   if (region.frame == nullptr) return region.allocation->states->at(offset);
   return std::to_integer<std::uint8_t>(*localsOf(*region.frame).at(region.offsetInFrame + offset, lane));
 }

@@ -32,7 +32,8 @@ class MemoryShadow {
   // For a shared array or a buffer. It is quick, and may answer false although all bytes are defined.
   [[nodiscard]] bool isKnownToBeDefined(const Region& region) const {
     if (region.allocation == nullptr) return arrays_[sharedArrayAt(region.begin)] == Summary::allDefined;
-    return region.allocation->states == nullptr || region.allocation->states->areAllDefined();
+    return region.allocation->states == nullptr ? !region.allocation->holdsUnset
+                                                : region.allocation->states->areAllDefined();
   }
   // These two are the fast paths. In global memory, the lanes must all be in one page.
   [[nodiscard]] bool isDefined(const Access& access, LaneMask lanes);

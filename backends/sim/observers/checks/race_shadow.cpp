@@ -32,12 +32,23 @@ Phrase raceHelp(const Access& access, const Epoch& earlier, const Epoch& later, 
     return phrase(
         "the lanes of a warp do not run in lock step: read, call __syncwarp(), write, and call __syncwarp() again");
   }
-  if (!sameBlock && (earlier.strength == Strength::atomic) != (later.strength == Strength::atomic)) {
+  if (sameBlock && earlier.thread / block.warpSize == later.thread / block.warpSize && !sameLine &&
+      block.pass.kernel.usesTiles) {
+    return phrase(
+        "a tile is stored by all lanes, each with its own part: call __syncwarp() before a lane uses another part");
+  }
+  if (!sameBlock && !block.pass.kernel.hasFence &&
+      (earlier.strength == Strength::atomic) != (later.strength == Strength::atomic)) {
     return phrase(
         "atomics are safe only among themselves: set the first value before the launch, and read the result after "
         "it");
   }
   if (!isShared && block.pass.kernel.hasOrderedAccesses && (sameLine || !sameBlock)) {
+    if (block.pass.kernel.hasFence) {
+      return phrase(
+          "a fence helps only between the access and the atomic that releases its lock or sets its flag: "
+          "check that both accesses are inside the lock, and that an atomic such as atomicExch releases it");
+    }
     return phrase(
         "update it with an atomic; or, if a flag or a lock is meant to guard it, call __threadfence() before each "
         "release");
@@ -215,8 +226,11 @@ class RaceShadow::Checker {
     const auto [weaker, stronger] = std::minmax(earlier.epoch.strength, own.epoch.strength);
     if (weaker != Strength::plain && stronger == Strength::atomic) return false;
     // Blocks pass flags and values through volatile global memory. PTX treats such accesses as relaxed atomics, so a
-    // volatile read does not race with a volatile write.
-    if (weaker == Strength::volatileAccess && otherBlocksMatter_ && earlier.writes != own.writes) return false;
+    // volatile read does not race with a volatile write. Within a warp, such code relies on lock step instead.
+    if (weaker == Strength::volatileAccess && otherBlocksMatter_ && earlier.writes != own.writes &&
+        distance(earlier.epoch, own.epoch) != 0) {
+      return false;
+    }
     return !order_.precedes(earlier.epoch, !earlier.writes, own.epoch.thread);
   }
 
@@ -249,6 +263,7 @@ class RaceShadow::Checker {
                               "one pass, use atomicCAS")
                         : raceHelp(access_, earlier, own, step_.block);
     finding->notes = {describeRegion(access_.region, access_.bytes)};
+    finding->subject = access_.region.begin;
     return false;
   }
 

@@ -27,6 +27,11 @@ Explanation explain(const Step& step, const Stop& stop) {
               phrase("make sure that the recursion ends; a GPU thread has only 1 KB of stack by default")};
     case Stop::Cause::badCall: return explainBadCall(step.block.gpu().isHostMemory(stop.callTarget));
     case Stop::Cause::noTexture:
+      if (step.get(step.source(0), firstLane(stop.lanes)) == 0) {
+        return {FindingKind::invalidCall, phrase("a kernel reads a texture object that was never made"),
+                phrase("call cudaCreateTextureObject before the launch, and check its result")};
+      }
+      [[fallthrough]];
     case Stop::Cause::freedTexture:
       return {FindingKind::useAfterFree,
               stop.cause == Stop::Cause::noTexture

@@ -4,21 +4,12 @@
 
 #include "machine/calls.h"
 #include "machine/transfers.h"
+#include "machine/unset_pattern.h"
 #include "observers/checks/warp_masks.h"
 #include "observers/describe.h"
 
 namespace gpulab::sim {
 namespace {
-
-Phrase helpFor(const Region& region) {
-  if (region.kind == RegionKind::local)
-    return phrase("give the variable a value where it is declared, such as `float sum = 0;`");
-  if (region.kind == RegionKind::shared)
-    return phrase(
-        "shared memory starts with whatever was there before: write it, call __syncthreads(), and then read it");
-  return phrase(
-      "cudaMalloc does not clear memory: set it first with cudaMemset or cudaMemcpy, or write it in a kernel");
-}
 
 bool hasReportedFault(const Region& region) { return region.allocation != nullptr && region.allocation->faultReported; }
 
@@ -26,11 +17,16 @@ bool hasReportedFault(const Region& region) { return region.allocation != nullpt
 
 UndefinedValueChecker::UndefinedValueChecker(const ObserverSetup& setup, Shared& shared)
     : Observer(setup, shared),
+      shared(shared),
       isChecking(wantsOptionalChecks(block.pass)),
       marksStores(block.gpu().settings.checks && !block.pass.plan.isUndone),
       origins(setup.origins),
       originsBySite(shared.originsBySite.of(block)),
       memory(block, isChecking) {}
+
+void UndefinedValueChecker::Shared::collect(Observations& /*observations*/) {
+  for (const auto& [buffer, origin] : storedForHost) buffer->unsetOrigin = std::max(buffer->unsetOrigin, origin);
+}
 
 void UndefinedValueChecker::frameEntered(Frame& frame) {
   if (!isChecking) return;
@@ -77,7 +73,7 @@ void UndefinedValueChecker::followUndefinedValues(const Step& step) {
   }
   const bool wasSeenByPage =
       region.kind == RegionKind::global && (region.buffer->mayBeWritten() || block.launch().mayOverlap);
-  if (wasSeenByPage || !MemoryShadow::covers(region) || region.allocation->states->areAllDefined()) return;
+  if (wasSeenByPage || memory.isKnownToBeDefined(region)) return;
   forEachPage(access, [&](std::size_t, LaneMask lanes) { noteAccess(access, lanes); });
 }
 
@@ -98,9 +94,63 @@ void UndefinedValueChecker::frameAccessed(const Step& step) {
 void UndefinedValueChecker::noteAccess(const Access& access, LaneMask lanes) {
   const Opcode opcode = access.step.instruction.opcode;
   if (opcode == Opcode::store) return noteStore(access, lanes);
-  if (!MemoryShadow::covers(access.region) || memory.isDefined(access, lanes)) return;
+  if (!MemoryShadow::covers(access.region)) {
+    const Allocation* buffer = access.region.allocation;
+    if (isChecking && buffer != nullptr && buffer->holdsUnset && !buffer->faultReported)
+      noteHostVisibleAccess(access, lanes);
+    return;
+  }
+  if (memory.isDefined(access, lanes)) return;
+  if (access.region.kind == RegionKind::constant) return warnOfUnsetConstant(access, lanes);
   if (opcode == Opcode::atomic) return noteUpdate(access, lanes);
   if (!hasReportedFault(access.region)) noteUndefinedLoad(access, lanes);
+}
+
+[[gnu::noinline]] void UndefinedValueChecker::noteHostVisibleAccess(const Access& access, LaneMask lanes) {
+  const Step& step = access.step;
+  const bool isAtomic = step.instruction.opcode == Opcode::atomic;
+  LaneMask suspects = 0;
+  forEachLane(lanes, [&](int lane) {
+    const std::size_t word = access.offsets[lane] - access.offsets[lane] % unsetWordBytes;
+    bool isUnset = isAtomic && static_cast<std::uint32_t>(step.get(step.instruction.operands[0], lane)) == unsetWord;
+    for (int byte = 0; !isAtomic && byte < access.bytes; byte += unsetWordBytes)
+      isUnset |= holdsUnsetWord(access.region.data + word + byte);
+    suspects |= isUnset ? laneBit(lane) : 0;
+  });
+  if (suspects == 0) return;
+  if (!isAtomic) return noteUndefinedLoad(access, suspects);
+  const auto kind = step.instruction.modeAs<AtomicKind>();
+  const bool onlySetsBits = kind == AtomicKind::exchange || kind == AtomicKind::bitAnd ||
+                            (kind == AtomicKind::bitOr && block.pass.kernel.clearsBitsAtomically);
+  if (onlySetsBits && !step.instruction.resultUsed) return;
+  reportUse(step, suspects, originOfUnwritten(access, firstLane(suspects), 0),
+            translatable("an atomic updates it here"));
+}
+
+// Constant memory starts as zeros, so this is legal.
+[[gnu::noinline]] void UndefinedValueChecker::warnOfUnsetConstant(const Access& access, LaneMask lanes) {
+  const int lane = firstLane(lanes);
+  const auto offset = static_cast<std::int64_t>(access.offsets[lane]);
+  if (hasReportedFault(access.region) || memory.at(access.region, lane, offset) == defined) return;
+  Finding* finding = findings.report(access.step, FindingKind::uninitialized, lanes, Severity::warning);
+  if (finding == nullptr) return;
+  finding->message = phrase("a kernel reads the constant {}, which nothing has set",
+                            describeElement(access.region, offset, access.bytes));
+  finding->locations[0].label = phrase("{} reads it here", threadName(access.step, lane));
+  finding->subject = access.region.begin;
+  explainUnset(*finding, access.region, offset, access.bytes);
+}
+
+void UndefinedValueChecker::textureFetched(const Access& texel, int lane) {
+  if (!isChecking || texel.lanes == 0 || hasReportedFault(texel.region) || texel.region.buffer->mayBeWritten() ||
+      memory.at(texel.region, lane, texel.offsets[lane]) == defined) {
+    return;
+  }
+  PerLane<std::uint64_t> bits{};
+  bits[lane] = ~0U;
+  const OriginId origin = originOfByte(texel, lane, 0);
+  for (const Operand& channel : texel.step.instruction.results())
+    registersOf(texel.step).mark(texel.step, channel, texel.lanes, origin, bits);
 }
 
 [[gnu::noinline]] void UndefinedValueChecker::noteUndefinedLoad(const Access& access, LaneMask lanes) {
@@ -137,14 +187,7 @@ void UndefinedValueChecker::noteStore(const Access& access, LaneMask lanes) {
   const RegisterShadow& registers = registersOf(step);
   const OriginId origin = registers.originOf(value);
   const LaneMask faulty = registers.undefinedLanes(value, lanes);
-  if (!MemoryShadow::covers(access.region)) {
-    // This memory has no shadow, and the host can read it at any time. So storing an undefined number counts as a use.
-    // Other undefined bytes may be struct padding.
-    const DataType* type = innermostElement(access.region.type);
-    const bool isNumber = (origin & computedFlag) != 0 || (type != nullptr && type->kind == DataType::Kind::scalar);
-    if (isNumber && faulty != 0) reportUse(step, faulty, origin, translatable("the result is stored here"));
-    return;
-  }
+  if (!MemoryShadow::covers(access.region)) return storeUndefinedForHost(access, faulty, element, origin);
   const std::size_t bytes = step.instruction.elementBytes;
   forEachLane(faulty, [&](int lane) {
     const std::uint64_t bits = registers.undefinedBits(value, lane);
@@ -156,9 +199,42 @@ void UndefinedValueChecker::noteStore(const Access& access, LaneMask lanes) {
   });
 }
 
+// This memory has no shadow. Where it can, it gets the pattern, which is reported if the host uses it. Otherwise
+// storing an undefined number counts as a use. Other undefined bytes may be struct padding.
+void UndefinedValueChecker::storeUndefinedForHost(const Access& access, LaneMask faulty, int element, OriginId origin) {
+  const Step& step = access.step;
+  const Region& region = access.region;
+  const DataType* type = innermostElement(region.type);
+  const bool isComputed = (origin & computedFlag) != 0;
+  if (faulty == 0 || (!isComputed && (type == nullptr || type->kind != DataType::Kind::scalar))) return;
+  const std::size_t bytes = step.instruction.elementBytes;
+  const bool canHoldPattern = region.allocation != nullptr && region.allocation->startsUnset &&
+                              bytes >= unsetWordBytes && !block.gpu().settings.comparesBuilds;
+  if (!canHoldPattern) return reportUse(step, faulty, origin, translatable("the result is stored here"));
+  forEachLane(faulty, [&](int lane) {
+    fillWithUnsetPattern({region.data + access.offsets[lane] + element * bytes, bytes}, 0);
+  });
+  const std::scoped_lock lock(shared.mutex);
+  OriginId& kept = shared.storedForHost[region.allocation];
+  kept = std::max(kept, origin);
+}
+
+bool UndefinedValueChecker::hasSetAllBits(const Access& access, int lane) {
+  const std::scoped_lock lock(shared.mutex);
+  const std::uint64_t owner = access.region.kind == RegionKind::shared ? block.index : 0;
+  std::uint64_t& bits = shared.bitsSet[{access.region.begin + access.offsets[lane], owner}];
+  bits |= access.step.get(access.step.source(1), lane);
+  return std::popcount(bits) == 8 * access.bytes;
+}
+
 [[gnu::noinline]] void UndefinedValueChecker::noteUpdate(const Access& access, LaneMask lanes) {
   const Instruction& atomic = access.step.instruction;
-  const bool usesOldValue = atomic.modeAs<AtomicKind>() != AtomicKind::exchange || atomic.resultUsed;
+  const auto kind = atomic.modeAs<AtomicKind>();
+  // A mask may be made by setting or clearing each of its bits, whatever they were.
+  const bool usesOldValue =
+      atomic.resultUsed || (kind != AtomicKind::exchange && kind != AtomicKind::bitAnd && kind != AtomicKind::bitOr);
+  const bool leavesOtherBits =
+      isChecking && !usesOldValue && kind == AtomicKind::bitOr && !block.pass.kernel.clearsBitsAtomically;
   const bool mayReport = isChecking && usesOldValue && !hasReportedFault(access.region);
   forEachLane(lanes, [&](int lane) {
     // Report only if no byte is defined: a compare-and-swap on a word is often used to update just one of its bytes.
@@ -167,7 +243,10 @@ void UndefinedValueChecker::noteStore(const Access& access, LaneMask lanes) {
       isAnyDefined |= memory.at(access.region, lane, access.offsets[lane] + byte) == defined;
     if (mayReport && !isAnyDefined)
       reportUse(access.step, laneBit(lane), originOfByte(access, lane, 0), translatable("an atomic updates it here"));
-    memory.define(access, laneBit(lane));
+    if (!leavesOtherBits || isAnyDefined || hasSetAllBits(access, lane)) return memory.define(access, laneBit(lane));
+    const OriginId origin = originOfByte(access, lane, 0) | computedFlag;
+    for (int byte = 0; byte < access.bytes; ++byte)
+      memory.set(access.region, lane, access.offsets[lane] + byte, origin);
   });
 }
 
@@ -179,6 +258,7 @@ void UndefinedValueChecker::noteStore(const Access& access, LaneMask lanes) {
     finding.locations[0].label = phrase("{} starts the copy here", threadName(store.step, first));
     finding.help = phrase("commit the copy, wait for its group, and call __syncthreads() if other threads read it");
   });
+  isUnderWay.set(underWay);
   stateOnArrival.resize(block.shared.size());
   forEachLane(store.lanes, [&](int lane) {
     const std::span states = memory.editShared(store.region, store.offsets[lane], store.bytes);
@@ -240,7 +320,17 @@ void UndefinedValueChecker::shuffling(Warp& warp, LaneMask lanes, const PerLane<
 // The origin of a byte that is not defined.
 OriginId UndefinedValueChecker::originOfByte(const Access& access, int lane, std::size_t byte) {
   const OriginId stored = memory.at(access.region, lane, access.offsets[lane] + byte);
-  if (stored != neverWritten) return stored;
+  if (stored == neverWritten) return originOfUnwritten(access, lane, byte);
+  if (stored >= computedFlag || !isUnderWay[stored]) return stored;
+  return originAt(access.step, lane, FindingKind::uninitialized, [&](Finding& finding) {
+    const Finding copy = origins.describe(stored);
+    finding.locations[0].label = phrase("{} reads it here", threadName(access.step, lane));
+    finding.locations.push_back(copy.locations[0]);
+    std::tie(finding.message, finding.help) = std::tie(copy.message, copy.help);
+  });
+}
+
+OriginId UndefinedValueChecker::originOfUnwritten(const Access& access, int lane, std::size_t byte) {
   return originAt(access.step, lane, FindingKind::uninitialized, [&](Finding& finding) {
     const Region& region = access.region;
     const auto offset = static_cast<std::int64_t>(access.offsets[lane] + byte);
@@ -252,8 +342,8 @@ OriginId UndefinedValueChecker::originOfByte(const Access& access, int lane, std
         isStruct ? phrase("a member of `{}`", region.name) : describeElement(region, offset, access.bytes);
     finding.message = phrase("{} is used before anything has been written to it", element);
     finding.locations[0].label = phrase("{} reads it here", threadName(access.step, lane));
-    finding.help = helpFor(region);
-    if (region.kind != RegionKind::local) finding.notes = {describeRegion(region, access.bytes)};
+    finding.subject = region.begin;
+    explainUnset(finding, region, offset, access.bytes);
   });
 }
 

@@ -62,6 +62,36 @@ void describeShuffleFromAbsentLane(Finding& finding, const Step& step, int lane,
     finding.notes = {{phrase("the warp size is 64, as on AMD: does the code assume 32 lanes?")}};
 }
 
+void WarpMaskChecker::checkWideBallot(Warp& warp, LaneMask lanes) {
+  for (const LanePath& path : warp.paths) {
+    const Step step(block, warp, path);
+    if ((path.lanes & lanes) == 0 || !step.instruction.isNarrowed) continue;
+    const LaneMask votes = lanesWhereSet(step.words<std::uint32_t>(step.source(1)), block.warpSize);
+    const LaneMask lost = votes & path.lanes & lanes & ~firstLanes(laneGroup);
+    Finding* finding = lost != 0 ? findings.report(step, FindingKind::warpMask, lost) : nullptr;
+    if (finding == nullptr) continue;
+    finding->message = phrase("a ballot of 64 lanes is kept in 32 bits, so the votes of lanes 32 to 63 are lost");
+    finding->locations[0].label = phrase("{} votes here", threadName(step, firstLane(lost)));
+    finding->help = phrase("keep it in an unsigned long long, and use __popcll and __ffsll on it");
+  }
+}
+
+void WarpMaskChecker::tileAddressGiven(const Step& step) {
+  const auto* addresses = step.words<Address>(step.source(0));
+  const auto leaderOf = [&](int lane) { return firstLane(step.lanes & firstLanes(laneGroup) << (lane & laneGroup)); };
+  LaneMask others = 0;
+  forEachLane(step.lanes,
+              [&](int lane) { others |= addresses[lane] != addresses[leaderOf(lane)] ? laneBit(lane) : 0; });
+  Finding* finding = others != 0 ? findings.report(step, FindingKind::warpMask, others) : nullptr;
+  if (finding == nullptr) return;
+  const int lane = firstLane(others);
+  finding->message = phrase("the lanes of a warp pass different pointers to one matrix tile");
+  finding->locations[0].label =
+      phrase("{} and {} differ here", threadName(step, leaderOf(lane)), threadName(step, lane));
+  finding->help =
+      phrase("the whole warp moves one tile: compute its address from the warp's index, and not the thread's");
+}
+
 void WarpMaskChecker::matrixInstruction(const Step& step) {
   const int width = step.instruction.acrossGroups ? maxLanes : laneGroup;
   for (int first = 0; first < step.block.warpSize; first += width) {

@@ -11,6 +11,13 @@ class WarpMaskChecker : public Observer {
 
   void lanesOutsideMask(const Step& step, LaneMask lanesOutsideMask);
   void matrixInstruction(const Step& step);
+  void tileAddressGiven(const Step& step);
+  void lanesMet(Warp& warp, LaneMask lanes, CollectiveKind kind) {
+    if (kind == CollectiveKind::ballot && lanes >> laneGroup != 0) checkWideBallot(warp, lanes);
+  }
+
+ private:
+  void checkWideBallot(Warp& warp, LaneMask lanes);
 };
 
 // Reports a deadlock: these lanes wait at a warp function for lanes that will never arrive.

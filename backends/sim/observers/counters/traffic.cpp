@@ -17,7 +17,9 @@ void TrafficCounter::count(const Access& access) {
   }
 }
 
-void TrafficCounter::textureFetched(const Step& step, int lane, int bytes) {
+void TrafficCounter::textureFetched(const Access& texel, int lane) {
+  const Step& step = texel.step;
+  const int bytes = texel.bytes;
   totals.bytesRead += bytes;
   warps[step.warp.index].addToLane(lane, bytes);
 }

@@ -27,7 +27,7 @@ class TrafficCounter : public Observer {
       : Observer(setup, shared), totals(shared.totals.of(block)), warps(block.warps.size()) {}
 
   void blockFinished();
-  void textureFetched(const Step& step, int lane, int bytes);
+  void textureFetched(const Access& texel, int lane);
 
   void accessed(const Access& access, LaneMask /*unchanged*/) {
     if (access.region.kind == RegionKind::global) count(access);

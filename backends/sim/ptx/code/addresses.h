@@ -16,6 +16,17 @@ constexpr Window windowOf(Address address) { return static_cast<Window>(address 
 // The middle of a window, so that large offsets of either sign stay inside it.
 constexpr Address windowBase(Window window) { return Address{static_cast<std::uint8_t>(window)} << 56 | 1ULL << 55; }
 
+// This is added to the address of `array[row][column]` if the column lies past the end of its row, and twice if it is
+// negative. The access then takes the slow path, which reports that and removes the tag. Correct code pays almost
+// nothing, because the test is hoisted and folded like the rest of the address.
+constexpr Address rowTag = Address{1} << 56;
+
+constexpr Address rowTagsIn(Address address) {
+  const Address top = address >> 56;
+  const auto window = static_cast<Window>(top & ~Address{3});
+  return window == Window::shared || window == Window::local ? (top & 3) * rowTag : 0;
+}
+
 // Addresses in the shared state space must fit 32 bits. Array 0 is the dynamic shared memory.
 constexpr int sharedSlotBits = 20;
 constexpr std::uint32_t maxSharedArrays = 2048;

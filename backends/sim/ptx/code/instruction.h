@@ -30,6 +30,7 @@ enum class Opcode : std::uint8_t {
   load,            // address
   store,           // address, values
   atomic,          // address, value, and for a compare-and-swap the new value; mode is an AtomicKind
+  requireUniform,  // address; it must be the same in 32 lanes
   fence,           // none; mode is a FenceScope
   commitCopies,    // none
   waitForCopies,   // none; `offset` is the number of groups that may stay pending
@@ -134,6 +135,7 @@ struct Operand {
 };
 
 struct Function;
+struct Symbol;
 
 struct Instruction {
   Opcode opcode = Opcode::unsupported;
@@ -173,6 +175,8 @@ struct Instruction {
   bool isSystemWide = false;
   bool isReadOnly = false;  // A load from memory that the kernel does not write (ld.global.nc).
   bool isAsynchronous = false;
+  bool isNarrowed = false;               // Only the low 32 bits of a ballot are used.
+  const Symbol* dynamicArray = nullptr;  // The extern __shared__ array that it names, if its function has several.
   bool plainWidth = false;  // A shuffle's last operand is CUDA's `width`, and not PTX's packed mask and clamp.
   std::uint32_t object = 0;
   std::int64_t offset = 0;
@@ -239,8 +243,6 @@ struct QuickStep {
   std::array<bool, 4> areConstant{};
   std::array<bool, 4> areWide{};
 };
-
-struct Symbol;
 
 struct Function {
   Symbol* symbol = nullptr;

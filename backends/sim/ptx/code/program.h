@@ -12,6 +12,7 @@
 #include <unordered_map>
 
 #include "driver/image.h"
+#include "driver/library_files.h"
 #include "ptx/code/addresses.h"
 #include "ptx/code/flow_graph.h"
 #include "ptx/parse/debug_info.h"
@@ -26,9 +27,6 @@ struct SourceLine {
   std::uint32_t line = 0;
   std::uint32_t column = 0;
 };
-
-// Whether a file belongs to the compiler, the standard library or gpulab, so that its lines mean nothing to the user.
-bool isLibraryFile(std::string_view path);
 
 std::string demangle(std::string_view name);
 
@@ -88,6 +86,9 @@ struct Kernel {
   bool fromModule = false;
   const KernelResources* ptxas = nullptr;  // Null if ptxas was not run.
   bool hasOrderedAccesses = false;  // It has atomic or volatile accesses, so the order of its blocks is observable.
+  bool hasFence = false;
+  bool usesTiles = false;
+  bool clearsBitsAtomically = false;
   bool needsOneHostThread = false;  // It uses the heap or a grid barrier, or launches kernels.
   bool isRepeatable = true;  // What it does depends only on its arguments and on memory: not on the clock or the heap.
 };

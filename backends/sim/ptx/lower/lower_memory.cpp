@@ -63,7 +63,10 @@ void Lowering::splitDepot(const ParsedVariable& depot) {
   const auto add = [&](std::size_t objectEnd, const SourceVariable& variable) {
     if (objectEnd <= end) return;
     depotObjects[static_cast<std::int64_t>(end)] = graph.objects.size();
-    graph.objects.push_back({variable.name, variable.type, objectEnd - end, 0, end % 256, 0, false});
+    // nvcc keeps a local array in registers or aligns it well, and programs move one as a float4 with no alignas.
+    const bool isArray = variable.type != nullptr && variable.type->kind == DataType::Kind::array;
+    const std::size_t lowBits = end % 256 - (isArray ? end % 16 : 0);
+    graph.objects.push_back({variable.name, variable.type, objectEnd - end, 0, lowBits, 0, false});
     end = objectEnd;
   };
   for (const SourceVariable& variable : variables) {
@@ -86,6 +89,13 @@ std::optional<Lowering::FramePlace> Lowering::framePlace(const ParsedOperand& ad
   return FramePlace{address.index, offset};
 }
 
+NamedArray Lowering::arrayAt(const ParsedOperand& address) const {
+  if (const auto place = framePlace(address)) return {place->offset == 0 ? graph.objects[place->object].type : nullptr};
+  const Symbol* symbol = address.kind == Kind::name && address.bits == 0 ? program.find(unit, address.name) : nullptr;
+  if (symbol == nullptr || symbol->variable == nullptr || symbol->variable->space != Space::shared) return {};
+  return symbol->variable->bytes == 0 ? NamedArray{nullptr, symbol} : NamedArray{symbol->source.type};
+}
+
 Operand Lowering::addressOf(FramePlace place) {
   Instruction& instruction = emit(Opcode::localAddress, {graph.newRegister(true)});
   instruction.object = place.object;
@@ -95,6 +105,8 @@ Operand Lowering::addressOf(FramePlace place) {
 
 Operand Lowering::baseOf(const ParsedOperand& address, Instruction& access) {
   if (address.kind == Kind::reg && !framePlace(address)) access.offset = static_cast<std::int64_t>(address.bits);
+  if (address.kind == Kind::reg && indexing.dynamicArrays.contains(address.index))
+    access.dynamicArray = indexing.dynamicArrays[address.index];
   if (access.space == Space::shared) access.offset += static_cast<std::int64_t>(windowBase(Window::shared));
   return read(address, ValueType::bits64);
 }

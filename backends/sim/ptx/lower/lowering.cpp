@@ -55,6 +55,8 @@ FlowGraph Lowering::lower() {
   newBlock();
   findLocalObjects();
   findBuiltinArguments();
+  if (build == Build::checked)
+    indexing = findArrayIndexing(parsed, [this](const ParsedOperand& at) { return arrayAt(at); });
   for (const Statement& next : parsed.statements) {
     if (!next.operands.empty() && next.operands[0].kind == Kind::label) blockOfStatement[next.operands[0].index] = 0;
   }
@@ -131,7 +133,9 @@ void Lowering::lowerUnguarded(const Modifiers& modifiers) {
   }
   if (name == "bar" || name == "barrier" || statement->opcode == "gpulab.grid.sync") return lowerBarrier(modifiers);
   if (isOneOf(name, {"nanosleep", "prefetch", "prefetchu", "pmevent"})) return;  // They affect only timing.
-  if (name == "trap" || name == "brkpt") {
+  if (statement->opcode == "gpulab.uniform.b64") {
+    if (build == Build::checked) emit(Opcode::requireUniform, {}, {read(operand(0), ValueType::bits64)});
+  } else if (name == "trap" || name == "brkpt") {
     emit(Opcode::trap);
   } else if (name == "ret" || name == "exit") {
     emit(name == "ret" && !parsed.isKernel ? Opcode::returnToCaller : Opcode::exit);

@@ -6,6 +6,7 @@
 
 #include "ptx/code/flow_graph.h"
 #include "ptx/code/program.h"
+#include "ptx/lower/array_indexing.h"
 
 namespace gpulab::sim {
 
@@ -67,6 +68,7 @@ class Lowering {
   void splitDepot(const ParsedVariable& depot);
   [[nodiscard]] std::optional<FramePlace> framePlace(const ParsedOperand& address) const;
   [[nodiscard]] bool fitsObject(const std::optional<FramePlace>& place, int bytes) const;
+  [[nodiscard]] NamedArray arrayAt(const ParsedOperand& address) const;
   Operand addressOf(FramePlace place);
   Operand baseOf(const ParsedOperand& address, Instruction& access);
   void lowerLoad(const Modifiers& modifiers);
@@ -114,6 +116,7 @@ class Lowering {
   bool isInCub = false;
 
   std::vector<KernelParameter> kernelParameters;
+  ArrayIndexing indexing;
   std::optional<std::uint32_t> depotLocal;
   std::map<std::int64_t, std::uint32_t> depotObjects;  // By their offset in the depot.
   // The arguments and results of library calls never reach memory. By the number of their frame variable.

@@ -29,9 +29,25 @@ void markPolls(std::span<Instruction> loop) {
   }
 }
 
+bool mayTakeLock(const Instruction& instruction) {
+  const auto kind = instruction.modeAs<AtomicKind>();
+  return instruction.opcode == Opcode::atomic && (kind == AtomicKind::cas || kind == AtomicKind::exchange);
+}
+
+// `__threadfence(); *lock = 0;` is formally a race with the atomic that takes the lock, but it works on every GPU.
+void markRelease(std::span<Instruction> afterFence) {
+  for (Instruction& next : afterFence.first(std::min(afterFence.size(), peekDistance))) {
+    if (next.opcode == Opcode::barrier || next.opcode == Opcode::atomic || next.opcode == Opcode::branch) return;
+    if (next.opcode != Opcode::store) continue;
+    if (next.elementCount == 1 && next.operands.back().constant) next.strength = Strength::atomic;
+    return;
+  }
+}
+
 }  // namespace
 
 void classifyLoads(std::vector<Instruction>& code) {
+  const bool hasLock = std::ranges::any_of(code, mayTakeLock);
   for (std::size_t at = 0; at < code.size(); ++at) {
     const Instruction& instruction = code[at];
     if (instruction.opcode == Opcode::atomic) {
@@ -41,6 +57,8 @@ void classifyLoads(std::vector<Instruction>& code) {
           kind == AtomicKind::bitOr) {
         markPeeks(std::span(code).subspan(at - distance, distance));
       }
+    } else if (instruction.opcode == Opcode::fence && hasLock) {
+      markRelease(std::span(code).subspan(at + 1));
     } else if (instruction.opcode == Opcode::jump || instruction.opcode == Opcode::branch) {
       const std::size_t start = std::min(instruction.target, instruction.otherTarget);
       if (start <= at) markPolls(std::span(code).subspan(start, at - start));

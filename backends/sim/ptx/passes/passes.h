@@ -52,7 +52,11 @@ void fuseAddresses(FlowGraph& graph);
 // load whose value is only compared, and a store to the same address of a value that is equal in all threads.
 void markTestsAndSets(FlowGraph& graph);
 
-// Raises the Strength of volatile loads in spin loops, and of plain loads whose value an atomic checks later.
+// Marks the ballots whose result is cut to 32 bits.
+void markNarrowedBallots(FlowGraph& graph);
+
+// Raises the Strength of volatile loads in spin loops, of plain loads whose value an atomic checks later, and of plain
+// stores that release a lock.
 void classifyLoads(std::vector<Instruction>& code);
 
 // Clang follows a pointer back through only six additions, so in an unrolled loop it marks only the first loads from a

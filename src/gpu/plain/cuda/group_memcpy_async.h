@@ -1,5 +1,4 @@
-// A copy that is divided among the threads of a group. It happens at once, so the simulator reports a read before
-// wait() as a race between the threads.
+// A copy that is divided among the threads of a group. It happens at once.
 #pragma once
 
 #include "groups.h"

@@ -1,4 +1,5 @@
 // expect: out-of-bounds
+// help: lets n through
 // The guard says `i <= n`, so one extra thread writes the element just past the end.
 #include <stdio.h>
 

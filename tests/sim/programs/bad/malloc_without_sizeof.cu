@@ -1,4 +1,5 @@
 // expect: out-of-bounds
+// help: the size of an allocation is in bytes
 // The size is an element count, not bytes, so the buffer holds only a quarter of the floats.
 #include <stdio.h>
 

@@ -33,7 +33,8 @@ cudaGraph_t capture(cudaStream_t stream, Enqueue enqueue) {
 int main() {
   const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
   cudaResourceDesc layers{}, sides{};
-  cudaMalloc3DArray(&layers.res.array.array, &format, {side, side, faces}, cudaArrayLayered | cudaArraySurfaceLoadStore);
+  cudaMalloc3DArray(&layers.res.array.array, &format, {side, side, faces},
+                    cudaArrayLayered | cudaArraySurfaceLoadStore);
   cudaMalloc3DArray(&sides.res.array.array, &format, {side, side, faces}, cudaArrayCubemap);
   cudaSurfaceObject_t surface;
   cudaCreateSurfaceObject(&surface, &layers);

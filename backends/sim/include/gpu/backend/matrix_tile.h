@@ -6,6 +6,7 @@
 
 // So that a finding names the line of the call, even if that line computes nothing of its own.
 #define GPU_TILE_FUNCTION GPULAB_DEVICE
+#define GPU_CHECK_TILE_CORNER(corner) gpulab_sim::requireSameIn32Lanes(corner)
 
 namespace gpu::backend {
 

@@ -1,0 +1,27 @@
+// Recognises how unoptimised code indexes an array by name, which an address alone does not show.
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+
+#include "ptx/code/program.h"
+
+namespace gpulab::sim {
+
+// What the name or the frame address in an operand stands for.
+struct NamedArray {
+  const DataType* type = nullptr;
+  const Symbol* dynamicShared = nullptr;
+};
+
+struct ArrayIndexing {
+  // By the register that holds the address of `array[row][column]`, if it is only accessed: the bytes of a row.
+  std::unordered_map<std::uint32_t, std::size_t> rowBytes;
+  // By the register that holds an address in an extern __shared__ array. Empty unless the function names two.
+  std::unordered_map<std::uint32_t, const Symbol*> dynamicArrays;
+};
+
+ArrayIndexing findArrayIndexing(const ParsedFunction& function,
+                                const std::function<NamedArray(const ParsedOperand&)>& arrayAt);
+
+}  // namespace gpulab::sim
