@@ -21,14 +21,17 @@ endfunction()
 gpulab_add_sim_part(gpulab_sim_driver -O1 driver)
 gpulab_add_sim_part(gpulab_sim_ptx -O1 ptx ptx/*)
 # Packing scalars into vectors only stalls the interpreter, and its loops are vectorised without that.
-gpulab_add_sim_part(gpulab_sim_machine "-O3;-fno-tree-slp-vectorize" machine observers observers/* launch)
+gpulab_add_sim_part(gpulab_sim_machine "-O3;-fno-tree-slp-vectorize" machine observers observers/checks observers/counters
+                    observers/trace launch)
 # GCC guesses that the deep parts of an inlined access are rare, and would make those small and slow.
 target_compile_options(gpulab_sim_machine PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=hot-bb-frequency-fraction=1000000>)
+gpulab_add_sim_part(gpulab_sim_debugger -O1 observers/debugger)
 gpulab_add_sim_part(gpulab_sim_timing -O2 timing)
 gpulab_add_sim_part(gpulab_sim_device -O1 device device/remote)
 gpulab_add_sim_part(gpulab_sim_api -O1 host api)
 target_link_libraries(gpulab_sim_ptx PUBLIC gpulab_sim_arithmetic)
-target_link_libraries(gpulab_sim_machine PUBLIC gpulab_sim_ptx)
+target_link_libraries(gpulab_sim_machine PUBLIC gpulab_sim_ptx gpulab_sim_debugger)
+target_link_libraries(gpulab_sim_debugger PUBLIC gpulab_sim_machine)
 target_link_libraries(gpulab_sim_timing PUBLIC gpulab_sim_machine)
 target_link_libraries(gpulab_sim_device PUBLIC gpulab_sim_timing gpulab_sim_driver ${CMAKE_DL_LIBS})
 

@@ -49,9 +49,12 @@ course::Outcome checkAndRecord(const course::Lab& lab, const Path& file, const c
   bool fallsBack = lacksFeature && !target.isSimulator() && target.options.backend.empty() && isBuilt("sim");
   course::Target chosen = fallsBack ? course::chooseTarget({.backend = "sim"}) : target;
   printHeading(file, chosen);
-  course::Outcome outcome = course::checkLab(lab, file, chosen, options);
+  course::CheckOptions explaining = options;
+  explaining.explains = true;
+  course::Outcome outcome = course::checkLab(lab, file, chosen, explaining);
   printLabOutcome(outcome);
-  if (isTheirs && outcome.passed()) saveProgress([&] { course::Progress(*workspace, lab).recordPass(fingerprint); });
+  if (isTheirs && outcome.passed() && !outcome.isPartial)
+    saveProgress([&] { course::Progress(*workspace, lab).recordPass(fingerprint); });
   return outcome;
 }
 

@@ -33,12 +33,23 @@ void addProgramOptions(Command& command, course::RunOptions& program, course::Ta
       [&](const std::string& count) { target.deviceCount = std::stoi(count); }, tr("Simulate this many GPUs"));
 }
 
-void addCheckOptions(Command& command, course::CheckOptions& options) {
+void addCaseOptions(Command& command, course::CheckOptions& options) {
+  command.option("--case", "CASE", options.onlyCase,
+                 tr("Run one case of the lab's test, by its number or a part of its name"));
+  command.flag("--small", options.smallInputs,
+               tr("Use only the test's small sizes, with round numbers, and show the arrays"));
+}
+
+void addSeedOption(Command& command, course::CheckOptions& options) {
   options.seed = std::random_device()();
   // A double holds every whole number up to 2^53, and so does a JSON reader.
   command.number(
       "--seed", 0, 9e15, [&](double seed) { options.seed = static_cast<std::uint64_t>(seed); },
       tr("Repeat the inputs of an earlier run (default: new ones)"));
+}
+
+void addCheckOptions(Command& command, course::CheckOptions& options) {
+  addSeedOption(command, options);
   command.number(
       "--timeout", 0.01, 1e6, [&](double seconds) { options.timeoutSeconds = seconds; },
       tr("Seconds that one call of the function may take"));

@@ -12,10 +12,15 @@ namespace gpulab::cli {
 
 void addTargetOptions(Command& command, course::TargetOptions& options);
 
-// Also picks a random seed, which --seed overrides.
 // For the commands that build and run a whole program.
 void addProgramOptions(Command& command, course::RunOptions& program, course::TargetOptions& target);
+
+// Also picks a random seed, which --seed overrides.
+void addSeedOption(Command& command, course::CheckOptions& options);
+// --seed and --timeout
 void addCheckOptions(Command& command, course::CheckOptions& options);
+// --case and --small
+void addCaseOptions(Command& command, course::CheckOptions& options);
 
 // --report FILE
 class ReportOption {

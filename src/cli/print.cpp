@@ -73,7 +73,9 @@ void printEstimate(const course::Comparison& comparison) {
 
 void printConclusion(const course::Outcome& outcome) {
   Palette palette = Palette::of(stdout);
-  if (outcome.passed()) {
+  if (outcome.passed() && outcome.isPartial) {
+    fmt::print("{}\n", tr("this part of the test passed; `gpulab check {}` runs all of it", outcome.lab));
+  } else if (outcome.passed()) {
     fmt::print("{}\n", palette.good(tr("{} passed", outcome.lab)));
   } else if (outcome.verdict == Verdict::compileError) {
     fmt::print("{}\n", palette.error(tr("{} did not compile", outcome.lab)));
@@ -116,6 +118,8 @@ void printLabOutcome(const course::Outcome& outcome) {
   printCompilerMessages(outcome.compilerMessages.text());
   fmt::print("{}", course::casesText(outcome.cases, Palette::of(stdout)));
   printFindings(course::findingsToShow(outcome), outcome.simulator);
+  if (report::SourceFiles sources; outcome.explanation)
+    fmt::print("\n{}\n", report::explanationText(*outcome.explanation, sources, Palette::of(stdout)));
   const bool isEstimate = outcome.target.isSimulator();
   for (const course::Comparison& comparison : outcome.benchmarks)
     (isEstimate ? printEstimate : printComparison)(comparison);

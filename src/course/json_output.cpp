@@ -55,6 +55,12 @@ void addLabFields(json& document, const Outcome& outcome) {
                      {"message", result.message.text()},
                      {"printed", result.printed}});
   }
+  if (outcome.explanation) {
+    report::SimReport explained;
+    explained.add(*outcome.explanation);
+    json& explanation = document["explanation"] = report::toJson(explained)["findings"][0];
+    for (const char* key : {"kind", "severity", "help", "count"}) explanation.erase(key);
+  }
   for (const Comparison& comparison : outcome.benchmarks) {
     document["benchmarks"].push_back(toJson(comparison, outcome.target.isSimulator()));
   }
@@ -111,7 +117,11 @@ std::string catalogueJson(const std::vector<Lab>& labs, const std::optional<Work
                     {"points", lab.points},
                     {"folder", lab.folder.string()}});
     constexpr const char* stageNames[] = {"not-started", "started", "passed", "changed"};
-    if (workspace) list.back()["progress"] = stageNames[static_cast<int>(Progress(*workspace, lab).stage())];
+    if (!workspace) continue;
+    list.back().update({{"progress", stageNames[static_cast<int>(Progress(*workspace, lab).stage())]},
+                        {"chapter_title", lab.chapter.in(language())},
+                        {"file", absolute(workspace->fileOf(lab)).lexically_normal().string()},
+                        {"handout", absolute(workspace->handoutOf(lab)).lexically_normal().string()}});
   }
   return report::jsonText(list);
 }

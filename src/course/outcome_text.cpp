@@ -1,6 +1,8 @@
 #include "course/outcome_text.h"
 
+#include "base/text/unicode.h"
 #include "base/text/wording.h"
+#include "base/utility/split_lines.h"
 
 namespace gpulab::course {
 namespace {
@@ -21,7 +23,7 @@ std::string detailsOf(const harness::CaseResult& result) {
   const std::string margin = "      ";
   std::string text = firstLines(result.call.text(), margin, 1, mostColumns) +
                      firstLines(result.message.text(), margin, 20, mostColumns);
-  if (result.printed.empty()) return text;
+  if (result.printed.empty() || !result.transcript.empty()) return text;
   return text + margin + tr("it printed:") + '\n' + firstLines(result.printed, margin + "| ", 12, mostColumns);
 }
 
@@ -35,6 +37,7 @@ std::string casesText(const std::vector<harness::CaseResult>& cases, const Palet
   std::string text;
   int hiddenCount = 0;
   for (const harness::CaseResult& result : cases) {
+    for (const std::string_view line : splitLines(result.transcript)) text += printable(line) + '\n';
     if (result.isHidden) {
       const std::string name = tr("hidden case {}", ++hiddenCount);
       text +=

@@ -36,6 +36,12 @@ constexpr const char* estimateVariable = "GPULAB_SIM_ESTIMATE";
 // The vendor libraries that the lab allows, such as "cublas curand". The device refuses the calls of any other.
 constexpr const char* allowedLibrariesVariable = "GPULAB_SIM_LIBRARIES";
 
+// With this one, the device is ready to trace values. That makes all of its calls slower.
+constexpr const char* traceValuesVariable = "GPULAB_SIM_TRACE_VALUES";
+
+// An aligned word that nothing has set has this value when it reaches the host. As a float it is -3.85e8.
+constexpr std::uint32_t unsetWord = 0xcdb7a5d3;
+
 using Bytes = std::vector<std::byte>;
 
 // An argument that the judge puts in device memory.
@@ -44,8 +50,9 @@ struct DeviceArray {
   std::uint64_t elementBytes = 0;
   Bytes contents;
   bool countsAsWritten = false;  // False for an output, whose poison a kernel must not read.
+  std::string typeName{};        // Of an element, such as "float". Empty for a struct.
 
-  auto fields() { return std::tie(name, elementBytes, contents, countsAsWritten); }
+  auto fields() { return std::tie(name, elementBytes, contents, countsAsWritten, typeName); }
 };
 
 // Data that crossed between the program's host code and the device.
@@ -77,8 +84,9 @@ struct BeginCall {
 
   std::vector<DeviceArray> arrays;
   std::optional<UploadOverride> tampering;
+  bool tracesValues = false;
 
-  auto fields() { return std::tie(arrays, tampering); }
+  auto fields() { return std::tie(arrays, tampering, tracesValues); }
 };
 
 // The simulated time of a call. It is all zeros if times were not estimated.
@@ -103,6 +111,18 @@ struct EndCall {
   };
 };
 
-using JudgeRequest = std::variant<BeginCall, EndCall>;
+// Asks where an element's value came from, after a call that has traced its values.
+struct ExplainValue {
+  using Result = std::string;  // A finding, as a line of the report.
+
+  std::string element;  // "out[3]"
+  std::uint64_t address = 0;
+  std::uint64_t arrayBegin = 0;
+  std::uint64_t arrayBytes = 0;
+
+  auto fields() { return std::tie(element, address, arrayBegin, arrayBytes); }
+};
+
+using JudgeRequest = std::variant<BeginCall, EndCall, ExplainValue>;
 
 }  // namespace gpulab::report

@@ -285,6 +285,8 @@ void perform(Device& device, Job& job, const CopyWork& copy) {
     if (unwritten) unwritten->scan(source - from->begin, width, target);
     moveRow(device, job, to, target, from, source, width);
     copyStates(to, target, from, source, width);
+    if (ValueHistory* history = device.gpu.valueHistory)
+      history->noteTransfer(target, from != nullptr ? source : 0, width, job.work.place);
     if (mayBringUnset) markUnsetWords(*to, target, width, from != nullptr ? from->unsetOrigin : neverWritten);
     if (job.mayOverlap && to != nullptr) addRange(job.footprint, *to, target, width, true);
     if (job.mayOverlap && from != nullptr) addRange(reads, *from, source, width, false);
@@ -327,6 +329,8 @@ void perform(Device& device, Job& job, const FillWork& fill) {
   noteHostWrite(*buffer, job, fill.to, fill.extent);
   forEachRow(fill.extent, [&](auto rowOf) {
     if (job.mayOverlap) addRange(job.footprint, *buffer, rowOf(fill.to), width, true);
+    if (ValueHistory* history = device.gpu.valueHistory)
+      history->noteTransfer(rowOf(fill.to), 0, width, job.work.place);
     if (isRepeated) return;
     std::byte* row = dataAt(*buffer, rowOf(fill.to), width).data();
     std::memset(row, static_cast<int>(fill.value), width);

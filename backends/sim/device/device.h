@@ -7,6 +7,8 @@
 #include "device/progress_line.h"
 #include "device/queue.h"
 #include "device/unwritten_results.h"
+#include "observers/debugger/debug_link.h"
+#include "observers/debugger/value_history.h"
 
 namespace gpulab::sim {
 
@@ -53,6 +55,7 @@ class Device {
   // judge_calls.cpp
   report::BeginCall::Result handle(const report::BeginCall& call);
   report::EndCall::Result handle(const report::EndCall& call);
+  std::string handle(const report::ExplainValue& value);
 
   // Reports an error at the line of an API call, and makes that call return `code`.
   [[noreturn]] void fail(const Place& call, cudaError_t code, FindingKind kind, Phrase message, Phrase help,
@@ -120,6 +123,8 @@ class Device {
 
   std::vector<std::pair<Address, std::uint64_t>> judgesArrays;  // Each one's address and id.
   std::map<std::size_t, DataType> judgesElementTypes;           // By size.
+  std::optional<DebugLink> debugLink;
+  std::optional<ValueHistory> valueHistory;
 };
 
 // Each kind of work has two functions. prepare() checks it and fills in its job when it is queued. perform() runs it.

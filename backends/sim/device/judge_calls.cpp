@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "device/device.h"
+#include "observers/debugger/value_text.h"
 
 namespace gpulab::sim {
 namespace {
@@ -20,6 +21,7 @@ void defineUnwrittenBytes(Allocation& buffer) {
 
 report::BeginCall::Result Device::handle(const report::BeginCall& call) {
   host.tampering = call.tampering;
+  gpu.valueHistory = call.tracesValues ? &valueHistory.emplace() : nullptr;
   if (clock) clock->beginCall();
   report::BeginCall::Result addresses;
   for (const report::DeviceArray& array : call.arrays) {
@@ -29,6 +31,7 @@ report::BeginCall::Result Device::handle(const report::BeginCall& call) {
     buffer.name = array.name;
     buffer.hasFixedName = buffer.leakReported = true;
     buffer.type = &(judgesElementTypes[array.elementBytes] = {DataType::Kind::scalar, array.elementBytes, nullptr, {}});
+    if (const DataType* type = builtinType(array.typeName)) buffer.type = type;
     addresses.push_back(buffer.begin);
     judgesArrays.emplace_back(buffer.begin, buffer.id);
   }
@@ -57,6 +60,11 @@ report::EndCall::Result Device::handle(const report::EndCall& /*call*/) {
   reportLeaks(*this);
   result.transfers = host.takeTransfers();
   return result;
+}
+
+std::string Device::handle(const report::ExplainValue& value) {
+  if (gpu.valueHistory == nullptr) return "";
+  return reporter.lineFor(gpu.valueHistory->explain(value.element, value.address, value.arrayBegin, value.arrayBytes));
 }
 
 }  // namespace gpulab::sim

@@ -159,6 +159,8 @@ std::vector<ChildLaunch> runLaunch(Device& device, Job& job, Launch launch, cons
   launch.peers = job.peers;
   launch.mayOverlap = job.mayOverlap;
   launch.clockAtStart = job.id << 20;
+  if (device.gpu.debugLink != nullptr) device.gpu.debugLink->launchStarts();
+  if (device.gpu.valueHistory != nullptr) device.gpu.valueHistory->launchStarts(launch);
   KnownLaunch& known = device.repeats.run(launch, buffersPassed(memory, launch));
   const LaunchResult& result = known.result;
   std::vector<Finding> findings = result.findings;

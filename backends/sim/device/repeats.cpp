@@ -127,7 +127,8 @@ void Repeats::runAndRecord(Record& record, const std::vector<Allocation*>& passe
   const LaunchResult& result = record.known.result;
   record.bytes = bytesOf(result);
   record.isRepeatable = launch.kernel->isRepeatable && result.fault == Fault::none &&
-                        result.profile.counters.pageFaults == 0 && !gpu_.settings.comparesBuilds;
+                        result.profile.counters.pageFaults == 0 && !gpu_.settings.comparesBuilds &&
+                        !gpu_.settings.debugs;
   for (const UsedBuffer& used : result.buffers) {
     Allocation& buffer = *gpu_.memory.nearest(used.begin);
     const Contents& contents = before.try_emplace(used.begin, Contents{buffer.version}).first->second;

@@ -7,6 +7,7 @@
 
 #include "base/language/phrase.h"
 #include "device/source_evidence.h"
+#include "observers/debugger/debug_link.h"
 #include "schema/report_lines.h"
 
 namespace gpulab::sim {
@@ -127,7 +128,13 @@ report::Finding Reporter::entryFor(const Finding& finding) {
   return entry;
 }
 
+std::string Reporter::lineFor(Finding finding) {
+  suitAdviceToSource(finding);
+  return jsonLine(entryFor(finding), report::Wording::data);
+}
+
 void Reporter::report(Finding finding) {
+  if (gpu.debugLink != nullptr) gpu.debugLink->reported(finding);
   errors += finding.severity == Severity::error ? 1 : 0;
   suitAdviceToSource(finding);
   if (file < 0) return print(finding);

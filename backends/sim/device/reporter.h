@@ -28,6 +28,9 @@ class Reporter {
   // Adds source that was compiled at run time to the report, so that findings can quote it although no file has it.
   void reportSource(const std::string& name, const std::string& text) const;
 
+  // A finding as a line of the report, for the debugger or the judge.
+  std::string lineFor(Finding finding);
+
   std::optional<SourceLine> lineOf(const Place& place);
 
   // The exit status that the findings call for, or 0. With a report file it is always 0, and the file's reader decides.

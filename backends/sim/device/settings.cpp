@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "device/device.h"
+#include "schema/debugging.h"
 #include "schema/device_session.h"
 
 namespace gpulab::sim {
@@ -59,6 +60,7 @@ Settings settingsFromEnvironment() {
   settings.maxSteps = numberSetting("GPULAB_SIM_MAX_STEPS", settings.maxSteps, 1);
   settings.hostThreads =
       static_cast<int>(std::min<std::uint64_t>(numberSetting("GPULAB_SIM_THREADS", usableCores(), 1), mostHostThreads));
+  settings.debugs = std::getenv(report::debugging::enableVariable) != nullptr;
   return settings;
 }
 

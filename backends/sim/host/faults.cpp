@@ -22,7 +22,9 @@ bool isBelowStack(Address address) {
   rlimit limit{};
   getrlimit(RLIMIT_STACK, &limit);
   const Address depth = stackTop - address;
-  return depth < farthest && depth + margin > limit.rlim_cur;
+  if (depth >= farthest || depth + margin <= limit.rlim_cur) return false;
+  // A protected page of pinned memory may lie this close to the stack too. msync fails only where nothing is mapped.
+  return msync(reinterpret_cast<void*>(address - address % getpagesize()), 1, MS_ASYNC) != 0;
 }
 
 Cause causeOf(int signal, Address address) {

@@ -13,6 +13,8 @@
 #include "observers/checks/warp_masks.h"
 #include "observers/counters/counters.h"
 #include "observers/counters/traffic.h"
+#include "observers/debugger/debug_observer.h"
+#include "observers/debugger/value_tracer.h"
 #include "observers/progress_watcher.h"
 #include "observers/trace/tracer.h"
 
@@ -34,7 +36,9 @@ using WithObservers = Set<
     BarrierChecker,
     StopChecker,
     HangChecker,
-    ProgressWatcher>;
+    ProgressWatcher,
+    ValueTracer,
+    DebugObserver>;
 // clang-format on
 
 }  // namespace gpulab::sim

@@ -57,17 +57,18 @@ BuildResult runBuild(
     Gpu& gpu, Origins& origins, const Launch& launch, PassPlan plan,
     const std::function<void()>& beforeSerialPass = [] {}) {
   plan.isSerial |= (plan.isCounting ? launch.countedKernel : launch.kernel)->needsOneHostThread;
+  plan.isSerial |= !plan.isCounting && (gpu.debugLink != nullptr || gpu.valueHistory != nullptr);
   while (true) {
     Pass pass(gpu, launch, plan);
     PassObservers observers(pass, origins);
-    if (plan.isSerial) runInOrder(pass);
-    const auto [restart, stoppedAtBlock] = plan.isSerial ? ParallelOutcome() : runInParallel(pass);
+    const auto [restart, stoppedAtBlock] = plan.isSerial ? ParallelOutcome{runInOrder(pass), {}} : runInParallel(pass);
     if (!restart) {
       BuildResult result = resultOf(pass, stoppedAtBlock);
       if (plan.isUndone) observers.undoLog().undo();
       return result;
     }
     observers.undoLog().undo();
+    if (plan.isSerial) continue;  // The debugger is going back.
     plan.isSerial = restart->writtenAfterReads == nullptr;
     if (plan.isSerial) beforeSerialPass();
     plan.writtenBuffers.push_back(restart->writtenAfterReads);

@@ -66,8 +66,15 @@ void runResidentBlocks(Pass& pass) {
 
 }  // namespace
 
-void runInOrder(Pass& pass) try { runResidentBlocks(pass); } catch (const KernelStopped& stopped) {
-  if (pass.workers[0].fault == Fault::none) pass.workers[0].fault = stopped.fault;
+std::optional<Restart> runInOrder(Pass& pass) {
+  try {
+    runResidentBlocks(pass);
+  } catch (const KernelStopped& stopped) {
+    if (pass.workers[0].fault == Fault::none) pass.workers[0].fault = stopped.fault;
+  } catch (const Restart& restart) {
+    return restart;
+  }
+  return std::nullopt;
 }
 
 }  // namespace gpulab::sim

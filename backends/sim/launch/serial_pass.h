@@ -7,6 +7,7 @@ namespace gpulab::sim {
 
 // Runs one block at a time. It starts more blocks only when all resident blocks are waiting, and never more than the
 // GPU could hold at once.
-void runInOrder(Pass& pass);
+// Only the debugger restarts such a pass.
+std::optional<Restart> runInOrder(Pass& pass);
 
 }  // namespace gpulab::sim

@@ -42,9 +42,11 @@ class UndoLog : public Observer {
     PageStates<SavedPage> pages;
   };
 
-  // A serial pass never restarts, so it saves pages only if its plan says to undo it.
+  // A serial pass restarts only when the debugger goes back. Otherwise it saves pages only if its plan says to undo it.
   UndoLog(const ObserverSetup& setup, Shared& shared)
-      : Observer(setup, shared), shared(shared), mayBeUndone(block.pass.plan.isUndone || !block.pass.plan.isSerial) {}
+      : Observer(setup, shared),
+        shared(shared),
+        mayBeUndone(block.pass.plan.isUndone || !block.pass.plan.isSerial || block.gpu().debugLink != nullptr) {}
 
   void pageWillChange(BufferPage& page) {
     SavedPage& saved = shared.pages.of(page, block);

@@ -119,7 +119,7 @@ void Block::prepareFrame(Frame& frame, const Function& function, LaneMask lanes)
   frame.lanes = lanes;
   frame.registers.resize(std::max(frame.registers.size(), function.registerBytes / sizeof(LaneStorage)));
   frame.locals.assign(roundUp(function.frameBytes, 8) * warpSize, std::byte{0});
-  frame.isObserved = false;
+  frame.isObserved = frame.isAlwaysObserved = false;
   events.frameEntered(frame);
 }
 
@@ -155,7 +155,7 @@ void Block::waitForEarlierBlocks() {
   }
 }
 
-BlockOutcome Block::run() {
+BlockOutcome Block::run() try {
   while (!isAtGridBarrier) {
     bool canRun = false;
     const LanePath* waiting = nullptr;
@@ -190,6 +190,9 @@ BlockOutcome Block::run() {
     }
   }
   return BlockOutcome::atGridBarrier;
+} catch (const KernelStopped&) {
+  events.aborting();
+  throw;
 }
 
 void Block::releaseBarrier() {

@@ -61,6 +61,11 @@ class Block {
   bool isRepeating = false;             // The block has come back to an earlier state, so run() returns.
   std::uint64_t rotatesPathsUntil = 0;  // Until this step, the paths of a divergent warp get time slices in turn.
 
+  // The checker of undefined values sets this, for the debugger.
+  std::function<bool(const Region&, int lane, std::size_t offset)> isUnset = [](const Region&, int, std::size_t) {
+    return false;
+  };
+
   BlockEvents events{*this};
 
  private:

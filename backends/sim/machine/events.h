@@ -44,6 +44,8 @@ struct ObjectCopy {
 // clang-format off
 #define GPULAB_BLOCK_EVENTS(EVENT)                                                                                      \
   EVENT(blockStarted, (), ())                                                                                           \
+  /* KernelStopped has been thrown. The block is still as it was then. */ \
+  EVENT(aborting, (), ()) \
   EVENT(blockFinished, (), ())                                                                                          \
   /* The scheduler has run each warp once. */                                                                           \
   EVENT(roundEnded, (), ())                                                                                             \

@@ -22,6 +22,8 @@ struct Settings {
   bool times = false;
   std::uint64_t maxSteps = 2'000'000'000;  // The step budget: warp instructions in one block.
   int hostThreads = 1;
+  bool debugs = false;
+  bool tracesValues = false;
 
   // With counters, both builds of a kernel run, and the effects of one are undone.
   Build keptBuild = Build::checked;
@@ -47,6 +49,8 @@ struct WorkerMemory {
   SpillLog savedPages;
 };
 
+class DebugLink;
+class ValueHistory;
 struct PassProgress;
 
 struct FailedAllocation {
@@ -69,6 +73,8 @@ struct Gpu {
   std::size_t heapLimit = 8 << 20;
   std::deque<WorkerMemory> workerMemory;
   std::uint64_t passes = 0;
+  DebugLink* debugLink = nullptr;        // Only under the debugger.
+  ValueHistory* valueHistory = nullptr;  // Only in the call whose wrong result is to be explained.
   // Tells whether an address is mapped in the program's process. Only a serial pass may call it.
   std::function<bool(Address)> isHostMemory = [](Address) { return false; };
   // The thread that started a pass calls this every few milliseconds.

@@ -6,11 +6,11 @@
 #include <span>
 
 #include "ptx/code/addresses.h"
+#include "schema/device_session.h"
 
 namespace gpulab::sim {
 
-// It is the value of an aligned word. As a float it is -3.85e8.
-constexpr std::uint32_t unsetWord = 0xcdb7a5d3;
+using report::unsetWord;
 constexpr std::size_t unsetWordBytes = sizeof unsetWord;
 
 // Larger data may hold that value by chance. There a word counts as unset only if one next to it is unset too.

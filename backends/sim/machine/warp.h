@@ -11,8 +11,9 @@ namespace gpulab::sim {
 
 // One call of a function, by the lanes that made it together.
 struct Frame {
-  std::uint32_t index = 0;  // Among its block's frames, which are reused.
-  bool isObserved = false;  // An observer wants the `instruction` event for every instruction.
+  std::uint32_t index = 0;        // Among its block's frames, which are reused.
+  bool isObserved = false;        // An observer wants the `instruction` event for every instruction.
+  bool isAlwaysObserved = false;  // It wants that until the function returns.
   const Function* function = nullptr;
   Frame* caller = nullptr;
   std::uint32_t callPosition = 0;

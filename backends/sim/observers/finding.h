@@ -52,6 +52,7 @@ struct Finding {
 
   std::vector<Advice> advice = {};  // The first that applies is used.
   Address subject = 0;  // The findings of one kind that a launch makes about this array are taken to be one mistake.
+  std::optional<std::uint32_t> laterThread = {};  // Of a race, in the block that is running.
 };
 
 }  // namespace gpulab::sim

@@ -45,6 +45,7 @@ Finding* FindingLog::add(FindingKind kind, Severity severity, SiteId site, SiteI
   finding.kind = kind;
   finding.severity = severity;
   finding.count = count;
+  lastAdded = &finding;
   return &finding;
 }
 

@@ -24,6 +24,8 @@ class FindingLog {
 
   // In the order in which they occurred.
   [[nodiscard]] std::vector<Finding> soFar() const;
+  [[nodiscard]] std::size_t count() const { return entries.size(); }
+  [[nodiscard]] const Finding* latest() const { return lastAdded; }
 
  private:
   struct Entry {
@@ -32,6 +34,7 @@ class FindingLog {
   };
 
   std::map<std::tuple<FindingKind, Severity, SiteId, SiteId>, Entry> entries;
+  const Finding* lastAdded = nullptr;
 };
 
 // Gives the finding the kernel, block, thread and line of one lane.

@@ -16,9 +16,9 @@ FlowGraph lowerInOrder(Program& program, Symbol& symbol, Build build) {
   return graph;
 }
 
-void moveLocalsToRegisters(FlowGraph& graph) {
+void moveLocalsToRegisters(FlowGraph& graph, Promoted which = Promoted::all) {
   for (bool again = true; again;) {
-    promoteLocals(graph);
+    promoteLocals(graph, which);
     simplify(graph);
     again = resolveLocalAddresses(graph);
     if (again) simplify(graph);
@@ -43,10 +43,33 @@ const FlowGraph* checkedBodyOf(Program& program, Symbol& symbol, int depth) {
   return (*symbol.body = std::make_unique<FlowGraph>(std::move(graph))).get();
 }
 
+// The patterns that the checks look for show only when variables are in registers, so the marks come from `marked`.
+FlowGraph decodeAsWritten(Program& program, Symbol& symbol, const FlowGraph& marked) {
+  std::map<std::pair<SiteId, Opcode>, const Instruction*> marks;
+  for (const BasicBlock& block : marked.blocks) {
+    for (const Instruction& instruction : block) {
+      if (instruction.isTestOrSet || instruction.isNarrowed)
+        marks[{instruction.site, instruction.opcode}] = &instruction;
+    }
+  }
+  FlowGraph graph = lowerInOrder(program, symbol, Build::checked);
+  moveLocalsToRegisters(graph, Promoted::temporaries);
+  for (BasicBlock& block : graph.blocks) {
+    for (Instruction& instruction : block) {
+      const auto mark = marks.find({instruction.site, instruction.opcode});
+      if (mark == marks.end()) continue;
+      instruction.isTestOrSet = mark->second->isTestOrSet;
+      instruction.isNarrowed = mark->second->isNarrowed;
+    }
+  }
+  return graph;
+}
+
 FlowGraph decodeChecked(Program& program, Symbol& symbol) {
   FlowGraph graph = *checkedBodyOf(program, symbol, 0);
   markTestsAndSets(graph);
   markNarrowedBallots(graph);
+  if (program.followsSource) return decodeAsWritten(program, symbol, graph);
   const bool isKernel = symbol.definitions[0] != nullptr && symbol.definitions[0]->isKernel;
   hoistInvariants(graph);
   if (unrollLoops(graph)) {

@@ -18,22 +18,6 @@ namespace {
 constexpr int leastRegisters = 16;  // ptxas assigns at least this many in practice.
 constexpr int mostRegisters = 255;
 
-// "void sum<4>(float*, int)" becomes "sum<4>".
-std::string plainKernelName(std::string_view mangled) {
-  std::string name = demangle(mangled);
-  int depth = 0;
-  for (std::size_t at = name.size(); name.ends_with(')') && at-- > 0;) {
-    depth += static_cast<int>(name[at] == ')') - static_cast<int>(name[at] == '(');
-    if (depth != 0) continue;
-    name.resize(at);
-    break;
-  }
-  for (const std::string_view noise : {"void ", "(anonymous namespace)::"}) {
-    if (name.starts_with(noise)) name.erase(0, noise.size());
-  }
-  return name;
-}
-
 void noteInstructions(const Function& function, Kernel& kernel) {
   for (const Instruction& instruction : function.code) {
     const Opcode opcode = instruction.opcode;
@@ -61,6 +45,21 @@ void addSharedArray(const Symbol& symbol, Kernel& kernel) {
 }
 
 }  // namespace
+
+std::string plainFunctionName(std::string_view mangled) {
+  std::string name = demangle(mangled);
+  int depth = 0;
+  for (std::size_t at = name.size(); name.ends_with(')') && at-- > 0;) {
+    depth += static_cast<int>(name[at] == ')') - static_cast<int>(name[at] == '(');
+    if (depth != 0) continue;
+    name.resize(at);
+    break;
+  }
+  for (const std::string_view noise : {"void ", "(anonymous namespace)::"}) {
+    if (name.starts_with(noise)) name.erase(0, noise.size());
+  }
+  return name;
+}
 
 std::string demangle(std::string_view name) {
   std::string text(name);
@@ -241,7 +240,7 @@ const Kernel* Program::kernel(const SourceUnit& unit, std::string_view name, Bui
   Kernel& kernel = entry->second;
   if (!added) return &kernel;
 
-  kernel.name = plainKernelName(name);
+  kernel.name = plainFunctionName(name);
   kernel.build = build;
   kernel.fromModule = unit.isModule;
   kernel.maxThreads = std::min(parsed->maxThreads, 1024U);

@@ -38,7 +38,7 @@ int check(LabArguments given, const HtmlOption& html, const PngOption& png) {
     given.report.write(outcome);
     html.write(outcome, lab.name);
     png.write(outcome);
-    if (!outcome.passed()) return outcome.exitStatus();
+    if (!outcome.passed() || outcome.isPartial) return outcome.exitStatus();
   }
   return 0;
 }
@@ -49,6 +49,7 @@ void addCheckCommand(Command& gpulab) {
   auto given = std::make_shared<LabArguments>();
   Command command = gpulab.subcommand("check", tr("Check your file for a lab"));
   given->addTo(command, tr("The lab (default: this folder's, else each in turn until one fails)"));
+  addCaseOptions(command, given->check);
   command.flag("--sanitize", given->check.sanitize, tr("On an NVIDIA GPU, also run under compute-sanitizer"));
   auto html = std::make_shared<HtmlOption>();
   html->addTo(command);

@@ -11,6 +11,7 @@ void addCheckCommand(Command& gpulab);
 void addHintCommand(Command& gpulab);
 void addBenchCommand(Command& gpulab);
 void addRunCommand(Command& gpulab);
+void addDebugCommand(Command& gpulab);
 void addProfileCommand(Command& gpulab);
 void addExplainCommand(Command& gpulab);
 void addVerifyCommand(Command& gpulab);

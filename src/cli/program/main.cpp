@@ -18,6 +18,7 @@ void defineCommands(gpulab::cli::Command& gpulab) {
   addSubmitCommand(gpulab);
   addBenchCommand(gpulab);
   addRunCommand(gpulab);
+  addDebugCommand(gpulab);
   addProfileCommand(gpulab);
   addExplainCommand(gpulab);
   addDoctorCommand(gpulab);

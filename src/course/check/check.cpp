@@ -11,6 +11,7 @@
 #include "course/check/judge.h"
 #include "course/check/sanitize.h"
 #include "course/toolchain/epilogue.h"
+#include "schema/debugging.h"
 #include "schema/device_session.h"
 
 namespace gpulab::course {
@@ -26,6 +27,16 @@ bool buildsDiffer(const harness::CaseResult& result) {
   report::SimReport simulator;
   for (size_t call = 0; call < result.rightCalls(); ++call) simulator.addLines(result.calls[call].simulatorLines);
   return std::ranges::any_of(simulator.launches(), &report::Launch::buildsDiffer);
+}
+
+void keepChosenCase(std::vector<harness::CaseResult>& results, const std::string& chosen) {
+  std::string list;
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    if (!results[i].isHidden) list += fmt::format("\n  {}  {}", i + 1, results[i].name);
+  }
+  std::erase_if(results, [](const harness::CaseResult& result) { return result.verdict == Verdict::notRun; });
+  if (results.empty())
+    throw Error(tr("no case matches `{}`; give the number or a part of the name of one of these:", chosen) + list);
 }
 
 }  // namespace
@@ -46,7 +57,8 @@ LabProgram::LabProgram(const Lab& lab, const Path& file, const Target& target, c
       compiler_(targetToBuildFor(lab, file, target), scratch_, options.confinement) {
   if (std::optional<std::string> reason = missingFeature(lab, target)) throw Error(*reason);
   if (options.sanitize) requireSanitizer(target);
-  options_.estimatesTime = target.isSimulator() && hasBenchmark(lab) && (options.estimatesTime || hasLimitOnTime(lab));
+  options_.estimatesTime = target.isSimulator() && !options.isPartial() && !options.debugs && hasBenchmark(lab) &&
+                           (options.estimatesTime || hasLimitOnTime(lab));
   if (needsPtxas(lab.limits)) options_.askPtxas = true;
   build();
 }
@@ -56,6 +68,8 @@ void LabProgram::build() {
   object_ =
       compiler_.compile({.source = file_,
                          .includeFolders = {lab_.folder},
+                         .definitions = options_.debugs ? std::vector<std::string>{report::debugging::buildDefinition}
+                                                        : std::vector<std::string>(),
                          .dependencyFile = dependencies,
                          .counters = options_.counters > 0 || options_.estimatesTime || needsCounters(lab_.limits),
                          .ptxas = options_.askPtxas});
@@ -82,9 +96,12 @@ Outcome LabProgram::check(const Target& target) {
       if (Outcome second = judge(chooseTarget(wide)); !second.passed()) outcome = std::move(second);
     }
     explainWarpSize(outcome);
+    if (options_.explains) explainWrongValue(outcome);
     if (options_.estimatesTime) addEstimates(outcome);
   } else if (outcome.passed() && options_.alsoSimulate) {
     addSimulatorVerdict(outcome);
+  } else if (outcome.verdict == Verdict::wrongOutput && options_.explains && gpulab::isBuilt("sim")) {
+    outcome.notes.push_back(phrase("with --backend sim, the check tells where a wrong value came from"));
   }
   return outcome;
 }
@@ -100,7 +117,10 @@ harness::Job LabProgram::jobFor(const Target& target) const {
       .guardDeviceMemory = !target.isSimulator(),
       .probe = backendFolder(backend_) / "probe",
       .survivesKernelFault = backend_ != "hip",
-      .keepPictures = options_.keepPictures};
+      .keepPictures = options_.keepPictures,
+      .chosenCase = options_.onlyCase,
+      .smallInputs = options_.smallInputs,
+      .writesTranscript = options_.isPartial()};
   if (!target.isSimulator()) return job;
   job.device = {backendFolder(backend_) / "device", *worker_, Compiler::imageOf(*object_)};
   if (options_.counters == 0 && needsCounters(lab_.limits)) {
@@ -144,7 +164,8 @@ Outcome LabProgram::judge(const Target& target) {
                   .notes = notes_,
                   .lab = lab_.name,
                   .file = file_,
-                  .seed = options_.seed};
+                  .seed = options_.seed,
+                  .isPartial = options_.isPartial()};
   if (!worker_) {
     outcome.markAsNotBuilt(compiler_.unsupported());
     return outcome;
@@ -152,12 +173,15 @@ Outcome LabProgram::judge(const Target& target) {
 
   const harness::Job job = confined(jobFor(target));
   std::map<std::string, Phrase> advice;
-  for (harness::CaseResult& result : runCases(job)) {
+  std::vector<harness::CaseResult> results = runCases(job);
+  if (!options_.onlyCase.empty()) keepChosenCase(results, options_.onlyCase);
+  const bool hasLimits = target.isSimulator() && !options_.smallInputs;
+  for (harness::CaseResult& result : results) {
     report::SimReport unshown;  // Findings could reveal a hidden case's inputs.
     report::SimReport& simulator = result.isHidden ? unshown : outcome.simulator;
     for (const harness::CallRecord& call : result.calls) simulator.addLines(call.simulatorLines);
-    if (target.isSimulator() && result.isRight()) applyLimits(lab_.limits, result, simulator);
-    if (target.isSimulator() && result.isRight() && !result.isHidden) {
+    if (hasLimits && result.isRight()) applyLimits(lab_.limits, result, simulator);
+    if (hasLimits && result.isRight() && !result.isHidden) {
       for (const harness::CallRecord& call : result.calls) advice.merge(adviceOn(lab_.limits, call));
     }
     if (auto note = uncheckedWithoutPtxas(lab_.limits, simulator); note && result.passed()) {

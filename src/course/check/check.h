@@ -20,6 +20,12 @@ struct CheckOptions {
   bool estimatesTime = false;      // Also runs the benchmark in the simulator, even if no limit needs its time.
   bool verifiesEstimates = false;  // For grading: a time counts only from a run in which every block ran.
   Confinement* confinement = nullptr;
+  bool explains = false;   // Runs the smallest call with a wrong result again, to tell where its value came from.
+  std::string onlyCase{};  // Its number, or a part of its name.
+  bool smallInputs = false;
+  bool debugs = false;
+
+  bool isPartial() const { return !onlyCase.empty() || smallInputs; }
 };
 
 // Why the lab cannot run on the device, if it needs something that the device lacks.
@@ -35,6 +41,9 @@ class LabProgram {
   Outcome check(const Target& target);
   // Runs the lab's benchmarks for the simulator. It needs `estimatesTime`. Those that are too large are left out.
   std::vector<harness::CaseResult> estimate(const Target& target);
+
+  // The judge's command for the debugger, and the name of its case: the chosen one, or else the first that fails.
+  std::pair<ProcessOptions, Phrase> commandToDebug(const Target& target);
 
   // Whether the results are right in the lab's test, whatever its limits say.
   bool hasRightResults(const Target& target) {
@@ -54,6 +63,7 @@ class LabProgram {
   void addEstimates(Outcome& outcome);
   void addSimulatorVerdict(Outcome& outcome);
   void explainWarpSize(Outcome& outcome);
+  void explainWrongValue(Outcome& outcome);
 
   const Lab& lab_;
   Path file_;

@@ -9,17 +9,21 @@ namespace gpulab::course {
 
 Path entriesObject(const Lab& lab) { return binariesOf(lab) / "entries.o"; }
 
-std::vector<harness::CaseResult> runJudge(const Lab& lab, const harness::Job& job, ScratchFolder& scratch) {
-  ScratchFolder secret;  // The job file has the seed. A sandboxed compiler can read `scratch`, so do not put it there.
+ProcessOptions judgeCommand(const Lab& lab, const harness::Job& job, ScratchFolder& scratch, ScratchFolder& secret) {
   Path jobFile = secret.newPath("job.json");
   harness::Job withMessages = job;
   withMessages.translations = lab.messages;
   writeFile(jobFile, harness::toJsonText(withMessages));
+  return {.command = {binariesOf(lab) / "judge", jobFile},
+          .environment = {{"TMPDIR", scratch.path()}},
+          .outputLimit = std::size_t{1} << 30};
+}
+
+std::vector<harness::CaseResult> runJudge(const Lab& lab, const harness::Job& job, ScratchFolder& scratch) {
+  ScratchFolder secret;
   std::optional<GpuLock> turn;
   if (!job.isSimulated()) turn.emplace(job.benchmark);
-  Finished finished = runProcess({.command = {binariesOf(lab) / "judge", jobFile},
-                                  .environment = {{"TMPDIR", scratch.path()}},
-                                  .outputLimit = std::size_t{1} << 30});
+  Finished finished = runProcess(judgeCommand(lab, job, scratch, secret));
   harness::Results results = finished.succeeded()
                                  ? harness::parseResults(finished.output)
                                  : harness::Results{{}, tr("it {}. {}", finished.exit->describe(), finished.errors)};

@@ -8,6 +8,9 @@
 
 namespace gpulab::course {
 
+// The job's file has the seed, so `secret` must not be a folder that a sandboxed compiler can read.
+ProcessOptions judgeCommand(const Lab& lab, const harness::Job& job, ScratchFolder& scratch, ScratchFolder& secret);
+
 // Throws Error if the judge itself fails.
 std::vector<harness::CaseResult> runJudge(const Lab& lab, const harness::Job& job, ScratchFolder& scratch);
 

@@ -60,6 +60,8 @@ struct Outcome {
   std::string lab{};  // The remaining fields are only for `check` and `bench`.
   Path file{};
   std::uint64_t seed = 0;
+  bool isPartial = false;                        // Only one case has run, or only small inputs.
+  std::optional<report::Finding> explanation{};  // Where the first wrong element came from. Its kind means nothing.
   std::vector<harness::CaseResult> cases{};
   std::vector<harness::CaseResult> estimates{};  // The benchmarks, if they ran in the simulator with right results.
   std::vector<Comparison> benchmarks{};

@@ -96,9 +96,9 @@ Exit watch(Process& process, const Path& file, report::SimReport& report, const 
 
 }  // namespace
 
-Outcome runProgram(const Target& target, const RunOptions& options) {
+std::optional<Path> buildProgram(const RunOptions& options, ScratchFolder& scratch, Outcome& outcome) {
   for (const std::string& file : options.files) requireFile(file);
-  ScratchFolder scratch;
+  const Target& target = outcome.target;
   Compiler compiler(target, scratch);
   std::string sources;
   for (const std::string& file : options.files) sources += readFile(file);
@@ -110,15 +110,20 @@ Outcome runProgram(const Target& target, const RunOptions& options) {
     compiler.takeMessages();
     program = build(compiler, options, flags, true);
   }
-  Outcome outcome{.target = target, .compilerMessages = compiler.takeMessages()};
-  if (options.onCompiled) options.onCompiled(outcome.compilerMessages.text());
-  if (!program) {
-    outcome.markAsNotBuilt(compiler.unsupported());
-    return outcome;
-  }
-
+  outcome.compilerMessages = compiler.takeMessages();
+  if (!program) outcome.markAsNotBuilt(compiler.unsupported());
   if (const report::HipSpelling hip(sources); hip.suitsSource())
     outcome.simulator.reword = [hip](report::Finding& finding) { hip.respell(finding); };
+  return program;
+}
+
+Outcome runProgram(const Target& target, const RunOptions& options) {
+  ScratchFolder scratch;
+  Outcome outcome{.target = target};
+  const std::optional<Path> program = buildProgram(options, scratch, outcome);
+  if (options.onCompiled) options.onCompiled(outcome.compilerMessages.text());
+  if (!program) return outcome;
+
   Path simulatorReport = scratch.newPath("simulator.jsonl");
   std::vector<std::string> command = options.arguments;
   command.insert(command.begin(), *program);

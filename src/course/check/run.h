@@ -26,6 +26,9 @@ struct RunOptions {
   std::function<void(const report::SimReport&)> onReport{};
 };
 
+// Nothing if it does not compile. The outcome gets the compiler's messages, and in that case its verdict.
+std::optional<Path> buildProgram(const RunOptions& options, ScratchFolder& scratch, Outcome& outcome);
+
 Outcome runProgram(const Target& target, const RunOptions& options);
 
 }  // namespace gpulab::course

@@ -1,6 +1,7 @@
 #include "harness/test/array.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <numeric>
 #include <stdexcept>
@@ -8,6 +9,32 @@
 #include "harness/judge/session.h"
 
 namespace gpulab::harness {
+namespace {
+
+// At most ten round values from the same range: digits if it has them, and else multiples of a power of two.
+Distribution readable(const Distribution& range) {
+  constexpr int mostValues = 10;
+  if (range.count <= mostValues) return range;
+  const double span = range.step * static_cast<double>(range.count - 1);
+  if (range.step == 1) {
+    const auto low = static_cast<std::int64_t>(std::clamp(0.0, range.low, range.low + span - (mostValues - 1)));
+    return wholeNumbers(low, low + mostValues - 1);
+  }
+  const double step = std::exp2(std::ceil(std::log2(span / mostValues)));
+  const double low = std::ceil(range.low / step) * step;
+  return {low, static_cast<float>(step), static_cast<std::uint64_t>((range.low + span - low) / step) + 1};
+}
+
+// The test chose its sizes with care, so small inputs are a selection of them. They may be of the smallest alone.
+template <class Size, class Count>
+std::vector<Size> keepSmall(std::vector<Size> chosen, Count elementsOf, std::int64_t mostElements) {
+  if (!Session::current().job().smallInputs) return chosen;
+  const std::int64_t limit = std::max<std::int64_t>(mostElements, elementsOf(std::ranges::min(chosen, {}, elementsOf)));
+  std::erase_if(chosen, [&](const Size& size) { return elementsOf(size) > limit; });
+  return chosen;
+}
+
+}  // namespace
 
 ArrayData::ArrayData(Element element, std::size_t elementBytes, Extents extents, Role role)
     : element(element), elementBytes(elementBytes), extents(std::move(extents)), role(role) {}
@@ -26,8 +53,8 @@ std::string ArrayData::coordinates(std::size_t index) const {
 }
 
 void ArrayData::randomise(Distribution distribution) {
-  recipe = Recipe{distribution, Session::current().nextRandom()};
   const Job& job = Session::current().job();
+  recipe = Recipe{job.smallInputs ? readable(distribution) : distribution, Session::current().nextRandom()};
   if (!job.benchmark && !job.estimates()) generate();
 }
 
@@ -58,13 +85,16 @@ int arbitraryInt(int low, int high) {
 
 std::vector<int> sizes(std::vector<int> chosen) {
   chosen.push_back(arbitraryInt(1, std::max(1, std::ranges::max(chosen))));
-  return chosen;
+  constexpr int mostElements = 300;
+  return keepSmall(chosen, std::identity(), mostElements);
 }
 
 std::vector<Shape> shapes(std::vector<Shape> chosen) {
-  Shape largest = std::ranges::max(chosen, {}, [](Shape shape) { return std::int64_t{shape.rows} * shape.columns; });
+  const auto elementsOf = [](Shape shape) { return std::int64_t{shape.rows} * shape.columns; };
+  Shape largest = std::ranges::max(chosen, {}, elementsOf);
   chosen.push_back({arbitraryInt(1, std::max(1, largest.rows)), arbitraryInt(1, std::max(1, largest.columns))});
-  return chosen;
+  constexpr int mostElements = 1100;
+  return keepSmall(chosen, elementsOf, mostElements);
 }
 
 }  // namespace gpulab::harness

@@ -120,7 +120,9 @@ void takeResults(Exchange& exchange, Answer& answer) {
                                         array->coordinates(*byte / array->elementBytes)));
     }
   }
-  const bool needsHostWork = exchange.observed.simulated && Session::current().job().fidelity != Fidelity::sampledTime;
+  const bool needsHostWork = exchange.observed.simulated &&
+                             Session::current().job().fidelity != Fidelity::sampledTime &&
+                             !Session::current().job().debugs && Session::current().job().explainedCall == 0;
   if (needsHostWork && !exchange.provoked) recordHostWork(exchange, after, answer.transfers);
   for (size_t i = 0; i < exchange.passed.size(); ++i) {
     if (!isResult(exchange.request.arguments[i])) continue;

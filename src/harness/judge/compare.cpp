@@ -7,6 +7,7 @@
 
 #include "base/language/language.h"
 #include "base/utility/split_lines.h"
+#include "harness/judge/element_text.h"
 #include "harness/judge/exchange.h"
 #include "harness/judge/pattern.h"
 #include "harness/test/limit.h"
@@ -15,23 +16,6 @@ namespace gpulab::harness {
 namespace {
 
 constexpr std::size_t shownElements = 5;
-
-long double valueOf(Element element, const std::byte* bytes) {
-  long double result = 0;
-  visitElement(element, [&](auto value) {
-    std::memcpy(&value, bytes, sizeof value);
-    result = value;
-  });
-  return result;
-}
-
-// Prints enough digits to distinguish the value from its neighbours.
-std::string show(Element element, long double value) {
-  if (element == Element::f16 || element == Element::bf16) return fmt::format("{:.5g}", value);
-  if (element == Element::f32) return fmt::format("{}", static_cast<float>(value));
-  if (element == Element::f64) return fmt::format("{}", static_cast<double>(value));
-  return fmt::format("{:.0f}", value);
-}
 
 bool isPoison(const ArrayData& output, std::size_t index, const std::byte* bytes) {
   if (output.role != Role::output) return false;
@@ -43,6 +27,10 @@ Phrase describe(const ArrayData& output, std::size_t index, Expected wanted, lon
   std::string element = output.name + output.coordinates(index);
   Phrase value = show(output.element, wanted.value);
   if (wanted.tolerance > 0) value = phrase("{} (within {:.2g})", value, wanted.tolerance);
+  const std::byte* bytes = output.sampled.empty() ? output.at(index) : nullptr;
+  if (bytes != nullptr && output.elementBytes >= sizeof report::unsetWord &&
+      std::memcmp(bytes, &report::unsetWord, sizeof report::unsetWord) == 0)
+    return "\n  " + phrase("{}: expected {}, but it is unset", element, value);
   return "\n  " + (unwritten ? phrase("{}: expected {}, but it was never written", element, value)
                              : phrase("{}: expected {}, but it is {}", element, value, show(output.element, actual)));
 }
@@ -75,6 +63,11 @@ void compare(const ArrayData& output, const std::function<Expected(std::size_t)>
   }
   if (mismatches.indices.empty()) return;
 
+  if (const std::optional<std::uint64_t> begin = output.tracedAddress) {
+    const std::size_t first = mismatches.indices[0];
+    Session::current().currentCase().explanation = Session::current().worker().explain(
+        {output.name + output.coordinates(first), *begin + first * output.elementBytes, *begin, output.byteCount()});
+  }
   Phrase summary = sampled ? phrase("{} of {} sampled elements are wrong", mismatches.indices.size(), count)
                            : describePattern(mismatches, output.extents);
   Session::current().failAndEndCase(Verdict::wrongOutput, phrase("in `{}`, {}", output.name, summary) + examples);

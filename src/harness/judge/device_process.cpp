@@ -3,7 +3,19 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
+#include "schema/debugging.h"
+
 namespace gpulab::harness {
+namespace {
+
+ProcessOptions withDebugger(ProcessOptions device, const Job& job) {
+  if (!job.debugs) return device;
+  device.descriptors[report::debugging::socketOfDevice] = report::debugging::socketOfDevice;
+  device.environment[report::debugging::enableVariable] = "1";
+  return device;
+}
+
+}  // namespace
 
 DeviceProcess::DeviceProcess(const Job& job, const Descriptor& programSocket)
     : DeviceProcess(job, programSocket, connectedSockets()) {}
@@ -12,11 +24,12 @@ DeviceProcess::DeviceProcess(const Job& job, const Descriptor& programSocket,
                              std::pair<Descriptor, Descriptor> judgeSockets)
     : report_(orThrow(memfd_create("gpulab-report", MFD_CLOEXEC), "memfd_create")),
       channel_(std::move(judgeSockets.first), SIZE_MAX),
-      process_({.command = job.device,
-                .environment = job.environment,
-                .descriptors = {{report::judgeSocketOfDevice, judgeSockets.second.get()},
-                                {report::programSocketOfDevice, programSocket.get()},
-                                {report::reportFileOfDevice, report_.get()}}}) {}
+      process_(withDebugger({.command = job.device,
+                             .environment = job.environment,
+                             .descriptors = {{report::judgeSocketOfDevice, judgeSockets.second.get()},
+                                             {report::programSocketOfDevice, programSocket.get()},
+                                             {report::reportFileOfDevice, report_.get()}}},
+                            job)) {}
 
 // There is no size limit, because a program could otherwise hide a finding behind a flood of launches.
 std::string DeviceProcess::takeReport() {

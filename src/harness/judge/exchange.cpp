@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "base/language/language.h"
+#include "harness/judge/transcript.h"
 #include "harness/test/device.h"
 #include "schema/sim_report.h"
 
@@ -58,6 +59,23 @@ Argument describeValue(const Passed& passed) {
   argument.bytes = passed.value.size();
   argument.shared = true;
   return argument;
+}
+
+const char* typeNameOf(Element element) {
+  constexpr std::array names = {"",
+                                "int8_t",
+                                "uint8_t",
+                                "short",
+                                "unsigned short",
+                                "int",
+                                "unsigned int",
+                                "long long",
+                                "unsigned long long",
+                                "__half",
+                                "__nv_bfloat16",
+                                "float",
+                                "double"};
+  return names.at(static_cast<std::size_t>(element));
 }
 
 void share(const Argument& argument, const Passed& passed, WorkerLink& worker) {
@@ -135,7 +153,7 @@ std::vector<report::DeviceArray> Exchange::deviceArrays() const {
     if (!argument.isPlacedByJudge) continue;
     arrays.push_back({argument.name, argument.elementBytes,
                       argument.hasContents() ? passed[i].array->bytes : poisonBytes(outputPoison, argument.bytes),
-                      argument.hasContents()});
+                      argument.hasContents(), typeNameOf(argument.element)});
   }
   return arrays;
 }
@@ -143,7 +161,14 @@ std::vector<report::DeviceArray> Exchange::deviceArrays() const {
 Answer Exchange::ask(Command command) {
   Session& session = Session::current();
   request.command = command;
-  Answer answer = session.worker().ask(request, {deviceArrays(), std::nullopt});
+  const bool traces = session.job().explainedCall == session.currentCase().calls.size();
+  transcribeCall(*this);
+  Answer answer = session.worker().ask(request, {deviceArrays(), std::nullopt, traces});
+  transcribeOutput(answer);
+  for (std::size_t i = 0; i < passed.size() && answer.passed(); ++i) {
+    if (passed[i].array != nullptr)
+      passed[i].array->tracedAddress = traces ? std::optional(answer.addresses[i]) : std::nullopt;
+  }
   observed.printed = answer.output;
   if (command != Command::sample) session.currentCase().printed = answer.output + answer.errors;
 
@@ -186,6 +211,7 @@ Observed callWorker(const char* function, const char* spelling, std::vector<Pass
     runEstimated(exchange);
   } else {
     runChecked(exchange);
+    transcribeResults(exchange);
   }
   std::ranges::copy(exchange.result, static_cast<std::byte*>(result));
   return std::move(exchange.observed);

@@ -15,10 +15,20 @@ Session::Session(Job job) : job_(std::move(job)), usualEnvironment_(job_.environ
 Session::~Session() { running = nullptr; }
 Session& Session::current() { return *running; }
 
+bool Session::isChosen(const std::string& name) const {
+  const std::string& chosen = job_.chosenCase;
+  if (chosen.find_first_not_of("0123456789") == std::string::npos)
+    return chosen.empty() || chosen == std::to_string(results_.cases.size() + 1);
+  const auto chinese = job_.translations.find(name);
+  return name.find(chosen) != std::string::npos ||
+         (chinese != job_.translations.end() && chinese->second.find(chosen) != std::string::npos);
+}
+
 void Session::beginCase(const std::string& name) {
   const auto hasRun = [](const CaseResult& result) { return result.verdict != Verdict::notRun; };
-  const bool isWanted = (job_.onlyCases.empty() || std::ranges::count(job_.onlyCases, results_.cases.size()) > 0) &&
-                        !(stopsAfterOneCase && std::ranges::any_of(results_.cases, hasRun));
+  const bool isWanted =
+      isChosen(name) && (job_.onlyCases.empty() || std::ranges::count(job_.onlyCases, results_.cases.size()) > 0) &&
+      !((stopsAfterOneCase || !job_.chosenCase.empty()) && std::ranges::any_of(results_.cases, hasRun));
   results_.cases.push_back({.name = withLabsTranslations(name)});
   caseSeed_ = job_.seed;
   nameSeed_ = 0;
@@ -69,7 +79,7 @@ void Session::endCaseIfFailed() {
 }
 
 void Session::noteBrokenLimit(const Phrase& complaint) {
-  if (!brokenLimit_)
+  if (!brokenLimit_ && !job_.smallInputs)
     brokenLimit_ = {.call = currentCase().call, .message = phrase("the result is right, but {}", complaint)};
 }
 

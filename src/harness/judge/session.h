@@ -51,6 +51,8 @@ class Session {
   bool stopsAfterOneCase = false;
 
  private:
+  bool isChosen(const std::string& name) const;
+
   Job job_;
   Environment usualEnvironment_;
   WorkerLink worker_;

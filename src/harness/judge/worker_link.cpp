@@ -90,6 +90,10 @@ Answer WorkerLink::ask(const Request& request, report::BeginCall call) {
   return answer;
 }
 
+std::string WorkerLink::explain(report::ExplainValue value) {
+  return device_ ? device_->ask(std::move(value), startClock(job_.timeoutSeconds)).value_or("") : "";
+}
+
 Answer WorkerLink::askWorker(const Request& request, const TimeIsUp& timeIsUp) {
   Clock::time_point began = Clock::now();  // Read the clock first: the worker may finish before send() returns.
   // If this fails, the worker has exited or is not reading. awaitReply() reports that.
@@ -149,7 +153,8 @@ Answer WorkerLink::awaitReply(const TimeIsUp& timeIsUp, Clock::time_point began)
     received += count;
   }
   Answer answer{.milliseconds = reply.milliseconds,
-                .wallMilliseconds = std::chrono::duration<double, std::milli>(Clock::now() - began).count()};
+                .wallMilliseconds = std::chrono::duration<double, std::milli>(Clock::now() - began).count(),
+                .addresses = {std::begin(reply.addresses), std::end(reply.addresses)}};
 
   if (received < sizeof reply) {
     std::optional<Exit> exit = process_->wait(timeIsUp);

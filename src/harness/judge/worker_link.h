@@ -18,6 +18,7 @@ struct Answer {
   std::string errors{};
   double milliseconds = 0;
   double wallMilliseconds = 0;
+  std::vector<std::uint64_t> addresses{};  // By the argument's position.
 
   // These come from the simulated device, and not from the worker.
   std::string simulatorLines{};
@@ -42,6 +43,8 @@ class WorkerLink {
 
   // In the simulator, `call` has an array for each argument that isPlacedByJudge.
   Answer ask(const Request& request, report::BeginCall call = {});
+  // Empty if the device cannot answer.
+  std::string explain(report::ExplainValue value);
   void stop();
 
  private:

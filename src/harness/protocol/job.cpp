@@ -10,7 +10,8 @@ namespace gpulab::harness {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, worker, device, environment, seed, onlyCases, timeoutSeconds, ownTimeOnly,
                                    guardDeviceMemory, benchmark, compareOutputs, flushBytes, translations, probe,
-                                   sanitized, survivesKernelFault, keepPictures, onlySimulatedBenchmarks, fidelity)
+                                   sanitized, survivesKernelFault, keepPictures, onlySimulatedBenchmarks, fidelity,
+                                   chosenCase, smallInputs, writesTranscript, explainedCall, debugs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, width, height, rgb)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, limit, value, bound, isUpperBound)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallRecord, description, inputBytes, outputBytes, simulatorLines, hostShare,
@@ -18,7 +19,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallRecord, description, inputBytes, outputBy
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, bytes, flops, milliseconds, wallMilliseconds, verifiedRuns,
                                    deviceMilliseconds, includesHost)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, verdict, call, message, printed, calls, timing, unchecked, picture,
-                                   isHidden)
+                                   isHidden, explanation, transcript)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Results, cases, fault)
 
 namespace {
@@ -41,7 +42,7 @@ nlohmann::json parseChecked(const std::string& text) {
 void addNewFields(nlohmann::json& results) {
   const nlohmann::json defaults = CallRecord();
   for (nlohmann::json& result : results.at("cases")) {
-    result["isHidden"] = false;
+    result.update({{"isHidden", false}, {"explanation", ""}, {"transcript", ""}});
     result.at("timing").update({{"deviceMilliseconds", nlohmann::json::array()}, {"includesHost", true}});
     for (nlohmann::json& call : result.at("calls")) call.insert(defaults.begin(), defaults.end());
   }

@@ -42,6 +42,11 @@ struct Job {
   bool keepPictures = false;
   bool onlySimulatedBenchmarks = false;  // Runs the benchmarks that are small enough for the simulator.
   Fidelity fidelity = Fidelity::checked;
+  std::string chosenCase{};  // A case's number, or a part of its name. Only the first such case runs.
+  bool smallInputs = false;
+  bool writesTranscript = false;
+  std::size_t explainedCall = 0;  // If not 0, the values of this call of a case are traced. The first call is 1.
+  bool debugs = false;            // The judge passes the debugger's socket on to the device.
 
   bool isSimulated() const { return !device.empty(); }
   bool estimates() const { return fidelity != Fidelity::checked; }
@@ -90,6 +95,9 @@ struct CaseResult {
   std::vector<Phrase> unchecked{};  // What the case could not judge here, and why.
   Picture picture{};
   bool isHidden = false;  // The student is told only the verdict.
+  std::string
+      explanation{};         // Where the first wrong element came from: a finding, as a line of the simulator's report.
+  std::string transcript{};  // Each call, with all that it printed.
 
   bool passed() const { return verdict == Verdict::passed; }
   // Whether the results are right, even if a limit is broken.

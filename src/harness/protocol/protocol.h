@@ -67,6 +67,7 @@ struct Request {
 struct Reply {
   char error[256];  // Empty if all went well. The worker ends after an error, which may be sticky.
   float milliseconds;
+  std::uint64_t addresses[maxArguments];  // Of a call's arrays. They serve only to explain a wrong result.
 };
 
 }  // namespace gpulab::harness

@@ -34,7 +34,8 @@ struct ArrayData {
   Extents extents;
   Role role;
   Place place = Place::device;
-  std::string name;  // The variable's name in the last CALL.
+  std::string name;                            // The variable's name in the last CALL.
+  std::optional<std::uint64_t> tracedAddress;  // Where it was, if its last CALL has traced values.
   std::optional<Recipe> recipe;
   std::vector<std::byte> bytes;
   std::vector<std::uint64_t> sampled;  // If not empty, `bytes` has only these elements.

@@ -73,7 +73,9 @@ Reply call(const Request& request, char* shared) {
     if (arguments[i].place == Place::pinned) require(gpuFreeHost(copies[i]), "an argument could not be freed");
     if (arguments[i].place == Place::device) copyBackFromDevice(arguments[i], copies[i], shared + arguments[i].offset);
   }
-  return {};
+  Reply reply{};
+  std::memcpy(reply.addresses, pointers, sizeof pointers);
+  return reply;
 }
 
 }  // namespace

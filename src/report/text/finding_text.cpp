@@ -118,6 +118,14 @@ std::string findingText(const Finding& finding, SourceFiles& sources, const Pale
   return text + remark(tr("note:"), last, palette);
 }
 
+std::string explanationText(Finding explanation, SourceFiles& sources, const Palette& palette) {
+  explanation.severity = Severity::warning;
+  std::string text = palette.warning(tr("trace")) + palette.strong(tr(": {}", printable(explanation.message.text())));
+  text += '\n' + sourceLines(explanation, sources, palette);
+  for (const Phrase& note : explanation.notes) text += remark(tr("note:"), note.text(), palette);
+  return text;
+}
+
 std::string findingsText(const std::vector<Finding>& findings, SourceFiles& sources, const Palette& palette) {
   const std::vector<Finding> ordered = errorsFirst(findings);
   const std::size_t shown = std::min(ordered.size(), mostFindingsShown);

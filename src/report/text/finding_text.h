@@ -14,6 +14,9 @@ constexpr std::size_t mostFindingsShown = 20;
 // Formats a finding in the style of rustc. It also works for findings that the caller creates, such as a broken limit.
 std::string findingText(const Finding& finding, SourceFiles& sources, const Palette& palette);
 
+// The same for the story of a wrong value, which has no kind and no help.
+std::string explanationText(Finding explanation, SourceFiles& sources, const Palette& palette);
+
 // Lists errors before warnings, each followed by a blank line. If there are many, it shows the first few and a count.
 std::string findingsText(const std::vector<Finding>& findings, SourceFiles& sources, const Palette& palette);
 

@@ -57,7 +57,7 @@ TEST_CASE("one run reports each of several bugs, and names elements as the sourc
     })");
   const SimulatedRun run = program.run();
   CHECK(run.kinds() == std::set<std::string>{"out-of-bounds", "race", "uninitialized", "invalid-launch"});
-  CHECK(run.kinds("warning") == std::set<std::string>{"leak"});
+  CHECK(run.kinds("warning").empty());  // After an error, a leak is likely to be its effect.
   CHECK_CONTAINS(run.report, "two threads use tile[1][0] with no barrier between them");
   CHECK_CONTAINS(run.report, "thread (0, 1) writes it here");
   CHECK_CONTAINS(run.report, "thread (1, 0) reads it here");

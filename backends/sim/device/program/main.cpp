@@ -18,6 +18,7 @@ DeviceSetup setupFor(const Path& program) {
   const char* libraries = std::getenv(report::allowedLibrariesVariable);
   setup.settings.allowedLibraries = libraries != nullptr ? libraries : "";
   if (std::getenv(report::keepOptimizedBuildVariable) != nullptr) setup.settings.keptBuild = Build::optimized;
+  setup.settings.tracesValues = std::getenv(report::traceValuesVariable) != nullptr;
   if (const char* steps = std::getenv(report::estimateVariable)) {
     setup.settings.onlyEstimates = setup.settings.times = setup.settings.counters = true;
     setup.settings.checks = false;

@@ -264,6 +264,7 @@ class RaceShadow::Checker {
                         : raceHelp(access_, earlier, own, step_.block);
     finding->notes = {describeRegion(access_.region, access_.bytes)};
     finding->subject = access_.region.begin;
+    finding->laterThread = own.thread;
     return false;
   }
 

@@ -44,7 +44,7 @@ void RegisterShadow::mark(const Step& step, const Operand& result, LaneMask lane
     kept = 0;
   }
   undefinedRegisters += kept != 0 ? 1 : 0;
-  frame.isObserved = undefinedRegisters != 0;
+  frame.isObserved = frame.isAlwaysObserved || undefinedRegisters != 0;
 }
 
 void RegisterShadow::markDefined(const Step& step, const Operand& result, LaneMask lanes) {

@@ -22,7 +22,12 @@ UndefinedValueChecker::UndefinedValueChecker(const ObserverSetup& setup, Shared&
       marksStores(block.gpu().settings.checks && !block.pass.plan.isUndone),
       origins(setup.origins),
       originsBySite(shared.originsBySite.of(block)),
-      memory(block, isChecking) {}
+      memory(block, isChecking) {
+  if (!isChecking || block.gpu().debugLink == nullptr) return;
+  block.isUnset = [this](const Region& region, int lane, std::size_t offset) {
+    return MemoryShadow::covers(region) && memory.at(region, lane, offset) != defined;
+  };
+}
 
 void UndefinedValueChecker::Shared::collect(Observations& /*observations*/) {
   for (const auto& [buffer, origin] : storedForHost) buffer->unsetOrigin = std::max(buffer->unsetOrigin, origin);

@@ -225,6 +225,7 @@ struct LocalObject {
   std::size_t lowBits = 0;  // The low bits of its address. The compiler relies on them when it turns `+ 4` into `| 4`.
   std::uint32_t callScope = 0;   // Objects in different call scopes share the same bytes of the frame.
   bool passesArguments = false;  // It holds an argument or a return value, which a GPU would keep in registers.
+  std::uint32_t line = 0;        // Of its declaration.
 };
 
 // Lanes of registers, aligned for the vector unit.

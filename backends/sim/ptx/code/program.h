@@ -97,6 +97,9 @@ struct Kernel {
 int registerLimitOf(const ParsedFunction& function);
 std::vector<KernelParameter> layOutParameters(const ParsedFunction& kernel);
 
+// The mangled form of "void sum<4>(float*, int)" becomes "sum<4>".
+std::string plainFunctionName(std::string_view mangled);
+
 class Program {
  public:
   // The device allocates and initialises the variables in global and constant memory, through these callbacks.
@@ -121,6 +124,10 @@ class Program {
   [[nodiscard]] const SourceLine& line(SiteId site) const { return sites[site]; }
   [[nodiscard]] std::size_t siteCount() const { return sites.size(); }
   [[nodiscard]] int warpSize() const { return lanes; }
+  [[nodiscard]] const std::deque<SourceUnit>& allUnits() const { return units; }
+
+  // For the debugger: the checked build keeps each variable in its frame, and each call and each loop as it is written.
+  bool followsSource = false;
 
   // For the decoder.
   [[nodiscard]] Symbol* find(const SourceUnit& unit, std::string_view name) const;

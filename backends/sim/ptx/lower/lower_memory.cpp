@@ -66,7 +66,7 @@ void Lowering::splitDepot(const ParsedVariable& depot) {
     // nvcc keeps a local array in registers or aligns it well, and programs move one as a float4 with no alignas.
     const bool isArray = variable.type != nullptr && variable.type->kind == DataType::Kind::array;
     const std::size_t lowBits = end % 256 - (isArray ? end % 16 : 0);
-    graph.objects.push_back({variable.name, variable.type, objectEnd - end, 0, lowBits, 0, false});
+    graph.objects.push_back({variable.name, variable.type, objectEnd - end, 0, lowBits, 0, false, variable.line});
     end = objectEnd;
   };
   for (const SourceVariable& variable : variables) {

@@ -1,4 +1,4 @@
-// The source's types, as far as findings need them: to name an element, and to tell padding from data.
+// The source's types, to name an element, to tell padding from data, and to show a value.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,7 @@ namespace gpulab::sim {
 
 struct DataType {
   enum class Kind : std::uint8_t { scalar, pointer, array, structure, opaque };
+  enum class Encoding : std::uint8_t { unsignedInteger, signedInteger, floatingPoint, boolean };
   struct Member {
     std::string name;  // Empty for a base class.
     std::size_t offset = 0;
@@ -21,6 +22,9 @@ struct DataType {
   std::vector<Member> members;
   std::size_t alignment = 0;  // Only if the source gives one, as for float4.
   std::size_t nesting = 0;    // The levels of arrays and structs within it.
+  std::string name{};
+  Encoding encoding = Encoding::unsignedInteger;
+  bool isReference = false;
 };
 
 // The type at the bottom of nested arrays.

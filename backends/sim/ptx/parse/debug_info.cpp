@@ -40,6 +40,8 @@ enum Attribute : std::uint16_t {
   abstractOriginAttribute = 0x31,
   countAttribute = 0x37,
   memberLocationAttribute = 0x38,
+  declarationLineAttribute = 0x3b,
+  encodingAttribute = 0x3e,
   specificationAttribute = 0x47,
   typeAttribute = 0x49,
   linkageNameAttribute = 0x6e,
@@ -123,11 +125,23 @@ struct Entry {
   std::size_t origin = 0;
   std::size_t count = 0;  // Of bytes, or of an array's elements.
   std::size_t alignment = 0;
+  std::uint32_t line = 0;
+  DataType::Encoding encoding = DataType::Encoding::signedInteger;
   bool bitField = false;
   std::span<const std::uint8_t> location;
   std::vector<std::size_t> children;
   const DataType* resolved = nullptr;
 };
+
+DataType::Encoding encodingOf(std::uint64_t code) {
+  switch (code) {
+    case 0x02: return DataType::Encoding::boolean;
+    case 0x04: return DataType::Encoding::floatingPoint;
+    case 0x05:
+    case 0x06: return DataType::Encoding::signedInteger;
+    default: return DataType::Encoding::unsignedInteger;
+  }
+}
 
 void setAttribute(Entry& entry, std::uint64_t attribute, const Value& value) {
   switch (attribute) {
@@ -140,6 +154,8 @@ void setAttribute(Entry& entry, std::uint64_t attribute, const Value& value) {
     case byteSizeAttribute:
     case countAttribute: entry.count = value.number; break;
     case alignmentAttribute: entry.alignment = value.number; break;
+    case declarationLineAttribute: entry.line = value.number; break;
+    case encodingAttribute: entry.encoding = encodingOf(value.number); break;
     case bitSizeAttribute: entry.bitField = true; break;
     case locationAttribute:
     case memberLocationAttribute: entry.location = value.block; break;
@@ -217,7 +233,7 @@ class Reader {
   SourceVariable describe(const Entry& entry, std::uint64_t depth = 0) {
     limit::check(depth, limit::typeNesting, translatable("nested declarations"));
     if (entry.name.empty() && entry.origin != 0) return describe(entries_[entry.origin], depth + 1);
-    return {std::string(entry.name), typeAt(entry.type), 0};
+    return {std::string(entry.name), typeAt(entry.type), 0, entry.line};
   }
 
   void addVariable(const Entry& entry) {
@@ -259,11 +275,14 @@ class Reader {
     DataType& type = info_.types.emplace_back();
     type.bytes = std::min(entry.count, limit::variableBytes);
     type.alignment = entry.alignment;
+    type.name = entry.name;
     if (entry.tag == baseTypeTag || entry.tag == enumerationTag) {
       type.kind = DataType::Kind::scalar;
+      type.encoding = entry.encoding;
     } else if (entry.tag == pointerTag || entry.tag == referenceTag || entry.tag == rvalueReferenceTag) {
       type.kind = DataType::Kind::pointer;
       type.bytes = sizeof(void*);
+      type.isReference = entry.tag != pointerTag;
       pointers_.emplace_back(&type, entry.type);
     } else if (entry.tag == structTag || entry.tag == classTag) {
       type.kind = DataType::Kind::structure;

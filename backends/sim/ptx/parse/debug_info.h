@@ -16,6 +16,7 @@ struct SourceVariable {
   std::string name;
   const DataType* type = nullptr;
   std::size_t offset = 0;  // From the PTX symbol that holds it.
+  std::uint32_t line = 0;  // Of its declaration.
 };
 
 struct DebugInfo {

@@ -12,8 +12,11 @@ constexpr std::size_t peekDistance = 48;
 // `old = *p; ... atomicCAS(p, old, next)`, `if (x > *p) atomicMax(p, x)` and `if (*p < n) slot = atomicAdd(p, 1)` are
 // right even if the load is stale.
 void markPeeks(std::span<Instruction> before) {
+  std::size_t distance = 0;
   for (Instruction& earlier : reversed(before)) {
-    if (earlier.opcode == Opcode::barrier) return;
+    // The debugger's build keeps variables in the frame, and must find the same loads.
+    distance += earlier.opcode == Opcode::loadFrame || earlier.opcode == Opcode::storeFrame ? 0 : 1;
+    if (earlier.opcode == Opcode::barrier || distance > peekDistance) return;
     if (earlier.opcode == Opcode::load && earlier.strength == Strength::plain) earlier.strength = Strength::peek;
   }
 }
@@ -52,10 +55,9 @@ void classifyLoads(std::vector<Instruction>& code) {
     const Instruction& instruction = code[at];
     if (instruction.opcode == Opcode::atomic) {
       const auto kind = instruction.modeAs<AtomicKind>();
-      const std::size_t distance = std::min(at, peekDistance);
       if (instruction.resultUsed || kind == AtomicKind::cas || kind == AtomicKind::min || kind == AtomicKind::max ||
           kind == AtomicKind::bitOr) {
-        markPeeks(std::span(code).subspan(at - distance, distance));
+        markPeeks(std::span(code).first(at));
       }
     } else if (instruction.opcode == Opcode::fence && hasLock) {
       markRelease(std::span(code).subspan(at + 1));

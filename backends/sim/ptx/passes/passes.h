@@ -11,9 +11,11 @@ namespace gpulab::sim {
 // before its successors, and each loop is contiguous and has one back edge. Unreachable blocks are removed.
 void orderBlocks(FlowGraph& graph);
 
+enum class Promoted : std::uint8_t { all, temporaries };
+
 // Moves into registers the local variables whose address is never taken and which are always set before they are
 // read. The others stay in local memory, where the checkers see them.
-void promoteLocals(FlowGraph& graph);
+void promoteLocals(FlowGraph& graph, Promoted which);
 
 // Turns an access through a pointer that is known to point to a local object, such as `this` in an inlined method, into
 // a direct access. The object can then be promoted too. Returns whether it changed anything.

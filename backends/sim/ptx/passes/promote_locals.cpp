@@ -86,10 +86,11 @@ Instruction readFromRegister(const Instruction& load, Operand home) {
 
 }  // namespace
 
-void promoteLocals(FlowGraph& graph) {
+void promoteLocals(FlowGraph& graph, Promoted which) {
   Slots slots = findSlots(graph);
   excludeSlotsReadWhileUnset(graph, slots);
   for (auto& [place, slot] : slots) {
+    slot.promotable &= which == Promoted::all || graph.objects[place.first].name.empty();
     if (slot.promotable) slot.home = graph.newRegister(slot.bytes == 8);
   }
   for (BasicBlock& block : graph.blocks) {

@@ -17,4 +17,5 @@ int main() {
   gpu::Buffer<int> in(host, 64), out(64);
   reverse<<<1, 64>>>(in.data(), out.data());
   out.copyTo(host);
+  printf("%d\n", host[0]);
 }

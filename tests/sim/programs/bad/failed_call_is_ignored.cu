@@ -1,9 +1,10 @@
 // expect: invalid-call
 // severity: warning
-// There is no second device. The first failure is tested, and the second is not.
+// There is no such flag. The first failure is tested, and the second is not.
 #include <cstdio>
 
 int main() {
-  if (cudaSetDevice(5) != cudaSuccess) puts("using the first device");
-  cudaSetDevice(1);  // <-- here
+  cudaStream_t stream;
+  if (cudaStreamCreateWithFlags(&stream, 99) != cudaSuccess) puts("no stream");
+  cudaStreamCreateWithFlags(&stream, 99);  // <-- here
 }

@@ -11,4 +11,5 @@ int main() {
   cublasCreate(&blas);
   cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, 2, 2, 2, &one, a, 2, a, 2, &one, c, 2);  // <-- here
   cudaMemcpy(result, c, sizeof result, cudaMemcpyDeviceToHost);                        // <-- here
+  printf("%g\n", result[0]);
 }

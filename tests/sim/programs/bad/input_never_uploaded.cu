@@ -10,6 +10,7 @@ int main() {
   cudaMalloc(&out, sizeof result);
   reverse<<<1, 32>>>(in, out);
   cudaMemcpy(result, out, sizeof result, cudaMemcpyDeviceToHost);
+  printf("%d\n", result[0]);
   cudaFree(in);
   cudaFree(out);
 }

@@ -12,5 +12,6 @@ int main() {
   cudaMemset(x, 0, 64 * sizeof(float));
   dot<<<1, 32>>>(x, x + 32, 32);
   cudaMemcpy(&sum, x + 32, sizeof sum, cudaMemcpyDeviceToHost);
+  printf("%g\n", sum);
   cudaFree(x);
 }

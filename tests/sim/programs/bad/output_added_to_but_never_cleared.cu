@@ -9,5 +9,6 @@ int main() {
   cudaMalloc(&out, sizeof result);
   accumulate<<<1, 32>>>(out);
   cudaMemcpy(result, out, sizeof result, cudaMemcpyDeviceToHost);
+  printf("%g\n", result[0]);
   cudaFree(out);
 }

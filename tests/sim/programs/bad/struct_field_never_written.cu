@@ -12,5 +12,6 @@ int main() {
   cudaMalloc((void**)&hits, sizeof result);
   trace<<<1, 8>>>(hits);
   cudaMemcpy(result, hits, sizeof result, cudaMemcpyDeviceToHost);  // <-- here
+  printf("%d\n", result[0].kind);
   cudaFree(hits);
 }

@@ -20,4 +20,5 @@ int main() {
   gpu::Buffer<float> out(256);
   timesZero<<<1, 32>>>(out.data());
   out.copyTo(host);
+  printf("%g\n", host[255]);
 }
