@@ -7,6 +7,7 @@
 #include <regex>
 
 #include "base/system/error.h"
+#include "base/text/encoding.h"
 #include "base/text/unicode.h"
 #include "base/text/wording.h"
 #include "report/text/finding_text.h"
@@ -334,7 +335,8 @@ int debugInTerminal(const course::DebugRequest& request) {
     if (isTyped) fmt::print("(gpulab) ");
     std::fflush(stdout);
     if (!std::getline(std::cin, line)) break;
-    if (line.starts_with("\xef\xbb\xbf")) line.erase(0, 3);  // Notepad may start a file of commands with this mark.
+    line = decodeSource(line);  // The commands may come from a file, as Notepad saves it.
+    std::erase(line, '\r');
     // As in gdb, an empty line that is typed repeats the last command.
     if (!trimmed(line).empty() || !isTyped) last = trimmed(line);
     try {

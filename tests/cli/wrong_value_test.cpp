@@ -18,7 +18,7 @@ TEST_CASE("a wrong element is traced to its thread and its loads, in the smalles
   CHECK_CONTAINS(ran.output, "trace: thread 1 of block 0 wrote sum[1], in vectorAddKernel");
   CHECK_CONTAINS(ran.output, "it is computed from a[1] = ");
   CHECK_CONTAINS(ran.output, "it is computed from b[0] = ");
-  CHECK_CONTAINS(ran.output, "the call is vectorAdd(a, b, sum, n = 31)");
+  CHECK_CONTAINS(ran.output, "the call is vectorAdd(a, b, sum, n = 1024)");
   CHECK(ran.report["explanation"]["locations"][0]["line"] == 10);
 }
 

@@ -96,7 +96,7 @@ Flags Toolchain::languageFlags() {
 Flags Toolchain::hostInstrumentationFlags() {
   Flags flags = {"-fsanitize=kernel-address", "-fno-plt"};
   for (const char* option :
-       {"-asan-instrumentation-with-call-threshold=0", "-asan-stack=0", "-asan-globals=0", "-asan-opt=0"})
+       {"-asan-instrumentation-with-call-threshold=0", "-asan-stack=0", "-asan-globals=0", "-asan-opt=0", "-asan-use-stack-safety=0"})
     flags.insert(flags.end(), {"-mllvm", option});
   return flags;
 }

@@ -25,4 +25,10 @@ __attribute__((constructor(101), nodebug)) static void gpulabSimFindVariables() 
 }
 #endif
 
+// The debugger steps into the user's functions, and not into the built-in ones above.
+#ifdef GPULAB_DEBUGGING
+#undef __forceinline__
+#define __forceinline__ __inline__
+#endif
+
 #endif

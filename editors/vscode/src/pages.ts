@@ -5,14 +5,10 @@ import { gpulabWithFile } from "./command";
 import { Lab } from "./labs";
 
 export async function openLab(lab: Lab): Promise<void> {
-  const beside = { viewColumn: vscode.ViewColumn.Two, preserveFocus: true };
+  const handout = vscode.Uri.file(lab.handout);
+  await vscode.commands.executeCommand("vscode.openWith", handout, "vscode.markdown.preview.editor", vscode.ViewColumn.Two);
+  // The source comes last, so that it gets the keys.
   await vscode.window.showTextDocument(vscode.Uri.file(lab.file), { viewColumn: vscode.ViewColumn.One });
-  await vscode.commands.executeCommand(
-    "vscode.openWith",
-    vscode.Uri.file(lab.handout),
-    "vscode.markdown.preview.editor",
-    beside,
-  );
 }
 
 export async function showProfile(file: string, lab: Lab | undefined, log: vscode.OutputChannel): Promise<void> {

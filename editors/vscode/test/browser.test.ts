@@ -16,7 +16,6 @@ async function openEditor(context: TestContext, language: string) {
   const home = mkdtempSync(join(tmpdir(), "gpulab-editor-"));
   const workspace = join(home, "gpu-labs");
   execFileSync(gpulab, ["start", workspace, "--lang", language]);
-  mkdirSync(join(home, "User"));
   const settings = {
     "gpulab.path": gpulab,
     "gpulab.language": language,
@@ -27,7 +26,10 @@ async function openEditor(context: TestContext, language: string) {
     "extensions.ignoreRecommendations": true,
     "chat.disableAIFeatures": true,
   };
-  writeFileSync(join(home, "User/settings.json"), JSON.stringify(settings));
+  for (const scope of ["User", "Machine"]) {
+    mkdirSync(join(home, scope));
+    writeFileSync(join(home, scope, "settings.json"), JSON.stringify(settings));
+  }
   const folders = [
     "--config",
     join(home, "config.yaml"),
@@ -42,19 +44,20 @@ async function openEditor(context: TestContext, language: string) {
   const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"];
   const server = spawn("code-server", [...folders, ...quiet, "--bind-addr", "127.0.0.1:0"], {
     env: { ...env, PASSWORD: home },
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", "pipe", "ignore"],
+    detached: true, // It starts other processes, which are stopped with it as a group.
   });
   const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   const browser = await chromium.launch({ executablePath });
   context.after(async () => {
     await page.screenshot({ path: join(screenshots, `${language}-last.png`) });
     await browser.close();
-    server.kill();
+    process.kill(-Number(server.pid));
     await once(server, "exit");
     rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   });
-  const page = await browser.newPage({ viewport: { width: 1400, height: 800 } });
-  page.setDefaultTimeout(40_000);
+  const page = await browser.newPage({ viewport: { width: 1600, height: 860 } });
+  page.setDefaultTimeout(30_000);
   let said = "";
   server.stdout.on("data", (text) => (said += text));
   while (!/listening on http/.test(said)) await page.waitForTimeout(100);

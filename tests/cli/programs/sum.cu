@@ -6,7 +6,7 @@ struct Pair {
   float weight;
 };
 
-__device__ float twice(float value) {
+__device__ __forceinline__ float twice(float value) {
   float doubled = 2 * value;
   return doubled;
 }

@@ -54,11 +54,7 @@
 
 #endif
 
-#ifdef GPULAB_DEBUGGING
-#define __forceinline__ __inline__
-#else
 #define __forceinline__ __inline__ __attribute__((always_inline))
-#endif
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
 

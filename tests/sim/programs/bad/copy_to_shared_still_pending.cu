@@ -9,7 +9,7 @@ __global__ void reverse(const int* in, int* out) {
   gpuCommitCopies();
   gpuWaitForCopies<1>();
   __syncthreads();
-  out[threadIdx.x] = staged[63 - threadIdx.x];
+  out[threadIdx.x] = staged[63 - threadIdx.x];  // <-- here
 }
 
 int main() {
