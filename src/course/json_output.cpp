@@ -4,8 +4,8 @@
 
 #include "base/language/language.h"
 #include "base/system/error.h"
-#include "course/workspace/progress.h"
 #include "course/outcome_text.h"
+#include "course/workspace/progress.h"
 #include "schema/report_json.h"
 
 namespace gpulab::course {
@@ -70,7 +70,8 @@ void addLabFields(json& document, const Outcome& outcome) {
 json toJson(const Outcome& outcome) {
   json document = report::toJson(outcome.simulator);
   std::size_t position = 0;
-  for (const report::Finding& finding : findingsToShow(outcome)) document["findings"][position++]["help"] = finding.help.text();
+  for (const report::Finding& finding : findingsToShow(outcome))
+    document["findings"][position++]["help"] = finding.help.text();
   if (outcome.isFromBench)
     document.update({{"format", benchReportFormat}, {"estimated", outcome.target.isSimulator()}});
   document["backend"] = outcome.target.backend;

@@ -51,11 +51,11 @@ std::string casesText(const std::vector<harness::CaseResult>& cases, const Palet
   return text;
 }
 
+void useLayerNames(report::Finding& finding) { finding.help = inLayerNames(finding.help.text()); }
+
 std::vector<report::Finding> findingsToShow(const Outcome& outcome) {
   std::vector<report::Finding> findings = outcome.simulator.findings();
-  for (report::Finding& finding : findings) {
-    if (!outcome.lab.empty()) finding.help = inLayerNames(finding.help.text());
-  }
+  if (!outcome.lab.empty()) std::ranges::for_each(findings, useLayerNames);
   return findings;
 }
 

@@ -15,5 +15,7 @@ std::string casesText(const std::vector<harness::CaseResult>& cases, const Palet
 // The simulator's advice uses CUDA names such as cudaMalloc.
 // For a lab, this rewrites them to the gpu* names that labs use.
 std::vector<report::Finding> findingsToShow(const Outcome& outcome);
+// A lab's help says gpuMalloc, and not cudaMalloc.
+void useLayerNames(report::Finding& finding);
 
 }  // namespace gpulab::course

@@ -122,8 +122,12 @@ operation::FindBuffer::Result Device::handle(const operation::FindBuffer& find) 
 
 operation::FindVariable::Result Device::handle(const operation::FindVariable& find) {
   const SourceUnit* unit = modules.unit(find.module, find.device);
-  require(unit != nullptr && unit->symbols.contains(find.name), cudaErrorSymbolNotFound);
-  const Allocation* variable = gpu.memory.containing(unit->symbols.at(find.name)->address);
+  require(unit != nullptr, cudaErrorSymbolNotFound);
+  // Clang mangles the name of a static variable, and NVRTC does not.
+  const std::string name =
+      unit->symbols.contains(find.name) ? find.name : fmt::format("_ZL{}{}", find.name.size(), find.name);
+  require(unit->symbols.contains(name), cudaErrorSymbolNotFound);
+  const Allocation* variable = gpu.memory.containing(unit->symbols.at(name)->address);
   require(variable != nullptr, cudaErrorSymbolNotFound);
   return {variable->begin, variable->bytes, variable->kind, variable->device};
 }

@@ -95,8 +95,8 @@ Flags Toolchain::languageFlags() {
 // They make clang call the functions of host/access_hooks.cpp.
 Flags Toolchain::hostInstrumentationFlags() {
   Flags flags = {"-fsanitize=kernel-address", "-fno-plt"};
-  for (const char* option :
-       {"-asan-instrumentation-with-call-threshold=0", "-asan-stack=0", "-asan-globals=0", "-asan-opt=0", "-asan-use-stack-safety=0"})
+  for (const char* option : {"-asan-instrumentation-with-call-threshold=0", "-asan-stack=0", "-asan-globals=0",
+                             "-asan-opt=0", "-asan-use-stack-safety=0"})
     flags.insert(flags.end(), {"-mllvm", option});
   return flags;
 }

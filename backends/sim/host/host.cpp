@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <cstring>
+#include <numeric>
 
 #include "base/utility/round_up.h"
 #include "host/call_stack.h"
@@ -65,7 +66,9 @@ HostAnswer Host::answer(const request::Map& map) {
     mappings_[address] = {bytes, guardBytes};
     if (map.startsUnset) {
       fillWithUnsetPattern({reinterpret_cast<std::byte*>(address), map.bytes}, address);
-      unset_reads::watch({});
+      std::vector<Address> afterLastWord(map.bytes % unsetWordBytes);
+      std::iota(afterLastWord.begin(), afterLastWord.end(), address + map.bytes - afterLastWord.size());
+      unset_reads::watch(afterLastWord);
     }
     return {address, guardBytes};
   }

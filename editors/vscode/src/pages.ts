@@ -6,7 +6,12 @@ import { Lab } from "./labs";
 
 export async function openLab(lab: Lab): Promise<void> {
   const handout = vscode.Uri.file(lab.handout);
-  await vscode.commands.executeCommand("vscode.openWith", handout, "vscode.markdown.preview.editor", vscode.ViewColumn.Two);
+  await vscode.commands.executeCommand(
+    "vscode.openWith",
+    handout,
+    "vscode.markdown.preview.editor",
+    vscode.ViewColumn.Two,
+  );
   // The source comes last, so that it gets the keys.
   await vscode.window.showTextDocument(vscode.Uri.file(lab.file), { viewColumn: vscode.ViewColumn.One });
 }

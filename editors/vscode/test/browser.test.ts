@@ -136,6 +136,7 @@ test("a student fails, takes a hint, debugs, passes and profiles", async (contex
   await page.keyboard.press("F8");
   await page.locator(".marker-widget").getByText("wrote sum[0]").first().waitFor();
   await shoot(page, "wrong-value");
+  await page.keyboard.press("Escape");
 
   await saveAs(page, solution);
   await page.locator(".statusbar").getByText("vector-add passed").waitFor();

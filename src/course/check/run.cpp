@@ -34,6 +34,7 @@ BuildFlags flagsFor(const Target& target, const RunOptions& options, const std::
     flags.compiler.emplace_back(target.warpSize == 64 ? "-D__HIP_PLATFORM_AMD__" : "-D__HIP_PLATFORM_NVIDIA__");
   }
   if (target.isSimulator()) flags.compiler.insert(flags.compiler.begin(), nvccWarnings.begin(), nvccWarnings.end());
+  if (target.isSimulator() && target.options.noChecks) flags.compiler.emplace_back("-fno-sanitize=kernel-address");
   return flags;
 }
 

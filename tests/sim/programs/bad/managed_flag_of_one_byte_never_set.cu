@@ -1,0 +1,10 @@
+// expect: uninitialized
+// The buffer is smaller than a word.
+#include <cstdio>
+
+int main() {
+  bool* failed;
+  cudaMallocManaged(&failed, sizeof(bool));  // <-- here
+  if (*failed) puts("failed");               // <-- here
+  cudaFree(failed);
+}
