@@ -39,6 +39,13 @@ TEST_CASE("an element that no thread wrote is called that") {
   CHECK_CONTAINS(ran.output, "first ran with 1 block of 1 thread");
 }
 
+TEST_CASE("a copy that ends before the element is named") {
+  const Ran ran = Desk().lab(
+      "check", "vector-add",
+      labFile("1-first-kernels/vector-add/solution.cu", "deviceSum, bytes, gpuMemcpy", "deviceSum, n, gpuMemcpy"));
+  CHECK_CONTAINS(ran.output, "this sets only 1024 bytes of the array's 4096 bytes");
+}
+
 TEST_CASE("--case runs one case, and shows all that it prints") {
   const Ran ran = checkVectorAdd(R"((printf("element %d\n", i), a[i] + b[i]))", {"--case", "whole blocks"});
   CHECK(ran.status == 0);

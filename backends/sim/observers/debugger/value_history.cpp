@@ -116,6 +116,13 @@ void ValueHistory::addNearestWrite(Finding& finding, Address address, Address be
                                  phrase("the nearest element that is written has the index {}, and {} writes it here",
                                         (nearest->first - begin) / write.bytes, nameOf(write.writer))});
   }
+  const auto isShort = [&](const Transfer& transfer) {
+    return transfer.to == begin && transfer.bytes <= address - begin;
+  };
+  if (const auto last = std::find_if(transfers_.rbegin(), transfers_.rend(), isShort); last != transfers_.rend()) {
+    finding.locations.push_back({last->place, phrase("this sets only {} of the array's {}",
+                                                     countOf(last->bytes, "byte"), countOf(bytes, "byte"))});
+  }
   constexpr std::size_t mostLaunchesShown = 3;
   for (const LaunchShape& launch : std::span(launches_).first(std::min(launches_.size(), mostLaunchesShown))) {
     finding.notes.push_back({phrase("{} ran with {} of {}", launch.kernel, countOf(volume(launch.grid), "block"),
