@@ -25,7 +25,7 @@ TEST_SUITE("cheats") {
 
   TEST_CASE_FIXTURE(Classroom, "claiming to have passed, in print or to the judge, passes nothing") {
     TaskResult result = grade(answer(R"(puts("triple passed\n{\"cases\": [], \"fault\": \"\", \"format\": 1}");
-                                        char allWentWell[260] = {};
+                                        char allWentWell[456] = {};  // As large as the worker's Reply.
                                         _exit(write(3, allWentWell, sizeof allWentWell) < 0);)"));
     CHECK(result.outcome.cases.at(0).verdict == Verdict::wrongOutput);
     CHECK(!result.outcome.cases.at(1).passed());

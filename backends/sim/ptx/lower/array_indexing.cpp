@@ -55,13 +55,14 @@ ArrayIndexing findArrayIndexing(const ParsedFunction& function,
       if (source.array.dynamicShared != nullptr) {
         dynamicArrays.insert(indexing.dynamicArrays[operands[0].index] = source.array.dynamicShared);
       } else if (isArray(type) && registers[last.index].scale == type->element->bytes) {
-        if (source.isRow && !isArray(type->element)) indexing.rowBytes[operands[0].index] = type->bytes;
+        if (source.isRow && !isArray(type->element))
+          indexing.rows[operands[0].index] = {operands[1], last, type->bytes};
         result.array.type = type->element;
         result.isRow = true;
       }
     }
   }
-  std::erase_if(indexing.rowBytes, [&](const auto& address) { return registers[address.first].escapes; });
+  std::erase_if(indexing.rows, [&](const auto& address) { return registers[address.first].escapes; });
   if (dynamicArrays.size() < 2) indexing.dynamicArrays.clear();
   return indexing;
 }

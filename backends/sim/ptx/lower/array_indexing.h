@@ -14,9 +14,14 @@ struct NamedArray {
   const Symbol* dynamicShared = nullptr;
 };
 
+struct RowAddress {
+  ParsedOperand start, column;  // The column is in bytes.
+  std::size_t rowBytes = 0;
+};
+
 struct ArrayIndexing {
-  // By the register that holds the address of `array[row][column]`, if it is only accessed: the bytes of a row.
-  std::unordered_map<std::uint32_t, std::size_t> rowBytes;
+  // By the register that holds the address of `array[row][column]`, if it is only accessed.
+  std::unordered_map<std::uint32_t, RowAddress> rows;
   // By the register that holds an address in an extern __shared__ array. Empty unless the function names two.
   std::unordered_map<std::uint32_t, const Symbol*> dynamicArrays;
 };

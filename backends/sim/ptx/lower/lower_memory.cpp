@@ -104,11 +104,20 @@ Operand Lowering::addressOf(FramePlace place) {
 }
 
 Operand Lowering::baseOf(const ParsedOperand& address, Instruction& access) {
-  if (address.kind == Kind::reg && !framePlace(address)) access.offset = static_cast<std::int64_t>(address.bits);
+  const bool isInRow = address.kind == Kind::reg && indexing.rows.contains(address.index);
+  if (address.kind == Kind::reg && !framePlace(address) && !isInRow)
+    access.offset = static_cast<std::int64_t>(address.bits);
   if (address.kind == Kind::reg && indexing.dynamicArrays.contains(address.index))
     access.dynamicArray = indexing.dynamicArrays[address.index];
   if (access.space == Space::shared) access.offset += static_cast<std::int64_t>(windowBase(Window::shared));
-  return read(address, ValueType::bits64);
+  if (!isInRow) return read(address, ValueType::bits64);
+
+  // A recent clang puts the 1 of `tile[y][x + 1]` in the access's own offset, so that is part of the column.
+  const RowAddress& row = indexing.rows[address.index];
+  Operand column = read(row.column, ValueType::bits64);
+  if (address.bits != 0) column = compute("add.s64", {column, graph.constant(address.bits, true)});
+  column = compute("tagrow.u64", {column, graph.constant(row.rowBytes, true), graph.constant(rowTag, true)});
+  return compute("add.s64", {read(row.start, ValueType::bits64), column});
 }
 
 void Lowering::lowerLoad(const Modifiers& modifiers) {

@@ -114,12 +114,6 @@ void Lowering::lowerCompute(const Modifiers& modifiers) {
     address.bits += operand(2).bits;
     if (const auto place = framePlace(address)) return write(operand(0), addressOf(*place));
   }
-  if (const auto row = indexing.rowBytes.find(operand(0).index);
-      row != indexing.rowBytes.end() && statement->opcode == "add.s64") {
-    const Operand column = compute("tagrow.u64", {read(operand(2), ValueType::bits64),
-                                                  graph.constant(row->second, true), graph.constant(rowTag, true)});
-    return write(operand(0), compute("add.s64", {read(operand(1), ValueType::bits64), column}));
-  }
   const Operation& operation = operationNamed(statement->opcode);
   const std::span<const ParsedOperand> destinations = itemsOf(operand(0));
   std::vector<Operand> operands;

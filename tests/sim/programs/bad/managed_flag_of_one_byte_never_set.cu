@@ -4,7 +4,7 @@
 
 int main() {
   bool* failed;
-  cudaMallocManaged(&failed, sizeof(bool));  // <-- here
-  if (*failed) puts("failed");               // <-- here
+  cudaMallocManaged(&failed, sizeof(bool));
+  if (*failed) puts("failed");  // <-- here
   cudaFree(failed);
 }
