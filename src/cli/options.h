@@ -36,6 +36,9 @@ class ReportOption {
   std::string file_;
 };
 
+// A source file has an extension, and a lab's name has none.
+inline bool namesLab(const std::string& word) { return !Path(word).has_extension(); }
+
 // The LAB and FILE arguments, and the options that control the check.
 struct LabArguments {
   void addTo(Command& command, const std::string& labHelp);

@@ -10,9 +10,6 @@ using namespace gpulab::sim;
 
 namespace {
 
-constexpr const char* fillHelp =
-    translatable("for any value but 0, fill the array in a kernel, or copy it from the host");
-
 CopyWork rowsOf(Address to, std::size_t toPitch, Address from, std::size_t fromPitch, std::size_t rowBytes,
                 std::size_t rows, cudaMemcpyKind kind) {
   return {{to, toPitch, 0}, {from, fromPitch, 0}, {rowBytes, rows, 1}, kind};
@@ -44,13 +41,18 @@ void queueCopy(Runtime& runtime, CopyWork copy, cudaStream_t handle) {
   if (submitCopy(runtime, stream, copy).writesPageableMemory) runtime.synchronize(stream);
 }
 
+template <class Number>
+void warnOfFillValue(Runtime& runtime, Number value) {
+  runtime.warn(FindingKind::invalidCopy,
+               phrase("cudaMemset is given {}, but it sets each byte, and not each element", value),
+               phrase("for any value but 0, fill the array in a kernel, or copy it from the host"));
+}
+
 // Only the lowest byte of the value is used. One whose bytes are all equal, such as -1, was meant that way.
 void warnOfWideFillValue(Runtime& runtime, int value) {
   const auto bits = static_cast<unsigned>(value);
   if ((value >= -128 && value <= 255) || bits == (bits & 0xff) * 0x01010101 || bits == (bits & 0xff) * 0x0101) return;
-  runtime.warn(FindingKind::invalidCopy,
-               phrase("cudaMemset is given {}, but it sets each byte, and not each element", value),
-               phraseOf(fillHelp));
+  warnOfFillValue(runtime, value);
 }
 
 Strided sideOf(Runtime& runtime, cudaArray_t array, const cudaPitchedPtr& memory, const cudaPos& position) {
@@ -174,11 +176,7 @@ cudaError_t cudaMemset2D(void* pointer, size_t pitch, int byte, size_t rowBytes,
 
 void gpulabSimCheckFillValue(double value) {
   if (value == 0) return;
-  runApiCall([&](Runtime& runtime) {
-    runtime.warn(FindingKind::invalidCopy,
-                 phrase("cudaMemset is given {}, but it sets each byte, and not each element", value),
-                 phraseOf(fillHelp));
-  });
+  runApiCall([&](Runtime& runtime) { warnOfFillValue(runtime, value); });
 }
 
 cudaError_t gpulabSimFill(const cudaMemsetParams* fill, cudaStream_t stream) {

@@ -54,10 +54,10 @@ Device::Device(const DeviceSetup& setup, HostPort& port)
   gpu.isHostMemory = [this](Address address) {
     return host.ask(request::Inspect{address, 1}).pointer != HostPointer::unmapped;
   };
-  if (!setup.isRemote) gpu.onProgress = [this](const PassProgress& pass) { noteProgress(pass); };
+  if (!setup.isRemote && !gpu.settings.debugs)
+    gpu.onProgress = [this](const PassProgress& pass) { noteProgress(pass); };
   gpu.program.followsSource = gpu.settings.debugs || gpu.settings.tracesValues;
   if (!gpu.settings.debugs) return;
-  gpu.onProgress = [](const PassProgress&) {};
   gpu.debugLink = &debugLink.emplace(Descriptor(report::debugging::socketOfDevice), gpu.program,
                                      [this](const Finding& finding) { return reporter.lineFor(finding); });
 }

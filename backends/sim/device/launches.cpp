@@ -154,14 +154,15 @@ std::vector<ChildLaunch> runLaunch(Device& device, Job& job, Launch launch, cons
     if (type != nullptr && type->bytes <= parameter.bytes)
       nameBuffers(memory, &launch.arguments[parameter.offset], *type, parameter.source.name);
   }
-  for (Allocation* buffer : buffersPassed(memory, launch)) lookForUnsetWords(*buffer);
+  const std::vector<Allocation*> passed = buffersPassed(memory, launch);
+  for (Allocation* buffer : passed) lookForUnsetWords(*buffer);
   launch.device = job.work.device;
   launch.peers = job.peers;
   launch.mayOverlap = job.mayOverlap;
   launch.clockAtStart = job.id << 20;
   if (device.gpu.debugLink != nullptr) device.gpu.debugLink->launchStarts();
   if (device.gpu.valueHistory != nullptr) device.gpu.valueHistory->launchStarts(launch);
-  KnownLaunch& known = device.repeats.run(launch, buffersPassed(memory, launch));
+  KnownLaunch& known = device.repeats.run(launch, passed);
   const LaunchResult& result = known.result;
   std::vector<Finding> findings = result.findings;
   dropOldRecords(device);

@@ -74,9 +74,8 @@ void UnwrittenResults::scan(std::size_t offset, std::size_t bytes, std::optional
   }
 }
 
-Finding UnwrittenResults::finding(const Place& copy, Origins& origins, std::optional<std::size_t> used) const {
+Finding UnwrittenResults::finding(const Place& copy, Origins& origins) const {
   const Region region = regionOf(buffer);
-  const std::size_t offset = used.value_or(first);
   if (firstOrigin != neverWritten) {
     Finding finding = origins.describe(firstOrigin);
     const Phrase element = describeElement(region, static_cast<std::int64_t>(first), 0);
@@ -87,10 +86,10 @@ Finding UnwrittenResults::finding(const Place& copy, Origins& origins, std::opti
   const Phrase amount = countOf(count, buffer.type != nullptr ? "element" : "byte");
   Finding finding{FindingKind::uninitialized,
                   Severity::error,
-                  nothingHasWritten(buffer, offset),
+                  nothingHasWritten(buffer, first),
                   {{copy, phrase("this copies {} that nothing has written", amount)}},
                   {}};
-  if (!explainUnset(finding, region, offset, 0))
+  if (!explainUnset(finding, region, first, 0))
     finding.help =
         phrase("make the kernel write every element that the host uses, or clear the buffer first with cudaMemset");
   return finding;
@@ -99,7 +98,7 @@ Finding UnwrittenResults::finding(const Place& copy, Origins& origins, std::opti
 void UnsetDeliveries::add(const CopyWork& copy, const Place& place, const UnwrittenResults& results, Origins& origins) {
   Finding finding = results.finding(place, origins);
   const bool namesUsedElement = !finding.blockAndThread && copy.extent.rows * copy.extent.slices == 1;
-  deliveries.push_front({copy, place, std::move(finding), results.buffer.id, namesUsedElement});
+  deliveries.push_front({copy, std::move(finding), results.buffer.id, namesUsedElement});
   if (deliveries.size() > mostDeliveries) deliveries.pop_back();
 }
 

@@ -18,8 +18,7 @@ class UnwrittenResults {
   // With the address that the row will have on the host, it also puts the pattern in the unset bytes.
   void scan(std::size_t offset, std::size_t bytes, std::optional<Address> target = {});
   [[nodiscard]] bool hasAny() const { return count != 0; }
-  // `used` is the offset of the element to name, if not the first.
-  [[nodiscard]] Finding finding(const Place& copy, Origins& origins, std::optional<std::size_t> used = {}) const;
+  [[nodiscard]] Finding finding(const Place& copy, Origins& origins) const;
 
   Allocation& buffer;
   std::vector<Address> looseBytes;
@@ -47,7 +46,6 @@ class UnsetDeliveries {
  private:
   struct Delivery {
     CopyWork copy;
-    Place place;
     Finding finding;
     std::uint64_t bufferId = 0;
     bool namesUsedElement = false;

@@ -21,10 +21,9 @@ void resolve(course::DebugRequest& request, const std::string& lab) {
 
 int debug(course::DebugRequest request, bool isAdapter) {
   if (isAdapter) return serveDebugAdapter(request, resolve);
-  // A source file has an extension, and a lab's name has none.
   std::vector<std::string>& files = request.program.files;
   std::string lab;
-  if (!files.empty() && (!Path(files[0]).has_extension() || is_directory(Path(files[0])))) {
+  if (!files.empty() && (namesLab(files[0]) || is_directory(Path(files[0])))) {
     lab = files[0];
     files.erase(files.begin());
   }

@@ -27,9 +27,6 @@ struct ProfileArguments {
   HtmlOption html;
 };
 
-// A source file has an extension, and a lab's name has none.
-bool namesLab(const std::string& word) { return !Path(word).has_extension(); }
-
 void printProfile(const course::Outcome& outcome) {
   if (outcome.verdict == report::Verdict::compileError) return;
   report::SourceFiles sources;

@@ -66,11 +66,10 @@ Verdict verdictOf(const Outcome& outcome) {
 }
 
 // A right guess saves compiling the program a second time.
-bool seemsToReadClock(const std::string& file) {
-  const std::string text = readFile(file);
+bool seemsToReadClock(const std::string& sources) {
   return std::ranges::any_of(
       std::array{"EventElapsedTime", "_clock::now", "gettimeofday", "clock_gettime", "sdkStartTimer"},
-      [&](const char* name) { return text.find(name) != std::string::npos; });
+      [&](const char* name) { return sources.find(name) != std::string::npos; });
 }
 
 // A short program is over before the first look at its report, so its findings come together, with their full counts.
@@ -104,7 +103,7 @@ std::optional<Path> buildProgram(const RunOptions& options, ScratchFolder& scrat
   std::string sources;
   for (const std::string& file : options.files) sources += readFile(file);
   const BuildFlags flags = flagsFor(target, options, sources);
-  const bool optimizes = options.counters > 0 || std::ranges::any_of(options.files, seemsToReadClock);
+  const bool optimizes = options.counters > 0 || seemsToReadClock(sources);
   std::optional<Path> program = build(compiler, options, flags, optimizes);
   // Times come from the optimised build, and only the linked program shows whether it asks for any.
   if (program && target.isSimulator() && !optimizes && report::asksForTimes(readFile(*program))) {

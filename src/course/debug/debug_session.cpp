@@ -88,7 +88,7 @@ int DebugSession::add(debugging::Breakpoint breakpoint) {
   if (breakpoint.id == 0) breakpoint.id = ++lastId_;
   const int id = breakpoint.id;
   breakpoints_.push_back(std::move(breakpoint));
-  removeIf([](const debugging::Breakpoint&) { return false; });
+  noteChangedBreakpoints();
   if (problems_[id].empty()) return id;
   removeIf([&](const debugging::Breakpoint& other) { return other.id == id; });
   throw Error(problems_[id]);
@@ -98,11 +98,15 @@ void DebugSession::setCondition(int id, const std::string& condition) {
   const auto found = std::ranges::find(breakpoints_, id, &debugging::Breakpoint::id);
   if (found == breakpoints_.end()) throw Error(tr("there is no breakpoint {}; `info breakpoints` lists them", id));
   found->condition = condition;
-  removeIf([](const debugging::Breakpoint&) { return false; });
+  noteChangedBreakpoints();
 }
 
 void DebugSession::removeIf(const std::function<bool(const debugging::Breakpoint&)>& isRemoved) {
   std::erase_if(breakpoints_, isRemoved);
+  noteChangedBreakpoints();
+}
+
+void DebugSession::noteChangedBreakpoints() {
   areBreakpointsSent_ = false;
   if (stop) sendBreakpoints();
   if (isRunning()) knock();

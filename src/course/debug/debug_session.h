@@ -55,6 +55,7 @@ class DebugSession {
  private:
   void buildLab(const DebugRequest& request, const Target& target);
   debugging::Reply ask(const debugging::Request& request);
+  void noteChangedBreakpoints();
   void sendBreakpoints();
   void knock();
   void takeStop();
