@@ -26,10 +26,13 @@ PRODUCTS = [
     (512, 512, 512), (2048, 2048, 2048), (8192, 3072, 768), (2048, 11008, 4096), (512, 4096, 11008),
     (2048, 5120, 5120), (1024, 50257, 768), (768, 3072, 8192), (1500, 1280, 5120), (197, 768, 768),
     (1, 4096, 4096), (16, 4096, 4096), (64, 4096, 14336), (256, 4096, 4096), (3136, 256, 1152),
+    (4096, 14336, 4096), (4096, 4096, 14336), (1024, 4096, 4096), (384, 5120, 13824), (300, 3584, 18944),
+    (8, 28672, 8192), (2048, 768, 3072), (577, 4096, 1024), (784, 512, 4608), (1000, 1000, 1000),
 ]  # fmt: skip
 INT8_PRODUCTS = [shape for shape in PRODUCTS if shape[1] % 4 == shape[2] % 4 == 0]  # cuBLAS refuses the others.
 HEADS_AND_TOKENS = [(32, 4096), (8, 512), (30, 3901), (96, 1024), (192, 512), (384, 197), (20, 1500), (16, 16384)]
 SIZES = [(n,) for n in (2**20, 1_500_001, 2**21, 3_000_017, 2**22, 6_000_011, 2**23, 2**24, 50_000_017, 2**26, 2**28)]
+LOGITS = [(8192, 50257), (8192, 32000), (2048, 128256), (1024, 256000), (65536, 1000)]
 MATRICES = [(1024, 1024), (1224, 1226), (1732, 1733), (2048, 2048), (4001, 3907), (512, 65536), (16384, 16384)]
 
 
@@ -54,7 +57,7 @@ CONTESTS = [
     Contest("causal-attention", "causalAttention", CAUSAL, HEADS_AND_TOKENS, only_peer="FlashAttention 2"),
     Contest("attention", "attention", workloads.attention, HEADS_AND_TOKENS, file="hopper.cu"),
     Contest("rms-norm", "rmsNorm", workloads.rms_norm, [(32768, 4096), (8192, 8192), (16384, 768), (4096, 5120)]),
-    Contest("cross-entropy", "crossEntropy", workloads.cross_entropy, [(8192, 50257), (8192, 32000), (2048, 128256)]),
+    Contest("cross-entropy", "crossEntropy", workloads.cross_entropy, LOGITS),
     Contest("int4-matvec", "int4Matvec", workloads.int4_product, [(28672, 8192), (14336, 4096), (4096, 14336)]),
     Contest("kv-cache", "decodeAttention", workloads.decoding, [(32, 32768), (256, 4001), (1024, 1024), (32, 4096)]),
     Contest("transpose", "transpose", workloads.transposition, MATRICES, "cuBLAS"),

@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import random
 import re
 import statistics
 import subprocess
@@ -42,13 +43,24 @@ def larger_than_cache() -> torch.Tensor:
     return torch.zeros(128 << 20, device="cuda")
 
 
-def device_times(calls: Sequence[Call], rounds: int = 15) -> list[float]:
-    """The median of each call, in milliseconds. The calls take turns, so a change of the clock affects them alike."""
+def mean_of_middle_half(times: list[float]) -> float:
+    quarter = len(times) // 4
+    return statistics.fmean(sorted(times)[quarter : len(times) - quarter])
+
+
+def device_times(calls: Sequence[Call], rounds: int = 60) -> list[float]:
+    """The typical time of each call, in milliseconds.
+
+    The calls take turns, so a change of the clock affects them alike. A place in a fixed order can add most of a
+    microsecond to every time, so each round has another order.
+    """
     for call in calls:
         call()
     events: list[list[tuple[torch.cuda.Event, torch.cuda.Event]]] = [[] for _ in calls]
+    turns, shuffler = list(zip(calls, events, strict=True)), random.Random(0)
     for _ in range(rounds):
-        for call, own in zip(calls, events, strict=True):
+        shuffler.shuffle(turns)
+        for call, own in turns:
             start, stop = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
             larger_than_cache().sum()
             torch.cuda._sleep(600_000)  # The host makes its launches meanwhile, so they then run with no gaps.
@@ -57,4 +69,4 @@ def device_times(calls: Sequence[Call], rounds: int = 15) -> list[float]:
             stop.record()
             own.append((start, stop))
         torch.cuda.synchronize()
-    return [statistics.median(start.elapsed_time(stop) for start, stop in own) for own in events]
+    return [mean_of_middle_half([start.elapsed_time(stop) for start, stop in own]) for own in events]
