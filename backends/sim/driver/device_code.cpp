@@ -109,7 +109,7 @@ std::string DeviceCodeCompiler::optimizedPtxOf(const std::string& intermediateCo
   std::string code = compileWith({"-mllvm", "-unroll-threshold=450", "-mllvm", "-unroll-partial-threshold=37"});
   if (countLocalArrays(code) > 0) {
     std::string unrolled = compileWith({"-mllvm", "-unroll-threshold=4000", "-mllvm", "-unroll-partial-threshold=75",
-                                        "-mllvm", "-inline-threshold=2000"});
+                                        "-mllvm", "-inline-threshold=20000"});
     if (!unrolled.empty() && countLocalArrays(unrolled) < countLocalArrays(code)) return unrolled;
   }
   return code;

@@ -46,6 +46,18 @@ TEST_SUITE("assembler") {
       for (int i = 0; i < 64; ++i) out[i * 32 + threadIdx.x] = sums[i];)")["local_load_bytes"] == 0);
   }
 
+  TEST_CASE("an array stays in registers if a long lambda uses it in several calls") {
+    CHECK(launchOf(R"(
+      float sums[128] = {};
+      auto addRow = [&](int row) {
+        #pragma unroll
+        for (int i = 0; i < 128; ++i) sums[i] = sums[i] * in[row] + in[row + i] * in[2 * row + i];
+      };
+      addRow(n), addRow(n / 2), addRow(n / 3);
+      #pragma unroll
+      for (int i = 0; i < 128; ++i) out[i * 32 + threadIdx.x] = sums[i];)")["local_load_bytes"] == 0);
+  }
+
   TEST_CASE("neighbouring loads from shared memory are merged only if their rows are aligned") {
     const auto requestsWithRowsOf = [](const std::string& length) {
       return launchOf("__shared__ float tile[4][" + length + R"(];
