@@ -40,6 +40,11 @@ foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
   endforeach()
 endforeach()
 
+if(cuda IN_LIST GPULAB_FOUND_BACKENDS)
+  gpulab_add_test(cuda.hip-with-libcudacxx "${PROJECT_BINARY_DIR}/lib/gpulab/cuda/compile" object
+                  "${CMAKE_CURRENT_SOURCE_DIR}/programs/hip_with_libcudacxx.cu" hip_with_libcudacxx.o)
+endif()
+
 if(hip IN_LIST GPULAB_FOUND_BACKENDS)
   gpulab_add_test(hip.drop-in "${CMAKE_CURRENT_SOURCE_DIR}/drop-in" "${PROJECT_BINARY_DIR}/lib/gpulab/hip" gfx90a)
 endif()
