@@ -7,21 +7,46 @@
 
 // A quad is four values, which one instruction moves. Long tiles make look-backs rare, and with several small blocks on
 // a multiprocessor, some can load while others wait.
-constexpr int blockSize = 128;
-constexpr int quadsPerThread = 16;
+constexpr int blockSize = 256;
+constexpr int quadsPerThread = 12;
 constexpr int quadsPerTile = blockSize * quadsPerThread;
 
-// A post is one word, a state above a sum, so that no fence is needed between the two.
+// A post is one word, so that no fence is needed between its parts: the number of the launch, a state and a sum.
 using Post = unsigned long long;
-enum State : unsigned { nothingYet, ownTotal, totalSoFar };
+enum State : unsigned { nothingYet, ownTotal, totalSoFar, stateCount = 4 };
+
+__device__ Post makePost(unsigned launch, State state, unsigned sum) {
+  return Post{launch * stateCount + state} << 32 | sum;
+}
+
+__device__ State stateOf(Post post, unsigned launch) {
+  unsigned state = unsigned(post >> 32) - launch * stateCount;
+  return state < stateCount ? State(state) : nothingYet;
+}
 
 // Each has a sector to itself: blocks that poll one post would otherwise hold up the writers of its neighbours.
 struct alignas(32) Slot {
   Post post;
 };
 
-__device__ Post makePost(State state, unsigned sum) { return Post{state} << 32 | sum; }
-__device__ State stateOf(Post post) { return State(post >> 32); }
+// Clearing `scratch` would take a fifth of a short scan's time. These slots hold no garbage, only posts of earlier
+// launches, which are recognised by their number.
+__device__ Slot slots[(1 << 30) / 4 / quadsPerTile + 1];
+
+// The upper half is the number of the launch, and the lower half is its next tile.
+__device__ unsigned long long nextTicket;
+
+// Tiles go to blocks in the order that they start, which need not be that of blockIdx. So a block only ever waits for
+// blocks that are already running, and cannot deadlock.
+__device__ unsigned long long drawTicket() {
+  __shared__ unsigned long long ticket;
+  if (threadIdx.x == 0) {
+    ticket = atomicAdd(&nextTicket, 1);
+    if (unsigned(ticket) == gridDim.x - 1) atomicAdd(&nextTicket, (1ull << 32) - gridDim.x);
+  }
+  __syncthreads();
+  return ticket;
+}
 
 // Every lane gets the sum over its warp.
 __device__ unsigned warpSum(unsigned value) {
@@ -40,36 +65,32 @@ __device__ unsigned warpScan(unsigned value) {
 
 // The sum of all tiles before this one. A whole warp calls it, and each lane reads the post of another tile, going back
 // until one has a total so far.
-__device__ unsigned lookBack(Slot* slots, int tile, unsigned tileTotal) {
-  if (gpuLaneId() == 0) gpuStoreRelaxed(&slots[tile].post, makePost(ownTotal, tileTotal));
+__device__ unsigned lookBack(unsigned launch, int tile, unsigned tileTotal) {
+  if (gpuLaneId() == 0) gpuStoreRelaxed(&slots[tile].post, makePost(launch, ownTotal, tileTotal));
 
   unsigned sum = 0;
   gpuLaneMask finished = 0;
   for (int earlier = tile - 1 - gpuLaneId(); finished == 0; earlier -= gpuWarpSize()) {
     Post post;
     do {
-      post = earlier >= 0 ? gpuLoadRelaxed(&slots[earlier].post) : makePost(totalSoFar, 0);
-    } while (gpuAny(stateOf(post) == nothingYet));
-    finished = gpuBallot(stateOf(post) == totalSoFar);
+      post = earlier >= 0 ? gpuLoadRelaxed(&slots[earlier].post) : makePost(launch, totalSoFar, 0);
+    } while (gpuAny(stateOf(post, launch) == nothingYet));
+    finished = gpuBallot(stateOf(post, launch) == totalSoFar);
     if ((finished & gpuLanesBelow()) == 0) sum += unsigned(post);  // Else a nearer tile's total includes this one.
   }
   sum = warpSum(sum);
 
-  if (gpuLaneId() == 0) gpuStoreRelaxed(&slots[tile].post, makePost(totalSoFar, sum + tileTotal));
+  if (gpuLaneId() == 0) gpuStoreRelaxed(&slots[tile].post, makePost(launch, totalSoFar, sum + tileTotal));
   return sum;
 }
 
-__global__ void __launch_bounds__(blockSize) scanKernel(const unsigned* __restrict__ in, unsigned* __restrict__ out,
-                                                        int n, unsigned* nextTile, Slot* slots, int tilesAhead) {
-  __shared__ int sharedTile;
+__global__ void __launch_bounds__(blockSize)
+    scanKernel(const unsigned* __restrict__ in, unsigned* __restrict__ out, int n, int tilesAhead) {
   __shared__ unsigned warpSums[blockSize / gpuMinWarpSize];
   int lanes = gpuWarpSize(), lane = gpuLaneId(), warp = threadIdx.x / lanes;
-
-  // Tiles go to blocks in the order that they start, which need not be that of blockIdx. So a block only ever waits for
-  // blocks that are already running, and cannot deadlock.
-  if (threadIdx.x == 0) sharedTile = atomicAdd(nextTile, 1);
-  __syncthreads();
-  int tile = sharedTile;
+  unsigned long long ticket = drawTicket();
+  unsigned launch = ticket >> 32;
+  int tile = unsigned(ticket);
 
   // Each warp takes one stretch of the tile, a row of quads at a time.
   const uint4* inQuads = reinterpret_cast<const uint4*>(in);
@@ -105,7 +126,7 @@ __global__ void __launch_bounds__(blockSize) scanKernel(const unsigned* __restri
     bool hasWarp = lane < blockSize / lanes;
     unsigned own = hasWarp ? warpSums[lane] : 0;
     unsigned scanned = warpScan(own);
-    unsigned beforeTile = lookBack(slots, tile, gpuShfl(scanned, lanes - 1));
+    unsigned beforeTile = lookBack(launch, tile, gpuShfl(scanned, lanes - 1));
     if (hasWarp) warpSums[lane] = beforeTile + scanned - own;
   }
   __syncthreads();
@@ -134,12 +155,8 @@ static int tilesToPrefetchAhead() {
   return cacheBytes / 16 / (quadsPerTile * sizeof(uint4));
 }
 
-void prefixSum(const unsigned* in, unsigned* out, int n, unsigned* scratch) {
+void prefixSum(const unsigned* in, unsigned* out, int n, unsigned* /*scratch*/) {
   static const int tilesAhead = tilesToPrefetchAhead();
-  int tiles = n / 4 / quadsPerTile + 1;
-  unsigned* nextTile = scratch;
-  Slot* slots = reinterpret_cast<Slot*>(scratch) + 1;
-  GPU_CHECK(gpuMemsetAsync(scratch, 0, (tiles + 1) * sizeof(Slot)));
-  scanKernel<<<tiles, blockSize>>>(in, out, n, nextTile, slots, tilesAhead);
+  scanKernel<<<n / 4 / quadsPerTile + 1, blockSize>>>(in, out, n, tilesAhead);
   GPU_CHECK(gpuGetLastError());
 }

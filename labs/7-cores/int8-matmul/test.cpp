@@ -43,6 +43,7 @@ TEST_CASE("multiplies matrices of any shape") {
   checkRandomLayer(1, 1, 1);
   checkRandomLayer(65, 31, 63);
   checkRandomLayer(3, 257, 65);
+  checkRandomLayer(19, 21, 140);
   checkRandomLayer(arbitraryInt(1, 60), arbitraryInt(1, 60), arbitraryInt(1, 60));
 }
 

@@ -32,23 +32,25 @@ struct Panel {
     };
   }
 
-  // `aligned` says that every row starts at a whole chunk. Beyond the matrix, the panel gets zeros.
-  template <bool aligned>
+  // Every row starts at a multiple of `alignment` bytes. Beyond the matrix, the panel gets zeros.
+  template <int alignment>
   __device__ __forceinline__ void startCopy(const int8_t* matrix, int height, int k, int top, int start) {
     int row = gpuComputeHere(threadIdx.x / chunksInRow);  // Its addresses are not worth a register each.
-    int column = threadIdx.x % chunksInRow * chunk;
+    int column = threadIdx.x % chunksInRow * (alignment > 1 ? alignment : chunk);
     const int8_t* own = matrix + (size_t(top + row) * k + start + column);
     int rowsLeft = start + column < k ? height - top - row : 0;
-    constexpr int unrolling = aligned ? rows : 1;
+    constexpr int unrolling = alignment > 1 ? rows : 1;
 #pragma unroll unrolling
     for (int first = 0; first < rows; first += warps * gpuWarpSize() / chunksInRow) {
-      if constexpr (aligned) {
-        gpuCopyAsync<chunk>(at(first, row, column), own + first * k, first < rowsLeft);
+      auto isInside = [&](int offset) { return first < rowsLeft && (offset == 0 || start + column + offset < k); };
+      if constexpr (alignment > 1) {
+#pragma unroll
+        for (int offset = 0; offset < stepDepth; offset += chunksInRow * alignment)
+          gpuCopyAsync<alignment>(at(first, row, column + offset), own + first * k + offset, isInside(offset));
       } else {
         alignas(chunk) int8_t gathered[chunk];
 #pragma unroll
-        for (int i = 0; i < chunk; ++i)
-          gathered[i] = first < rowsLeft && start + column + i < k ? own[first * k + i] : 0;
+        for (int i = 0; i < chunk; ++i) gathered[i] = isInside(i) ? own[first * k + i] : 0;
         *reinterpret_cast<uint4*>(at(first, row, column)) = *reinterpret_cast<const uint4*>(gathered);
       }
     }
@@ -94,7 +96,7 @@ __device__ __forceinline__ void storeScaled(const gpuTileSum<int>& sums, const L
   gpuStoreTile(scaled, layer.y + (size_t(top) * layer.n + left), layer.n, layer.m - top, layer.n - left);
 }
 
-template <typename B, bool aligned>
+template <typename B, int alignment>
 __global__ void __launch_bounds__(warps* gpuMaxWarpSize) quantizedMatmulKernel(Layer layer) {
   extern __shared__ __align__(128) char memory[];
   auto stageOf = [&](unsigned step) ->
@@ -116,8 +118,8 @@ __global__ void __launch_bounds__(warps* gpuMaxWarpSize) quantizedMatmulKernel(L
 
   // A ring of stages: the copies run several steps ahead of the arithmetic, and each step needs just one barrier.
   auto startCopies = [&](int step) {
-    stageOf(step).x.template startCopy<aligned>(layer.x, layer.m, layer.k, top, step * stepDepth);
-    stageOf(step).w.template startCopy<aligned>(layer.w, layer.n, layer.k, left, step * stepDepth);
+    stageOf(step).x.template startCopy<alignment>(layer.x, layer.m, layer.k, top, step * stepDepth);
+    stageOf(step).w.template startCopy<alignment>(layer.w, layer.n, layer.k, left, step * stepDepth);
     gpuCommitCopies();
   };
   auto enter = [&](int step) {
@@ -162,9 +164,9 @@ static int blocksFor(const Layer& layer) {
   return divideUp(layer.m, B::side) * divideUp(layer.n, B::side);
 }
 
-template <typename B, bool aligned>
+template <typename B, int alignment>
 static void launch(const Layer& layer) {
-  auto kernel = quantizedMatmulKernel<B, aligned>;
+  auto kernel = quantizedMatmulKernel<B, alignment>;
   GPU_CHECK(gpuFuncSetAttribute(kernel, gpuFuncAttributeMaxDynamicSharedMemorySize, B::sharedBytes));
   kernel<<<blocksFor<B>(layer), warps * attributeOf(gpuDevAttrWarpSize), B::sharedBytes>>>(layer);
   GPU_CHECK(gpuGetLastError());
@@ -176,13 +178,14 @@ void quantizedMatmul(const int8_t* x, const float* xScales, const int8_t* w, con
   using Medium = Block<2, 4>;
   using Small = Block<1, 8>;
   Layer layer{x, w, xScales, wScales, y, m, n, k};
-  if ((reinterpret_cast<size_t>(x) | reinterpret_cast<size_t>(w) | k) % chunk != 0)
-    return launch<Block<2, 2>, false>(layer);
+  size_t rowStarts = reinterpret_cast<size_t>(x) | reinterpret_cast<size_t>(w) | k;
+  if (rowStarts % 4 != 0) return launch<Block<2, 2>, 1>(layer);
+  if (rowStarts % chunk != 0) return launch<Medium, 4>(layer);
 
   // Larger blocks reuse each byte more often, but there must be enough of them for most of the SMs.
   int enough = attributeOf(gpuDevAttrMultiProcessorCount) * 2 / 3;
   bool largeFits = Large::sharedBytes <= attributeOf(gpuDevAttrMaxSharedMemoryPerBlockOptin);
-  if (largeFits && m > Medium::side && blocksFor<Large>(layer) >= enough) return launch<Large, true>(layer);
-  if (m > Small::side && blocksFor<Medium>(layer) >= enough) return launch<Medium, true>(layer);
-  launch<Small, true>(layer);
+  if (largeFits && m > Medium::side && blocksFor<Large>(layer) >= enough) return launch<Large, chunk>(layer);
+  if (m > Small::side && blocksFor<Medium>(layer) >= enough) return launch<Medium, chunk>(layer);
+  launch<Small, chunk>(layer);
 }

@@ -492,7 +492,7 @@ static CUtensorMap tensorMap(const T* matrix, int rows, int columns, int pitch, 
   CUtensorMap map;
   CUresult result =
       encode(&map, type, 2, const_cast<T*>(matrix), sizes, &pitchBytes, box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE,
-             CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+             CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   GPU_CHECK(result == CUDA_SUCCESS ? gpuSuccess : gpuErrorInvalidValue);
   return map;
 }
@@ -561,6 +561,7 @@ static void considerLarge(const Product& product, int multiprocessors, Plan& bes
 template <int tileColumns>
 static void considerSmall(const Product& product, int multiprocessors, Plan& best) {
   constexpr float costToStart = 2.4e4f, costToZero = 1e5f, costOfAddition = 0.06f;
+  constexpr float leastPerDepth = 100;  // Each product waits for the one before it, however narrow they are.
   for (int groups : {1, consumerGroups}) {
     int rows = min(groups * groupRows, divideRoundingUp(product.m, swizzleRows) * swizzleRows);
     dim3 grid(divideRoundingUp(product.m, rows), divideRoundingUp(product.n, tileColumns));
@@ -568,7 +569,8 @@ static void considerSmall(const Product& product, int multiprocessors, Plan& bes
         mostParts = product.hasAlignedC() ? min(product.k / (2 * tileDepth), 2 * multiprocessors / tiles) : 1;
     float perDepth = 1.f * tileColumns * groups / consumerGroups + costOfLoad * (rows + loadedColumns(tileColumns));
     for (int parts = 1; parts <= max(mostParts, 1); grid.z = ++parts) {
-      float cost = divideRoundingUp(tiles * parts, multiprocessors) * (costToStart + perDepth * product.k / parts);
+      float cost = divideRoundingUp(tiles * parts, multiprocessors) *
+                   (costToStart + max(perDepth, leastPerDepth) * product.k / parts);
       if (parts > 1) cost += costToZero + costOfAddition * tiles * parts * rows * tileColumns;
       if (cost < best.cost)
         best = {cost, launch<smallKernel<tileColumns>, tileColumns>, grid, consumerThreads + lanes, rows};

@@ -12,7 +12,7 @@ constexpr int chunk = 8;        // The halves in 16 bytes, which is what one lan
 constexpr int stripWidth = 64;  // The halves in 128 bytes, which is a line of the cache and a row of the banks.
 constexpr int stripChunks = stripWidth / chunk;
 constexpr int stepDepth = stripWidth;
-constexpr int warps = 4, mostThreads = warps * gpuMaxWarpSize;
+constexpr int mostThreads = 256;  // In a larger block, a thread would not get enough registers.
 
 __host__ __device__ constexpr int divideUp(int count, int size) { return (count + size - 1) / size; }
 
@@ -36,7 +36,7 @@ struct Panel {
 
 // A thread's share of the copies of a series of panels. Its addresses are computed once, and then only advanced.
 // Asynchronous copies pass through no register, and can fill in zeros.
-template <int rows, int columns>
+template <int warps, int rows, int columns>
 class Copier {
   static constexpr int mostPasses = rows * stripChunks / (warps * gpuMinWarpSize);
 
@@ -51,17 +51,17 @@ class Copier {
     }
   }
 
-  // Copies the panel that starts `offset` elements after the next one, with zeros beyond the given height and width.
-  __device__ __forceinline__ void startCopy(Panel<rows, columns>& to, size_t offset = 0, int height = rows,
-                                            int width = columns) {
-#pragma unroll
-    for (int i = 0; i < mostPasses * columns / stripWidth; ++i) {
-      int pass = i / (columns / stripWidth), strip = i % (columns / stripWidth) * stripWidth;
-      if (firstRow(pass) >= rows) continue;  // Wider warps need fewer passes.
-      bool inside = (height == rows || firstRow(pass) + row() < height) && (width == columns || column() < width);
-      gpuCopyAsync<16>(to.at(firstRow(pass), row(), column()) + strip, next_[pass] + offset + strip,
-                       inside && strip < columnsLeft_);
-    }
+  static constexpr int pieces = mostPasses * columns / stripWidth;
+
+  // Copies a piece of the panel that starts `offset` elements after the next one, with zeros beyond the given height
+  // and width.
+  __device__ __forceinline__ void startPiece(Panel<rows, columns>& to, int piece, size_t offset = 0, int height = rows,
+                                             int width = columns) {
+    int pass = piece / (columns / stripWidth), strip = piece % (columns / stripWidth) * stripWidth;
+    if (firstRow(pass) >= rows) return;  // Wider warps need fewer passes.
+    bool inside = (height == rows || firstRow(pass) + row() < height) && (width == columns || column() < width);
+    gpuCopyAsync<16>(to.at(firstRow(pass), row(), column()) + strip, next_[pass] + offset + strip,
+                     inside && strip < columnsLeft_);
   }
 
   __device__ __forceinline__ void advance(int elements) {
@@ -82,15 +82,15 @@ class Copier {
 // A warp makes tilesDown x tilesAcross tiles of c, so each tile that it loads takes part in several products. Large
 // blocks reuse each byte more often, and the others waste less on a small or a flat matrix. Each speed was measured.
 struct Large {
-  static constexpr int warpsAcross = 2, tilesDown = 4, tilesAcross = 4, stages = 3;
+  static constexpr int warps = 4, warpsAcross = 2, tilesDown = 4, tilesAcross = 4, stages = 3;
   static constexpr float speed = 1;
 };
 struct ThreeQuarters : Large {
   static constexpr int tilesDown = 3;
-  static constexpr float speed = 0.93f;
+  static constexpr float speed = 0.91f;
 };
 struct Medium {
-  static constexpr int warpsAcross = 2, tilesDown = 2, tilesAcross = 4, stages = 4;
+  static constexpr int warps = 4, warpsAcross = 2, tilesDown = 2, tilesAcross = 4, stages = 4;
   static constexpr float speed = 0.87f;
 };
 struct MediumInLittleMemory : Medium {
@@ -99,17 +99,31 @@ struct MediumInLittleMemory : Medium {
 };
 struct Small : Medium {
   static constexpr int tilesAcross = 2;
-  static constexpr float speed = 0.63f;
+  static constexpr float speed = 0.67f;
 };
 struct FewRows : Small {
   static constexpr int warpsAcross = 4;
-  static constexpr float speed = 0.59f;
+  static constexpr float speed = 0.68f;
+};
+
+// One of these fills an SM. Each copy delays the products a little, and wide blocks make fewer copies.
+struct Widest {
+  static constexpr int warps = 8, warpsAcross = 4, tilesDown = 4, tilesAcross = 4, stages = 4;
+  static constexpr float speed = 1.03f;
+};
+struct Wide : Widest {
+  static constexpr int tilesAcross = 3;
+  static constexpr float speed = 0.97f;
+};
+struct WideAndLow : Wide {
+  static constexpr int tilesDown = 3;
+  static constexpr float speed = 0.95f;
 };
 
 template <typename Shape>
 struct Block : Shape {
   static constexpr int warpRows = Shape::tilesDown * gpuTileSize, warpColumns = Shape::tilesAcross * gpuTileSize;
-  static constexpr int rows = warps / Shape::warpsAcross * warpRows, columns = Shape::warpsAcross * warpColumns;
+  static constexpr int rows = Shape::warps / Shape::warpsAcross * warpRows, columns = Shape::warpsAcross * warpColumns;
 
   struct Stage {
     Panel<rows, stepDepth> a;
@@ -153,74 +167,84 @@ __global__ void __launch_bounds__(mostThreads) matmulKernel(Product product) {
   int warp = threadIdx.x / gpuWarpSize();
   int warpRow = warp / B::warpsAcross * B::warpRows, warpColumn = warp % B::warpsAcross * B::warpColumns;
 
-  // Two sets of tiles: the next is loaded while the tensor cores work on this one.
-  gpuTileA<gpuHalf> left[2][B::tilesDown];
+  // The next slice's tiles are loaded while the tensor cores work on this one's. There is no room for two sets of both
+  // kinds, so a left tile is replaced right after its last use.
+  gpuTileA<gpuHalf> left[B::tilesDown];
   gpuTileB<gpuHalf> right[2][B::tilesAcross];
-  auto loadTiles = [&](int stage, int slice) {
-    int depth = slice * gpuTileSize;
-#pragma unroll
-    for (int y = 0; y < B::tilesDown; ++y) {
-      int top = warpRow + y * gpuTileSize;
-      gpuLoadSharedTile(left[slice % 2][y],
-                        [&](int row, int column) { return ring[stage].a.at(top, row, depth + column); });
-    }
+  auto loadLeft = [&](int stage, int slice, int y) {
+    int top = warpRow + y * gpuTileSize, depth = slice * gpuTileSize;
+    gpuLoadSharedTile(left[y], [&](int row, int column) { return ring[stage].a.at(top, row, depth + column); });
+  };
+  auto loadRight = [&](int stage, int slice) {
 #pragma unroll
     for (int x = 0; x < B::tilesAcross; ++x) {
-      int side = warpColumn + x * gpuTileSize;
+      int side = warpColumn + x * gpuTileSize, depth = slice * gpuTileSize;
       gpuLoadSharedTile(right[slice % 2][x],
                         [&](int row, int column) { return ring[stage].b.at(depth, row, side + column); });
     }
   };
 
   // The order of the steps is free. Only the last can pass the depth, so it goes first, and the loop needs no check.
-  Copier<B::rows, stepDepth> fromA(a, corner.y, firstStep * stepDepth);
-  Copier<stepDepth, B::columns> fromB(b, firstStep * stepDepth, corner.x);
-  int lastStart = (steps - 1) * stepDepth, lastDepth = a.columns - firstStep * stepDepth - lastStart;
-  fromA.startCopy(ring[0].a, lastStart, B::rows, min(lastDepth, stepDepth));
-  fromB.startCopy(ring[0].b, size_t(lastStart) * b.stride, min(lastDepth, stepDepth));
+  Copier<B::warps, B::rows, stepDepth> fromA(a, corner.y, firstStep * stepDepth);
+  Copier<B::warps, stepDepth, B::columns> fromB(b, firstStep * stepDepth, corner.x);
+  constexpr int piecesOfA = decltype(fromA)::pieces, piecesOfB = decltype(fromB)::pieces;
+  int lastStart = (steps - 1) * stepDepth, lastDepth = min(a.columns - firstStep * stepDepth - lastStart, stepDepth);
+#pragma unroll
+  for (int i = 0; i < piecesOfA; ++i) fromA.startPiece(ring[0].a, i, lastStart, B::rows, lastDepth);
+#pragma unroll
+  for (int i = 0; i < piecesOfB; ++i) fromB.startPiece(ring[0].b, i, size_t(lastStart) * b.stride, lastDepth);
   gpuCommitCopies();
 
-  // A ring of stages: the copies run several steps ahead of the arithmetic, and each step needs just one barrier.
-  auto startCopies = [&](int stage, bool isNeeded) {
+  // A ring of stages: the copies run several steps ahead of the arithmetic, and each step needs just one barrier. A
+  // stage's copies can start in several bursts, so that the loads of tiles never queue behind all of them.
+  auto startCopies = [&](int stage, bool isNeeded, int burst, int bursts) {
     if (isNeeded) {
-      fromA.startCopy(ring[stage].a);
-      fromB.startCopy(ring[stage].b);
+#pragma unroll
+      for (int i = 0; i < piecesOfA + piecesOfB; ++i) {
+        if (i * bursts / (piecesOfA + piecesOfB) != burst) continue;
+        i < piecesOfA ? fromA.startPiece(ring[stage].a, i) : fromB.startPiece(ring[stage].b, i - piecesOfA);
+      }
     }
+    if (burst != bursts - 1) return;
     fromA.advance(stepDepth);
     fromB.advance(stepDepth * b.stride);
     gpuCommitCopies();
   };
-  auto enter = [&](int stage) {
+  auto waitForNextStage = [] {
     gpuWaitForCopies<B::stages - 2>();
     __syncthreads();
-    loadTiles(stage, 0);
   };
 #pragma unroll
-  for (int stage = 1; stage < B::stages - 1; ++stage) startCopies(stage, stage < steps);
-  enter(0);
+  for (int stage = 1; stage < B::stages - 1; ++stage) startCopies(stage, stage < steps, 0, 1);
+  waitForNextStage();
+  loadRight(0, 0);
+#pragma unroll
+  for (int y = 0; y < B::tilesDown; ++y) loadLeft(0, 0, y);
 
   constexpr int slices = stepDepth / gpuTileSize;
   gpuTileSum<float> sums[B::tilesDown][B::tilesAcross];
-  auto runStep = [&](int stage, bool copies) {
+  auto runStep = [&](int stage, bool copies, int bursts) {
 #pragma unroll slices
     for (int slice = 0; slice < slices; ++slice) {
-      if (slice + 1 < slices) loadTiles(stage, slice + 1);
-      if (slice == 0) startCopies((stage + B::stages - 1) % B::stages, copies);
-      if (slice + 1 == slices) enter((stage + 1) % B::stages);
+      int nextSlice = (slice + 1) % slices, stageOfNext = nextSlice > 0 ? stage : (stage + 1) % B::stages;
+      if (nextSlice == 0) waitForNextStage();
+      loadRight(stageOfNext, nextSlice);
+      if (slice < bursts) startCopies((stage + B::stages - 1) % B::stages, copies, slice, bursts);
 #pragma unroll
-      for (int i = 0; i < B::tilesDown * B::tilesAcross; ++i) {
-        int y = i / B::tilesAcross, x = i % B::tilesAcross;
-        gpuMultiplyTiles(sums[y][x], left[slice % 2][y], right[slice % 2][x]);
+      for (int y = 0; y < B::tilesDown; ++y) {
+#pragma unroll
+        for (int x = 0; x < B::tilesAcross; ++x) gpuMultiplyTiles(sums[y][x], left[y], right[slice % 2][x]);
+        loadLeft(stageOfNext, nextSlice, y);
       }
     }
   };
   // Unrolled once round the ring, the loop has only constant addresses in shared memory.
   for (; steps >= 2 * B::stages - 1; steps -= B::stages) {
 #pragma unroll B::stages
-    for (int stage = 0; stage < B::stages; ++stage) runStep(stage, true);
+    for (int stage = 0; stage < B::stages; ++stage) runStep(stage, true, slices - 1);
   }
 #pragma unroll 1
-  for (int step = 0; step < steps; ++step) runStep(step % B::stages, step + B::stages - 1 < steps);
+  for (int step = 0; step < steps; ++step) runStep(step % B::stages, step + B::stages - 1 < steps, 1);
 
   int stride = parts > 1 ? B::columns : b.columns;
   float* out =
@@ -291,17 +315,17 @@ static int attributeOf(gpuDeviceAttr attribute) {
 template <typename B>
 static void launch(const Product& product) {
   int blocks = product.wholeTiles + product.splitTiles * product.parts;
-  matmulKernel<B><<<blocks, warps * attributeOf(gpuDevAttrWarpSize), B::sharedBytes>>>(product);
+  matmulKernel<B><<<blocks, B::warps * attributeOf(gpuDevAttrWarpSize), B::sharedBytes>>>(product);
   dim3 grid(B::rows * B::columns / 4 / mostThreads, product.splitTiles);
   if (product.splitTiles > 0) addPartsKernel<B><<<grid, mostThreads>>>(product);
 }
 
-// It is 0 if a block needs more shared memory than this GPU has.
+// It is 0 if a block needs more shared memory than this GPU has, or too many threads.
 template <typename B>
 static int blocksThatFitAnSm() {
-  if (B::sharedBytes > attributeOf(gpuDevAttrMaxSharedMemoryPerBlockOptin)) return 0;
+  int blocks = 0, threads = B::warps * attributeOf(gpuDevAttrWarpSize);
+  if (threads > mostThreads || B::sharedBytes > attributeOf(gpuDevAttrMaxSharedMemoryPerBlockOptin)) return 0;
   GPU_CHECK(gpuFuncSetAttribute(matmulKernel<B>, gpuFuncAttributeMaxDynamicSharedMemorySize, B::sharedBytes));
-  int blocks = 0, threads = warps * attributeOf(gpuDevAttrWarpSize);
   GPU_CHECK(gpuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, matmulKernel<B>, threads, B::sharedBytes));
   return blocks;
 }
@@ -316,19 +340,24 @@ struct Plan {
 template <typename B>
 static void consider(Plan& best) {
   constexpr int area = B::rows * B::columns, leastDepth = 4 * stepDepth;
-  constexpr float depthToStart = 400, waitPerDepth = 750, costOfLaunch = 4.1e6f, costOfPartialSum = 1.9f;
+  constexpr float depthToStart = 120, waitPerDepth = 660, costOfLaunch = 7.5e6f, costOfPartialSum = 2.3f;
   static const int multiprocessors = attributeOf(gpuDevAttrMultiProcessorCount), blocksPerSm = blocksThatFitAnSm<B>();
   if (blocksPerSm == 0) return;
   Product product = best.product;
   int depth = product.a.columns;
   int tiles = divideUp(product.a.rows, B::rows) * divideUp(product.b.columns, B::columns);
-  int slots = multiprocessors * blocksPerSm, waves = tiles / slots, rest = tiles % slots;
-  auto costOf = [&](int parts) { return area * (depthToStart + divideUp(depth, parts)) / B::speed; };
+  // If long and short blocks all start at once, one SM may get two long ones.
+  int waves = tiles < multiprocessors * blocksPerSm ? 0 : tiles / multiprocessors;
+  int rest = tiles - waves * multiprocessors;
+  // Where two blocks share an SM, one works while the other starts, ends or waits.
+  float start = depthToStart / std::min(blocksPerSm, 2);
+  auto costOf = [&](int parts) { return area * (start + divideUp(depth, parts)) / B::speed; };
 
   int mostParts = rest == 0 ? 1 : std::max(1, std::min(depth / leastDepth, partialSumCount / area / rest));
   for (int parts = 1; parts <= mostParts; ++parts) {
-    float cost = waves * blocksPerSm * costOf(1) + divideUp(rest * parts, multiprocessors) * costOf(parts);
-    cost += waitPerDepth * divideUp(depth, parts) * divideUp(rest * parts, slots);
+    float cost = waves * costOf(1) + divideUp(rest * parts, multiprocessors) * costOf(parts);
+    bool worksAlone = tiles + rest * (parts - 1) <= multiprocessors;
+    if (blocksPerSm > 1 && worksAlone) cost += waitPerDepth * divideUp(depth, parts);
     if (parts > 1) cost += costOfLaunch + costOfPartialSum * rest * parts * area;
     product.splitTiles = parts > 1 ? rest : 0, product.parts = parts;
     product.wholeTiles = tiles - product.splitTiles;
@@ -346,7 +375,8 @@ static Plan bestPlan(const Product& product) {
 void matmul(const gpuHalf* a, const gpuHalf* b, float* c, int m, int n, int k, gpuHalf* scratch) {
   Matrix left = withAlignedRows(a, m, k, n, scratch);
   Matrix right = withAlignedRows(b, k, n, m, scratch);
-  Plan plan = bestPlan<Large, ThreeQuarters, Medium, MediumInLittleMemory, Small, FewRows>({left, right, c, 0, 0, 1});
+  Plan plan = bestPlan<Widest, Wide, WideAndLow, Large, ThreeQuarters, Medium, MediumInLittleMemory, Small, FewRows>(
+      {left, right, c, 0, 0, 1});
   plan.launch(plan.product);
   GPU_CHECK(gpuGetLastError());
 }

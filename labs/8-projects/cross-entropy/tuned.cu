@@ -1,4 +1,6 @@
-// The memory is the limit, so a row is read from it once. It waits in shared memory between the two passes.
+// The memory is the limit, so a row is read from it once. It waits in the SM between the two passes.
+#include <gpu/async_copy.h>
+#include <gpu/cache.h>
 #include <gpu/fast_math.h>
 #include <gpu/gpu.h>
 
@@ -8,40 +10,10 @@
 #include "lab.h"
 
 constexpr int chunk = 8;  // The halves in 16 bytes, which is what one lane loads.
-constexpr int chunksAtOnce = 2;
+constexpr int chunksInLine = 8;
+constexpr int copiesAhead = 8;  // Of one thread.
 constexpr int mostBlockSize = 1024;
 constexpr float log2OfE = 1.44269504f;
-
-// The largest of some logits, and the sum of exp(logit - largest) over them.
-struct RunningSoftmax {
-  float largest = -FLT_MAX, total = 0;
-
-  __device__ float weightOf(float logit) const { return gpuFastExp2((logit - largest) * log2OfE); }
-
-  __device__ void raiseTo(float logit) {
-    float old = largest;
-    largest = fmaxf(largest, logit);
-    total *= weightOf(old);
-  }
-
-  __device__ void mergeInWarp() {
-    float raised = largest;
-    for (int distance = gpuWarpSize() / 2; distance > 0; distance /= 2)
-      raised = fmaxf(raised, gpuShflXor(raised, distance));
-    raiseTo(raised);
-    for (int distance = gpuWarpSize() / 2; distance > 0; distance /= 2) total += gpuShflXor(total, distance);
-  }
-
-  __device__ void mergeInBlock() {
-    __shared__ float2 ofWarp[mostBlockSize / gpuMinWarpSize];
-    mergeInWarp();
-    if (gpuLaneId() == 0) ofWarp[threadIdx.x / gpuWarpSize()] = make_float2(largest, total);
-    __syncthreads();
-    float2 own = gpuLaneId() < int(blockDim.x) / gpuWarpSize() ? ofWarp[gpuLaneId()] : make_float2(-FLT_MAX, 0);
-    largest = own.x, total = own.y;
-    mergeInWarp();
-  }
-};
 
 __device__ void unpack(uint4 bits, float (&values)[chunk]) {
   gpuHalf halves[chunk];
@@ -59,7 +31,51 @@ __device__ uint4 pack(const float (&values)[chunk]) {
   return bits;
 }
 
-// A block takes a row. It keeps the first `keptChunks` chunks, and reads any others again, from the L2 cache.
+// The largest of some logits, and the sum of exp(logit - largest) over them.
+struct RunningSoftmax {
+  float largest = -FLT_MAX, total = 0;
+
+  __device__ float weightOf(float logit) const { return gpuFastExp2((logit - largest) * log2OfE); }
+
+  __device__ void raiseTo(float logit) {
+    float old = largest;
+    largest = fmaxf(largest, logit);
+    total *= weightOf(old);
+  }
+
+  __device__ void add(uint4 bits) {
+    float logits[chunk], largestOfChunk = -FLT_MAX;
+    unpack(bits, logits);
+#pragma unroll
+    for (float logit : logits) largestOfChunk = fmaxf(largestOfChunk, logit);
+    raiseTo(largestOfChunk);
+#pragma unroll
+    for (float logit : logits) total += weightOf(logit);
+  }
+
+  __device__ void mergeInWarp() {
+    float raised = largest;
+    for (int distance = gpuWarpSize() / 2; distance > 0; distance /= 2)
+      raised = fmaxf(raised, gpuShflXor(raised, distance));
+    raiseTo(raised);
+    for (int distance = gpuWarpSize() / 2; distance > 0; distance /= 2) total += gpuShflXor(total, distance);
+  }
+
+  __device__ void mergeInBlock() {
+    __shared__ float2 ofWarp[mostBlockSize / gpuMinWarpSize];
+    mergeInWarp();
+    if (int(blockDim.x) == gpuWarpSize()) return;
+    if (gpuLaneId() == 0) ofWarp[threadIdx.x / gpuWarpSize()] = make_float2(largest, total);
+    __syncthreads();
+    float2 own = gpuLaneId() < int(blockDim.x) / gpuWarpSize() ? ofWarp[gpuLaneId()] : make_float2(-FLT_MAX, 0);
+    largest = own.x, total = own.y;
+    mergeInWarp();
+  }
+};
+
+// A block takes a row. Each thread holds `held` chunks in registers, and shared memory keeps `keptChunks` more. Any
+// others are read again, from the L2 cache.
+template <int held>
 __global__ void __launch_bounds__(mostBlockSize)
     crossEntropyKernel(const gpuHalf* __restrict__ logits, const int* __restrict__ targets, float* __restrict__ losses,
                        gpuHalf* __restrict__ gradients, int classes, int keptChunks) {
@@ -75,29 +91,41 @@ __global__ void __launch_bounds__(mostBlockSize)
   auto* in = reinterpret_cast<const uint4*>(logits + start + before);
   auto* out = reinterpret_cast<uint4*>(gradients + start + before);
 
+  uint4 own[held + 1];  // An array cannot be empty.
+  int firstHeld = chunks - held * threads;
+#pragma unroll
+  for (int i = 0; i < held; ++i) own[i] = in[firstHeld + i * threads + thread];
+
+  // A chunk is requested long before it is needed, so the memory does not wait for the arithmetic.
+  int endOfKept = min(keptChunks, firstHeld);
+  auto startCopy = [&](int index) {
+    if (index < endOfKept) gpuCopyAsync<sizeof(uint4)>(&kept[index], &in[index]);
+    gpuCommitCopies();
+  };
+  for (int i = 0; i < copiesAhead; ++i) startCopy(thread + i * threads);
+  float targetLogit = thread == 0 ? gpuHalfToFloat(logits[start + target]) : 0;
+
   RunningSoftmax softmax;
-  for (int first = thread; first < chunks; first += chunksAtOnce * threads) {
-    uint4 bits[chunksAtOnce];
 #pragma unroll
-    for (int i = 0; i < chunksAtOnce; ++i) {
-      if (first + i * threads < chunks) bits[i] = in[first + i * threads];
-    }
-#pragma unroll
-    for (int i = 0; i < chunksAtOnce; ++i) {
-      if (first + i * threads >= chunks) break;
-      if (first + i * threads < keptChunks) kept[first + i * threads] = bits[i];
-      float values[chunk], largest = -FLT_MAX;
-      unpack(bits[i], values);
-#pragma unroll
-      for (float value : values) largest = fmaxf(largest, value);
-      softmax.raiseTo(largest);
-#pragma unroll
-      for (float value : values) softmax.total += softmax.weightOf(value);
-    }
+  for (int i = 0; i < held; ++i) softmax.add(own[i]);
+  int index = thread;  // Its loops are not unrolled, since the held chunks leave few registers.
+#pragma unroll 1
+  for (; index < endOfKept; index += threads) {
+    startCopy(index + copiesAhead * threads);
+    gpuWaitForCopies<copiesAhead>();
+    softmax.add(kept[index]);
+  }
+  auto prefetch = [&](int later) {
+    if (later < firstHeld && later % chunksInLine == 0) gpuPrefetch(&in[later]);
+  };
+  prefetch(index + threads);
+#pragma unroll 2
+  for (; index < firstHeld; index += threads) {
+    prefetch(index + 2 * threads);
+    softmax.add(in[index]);
   }
   softmax.raiseTo(ownLogit);
   softmax.total += softmax.weightOf(ownLogit);
-  float targetLogit = thread == 0 ? gpuHalfToFloat(logits[start + target]) : 0;
   softmax.mergeInBlock();
 
   float share = 1 / softmax.total;
@@ -105,38 +133,56 @@ __global__ void __launch_bounds__(mostBlockSize)
   if (single < classes)
     gradients[start + single] = gpuFloatToHalf(softmax.weightOf(ownLogit) * share - (single == target));
 
-  // Backwards, so that the chunks that were not kept are still in the cache.
-  int last = (chunks + threads - 1 - thread) / threads * threads - threads + thread;
-#pragma unroll 4
-  for (int index = last; index >= 0; index -= threads) {
+  auto writeGradients = [&](int chunkIndex, uint4 bits) {
     float values[chunk];
-    unpack(index < keptChunks ? kept[index] : in[index], values);
+    unpack(bits, values);
 #pragma unroll
     for (float& value : values) value = softmax.weightOf(value) * share;
-    if (unsigned place = target - before - index * chunk; place < chunk) {
+    if (unsigned place = target - before - chunkIndex * chunk; place < chunk) {
 #pragma unroll
       for (unsigned i = 0; i < chunk; ++i) values[i] -= i == place;
     }
-    out[index] = pack(values);
-  }
+    out[chunkIndex] = pack(values);
+  };
+  // Backwards, so that the chunks that were not kept are still in the cache.
+#pragma unroll 2
+  for (index -= threads; index >= endOfKept; index -= threads) writeGradients(index, in[index]);
+#pragma unroll 1
+  for (; index >= 0; index -= threads) writeGradients(index, kept[index]);
+#pragma unroll
+  for (int i = 0; i < held; ++i) writeGradients(firstHeld + i * threads + thread, own[i]);
 }
 
+static int attributeOf(gpuDeviceAttr attribute) {
+  int value = 0;
+  GPU_CHECK(gpuDeviceGetAttribute(&value, attribute, 0));
+  return value;
+}
+
+template <int held>
 static int mostKeptChunks() {
-  int bytes = 0;
-  GPU_CHECK(gpuDeviceGetAttribute(&bytes, gpuDevAttrMaxSharedMemoryPerBlockOptin, 0));
-  bytes -= 1024;  // This leaves room for mergeInBlock.
-  GPU_CHECK(gpuFuncSetAttribute(crossEntropyKernel, gpuFuncAttributeMaxDynamicSharedMemorySize, bytes));
+  int bytes = attributeOf(gpuDevAttrMaxSharedMemoryPerBlockOptin) - 1024;  // This leaves room for mergeInBlock.
+  GPU_CHECK(gpuFuncSetAttribute(crossEntropyKernel<held>, gpuFuncAttributeMaxDynamicSharedMemorySize, bytes));
   return bytes / sizeof(uint4);
 }
 
-void crossEntropy(const gpuHalf* logits, const int* targets, float* losses, gpuHalf* gradients, int rows, int classes) {
-  static const int room = mostKeptChunks();
-  int keptChunks = std::min(classes / chunk, room);
-  // The longer the rows, the fewer blocks fit in an SM, and the more threads each needs to keep loads in flight.
-  constexpr int chunksPerThread = 10;
-  int threads = gpuMaxWarpSize;
-  while (threads < mostBlockSize && threads * chunksPerThread * chunk < classes) threads *= 2;
-  crossEntropyKernel<<<rows, threads, keptChunks * sizeof(uint4)>>>(logits, targets, losses, gradients, classes,
-                                                                    keptChunks);
+template <int held>
+static void launch(const gpuHalf* logits, const int* targets, float* losses, gpuHalf* gradients, int rows, int classes,
+                   int threads) {
+  static const int room = mostKeptChunks<held>();
+  int keptChunks = std::min(classes / chunk - held * threads, room);
+  crossEntropyKernel<held>
+      <<<rows, threads, keptChunks * sizeof(uint4)>>>(logits, targets, losses, gradients, classes, keptChunks);
   GPU_CHECK(gpuGetLastError());
+}
+
+void crossEntropy(const gpuHalf* logits, const int* targets, float* losses, gpuHalf* gradients, int rows, int classes) {
+  // The longer the rows, the fewer blocks fit in an SM, and the more threads each needs to keep loads in flight.
+  constexpr int chunksPerThread = 10, held = 8;
+  int threads = attributeOf(gpuDevAttrWarpSize);
+  while (threads < mostBlockSize && threads * chunksPerThread * chunk < classes) threads *= 2;
+
+  // A block that has an SM to itself may as well use all of its registers.
+  bool isLong = classes / chunk > held * mostBlockSize;
+  (isLong ? launch<held> : launch<0>)(logits, targets, losses, gradients, rows, classes, threads);
 }

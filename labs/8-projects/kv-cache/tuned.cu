@@ -10,8 +10,8 @@
 constexpr int chunk = 8;                    // The halves in 16 bytes, which is what one lane loads.
 constexpr int teamSize = headSize / chunk;  // The lanes that share a token.
 constexpr int blockSize = 256, teams = blockSize / teamSize;
-constexpr int blocksPerSm = 4;
-constexpr int tokensAtOnce = 3;   // Of one team.
+constexpr int blocksPerSm = 2;
+constexpr int tokensAtOnce = 6;   // Of one team.
 constexpr int leastTokens = 256;  // Of a block. scratch has room for no more blocks.
 
 // exp(score / sqrt(headSize)) is 2^(score * scale), and the hardware's own power is that of two.
@@ -30,31 +30,49 @@ __device__ void unpack(uint4 bits, float (&values)[chunk]) {
   for (int i = 0; i < chunk; ++i) values[i] = gpuHalfToFloat(halves[i]);
 }
 
-// One column of several states, merged.
+// One column of several states, merged. A batch of them is loaded at once, so that memory's latency is paid once.
 struct Merged {
   float largest = -FLT_MAX, total = 0, sum = 0;
 
   __device__ Merged(const Partial* partials, int count, int column) {
-#pragma unroll 16
-    for (int i = 0; i < count; ++i) largest = fmaxf(largest, partials[i].largest);
-#pragma unroll 16
-    for (int i = 0; i < count; ++i) {
-      float shrink = gpuFastExp2((partials[i].largest - largest) * scale);
-      total += partials[i].total * shrink;
-      sum += partials[i].sums[column] * shrink;
+    constexpr int batch = 16;
+    for (int first = 0; first < count; first += batch) {
+      Merged parts[batch];
+#pragma unroll
+      for (int i = 0; i < batch; ++i) {
+        const Partial& partial = partials[min(first + i, count - 1)];
+        parts[i].largest = partial.largest, parts[i].total = partial.total, parts[i].sum = partial.sums[column];
+      }
+      float old = largest;
+#pragma unroll
+      for (const Merged& part : parts) largest = fmaxf(largest, part.largest);
+      total *= shrinkFor(old), sum *= shrinkFor(old);
+#pragma unroll
+      for (int i = 0; i < batch; ++i) {
+        float shrink = first + i < count ? shrinkFor(parts[i].largest) : 0;
+        total += parts[i].total * shrink, sum += parts[i].sum * shrink;
+      }
     }
   }
+
+ private:
+  Merged() = default;
+  __device__ float shrinkFor(float score) const { return gpuFastExp2((score - largest) * scale); }
 };
 
 // The head's last block to finish merges all of them, which saves a second launch. atomicInc goes back to 0 after it.
 constexpr int mostHeads = 4096;
 __device__ unsigned finishedBlocks[mostHeads];
 
+// After the barrier, one thread's fence covers the stores of its whole block.
 __device__ bool isLastOfHead(int head) {
-  __threadfence();
   __syncthreads();
-  bool isLast = threadIdx.x == 0 && atomicInc(&finishedBlocks[head], gridDim.x - 1) == gridDim.x - 1;
-  __threadfence();
+  bool isLast = false;
+  if (threadIdx.x == 0) {
+    __threadfence();
+    isLast = atomicInc(&finishedBlocks[head], gridDim.x - 1) == gridDim.x - 1;
+    if (isLast) __threadfence();
+  }
   return __syncthreads_or(isLast);
 }
 
