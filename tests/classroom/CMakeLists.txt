@@ -16,7 +16,7 @@ foreach(backend IN LISTS GPULAB_FOUND_BACKENDS)
     gpulab_add_test(sim.classroom.example "${CMAKE_CURRENT_SOURCE_DIR}/example-class" "${gpulab}"
                     "${PROJECT_SOURCE_DIR}/examples/class")
     gpulab_add_test(sim.classroom.gradescope "${CMAKE_CURRENT_SOURCE_DIR}/gradescope" "${gpulab}" "${PROJECT_SOURCE_DIR}")
-    set_tests_properties(sim.classroom.gradescope PROPERTIES PROCESSORS 2 TIMEOUT 1800)
+    set_tests_properties(sim.classroom.gradescope PROPERTIES COST 300 TIMEOUT 1800) # It is long, so it starts first.
   elseif(sim IN_LIST GPULAB_FOUND_BACKENDS)
     gpulab_add_device_test(${backend} classroom.grade $<TARGET_FILE:classroom_tests> --test-suite=grade-on-gpu)
   endif()

@@ -29,9 +29,10 @@ build_from_source() {
   bash gpulab/dev install "libstdc++-$newest_gcc-dev"
 
   mapfile -t judges <judges.txt
-  cmake -S gpulab -B "$prefix" -G Ninja -DGPULAB_BACKENDS=sim -DGPULAB_BUILD_TESTS=OFF \
+  # One clang at a time fits in Gradescope's 768 MB. GCC needs more than that for the largest files.
+  cmake -S gpulab -B "$prefix" -G Ninja -DCMAKE_CXX_COMPILER=clang++ -DGPULAB_BACKENDS=sim -DGPULAB_BUILD_TESTS=OFF \
     -DGPULAB_TOML_HEADERS="$PWD/borrowed"
-  cmake --build "$prefix" --parallel 2 --target gpulab gpulab_judge sim-worker sim-probe "${judges[@]}"
+  cmake --build "$prefix" --parallel 1 --target gpulab gpulab_judge sim-worker sim-probe "${judges[@]}"
   # Submissions run as other users, who get the headers and the libraries, and nothing else of the build.
   find "$prefix" "$prefix/lib" -mindepth 1 -maxdepth 1 ! -name include ! -name lib ! -name gpulab -exec chmod o-rwx {} +
 }
