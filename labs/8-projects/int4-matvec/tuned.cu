@@ -83,12 +83,11 @@ __global__ void __launch_bounds__(mostBlockSize, gpuMinBlocks(mostBlockSize, 2))
 
     // As soon as a row's registers are free, the load of a later row starts.
     float* sum = &sums[thread];
-    for (int rowsLeft = height; rowsLeft > 0; rowsLeft -= rowsInFlight) {
+    for (int first = 0; first < height; first += rowsInFlight) {
 #pragma unroll
-      for (int i = 0; i < rowsInFlight; ++i, next += chunks, sum += chunks) {
-        if (i >= rowsLeft) continue;
+      for (int i = 0; i < rowsInFlight && first + i < height; ++i, next += chunks, sum += chunks) {
         *sum = factors.dot(bits[i]);
-        if (i + rowsInFlight < rowsLeft) bits[i] = *next;
+        if (first + i + rowsInFlight < height) bits[i] = *next;
       }
     }
   }
