@@ -31,6 +31,9 @@ endif()
 add_compile_options(${GPULAB_WARNINGS})
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
   add_compile_options(-Wno-restrict) # GCC 12 raises it falsely inside std::string.
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # Code that must be vectorised joins its conditions with & and |, which need no branch.
+  add_compile_options(-Wno-bitwise-instead-of-logical -Wno-bitwise-conditional-parentheses)
 endif()
 if(GPULAB_FOR_PACKAGE)
   # The simulator knows gpulab's own lines by the rest of their path, such as /share/gpulab/include/.

@@ -32,7 +32,7 @@ bool isMapped(Address begin, std::size_t bytes) {
 
 HostAnswer Host::ask(const HostRequest& request) {
   return std::visit(
-      [this](const auto& what) {
+      [&](const auto& what) {
         if constexpr (std::is_void_v<decltype(answer(what))>) {
           answer(what);
           return HostAnswer();
