@@ -75,7 +75,7 @@ Finished DeviceCodeCompiler::compileToIntermediateCode(ClangPass pass, const Fla
   Finished finished =
       runTool(commandFor(pass) + flags + Flags{"-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", file});
   if (finished.succeeded())
-    code = withWideCopies(withoutOptimizerQueries(readFile(file)), pass == ClangPass::optimized);
+    code = withWideCopies(withCubsPrefixSet(withoutOptimizerQueries(readFile(file))), pass == ClangPass::optimized);
   return finished;
 }
 

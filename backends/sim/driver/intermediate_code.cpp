@@ -124,6 +124,26 @@ std::string withWideCopies(const std::string& intermediateCode, bool isOptimized
   return widened;
 }
 
+std::string withCubsPrefixSet(const std::string& intermediateCode) {
+  constexpr std::string_view function = "17ComputeWarpPrefix", allocation = " = alloca ";
+  if (intermediateCode.find(function) == std::string::npos) return intermediateCode;
+  const bool hasOpaquePointers = intermediateCode.find(" = alloca ptr,") != std::string::npos;
+  std::string set;
+  bool isInFunction = false;
+  for (const std::string_view line : splitLines(intermediateCode)) {
+    set.append(line) += '\n';
+    if (line.starts_with("define "))
+      isInFunction = line.find("@_ZN3cub") != std::string::npos && line.find(function) != std::string::npos;
+    const std::size_t endOfName = isInFunction ? line.find(allocation) : std::string::npos;
+    if (endOfName == std::string::npos) continue;
+    const std::size_t start = endOfName + allocation.size();
+    const std::string type(line.substr(start, line.rfind(", align ") - start));
+    set += fmt::format("  store {} zeroinitializer, {}{}\n", type, hasOpaquePointers ? "ptr" : type + '*',
+                       line.substr(0, endOfName));
+  }
+  return set;
+}
+
 std::string withOpaqueBarriers(const std::string& intermediateCode) {
   constexpr std::string_view fence = "  call void asm sideeffect \"\", \"~{memory}\"()\n";
   std::string fenced;

@@ -13,6 +13,10 @@ std::string withoutOptimizerQueries(const std::string& intermediateCode);
 // uses narrower ones. This makes such copies as wide as nvcc's.
 std::string withWideCopies(const std::string& intermediateCode, bool isOptimized);
 
+// In CUB's block scan, the first warp applies the operator to a prefix that nothing has set, and discards the result.
+// This starts that variable at zero, so that an operator with a branch gets no finding.
+std::string withCubsPrefixSet(const std::string& intermediateCode);
+
 // Clang 14 assumes that no intrinsic changes a static __shared__ array, and so moves loads across __syncthreads(). This
 // puts an empty `asm` that may change any memory on each side of a barrier.
 std::string withOpaqueBarriers(const std::string& intermediateCode);

@@ -1,6 +1,7 @@
 // expect: clean
 #include <thrust/copy.h>
 #include <thrust/device_vector.h>
+#include <thrust/reduce.h>
 #include <thrust/scan.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
@@ -28,6 +29,9 @@ int main() {
   thrust::transform(values.begin(), values.end(), values.begin(), Scramble());
   thrust::sort(values.begin(), values.end());
   bool isRight = thrust::reduce(values.begin(), values.end()) == 20 * 499500;
+  thrust::device_vector<int> keys(1000), sums(1000);
+  thrust::reduce_by_key(values.begin(), values.end(), values.begin(), keys.begin(), sums.begin());
+  isRight &= keys[999] == 999 && sums[999] == 20 * 999;
   const auto end = thrust::unique(values.begin(), values.end());
   isRight &=
       end - values.begin() == 1000 && thrust::copy_if(values.begin(), end, odd.begin(), IsOdd()) - odd.begin() == 500;
