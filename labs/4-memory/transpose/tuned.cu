@@ -7,7 +7,7 @@
 constexpr int tileRows = 128, tileColumns = 64;
 
 // Each thread moves several elements, and issues all its loads before it needs the first: more bytes are in flight.
-constexpr int blockSize = 512, blocksPerSm = 4;
+constexpr int blockSize = 512;
 constexpr int elementsPerThread = tileRows * tileColumns / blockSize;
 using Tile = float[tileRows][tileColumns + 1];  // The extra column starts each row in another bank.
 
@@ -39,7 +39,7 @@ __device__ void storeTile(const Tile& tile, float* __restrict__ out, int rows, i
 }
 
 // in is rows x columns; out is columns x rows. Each block transposes one tile.
-__global__ void __launch_bounds__(blockSize, gpuMinBlocks(blockSize, blocksPerSm, sizeof(Tile)))
+__global__ void __launch_bounds__(blockSize)
     transposeKernel(const float* __restrict__ in, float* __restrict__ out, int rows, int columns) {
   __shared__ Tile tile;
 
