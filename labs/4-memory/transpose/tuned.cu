@@ -19,8 +19,8 @@ __device__ void loadTile(Tile& tile, const float* __restrict__ in, int rows, int
   int rowsLeft = left + x < columns ? rows - top - y : 0;
   float values[elementsPerThread];
 #pragma unroll
-  for (int i = 0; i < elementsPerThread; ++i) {
-    values[i] = i * rowsAtOnce < rowsLeft ? own[size_t(i * rowsAtOnce) * columns] : 0;
+  for (int i = 0; i < elementsPerThread; ++i, own += size_t(rowsAtOnce) * columns) {
+    values[i] = i * rowsAtOnce < rowsLeft ? *own : 0;
   }
 #pragma unroll
   for (int i = 0; i < elementsPerThread; ++i) tile[y + i * rowsAtOnce][x] = values[i];
@@ -33,8 +33,9 @@ __device__ void storeTile(const Tile& tile, float* __restrict__ out, int rows, i
   float* own = out + (size_t(left + x) * rows + top + y);
   int columnsLeft = top + y < rows ? columns - left - x : 0;
 #pragma unroll
-  for (int i = 0; i < elementsPerThread; ++i) {
-    if (i * columnsAtOnce < columnsLeft) own[size_t(i * columnsAtOnce) * rows] = tile[y][x + i * columnsAtOnce];
+  for (int i = 0; i < elementsPerThread; ++i, own += size_t(columnsAtOnce) * rows) {
+    float value = tile[y][x + i * columnsAtOnce];
+    if (i * columnsAtOnce < columnsLeft) *own = value;
   }
 }
 
