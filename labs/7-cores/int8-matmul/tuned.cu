@@ -133,7 +133,7 @@ __global__ void __launch_bounds__(warps* gpuMaxWarpSize) quantizedMatmulKernel(L
   constexpr int slices = stepDepth / sizeof(char2) / gpuTileSize;
   gpuTileSum<int> sums[B::tiles][B::tiles];
   for (int step = 0; step * stepDepth < layer.k; ++step) {
-#pragma unroll
+#pragma unroll slices
     for (int slice = 0; slice < slices; ++slice) {
       if (slice + 1 < slices) loadTiles(step, slice + 1);
       if (slice == 0) startCopies(step + B::stages - 1);

@@ -223,7 +223,8 @@ __global__ void __launch_bounds__(mostThreads) matmulKernel(Product product) {
 
   constexpr int slices = stepDepth / gpuTileSize;
   gpuTileSum<float> sums[B::tilesDown][B::tilesAcross];
-  auto runStep = [&](int stage, bool copies, int bursts) {
+  // If a compiler made this long function a call, the sums would have to leave their registers.
+  auto runStep = [&](int stage, bool copies, int bursts) __attribute__((always_inline)) {
 #pragma unroll slices
     for (int slice = 0; slice < slices; ++slice) {
       int nextSlice = (slice + 1) % slices, stageOfNext = nextSlice > 0 ? stage : (stage + 1) % B::stages;

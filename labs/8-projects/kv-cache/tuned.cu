@@ -1,4 +1,5 @@
 // Decoding uses each byte of the cache once, so the aim is to keep enough wide loads in flight on every SM.
+#include <gpu/compute_here.h>
 #include <gpu/fast_math.h>
 #include <gpu/gpu.h>
 
@@ -24,8 +25,11 @@ struct Partial {
 };
 
 __device__ void unpack(uint4 bits, float (&values)[chunk]) {
+  // Without the hints, hipcc unpacks every token as soon as it arrives, and runs out of registers.
+  const unsigned words[] = {gpuComputeHere(bits.x), gpuComputeHere(bits.y), gpuComputeHere(bits.z),
+                            gpuComputeHere(bits.w)};
   gpuHalf halves[chunk];
-  memcpy(static_cast<void*>(halves), &bits, sizeof bits);
+  memcpy(static_cast<void*>(halves), words, sizeof words);
 #pragma unroll
   for (int i = 0; i < chunk; ++i) values[i] = gpuHalfToFloat(halves[i]);
 }
@@ -108,6 +112,7 @@ __global__ void __launch_bounds__(blockSize, gpuMinBlocks(blockSize, blocksPerSm
 #pragma unroll
       for (int distance = teamSize / 2; distance > 0; distance /= 2) scores[t] += gpuShflXor(scores[t], distance);
       if (first + t * teams + team >= end) scores[t] = -INFINITY;
+      scores[t] = gpuComputeHere(scores[t]);
       largest = fmaxf(largest, scores[t]);
     }
 
@@ -122,7 +127,7 @@ __global__ void __launch_bounds__(blockSize, gpuMinBlocks(blockSize, blocksPerSm
       unpack(valueBits[t], unpacked);
       if (next < end) valueBits[t] = values[placeOf(next, t)];
 #pragma unroll
-      for (int i = 0; i < chunk; ++i) sums[i] += weight * unpacked[i];
+      for (int i = 0; i < chunk; ++i) sums[i] = gpuComputeHere(sums[i] + weight * unpacked[i]);
     }
   }
 
