@@ -77,7 +77,9 @@ class Grid(Box):
 def width_of(text: str, size: float, code: bool) -> float:
     """An estimate, since the reader's fonts are not known."""
     narrow = 0.61 if code else 0.56
-    return size * sum(1 if unicodedata.east_asian_width(letter) in "WF" else narrow for letter in text)
+    # Only whole numbers are summed, because Python 3.12 changed how sum() rounds.
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    return size * (wide + narrow * (len(text) - wide))
 
 
 class Figure:

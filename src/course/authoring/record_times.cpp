@@ -12,11 +12,12 @@
 namespace gpulab::course {
 namespace {
 
-// Another version of clang makes slightly different code.
+// Another version of clang makes slightly different code. A tuned file may be at the limit of its registers, and then
+// the estimate of its spills changes too.
 bool agreesWithRecord(const RecordedRun& fresh, const RecordedRun& recorded) {
-  constexpr double tolerance = 1.25;
   return fresh.fingerprint == recorded.fingerprint &&
          std::ranges::equal(fresh.times, recorded.times, [](auto& a, auto& b) {
+           const double tolerance = a.file == "tuned.cu" ? 1.5 : 1.25;
            return std::abs(std::log(a.wholeMilliseconds / b.wholeMilliseconds)) < std::log(tolerance);
          });
 }
