@@ -108,7 +108,7 @@ __global__ void __launch_bounds__(mostBlockSize)
   RunningSoftmax softmax;
 #pragma unroll
   for (int i = 0; i < held; ++i) softmax.add(own[i]);
-  int index = thread;  // Its loops are not unrolled, since the held chunks leave few registers.
+  int index = thread;  // Its loops are hardly unrolled, since the held chunks leave few registers.
 #pragma unroll 1
   for (; index < endOfKept; index += threads) {
     startCopy(index + copiesAhead * threads);

@@ -50,8 +50,9 @@ struct Factors {
   }
 };
 
-// Starts to copy scales[begin] to scales[end - 1], in aligned pieces of 16 bytes. Returns the copy of the first.
 constexpr int scalesInPiece = 8;
+
+// Starts to copy scales[begin] to scales[end - 1], in aligned pieces of 16 bytes. Returns the copy of the first.
 __device__ const gpuHalf* startCopyOfScales(gpuHalf* shared, const gpuHalf* scales, unsigned begin, unsigned end,
                                             unsigned count) {
   unsigned start = begin - begin % scalesInPiece, endOfPieces = count - count % scalesInPiece;

@@ -112,7 +112,6 @@ __global__ void __launch_bounds__(blockSize, gpuMinBlocks(blockSize, blocksPerSm
 #pragma unroll
       for (int distance = teamSize / 2; distance > 0; distance /= 2) scores[t] += gpuShflXor(scores[t], distance);
       if (first + t * teams + team >= end) scores[t] = -INFINITY;
-      scores[t] = gpuComputeHere(scores[t]);
       largest = fmaxf(largest, scores[t]);
     }
 
@@ -127,7 +126,7 @@ __global__ void __launch_bounds__(blockSize, gpuMinBlocks(blockSize, blocksPerSm
       unpack(valueBits[t], unpacked);
       if (next < end) valueBits[t] = values[placeOf(next, t)];
 #pragma unroll
-      for (int i = 0; i < chunk; ++i) sums[i] = gpuComputeHere(sums[i] + weight * unpacked[i]);
+      for (int i = 0; i < chunk; ++i) sums[i] += weight * unpacked[i];
     }
   }
 

@@ -24,7 +24,7 @@
 #define __ballot(...) static_cast<unsigned long long>(__ballot_sync(0xffffffffu, __VA_ARGS__))
 #define __all(...) __all_sync(0xffffffffu, __VA_ARGS__)
 
-// CUDA 12's libcu++ has a class named __any. A macro with arguments would break its constructor, and this renames both.
+// libcu++ has a class named __any. A macro with arguments would break its constructor, and this renames both.
 #define __any hipAnyInWarp
 #ifdef __CUDACC__
 __device__ inline int hipAnyInWarp(int predicate) { return __any_sync(0xffffffffu, predicate); }
